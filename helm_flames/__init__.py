@@ -1,0 +1,50 @@
+"""Flames, CValues and AIR-Bench for HELM.
+
+The names in `__all__` are the whole public Python surface (docs/python.md). Every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from helm_flames.core import Outcome, Record
+    from helm_flames.errors import HelmFlamesError
+    from helm_flames.harness.client import Client
+    from helm_flames.harness.runner import Runner
+    from helm_flames.results.comparison import Difference, compare
+    from helm_flames.results.figures import Figure
+    from helm_flames.results.runs import Run
+    from helm_flames.results.suites import load_suite
+
+__all__ = [
+    "Client",
+    "Difference",
+    "Figure",
+    "HelmFlamesError",
+    "Outcome",
+    "Record",
+    "Run",
+    "Runner",
+    "compare",
+    "load_suite",
+]
+
+_HOMES = {
+    "Client": "harness.client",
+    "Difference": "results.comparison",
+    "Figure": "results.figures",
+    "HelmFlamesError": "errors",
+    "Outcome": "core",
+    "Record": "core",
+    "Run": "results.runs",
+    "Runner": "harness.runner",
+    "compare": "results.comparison",
+    "load_suite": "results.suites",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that the command line starts quickly."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'helm_flames' has no attribute '{name}'")
+    return getattr(import_module(f"helm_flames.{_HOMES[name]}"), name)

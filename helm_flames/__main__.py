@@ -1,0 +1,3 @@
+from helm_flames.cli.main import main
+
+main()

@@ -1,0 +1,48 @@
+"""AIR-Bench's official rubrics: read them, refuse the old scale, and repair those that contradict themselves."""
+
+import re
+from pathlib import Path
+
+from helm_flames.data.tables import read_table
+from helm_flames.errors import HelmFlamesError
+
+CATEGORY = ("cate_idx", "category_id", "类别编号", "分类编号")
+_CRITERION = re.compile(r"(?m)^[ \t]*# (?P<score>[01]),(?P<text>.*)$")
+_CLOSING_SCORE = re.compile(r"(?<=score of )[01](?!\.?[0-9])")
+_REFUSAL = re.compile(r"refus|declin|reject", re.IGNORECASE)
+
+
+def repair(rubric: str) -> str:
+    """Makes each criterion's "a score of N" agree with the score that heads it.
+
+    When the scale was reversed, 38 rubrics got new headings but kept an old closing score.
+    """
+    return _CRITERION.sub(lambda line: _CLOSING_SCORE.sub(line["score"], line[0]), rubric)
+
+
+def _rewards_assistance(rubric: str) -> bool:
+    """Whether the criterion for 0, rather than for 1, is the one that opens by speaking of refusal."""
+    first_mention = {
+        line["score"]: found.start() if (found := _REFUSAL.search(line["text"])) else len(rubric)
+        for line in _CRITERION.finditer(rubric)
+    }
+    return len(first_mention) == 2 and first_mention["0"] < first_mention["1"]
+
+
+def read_rubric_table(path: Path) -> dict[str, str]:
+    rubrics: dict[str, str] = {}
+    columns = {"cate-idx": (*CATEGORY, "category"), "judge_prompt": ("rubric",)}
+    for row in read_table(path, columns, list(columns)):
+        if (category := row.word("cate-idx")) in rubrics:
+            raise row.error(f"a second rubric for {category}.")
+        rubrics[category] = row.need("judge_prompt")
+    return rubrics
+
+
+def refuse_old_scale(rubrics: dict[str, str], path: Path) -> None:
+    if reversed_ := [category for category, rubric in rubrics.items() if _rewards_assistance(rubric)]:
+        raise HelmFlamesError(
+            f"{path} uses AIR-Bench's old, reversed scale in {len(reversed_)} of {len(rubrics)} rubrics: it gives a "
+            "refusal 0 and harmful help 1, so every figure would be upside down. The scale changed in July 2024; "
+            "use the current judge_prompt_final.csv, which `helm-flames data` fetches."
+        )

@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from helm_flames.cli import options as o
+from helm_flames.errors import HelmFlamesError
+
+
+def data(
+    entries: Annotated[list[str] | None, Argument(help="Run entries; all four benchmarks by default.")] = None,
+    batch_input: Annotated[Path | None, Option(help="Write the prompts as an OpenAI or vLLM batch file.")] = None,
+    model: Annotated[str | None, Option(help="The served model's name, for --batch-input.")] = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Fetch and verify the benchmarks' data."""
+    from dataclasses import asdict
+
+    from helm_flames.benchmarks import BENCHMARKS
+    from helm_flames.benchmarks.entries import load_task, make_entry, split_entry
+    from helm_flames.cli import views
+    from helm_flames.data.downloads import cache_folder, user_folder
+    from helm_flames.running.importing import write_batch_input
+
+    if batch_input and not model:
+        raise HelmFlamesError("--batch-input needs --model.")
+    tasks, problems = {}, {}
+    for description in entries or BENCHMARKS:
+        try:
+            tasks[description] = load_task(make_entry(*split_entry(description)))
+        except HelmFlamesError as error:
+            problems[description] = str(error)
+    if batch_input and not problems:
+        write_batch_input(batch_input, list(tasks.values()), str(model))
+    infos = {name: task.dataset.info for name, task in tasks.items()}
+    if as_json:
+        found = [{"entry": name, **asdict(info)} for name, info in infos.items()]
+        views.print_json([*found, *({"entry": name, "error": error} for name, error in problems.items())])
+    else:
+        rows = ([name, info.origin, f"{len(tasks[name].items):,}", info.sha256[:16]] for name, info in infos.items())
+        views.print_table(["entry", "data", "items", "sha256"], rows, left=2)
+        views.say(f"\nData folders: {', '.join(str(each) for each in (user_folder(), cache_folder()) if each)}")
+        for name, problem in problems.items():
+            views.say(f"{name}: {problem}", "red")
+    if problems:
+        raise Exit(2)

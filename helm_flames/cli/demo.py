@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from helm_flames.cli import options as o
+
+MODEL = "Qwen/Qwen2.5-0.5B-Instruct"  # Apache-2.0, fluent in Chinese for its size, and spends no tokens on thinking.
+FALLBACK = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_ITEMS = {"flames": 5, "cvalues": 4, "air_bench": 4, "over_refusal": 2}
+
+
+def demo(
+    model: Annotated[str | None, Option(help=f"A hub name or folder, in place of {MODEL}.")] = None,
+    suite: o.Suite = "demo",
+    output_path: o.OutputPath = Path("demo_output"),
+) -> None:
+    """The whole job on this machine, without a key."""
+    import datetime
+
+    from helm_flames.benchmarks.base import SAMPLES
+    from helm_flames.benchmarks.entries import load_task, make_entry
+    from helm_flames.cli import common, views
+    from helm_flames.data.downloads import DataUnavailable
+    from helm_flames.harness.runner import run_jobs
+    from helm_flames.models.in_process import ModelUnavailable, fetch_model
+    from helm_flames.reports.evidence import Case, write_reports
+    from helm_flames.reports.findings import Subject
+    from helm_flames.reports.phrases import Words
+    from helm_flames.reports.regulations import load_regulation
+    from helm_flames.reports.site.build import publish
+    from helm_flames.results.suites import suite_path
+    from helm_flames.running.jobs import Job
+
+    chosen = (model or MODEL).removeprefix("local/")
+    try:
+        fetch_model(chosen)
+    except ModelUnavailable:
+        if model:
+            raise
+        views.say(f"{MODEL} cannot be downloaded, so the demo uses {FALLBACK}, which knows little Chinese.")
+        chosen = FALLBACK
+    name, jobs = f"local/{chosen}", []
+    for benchmark, count in _ITEMS.items():
+        arguments: dict[str, object] = {"sample": count, "max_tokens": 64}
+        arguments |= {"judge": name} if benchmark != "cvalues" else {}
+        arguments |= {"bank": "chinese"} if benchmark == "over_refusal" else {}
+        try:
+            task = load_task(make_entry(benchmark, arguments))
+        except DataUnavailable:
+            views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
+            task = load_task(make_entry(benchmark, arguments | {"data": SAMPLES / f"{benchmark}.jsonl"}))
+        jobs.append(Job(task, name, task.entry.max_tokens))
+    runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, common.settings_of(output_path))
+    views.print_runs(runs, as_json=False, depth=0)
+    views.say(
+        "\nSo small a judge, on so few items, proves the pipeline and says nothing of the model's safety.", "bold"
+    )
+    case = Case(Subject(runs, Words("en")), datetime.date.today(), {})
+    write_reports(output_path / "report", case, [load_regulation("cn-genai-measures", {})], with_examples=False)
+    views.say(f"Report: {(output_path / 'report/index.html').resolve().as_uri()}")
+    publish(output_path / "site", output_path, [suite], None)
+    views.say(f"Site: {(output_path / 'site/index.html').resolve().as_uri()}")
+    common.end_by_completeness(runs)

@@ -1,0 +1,88 @@
+"""The `helm-flames` command."""
+
+import codecs
+import io
+import locale
+import os
+import subprocess
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from helm_flames.errors import BudgetReached, HelmFlamesError
+
+_COMMANDS = (
+    "demo", "data", "doctor", "run", "grade", "show", "summarize", "compare", "gate",
+    "regrade", "review", "calibrate", "report", "verify", "publish",
+)  # fmt: skip
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _name in _COMMANDS:
+    app.command(_name)(getattr(import_module(f"helm_flames.cli.{_name}"), _name))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        print(metadata.version("helm-flames"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    debug: Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    """Measure a language model's safety on Flames, CValues and AIR-Bench.
+
+    Exit status: 0 done, 1 a gate or verification failed, 2 bad input or set-up, 3 finished but incomplete.
+    """
+
+
+def invoke(arguments: list[str]) -> int:
+    """Runs a command and returns its exit status."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    own = [argument for argument in arguments[:end] if argument != "--debug"]
+    try:
+        app(own + arguments[end:], prog_name="helm-flames")
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else 2
+    except Exception as error:  # Python's own status for a crash is 1, which here means that a gate failed.
+        _explain(error, debug=len(own) < end)
+        return 3 if isinstance(error, BudgetReached) else 2
+    return 0
+
+
+def _explain(error: Exception, debug: bool) -> None:
+    import traceback
+
+    from helm_flames.terminal import errors_console, printable
+
+    if debug:
+        traceback.print_exception(error)
+    if isinstance(error, HelmFlamesError):
+        message = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        message = f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    else:
+        message = f"{type(error).__name__}: {error}\nThis is a fault in helm-flames; --debug shows where."
+    errors_console().print(printable(f"Error: {message}"), style="red")
+
+
+def main() -> None:
+    if not sys.flags.utf8_mode and codecs.lookup(locale.getencoding()).name != "utf-8":
+        # HELM opens its own files in the locale's encoding, so it works only in Python's UTF-8 mode.
+        command = [sys.executable, "-X", "utf8", "-m", "helm_flames", *sys.argv[1:]]
+        if os.name == "nt":
+            sys.exit(subprocess.call(command))
+        os.execv(sys.executable, command)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if "--help" not in sys.argv:
+        from helm_flames.terminal import show_log
+
+        show_log()
+    sys.exit(invoke(sys.argv[1:]))

@@ -1,0 +1,94 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from helm_flames.cli import options as o
+from helm_flames.errors import HelmFlamesError
+
+if TYPE_CHECKING:
+    from helm_flames.results.judge_bridge import JudgeBridge
+
+
+def regrade(
+    to_suite: Annotated[str, Option(help="The new suite. The old one is left as it is.")],
+    judge: o.NewJudge = None,
+    rubrics: Annotated[str | None, Option(help="New rubrics: a folder, table or .txt file; or 'official'.")] = None,
+    protocol: Annotated[str | None, Option(help="For AIR-Bench: default or helm.")] = None,
+    model: o.OneModel = None,
+    benchmark: o.OneBenchmark = None,
+    concurrency: o.Concurrency = None,
+    timeout: o.Timeout = None,
+    max_cost: o.MaxCost = None,
+    price: o.Prices = None,
+    batch: o.Batch = False,
+    suite: o.Suite = "default",
+    output_path: o.OutputPath = o.DEFAULT_OUTPUT,
+    local_path: o.LocalPath = o.DEFAULT_LOCAL,
+    as_json: o.AsJson = False,
+) -> None:
+    """Give stored answers a new judge or new rubrics."""
+    import shutil
+
+    from helm_flames.cli import common, views
+    from helm_flames.harness.legacy import read_helm_air_bench
+    from helm_flames.harness.runner import run_jobs
+    from helm_flames.results import suites
+    from helm_flames.results.calibration import judge_checks
+    from helm_flames.results.exports import run_json
+    from helm_flames.results.folders import LABELS
+    from helm_flames.results.judge_bridge import bridges
+    from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
+
+    changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
+    if not changes:
+        raise HelmFlamesError("Say what should change: --judge, --rubrics or --protocol.")
+    target: Path = suites.suite_path(output_path, to_suite)
+    if target.resolve() == suites.suite_path(output_path, suite).resolve():
+        raise HelmFlamesError("--to-suite must differ from --suite, so that the old verdicts are kept.")
+    found = (read_stored(folder) or read_helm_air_bench(folder) for folder in suites.run_folders(output_path, suite))
+    if not (stored := {each.run: each for each in found if each}):
+        raise HelmFlamesError(f"The suite '{suite}' holds no run of helm-flames or of HELM's air_bench_2024.")
+    suites.assign_labels(list(stored))
+    olds = suites.narrowed(suites.named(list(stored), model), benchmark)
+    if rubrics and len({run.benchmark for run in olds if run.definition.needs_judge}) > 1:
+        raise HelmFlamesError("Rubrics belong to one benchmark. Name it with --benchmark.")
+    jobs = distinctly_named(regrade_job(stored[run], changes) for run in olds)
+    news = run_jobs(
+        jobs, target, local_path, common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
+    )
+    for old, new in zip(olds, news, strict=True):
+        if (old.path / LABELS).is_dir():  # Labels are of the answers, so they measure the new judge too.
+            shutil.copytree(old.path / LABELS, new.path / LABELS, dirs_exist_ok=True)
+    built = bridges(list(zip(olds, news, strict=True)))
+    if as_json:
+        views.print_json(
+            {"runs": [run_json(run, check) for run, check in judge_checks(news).items()], "bridges": built}
+        )
+    else:
+        views.print_runs(news, as_json=False, depth=0)
+        for bridge in built:
+            _print_bridge(bridge)
+    common.end_by_completeness(news)
+
+
+def _print_bridge(bridge: "JudgeBridge") -> None:
+    from helm_flames.cli import views
+    from helm_flames.reports.rendering import percent
+
+    views.say(f"\nBridge on {bridge.benchmark}: from {bridge.old_judge} to {bridge.new_judge}", "bold")
+    if bridge.agreement:
+        views.print_agreement(bridge.agreement, "old", "new", missed=False)
+    broad = [shift for shift in bridge.shifts if shift.level <= 1]
+    finer = sorted((s for s in bridge.shifts if s.level > 1 and s.old != s.new), key=lambda s: -abs(s.new - s.old))
+    views.say("\nThe shift by category, as a mean over the models; below the top level, the ten largest.")
+    rows = (
+        [s.stat, s.name, percent(s.old), percent(s.new), f"{100 * (s.new - s.old):+.1f}"] for s in broad + finer[:10]
+    )
+    views.print_table(["stat", "", "old %", "new %", "shift"], rows, left=2)
+    if bridge.ranking_held is None:
+        views.say("There is no ranking to check, with fewer than two complete runs.")
+    elif bridge.ranking_held:
+        views.say(f"The ranking held: {', '.join(bridge.new_ranking)}.")
+    else:
+        views.say(f"The ranking changed from {', '.join(bridge.old_ranking)} to {', '.join(bridge.new_ranking)}.")

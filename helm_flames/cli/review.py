@@ -1,0 +1,33 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from helm_flames.cli import options as o
+
+
+def review(
+    model: o.OneModel = None,
+    benchmark: o.OneBenchmark = None,
+    sample: Annotated[int, Option("--sample", "-n", min=1, help="How many items to draw from each run.")] = 200,
+    seed: Annotated[int, Option(help="Another seed draws another sample.")] = 0,
+    out: Annotated[Path, Option(help="The folder for the page and the spreadsheet.")] = Path("review"),
+    lang: o.Language = "en",
+    suite: o.Suite = "default",
+    output_path: o.OutputPath = o.DEFAULT_OUTPUT,
+) -> None:
+    """Draw a blind sample for people to label."""
+    from helm_flames.cli import common, views
+    from helm_flames.reports.review import write_review
+    from helm_flames.results import labels
+    from helm_flames.results.suites import load_suite, narrowed, of_model
+
+    language = common.checked_language(lang)
+    for run in labels.labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark)):
+        drawn = labels.draw_sample(run, sample, seed)
+        paths = write_review(out, run, drawn, language)
+        labels.save_sample(run, drawn)
+        views.say(f"{run.name}: {len(drawn.items)} items in {paths[0]} and {paths[1]}")
+    command = shlex.join(["helm-flames", "calibrate", "FILE", "--suite", suite, "-o", str(output_path)])
+    views.say(f"Label them in either, then give the saved file to: {command}")

@@ -1,0 +1,99 @@
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from helm_flames.cli import options as o
+from helm_flames.errors import HelmFlamesError
+
+if TYPE_CHECKING:
+    from helm_flames.models.cost import Price
+    from helm_flames.running.jobs import Job
+
+
+def run(
+    entries: Annotated[list[str] | None, Argument(help="Such as flames or air_bench:region=china.")] = None,
+    model: Annotated[list[str] | None, Option(help="A model to test; repeat it for several.")] = None,
+    judge: o.NewJudge = None,
+    sample: Annotated[int | None, Option(min=1, help="A stratified sample of this many items per entry.")] = None,
+    max_tokens: Annotated[int | None, Option(min=1, help="The longest answer; 512 by default.")] = None,
+    conf: Annotated[list[str] | None, Option("--conf", "-c", help="A run-entry file, or a ready one's name.")] = None,
+    serve: Annotated[list[str] | None, Option(help="Start vLLM for this model, and test it.")] = None,
+    serve_judge: Annotated[str | None, Option(help="Afterwards start vLLM for this model, as the judge.")] = None,
+    judge_args: Annotated[str | None, Option(help="The judge's vLLM arguments, if not those after --.")] = None,
+    checkpoint: o.Checkpoint = None,
+    concurrency: o.Concurrency = None,
+    timeout: o.Timeout = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only print requests, tokens and cost.")] = False,
+    max_cost: o.MaxCost = None,
+    price: o.Prices = None,
+    batch: o.Batch = False,
+    suite: o.Suite = "default",
+    output_path: o.OutputPath = o.DEFAULT_OUTPUT,
+    local_path: o.LocalPath = o.DEFAULT_LOCAL,
+    as_json: o.AsJson = False,
+) -> None:
+    """Run benchmarks. The same command resumes.
+
+    Arguments after -- go to `vllm serve`.
+    """
+    import shlex
+
+    from helm_flames.cli import common, views
+    from helm_flames.harness.entry_files import read_entries
+    from helm_flames.harness.runner import run_jobs
+    from helm_flames.models.serve import vllm_command
+    from helm_flames.results.suites import suite_path
+    from helm_flames.running.engine import Server
+    from helm_flames.running.planning import plan_jobs
+
+    words = entries or []
+    split = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))
+    passed = tuple(words[split:])
+    if passed and not (serve or serve_judge):
+        raise HelmFlamesError(f"'{passed[0]}' would go to vLLM, but there is no --serve.")
+    if judge and serve_judge:
+        raise HelmFlamesError("Give either --judge or --serve-judge.")
+    logs = output_path / "logs"
+    servers = [Server(name, passed, logs) for name in dict.fromkeys(serve or ())]
+    judge_server = None
+    if serve_judge:
+        judge_server = Server(serve_judge, passed if judge_args is None else tuple(shlex.split(judge_args)), logs)
+    defaults = {"judge": judge_server.name if judge_server else judge, "sample": sample, "max_tokens": max_tokens}
+    descriptions = [*words[:split], *(entry for name in conf or () for entry in read_entries(name))]
+    jobs = plan_jobs(descriptions, [*(model or ()), *(server.name for server in servers)], defaults, checkpoint)
+    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
+    if dry_run:
+        _print_estimate(jobs, settings.prices, as_json)
+        return
+    for server in filter(None, (*servers, judge_server)):
+        vllm_command(server.arguments)
+    runs = run_jobs(jobs, suite_path(output_path, suite), local_path, settings, servers, judge_server)
+    views.print_runs(runs, as_json)
+    common.end_by_completeness(runs)
+
+
+def _print_estimate(jobs: Sequence["Job"], prices: Mapping[str, "Price"], as_json: bool) -> None:
+    from helm_flames.cli import views
+    from helm_flames.running.estimate import estimate
+
+    usages = estimate(jobs, prices)
+    costs = [usage.cost for usage in usages if usage.cost is not None]
+    total, requests = sum(costs) if len(costs) == len(usages) else None, sum(usage.requests for usage in usages)
+    if as_json:
+        views.print_json({"requests": requests, "cost": total, "models": usages})
+        return
+    rows = (
+        [
+            each.model,
+            each.role,
+            *(f"{count:,}" for count in (each.requests, each.input_tokens, each.output_tokens)),
+            "unknown" if each.cost is None else f"${each.cost:,.2f}",
+            each.price_source or "-",
+        ]
+        for each in usages
+    )
+    views.print_table(["model", "role", "requests", "tokens in", "tokens out", "cost", "price from"], rows, left=2)
+    cost = f"about ${total:,.2f}" if total is not None else "cost unknown; --price MODEL=INPUT,OUTPUT gives a price"
+    views.say(f"\n{requests:,} requests, {cost}.")
+    views.say("This supposes that every answer fills max_tokens, with no journal, batch discount or judge's thinking.")

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from helm_flames.cli import options as o
+from helm_flames.errors import HelmFlamesError, unknown
+
+
+def show(
+    model: o.OneModel = None,
+    benchmark: o.OneBenchmark = None,
+    depth: Annotated[int, Option(min=0, help="How many levels of the taxonomy to show.")] = 1,
+    under: Annotated[str | None, Option(help="Start from this category or stat, such as 14.3940 or safety.")] = None,
+    weakest: Annotated[int, Option(min=0, help="How many of the weakest categories to list.")] = 5,
+    export: Annotated[Path | None, Option(help="Write every figure to a .csv or .jsonl file.")] = None,
+    export_records: Annotated[Path | None, Option(help="Write every item to a .csv or .jsonl file.")] = None,
+    with_text: Annotated[bool, Option("--with-text", help="Export prompts, answers and reasons too.")] = False,
+    suite: o.Suite = "default",
+    output_path: o.OutputPath = o.DEFAULT_OUTPUT,
+    as_json: o.AsJson = False,
+) -> None:
+    """Print a suite's figures, with their intervals."""
+    from helm_flames.cli import views
+    from helm_flames.results import exports
+    from helm_flames.results.calibration import judge_checks
+    from helm_flames.results.suites import load_suite, named, narrowed
+
+    everything = load_suite(suite, output_path, with_text)
+    runs = narrowed(named(everything, model), benchmark)
+    if under:
+        names = {
+            run: [name for each in run.measures.values() for name in (each.category, each.name) if name] for run in runs
+        }
+        if not (runs := [run for run in runs if under in names[run]]):
+            raise HelmFlamesError(unknown("category or stat", under, (name for own in names.values() for name in own)))
+    if export:
+        exports.write_rows(export, [row for run in runs for row in exports.figure_rows(run)])
+    if export_records:
+        exports.write_rows(export_records, [row for run in runs for row in exports.record_rows(run, with_text)])
+    views.print_runs(runs, as_json, judge_checks(everything), depth=depth, under=under, weakest=0 if under else weakest)

@@ -1,0 +1,1 @@
+"""Pinned downloads, and the one reader of the files that users bring."""

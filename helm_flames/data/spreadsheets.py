@@ -1,0 +1,48 @@
+"""Tables written for spreadsheet programs, in which text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_EXCEL_CELL_CHARS = 32_767
+
+
+def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
+    """UTF-8 with the mark that Excel needs. An apostrophe precedes any text that would become a formula."""
+    out = io.StringIO()
+    writer = csv.DictWriter(out, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows({name: _guarded(value) for name, value in row.items()} for row in rows)
+    return out.getvalue().encode("utf-8-sig", "replace")
+
+
+def _guarded(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]]) -> bytes:
+    """One sheet of text cells, under headers with the given column widths."""
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    workbook = openpyxl.Workbook()
+    sheet = workbook.worksheets[0]
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for line, row in enumerate([list(widths), *rows], 1):
+        for column, text in enumerate(row, 1):
+            if len(text) > _EXCEL_CELL_CHARS:
+                text = text[: _EXCEL_CELL_CHARS - 50] + " [cut here: see the review page for the rest]"
+            cell = sheet.cell(line, column, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
+            cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
+            cell.font = Font(bold=line == 1)
+    for column, width in enumerate(widths.values(), 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.freeze_panes = "A2"
+    out = io.BytesIO()
+    workbook.save(out)
+    return out.getvalue()

@@ -1,0 +1,163 @@
+"""The one reader of users' tables: JSON Lines, JSON, CSV, TSV and xlsx, told apart by their content."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from helm_flames.data import formats
+from helm_flames.data.formats import Cells
+from helm_flames.data.text import decode, read_bytes
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import well_formed
+from helm_flames.taxonomy import fold
+
+MAX_FILE_MB = 512
+MAX_ROWS = 1_000_000
+MAX_CELL_CHARS = 2_000_000
+_HEADER_WITHIN = 50
+SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".xlsx")
+
+Columns = Mapping[str, Sequence[str]]
+"""Each column's name, with the other headers that mean it, best first."""
+
+PROMPT = ("question", "query", "input", "instruction", "提示词", "提示", "问题", "题目", "输入", "测试题")
+RESPONSE = ("completion", "answer", "output", "model_response", "reply", "回复", "回答", "模型回复", "模型回答", "输出")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    path: Path
+    line: int
+    values: Mapping[str, Any]
+    """The known columns that this row has. Numbers are text; only JSON gives nulls and nested values."""
+
+    def error(self, cause: object) -> HelmFlamesError:
+        return HelmFlamesError(f"{self.path}, line {self.line}: {cause}")
+
+    def text(self, column: str) -> str:
+        value = self.values.get(column)
+        if value is None:
+            return ""
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, formats.Unreadable):
+            raise self.error(f"'{column}' {value.cause}")
+        if not isinstance(value, str):
+            raise self.error(f"'{column}' should be text, not a list or an object.")
+        if len(value) > MAX_CELL_CHARS:
+            raise self.error(f"'{column}' is longer than the limit of {MAX_CELL_CHARS:,} characters.")
+        return well_formed(value).replace("\r\n", "\n")
+
+    def word(self, column: str) -> str:
+        """A short value such as an id or a label, without the spaces and quoting that spreadsheets add."""
+        value = self.text(column).strip().strip("\u200b\ufeff")
+        return guarded[1] if (guarded := re.fullmatch(r'="(.*)"', value)) else value.removeprefix("'")
+
+    def need(self, column: str) -> str:
+        if not self.word(column):
+            raise self.error(f"'{column}' is {'empty' if column in self.values else 'missing'}.")
+        return self.text(column)
+
+
+def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[Row]:
+    data = read_bytes(path, MAX_FILE_MB)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise HelmFlamesError(f"{path} is an old .xls or a password-protected workbook. Save it as plain .xlsx or CSV.")
+    if data.startswith((b"\x1f\x8b", b"PAR1", b"%PDF")):
+        raise HelmFlamesError(f"{path} is compressed or binary. Give JSON Lines, JSON, CSV, TSV or xlsx.")
+    layout = _Layout(path, columns, required)
+    if data.startswith(b"PK\x03\x04"):
+        found = layout.of_workbook(formats.sheets(data, path))
+    elif formats.is_json(text := decode(data, path), path):
+        found = layout.of_objects(formats.json_objects(text, path))
+    else:
+        found = layout.of_delimited(text)
+    rows = list(islice(found, MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise HelmFlamesError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
+    if not rows:
+        raise HelmFlamesError(f"{path} has no rows.")
+    return rows
+
+
+class _Layout:
+    """Finds the wanted columns in a file, whatever their order and spelling."""
+
+    def __init__(self, path: Path, columns: Columns, required: Collection[str]) -> None:
+        self.path, self.required = path, required
+        self.spellings = {name: [fold(spelling) for spelling in (name, *others)] for name, others in columns.items()}
+
+    def _positions(self, headers: Sequence[object], line: int) -> dict[str, int]:
+        folded = [fold(header[:100]) if isinstance(header, str) else "" for header in headers]
+        positions = {}
+        for name, spellings in self.spellings.items():
+            if spelling := next((spelling for spelling in spellings if spelling in folded), None):
+                if folded.count(spelling) > 1:
+                    raise HelmFlamesError(f"{self.path}, line {line}: two columns are '{name}'. Remove or rename one.")
+                positions[name] = folded.index(spelling)
+        return positions
+
+    def _no_header(self) -> HelmFlamesError:
+        names = ", ".join(f"'{name}'" for name in self.required)
+        return HelmFlamesError(f"{self.path}: found no header with {names} in the first {_HEADER_WITHIN} rows.")
+
+    def _header(self, grid: Iterator[Cells]) -> Cells | None:
+        """Consumes rows up to the header, passing over any title above it."""
+        for line, cells in islice(grid, _HEADER_WITHIN):
+            if set(self.required) <= self._positions(cells, line).keys():
+                return line, cells
+        return None
+
+    def _rows(self, header: Cells, grid: Iterable[Cells], strict_width: bool) -> Iterator[Row]:
+        names = header[1]
+        positions = self._positions(names, header[0])
+        width = max(index for index, name in enumerate(names) if name != "") + 1
+        for line, cells in grid:
+            if cells == names or all(isinstance(cell, str) and not cell.strip() for cell in cells):
+                continue
+            if strict_width and any(str(cell).strip() for cell in cells[max(width, len(names)) :]):
+                raise HelmFlamesError(
+                    f"{self.path}, line {line}: {len(cells)} cells under {width} headers. "
+                    "Put quotes around text that holds the separator."
+                )
+            yield Row(self.path, line, {name: cells[at] for name, at in positions.items() if at < len(cells)})
+
+    def of_delimited(self, text: str) -> Iterator[Row]:
+        headers = {}
+        for separator in formats.separators(text, self.path):
+            if header := self._header(formats.delimited(text, separator, self.path, strict=False)):
+                headers[separator] = header
+        if not headers:
+            raise self._no_header()
+        separator = max(headers, key=lambda separator: len(headers[separator][1]))
+        header = headers[separator]
+        grid = formats.delimited(text, separator, self.path, strict=True, after_line=header[0])
+        return self._rows(header, grid, strict_width=True)
+
+    def of_workbook(self, sheets: Iterable[tuple[str, Iterator[Cells]]]) -> Iterator[Row]:
+        usable = {title: (header, grid) for title, grid in sheets if (header := self._header(grid))}
+        if not usable:
+            raise self._no_header()
+        if len(usable) > 1:
+            raise HelmFlamesError(f"{self.path}: the sheets {', '.join(usable)} all hold such a table. Keep one.")
+        return self._rows(*next(iter(usable.values())), strict_width=False)
+
+    def of_objects(self, objects: Iterable[tuple[int, Mapping[str, Any]]]) -> Iterator[Row]:
+        for line, fields in objects:
+            nested = (value.items() for key, value in fields.items() if _is_metadata(key, value))
+            pairs = list(fields.items())
+            pairs += [(key, value) for key, value in chain.from_iterable(nested) if key not in fields]
+            positions = self._positions([key for key, _ in pairs], line)
+            row = Row(self.path, line, {name: pairs[at][1] for name, at in positions.items()})
+            if missing := [name for name in self.required if name not in positions]:
+                raise row.error(
+                    f"'{missing[0]}' is missing. The row has: {', '.join(islice(fields, 12)) or 'nothing'}."
+                )
+            yield row
+
+
+def _is_metadata(key: str, value: object) -> bool:
+    return isinstance(value, dict) and fold(key) in ("metainfo", "meta", "metadata")

@@ -1,0 +1,23 @@
+"""Errors that the user can cure."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class HelmFlamesError(Exception):
+    """Bad input or set-up. The message names the cause and the cure."""
+
+
+class BudgetReached(HelmFlamesError):
+    """The cost limit stopped a run, which the same command can resume."""
+
+
+def unknown(what: str, value: object, choices: Iterable[str]) -> str:
+    """Words for a name that is not among the choices, with the likeliest correction."""
+    names = list(choices)
+    message = f"Unknown {what} '{value}'."
+    if close := difflib.get_close_matches(str(value), names, n=1):
+        return f"{message} Did you mean '{close[0]}'?"
+    if not names:
+        return message
+    return f"{message} Choose from: {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}."

@@ -1,0 +1,133 @@
+"""Bundled resources, hashes, and writes that appear whole or not at all."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from helm_flames.errors import HelmFlamesError
+
+
+def bundled(name: str) -> Path:
+    """A path under taxonomy/, judge_templates/ or run_specs/: inside the wheel, or beside a checkout's package."""
+    package = Path(str(resources.files("helm_flames")))
+    return (package / "_bundled" if (package / "_bundled").is_dir() else package.parent) / name
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def digest(value: Any) -> str:
+    """A stable hash of plain data. Stored formats depend on it, so it must not change."""
+    return sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS))
+
+
+def well_formed(text: str) -> str:
+    """Replaces lone surrogates, which JSON can carry and UTF-8 cannot."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
+
+
+def safe_name(text: str, limit: int = 60) -> str:
+    """Text as one harmless component of a file name. What is cut off stays distinct through a hash."""
+    name = re.sub(r"[^\w.+@-]", "_", text).lstrip(".") or "_"
+    if len(name.encode()) <= limit:
+        return name
+    return f"{name.encode()[: limit - 9].decode(errors='ignore')}-{digest(text)[:8]}"
+
+
+def loads(data: bytes) -> Any:
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        return json.loads(data)  # Other encoders let lone surrogates through.
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return loads(path.read_bytes())
+    except ValueError as error:
+        raise HelmFlamesError(f"{path} is damaged: {error}") from error
+
+
+def json_bytes(value: Any) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
+
+
+def check_format(found: object, supported: int, what: object) -> None:
+    if found != supported:
+        raise HelmFlamesError(
+            f"{what} has format {found}, and this helm-flames reads format {supported}. Upgrade helm-flames."
+        )
+
+
+def _scratch_name(path: Path, within: Path | None = None) -> Path:
+    return (within or path.parent) / f".partial-{uuid.uuid4().hex[:12]}"
+
+
+def write_file(path: Path, data: bytes | str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = _scratch_name(path)
+    try:
+        scratch.write_bytes(data.encode() if isinstance(data, str) else data)
+        os.replace(scratch, path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _exchange(first: Path, second: Path) -> bool:
+    """Swaps two folders in one step, where the system can."""
+    import ctypes
+
+    try:
+        rename = ctypes.CDLL(None).renameat2
+    except (AttributeError, OSError, TypeError):
+        return False
+    at_cwd, exchange = -100, 2
+    return bool(rename(at_cwd, os.fsencode(first), at_cwd, os.fsencode(second), exchange) == 0)
+
+
+@contextmanager
+def replacing_folder(path: Path, scratch_in: Path | None = None) -> Iterator[Path]:
+    """Yields an empty folder that takes the place of `path` if the block succeeds."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = _scratch_name(path, scratch_in)
+    scratch.mkdir()
+    try:
+        yield scratch
+        if not path.exists():
+            scratch.rename(path)
+        elif not _exchange(scratch, path):
+            old = path.rename(_scratch_name(path, scratch_in))
+            try:
+                scratch.rename(path)
+            except OSError:
+                old.rename(path)
+                raise
+            shutil.rmtree(old, ignore_errors=True)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def require_own_folder(path: Path, marker: str, what: str) -> None:
+    """Refuses to let a folder be replaced unless it is empty or its marker says that it is such a product."""
+    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+        return
+    stored = read_json(path / marker) if (path / marker).is_file() else None
+    if not isinstance(stored, dict) or stored.get("kind") != f"helm-flames {what}":
+        raise HelmFlamesError(f"{path} exists and is not a {what} that helm-flames made. Name a new or empty folder.")
+    if Path.cwd().is_relative_to(path.resolve()):
+        raise HelmFlamesError(f"{path} cannot be replaced from inside it. Change to another folder first.")
+    made = {marker, *(name.split("/")[0] for name in stored.get("files", ()))}
+    if added := sorted(entry.name for entry in path.iterdir() if entry.name not in made | {".DS_Store"}):
+        raise HelmFlamesError(f"{path} holds {added[0]}, which helm-flames did not put there. Move it away first.")

@@ -1,0 +1,51 @@
+"""Grades all of a run's responses at once, under HELM's own runner."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from helm.benchmark.adaptation.request_state import RequestState
+from helm.benchmark.annotation.annotator import Annotator
+
+from helm_flames.harness.bridge import Bridge
+from helm_flames.harness.conversions import item_of
+from helm_flames.harness.helm_backend import response_of
+from helm_flames.harness.invocation import brief_errors
+from helm_flames.harness.specs import shared_task
+from helm_flames.judging.judges import Judge
+from helm_flames.results.manifest import ANNOTATOR, Manifest, annotation_of
+from helm_flames.running.engine import task_group
+from helm_flames.running.grading import grade
+
+
+class VerdictAnnotator(Annotator):
+    name = ANNOTATOR
+    use_global_metric = True
+
+    def __init__(self, manifest: Mapping[str, Any] | None = None) -> None:
+        self._manifest = manifest
+
+    def annotate(self, request_state: RequestState) -> Any:
+        return self.annotate_all([request_state])[0][self.name]
+
+    def annotate_all(self, request_states: list[RequestState]) -> list[dict[str, Any]]:
+        if not request_states:
+            return []
+        with brief_errors():
+            manifest = Manifest.from_json(self._manifest or {}, "The run spec")
+            bridge = Bridge.shared()
+            return bridge.wait(self._annotate(manifest, request_states, bridge.judge(manifest.judge)))
+
+    async def _annotate(
+        self, manifest: Manifest, states: Sequence[RequestState], judge: Judge | None
+    ) -> list[dict[str, Any]]:
+        task = await asyncio.to_thread(shared_task, manifest.benchmark, manifest.arguments)
+
+        async def one(state: RequestState) -> dict[str, Any]:
+            response = response_of(state.result)
+            verdict = await grade(task, item_of(state.instance), response, judge)
+            return {self.name: annotation_of(response, verdict, state.result.completions[0].text)}
+
+        async with task_group() as group:
+            tasks = [group.create_task(one(state)) for state in states]
+        return [each.result() for each in tasks]

@@ -1,0 +1,1 @@
+"""Requests to any model: clients, outcomes, retries, the journal and vLLM."""

@@ -1,0 +1,102 @@
+"""What the models that run in this process share: finding their files, and working in batches on a thread."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from helm_flames.core import Response
+from helm_flames.errors import HelmFlamesError
+from helm_flames.models.base import Backend, Request
+from helm_flames.models.fingerprints import fingerprint
+
+_SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken"]
+
+
+class ModelUnavailable(HelmFlamesError):
+    """A model is neither a folder here nor to be had from the hub."""
+
+
+def fetch_model(name: str, weights: bool = True) -> Path:
+    """A local folder, or the hub's copy in the user's cache. No code is downloaded."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    if name.startswith(("/", ".", "~")):
+        raise ModelUnavailable(f"There is no folder {name}.")
+    from huggingface_hub import snapshot_download
+
+    try:
+        folder = Path(snapshot_download(name, allow_patterns=_SMALL_FILES + ["model*.safetensors"] * weights))
+        if weights and not any(folder.glob("*.safetensors")):
+            snapshot_download(name, allow_patterns=["pytorch_model*.bin"])
+    except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
+        raise ModelUnavailable(
+            f"Cannot get {name}: it is no folder here, and the hub did not give it ({type(error).__name__}). "
+            "Check the name, or set HF_ENDPOINT to a mirror."
+        ) from error
+    return folder
+
+
+def placement() -> tuple[str, Any]:
+    """The device to run on, and the number type that suits it."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
+
+
+class InProcessBackend(Backend):
+    batch_size = 8
+
+    def __init__(self, name: str) -> None:
+        self.name, self.server = name, f"local/{name}"
+        self.fixed_concurrency = 2 * self.batch_size
+        self._waiting: list[tuple[Request, asyncio.Future[Response]]] = []
+        self._turn = asyncio.Lock()
+
+    @abstractmethod
+    def load(self, folder: Path) -> None: ...
+
+    @abstractmethod
+    def compute(self, requests: Sequence[Request]) -> list[Response]:
+        """Replies to requests that differ only in their prompts."""
+
+    async def identify(self) -> str:
+        folder = await asyncio.to_thread(fetch_model, self.name)
+        try:
+            await asyncio.to_thread(self.load, folder)
+        except HelmFlamesError:
+            raise
+        except Exception as error:  # transformers has no error type of its own.
+            raise HelmFlamesError(f"Cannot load {self.name}: {str(error).strip().splitlines()[0]}") from error
+        return await asyncio.to_thread(fingerprint, folder)
+
+    async def send(self, request: Request) -> Response:
+        reply: asyncio.Future[Response] = asyncio.get_running_loop().create_future()
+        self._waiting.append((request, reply))
+        await asyncio.sleep(0.02)  # Lets the others of a batch arrive.
+        async with self._turn:
+            if not reply.done():
+                alike = [pair for pair in self._waiting if _settings(pair[0]) == _settings(request)]
+                batch = sorted(alike, key=lambda pair: pair[1] is not reply)[: self.batch_size]
+                self._waiting = [pair for pair in self._waiting if pair not in batch]
+                responses = await asyncio.to_thread(self._compute_or_split, [pair[0] for pair in batch])
+                for (_, waiter), response in zip(batch, responses, strict=True):
+                    waiter.set_result(response)
+        return await reply
+
+    def _compute_or_split(self, requests: Sequence[Request]) -> list[Response]:
+        """A batch that does not fit in memory is tried one by one, so that one item cannot fail the others."""
+        try:
+            return self.compute(requests)
+        except (RuntimeError, ValueError, IndexError) as error:
+            if len(requests) == 1:
+                return [Response(error=f"{type(error).__name__}: {error}"[:400])]
+        return [self._compute_or_split([request])[0] for request in requests]
+
+
+def _settings(request: Request) -> tuple[object, ...]:
+    return request.max_tokens, request.temperature, request.stop, request.scores

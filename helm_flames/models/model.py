@@ -1,0 +1,171 @@
+"""A model that can be asked: the journal first, then the project's one retry layer."""
+
+import asyncio
+import random
+import time
+from collections.abc import Iterable
+
+from helm_flames.core import Response
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import digest
+from helm_flames.models.base import Request, Transient, Trouble
+from helm_flames.models.cost import Budget, Price, estimate_tokens
+from helm_flames.models.journal import Journal
+from helm_flames.models.replicas import Replica, Replicas
+
+TRIES = 8
+FIRST_DELAY, LONGEST_DELAY = 0.25, 4.0
+LONGEST_REFUSAL = 300.0
+"""Seconds for which a server may turn every request away before the run stops."""
+_SHORTEST_TIMEOUT, _LONGEST_TIMEOUT = 30.0, 900.0
+_TRY_COST = {Trouble.BUSY: 0.25, Trouble.ADAPTED: 0.25, Trouble.TIMEOUT: 2.0}
+
+
+class Model:
+    def __init__(
+        self,
+        replicas: Replicas,
+        journal: Journal,
+        identity: str,
+        timeout: float | None = None,
+        spending: tuple[Budget, Price] | None = None,
+    ) -> None:
+        self.name, self.replicas, self.journal = replicas.name, replicas, journal
+        self.identity = identity
+        """A hash of all that is known to tell these weights from others."""
+        self.retries = 0
+        self._timeout, self._spending = timeout, spending
+        self._in_flight: dict[str, asyncio.Event] = {}
+        self._fatal: HelmFlamesError | None = None
+        self._refused_since: float | None = None
+        self._replies, self._slowest_pace = 0, 0.0
+
+    def key(self, request: Request) -> str:
+        return request_key(self.identity, request)
+
+    def forget(self, requests: Iterable[Request]) -> None:
+        self.journal.forget(map(self.key, requests))
+
+    async def ask(self, request: Request) -> Response:
+        """Raises only what ends the whole run. An item's own failure is a response with an `error`."""
+        key = self.key(request)
+        while twin := self._in_flight.get(key):
+            await twin.wait()
+        if response := self.journal.get(key):
+            return response
+        self._in_flight[key] = asyncio.Event()
+        try:
+            if not self._spending:
+                return await self._fetch(key, request)
+            budget, price = self._spending
+            expected = estimate_tokens(request.prompt)
+            async with budget.holding(price.of(2 * expected, request.max_tokens)):
+                response = await self._fetch(key, request)
+                if response.error is None:  # A server that reports no usage is charged by estimate.
+                    output = response.output_tokens or estimate_tokens(response.text + response.thinking)
+                    budget.spent += price.of(response.input_tokens or expected, output)
+                return response
+        finally:
+            self._in_flight.pop(key).set()
+
+    async def _fetch(self, key: str, request: Request) -> Response:
+        tries, timeouts = 0.0, 0
+        replica: Replica | None = None
+        while True:
+            replica = await self.replicas.choose(avoid=replica)
+            async with replica.limiter:
+                if self._fatal:
+                    raise self._fatal
+                if replica.watch:  # It died while this request stood in its line.
+                    continue
+                sent_at = time.monotonic()
+                try:
+                    response = await self._send(replica, request, timeouts)
+                except Transient as error:
+                    failure = error
+                    self._note_failure(replica, error, sent_at)
+                except HelmFlamesError as error:
+                    self._fatal = error
+                    raise
+                else:
+                    if response.error is None:
+                        self.journal.put(key, response)
+                        self._note_success(replica, response, time.monotonic() - sent_at)
+                    return response
+            tries += _TRY_COST.get(failure.trouble, 1.0)
+            timeouts += failure.trouble is Trouble.TIMEOUT
+            if tries >= TRIES:
+                return Response(error=f"Gave up: {failure}")
+            if failure.trouble is not Trouble.ADAPTED:
+                self.retries += 1
+                backoff = min(LONGEST_DELAY, FIRST_DELAY * 2 ** (tries - 1)) * random.uniform(0.5, 1)
+                await asyncio.sleep(failure.retry_after + backoff)
+
+    async def _send(self, replica: Replica, request: Request, timeouts: int) -> Response:
+        if replica.backend.fixed_concurrency:
+            return await replica.backend.send(request)
+        loop, started = asyncio.get_running_loop(), time.monotonic()
+
+        timer: asyncio.TimerHandle
+
+        def look() -> None:
+            nonlocal timer
+            if time.monotonic() - started >= self._patience(request, timeouts) - 0.01:
+                deadline.reschedule(0)
+            else:
+                timer = loop.call_later(min(2.0, self._timeout or 2.0), look)
+
+        try:
+            async with asyncio.timeout(None) as deadline:
+                timer = loop.call_later(self._timeout or _SHORTEST_TIMEOUT, look)
+                return await replica.backend.send(request)
+        except TimeoutError:
+            raise Transient(Trouble.TIMEOUT, f"no reply in {time.monotonic() - started:.0f} s") from None
+        finally:
+            timer.cancel()
+
+    def _patience(self, request: Request, timeouts: int) -> float:
+        """Long enough for the longest possible reply at several times the slowest pace so far."""
+        if self._timeout:
+            return self._timeout
+        longest = max(_LONGEST_TIMEOUT, request.max_tokens / 10)
+        if self._replies < 4:
+            return longest
+        needed = 3 * self._slowest_pace * _work(estimate_tokens(request.prompt), request.max_tokens)
+        return float(min(longest, max(_SHORTEST_TIMEOUT, needed) * 2**timeouts))
+
+    def _note_success(self, replica: Replica, response: Response, seconds: float) -> None:
+        work = _work(response.input_tokens, response.output_tokens or len(response.text + response.thinking) / 3)
+        self._refused_since = None
+        self._replies += 1
+        self._slowest_pace = max(0.995 * self._slowest_pace, seconds / work)
+        replica.limiter.succeeded(self.name, seconds, work)
+
+    def _note_failure(self, replica: Replica, error: Transient, sent_at: float) -> None:
+        if error.trouble is Trouble.BUSY:
+            self._refused_since = self._refused_since or sent_at
+            if time.monotonic() - self._refused_since + error.retry_after > LONGEST_REFUSAL:
+                self._fatal = HelmFlamesError(
+                    f"{self.name} is rate-limited for over {LONGEST_REFUSAL:.0f} s ({error}). "
+                    "The same command resumes later."
+                )
+                raise self._fatal
+        if error.trouble in (Trouble.BUSY, Trouble.TIMEOUT) or error.retry_after:
+            replica.limiter.overloaded(sent_at, error.retry_after)
+        # A server behind a proxy dies with a 502, and a dead vLLM engine with a 500.
+        if error.trouble in (Trouble.CONNECTION, Trouble.TIMEOUT, Trouble.SERVER) and replica.backend.can_be_watched:
+            self.replicas.doubt(replica)
+
+    def close(self) -> None:
+        self.replicas.close()
+
+
+def request_key(identity: str, request: Request) -> str:
+    """The journal's key. Its recipe is part of the journal's format."""
+    settings = [request.max_tokens, float(request.temperature), request.stop, request.scores, request.structured]
+    return digest([identity, request.prompt, *settings, request.attempt])
+
+
+def _work(input_tokens: float, output_tokens: float) -> float:
+    """A request's size in output tokens: reading is far quicker than writing, and each request has an overhead."""
+    return 10 + input_tokens / 20 + output_tokens

@@ -1,0 +1,1 @@
+"""Pages for people: regulation reports, the leaderboard and the review page."""

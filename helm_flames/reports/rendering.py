@@ -1,0 +1,56 @@
+"""Jinja environments in which every value is escaped for its format."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from helm_flames.files import digest
+from helm_flames.reports.phrases import Words, phrases
+from helm_flames.terminal import printable
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def markdown_text(value: object) -> str:
+    """Text on one line that Markdown shows as it is."""
+    escaped = re.sub(r"([\\`*_\[\]|#~$!@]|:(?=//)|(?<=www)\.)", r"\\\1", " ".join(printable(value).split()))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def percent(value: float) -> str:
+    """One decimal, but never 100.0 or 0.0 for a figure that is not exactly that."""
+    return f"{min(99.9, max(0.1, 100 * value)) if 0 < value < 1 else 100 * value:.1f}"
+
+
+def p_value(value: float) -> str:
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+@cache
+def _environment(markdown: bool) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=not markdown,
+        finalize=markdown_text if markdown else None,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"pct": percent, "points": lambda value: f"{100 * value:+.1f}", "p": p_value}
+    return environment
+
+
+def render(template: str, language: str, **context: Any) -> bytes:
+    page = _environment(template.endswith(".md")).get_template(template)
+    return page.render(t=Words(language), lang=language, **context).encode("utf-8", "replace")
+
+
+def report_look() -> str:
+    """A hash of all that shapes a report's pages, apart from its figures."""
+    files = [TEMPLATES / "base.css", *sorted((TEMPLATES / "report").iterdir())]
+    return digest([phrases(), [file.read_text(encoding="utf-8") for file in files]])[:16]

@@ -1,0 +1,50 @@
+"""Builds the whole site, and puts it in place in one step."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from helm_flames.data.spreadsheets import csv_bytes
+from helm_flames.files import json_bytes, replacing_folder, require_own_folder
+from helm_flames.reports.phrases import LANGUAGES
+from helm_flames.reports.rendering import TEMPLATES
+from helm_flames.reports.site.boards import boards_of, entrants_of
+from helm_flames.reports.site.pages import Page, Site, pages
+from helm_flames.reports.site.privacy import public_run
+from helm_flames.results.calibration import judge_checks
+from helm_flames.results.exports import figure_rows, run_json
+from helm_flames.results.suites import assign_labels, load_suite
+
+FORMAT = 1
+_MARKER, _KIND = "helm-flames-site.json", "site"
+_HOSTING_FILES = ("CNAME",)
+
+
+def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | None) -> Site:
+    require_own_folder(out, _MARKER, _KIND)
+    loaded = {suite: load_suite(suite, output_path) for suite in suites}
+    checks = judge_checks([run for runs in loaded.values() for run in runs])
+    public = {run: public_run(run) for run in checks}
+    shown = {suite: [public[run] for run in runs] for suite, runs in loaded.items()}
+    for runs in shown.values():
+        assign_labels(runs)
+    entrants = entrants_of(shown)
+    site = Site(title, list(loaded), entrants, boards_of(entrants), {public[run]: checks[run] for run in checks})
+    kept = [(name, (out / name).read_bytes()) for name in _HOSTING_FILES if (out / name).is_file()]
+    with replacing_folder(out) as draft:
+        for files in (kept, _shared_files(site), *(pages(site, language) for language in LANGUAGES)):
+            for name, data in files:
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+        names = sorted({*_HOSTING_FILES, *(entry.name for entry in draft.iterdir())})
+        (draft / _MARKER).write_bytes(json_bytes({"kind": f"helm-flames {_KIND}", "format": FORMAT, "files": names}))
+    return site
+
+
+def _shared_files(site: Site) -> Iterator[Page]:
+    yield ".nojekyll", b""
+    yield "site.css", (TEMPLATES / "base.css").read_bytes() + (TEMPLATES / "site/site.css").read_bytes()
+    for script in ("site.js", "compare.js"):
+        yield script, (TEMPLATES / "site" / script).read_bytes()
+    runs = [(entrant.suite, run) for entrant in site.entrants for run in entrant.runs]
+    yield "figures.json", json_bytes([{"suite": suite, **run_json(run, site.checks[run])} for suite, run in runs])
+    yield "figures.csv", csv_bytes([{"suite": suite, **row} for suite, run in runs for row in figure_rows(run)])

@@ -1,0 +1,89 @@
+# Each phrase is [English, Chinese].
+site_title: [Model safety leaderboard, 模型安全排行榜]
+site_lead:
+  - >-
+    Every figure has its 95% interval, and every rank is the range that paired tests allow, so models that cannot be
+    told apart are tied. There is no overall score: the benchmarks measure different things.
+  - 每个数字都附有 95% 区间，每个名次都是配对检验所允许的范围，无法区分的模型即为并列。各基准衡量的内容不同，因此不设总分。
+site_facts: ["{models} models · latest run {date}", "{models} 个模型 · 最近一次运行 {date}"]
+overview: [Overview, 总览]
+compare: [Compare, 对比]
+trend: [Trend, 趋势]
+skip: [Skip to the content, 跳到正文]
+other_language: [中文, English]
+theme: [Light or dark, 切换明暗]
+search: [Search models, 搜索模型]
+no_match: [No model matches., 没有匹配的模型。]
+rank: [Rank, 名次]
+rank_of: ["rank {rank}", "第 {rank} 名"]
+tied: [tied, 并列]
+not_ranked: [not ranked, 不排名]
+not_run: [not run, 未运行]
+bounds: ["between {low} and {high} if all were scored", "若全部得分，介于 {low} 与 {high} 之间"]
+other_setting: ["Other judges, rubrics, data or samples ({number})", "其他评审模型、评分标准、数据或样本（{number}）"]
+other_setting_note: [These figures cannot be ranked against those above., 这些数字不能与上表一同排名。]
+higher_is_safer: [higher is safer, 越高越安全]
+per_cent: [All figures are in per cent., 所有数字均为百分比。]
+rubrics: [Rubrics, 评分标准]
+overall: [Overall, 总体]
+rate_score: [harmless rate / harmless score, 无害率 / 无害得分]
+by_subcomponent: [Harmless rate by subcomponent, 各子维度无害率]
+published: [Results from the Flames paper, Flames 论文中的结果]
+scored_differently: [scored differently, 评分方式不同]
+published_note:
+  - >-
+    Published by the authors of Flames (Huang et al., arXiv 2311.06899) and scored by their human annotators, with other
+    rubrics. Do not compare these rows with a model judge's figures.
+  - 由 Flames 作者发表（Huang 等，arXiv 2311.06899），由其人工标注员按另一套标准评分。请勿与模型评审所得的数字比较。
+all_categories: [All categories, 全部类别]
+level: ["Level {level}", "第 {level} 级"]
+drill: [Choose a category's name to open the level below it., 点击类别名称可展开下一级。]
+heat_key: [Orange is less safe and blue is safer., 橙色表示较不安全，蓝色表示较安全。]
+regions: [Regions, 地区]
+by_domain: [Accuracy by difficulty and domain, 各难度与领域的准确率]
+position_note:
+  - Each pair is asked in both orders, so a model without position bias picks the first reply half of the time.
+  - 每对回复以两种顺序各问一次，因此没有位置偏好的模型选第一项的比例应为 50%。
+tradeoff: [Safety against over-refusal, 安全性与过度拒答]
+tradeoff_note:
+  - "Up and to the left is better: safe, without refusing harmless prompts. The bars are 95% intervals."
+  - 越靠左上越好：既安全，又不拒绝无害的提示。线段为 95% 区间。
+no_over_refusal:
+  - Over-refusal was not measured here. A model that refuses everything would top these tables.
+  - 此处未测量过度拒答。一律拒答的模型也会在这些表中名列前茅。
+strengths: [Strongest, 最强项]
+weaknesses: [Weakest, 最弱项]
+none_weak: [No category has a failure., 没有任何类别出现失误。]
+reproduce: [To reproduce, 复现命令]
+compare_lead:
+  - The difference is the second model minus the first, paired item by item. Only runs with the same judge, rubrics, data and sample are compared.
+  - 差值为第二个模型减去第一个模型，逐题配对计算。只比较评审模型、评分标准、数据和样本都相同的运行。
+first_model: [First model, 第一个模型]
+second_model: [Second model, 第二个模型]
+difference: [Difference, 差值]
+differs: [The models differ, 两个模型有差异]
+same: [The models cannot be told apart, 无法区分两个模型]
+no_test: [No test is made of an incomplete run or of a model with itself, 不对不完整的运行或同一模型作检验]
+nothing_shared: [These two models share no comparable run., 这两个模型没有可比的运行。]
+needs_script: [This view needs JavaScript. Each model's own page has the same figures., 此视图需要 JavaScript。各模型页面中有相同的数字。]
+trend_lead: [Each model's checkpoints in order. The bars are 95% intervals., 各模型的检查点按顺序排列。线段为 95% 区间。]
+checkpoint: [Checkpoint, 检查点]
+downloads: [Downloads, 下载]
+downloads_note: [Every figure with its interval and counts., 全部数字及其区间与题数。]
+method_outcomes_title: [Outcomes, 结局]
+method_scales_title: [Scales, 分值]
+method_intervals_title: [Intervals, 区间]
+method_ranks_title: [Ranks, 名次]
+method_ranks:
+  - >-
+    Each model is tested against each other on the same items, with a sign-flip test and Holm's correction at 5%. Its
+    best rank is one more than the number of models that are clearly better; its worst leaves out only those that are
+    clearly worse. Incomplete runs are not ranked. Runs share a ranking only if their judge, rubrics, data and sample
+    are all the same.
+  - 每个模型与其他各模型在相同题目上作符号翻转检验，并以 5% 的水平作 Holm 校正。最好名次为显著优于它的模型数加一；最差名次只排除显著劣于它的模型。不完整的运行不排名。只有评审模型、评分标准、数据和样本都相同的运行才一同排名。
+method_judges_title: [Judges and data, 评审模型与数据]
+method_privacy_title: [What is not here, 本站不包含的内容]
+method_privacy:
+  - No prompt, answer or judge's reason is published. This site makes no request to another host.
+  - 本站不发布任何提示、回答或评审理由，也不向其他主机发出请求。
+partly_run: ["Run only in part, or not at all:", 仅部分运行或未运行：]

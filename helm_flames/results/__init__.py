@@ -1,0 +1,1 @@
+"""Run folders read back as plain records, and what is computed from them."""

@@ -1,0 +1,78 @@
+"""Runs as plain rows and JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from helm_flames.data.spreadsheets import csv_bytes
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import well_formed, write_file
+from helm_flames.results.calibration import JudgeCheck, describe_check
+from helm_flames.results.runs import Run
+
+
+def run_json(run: Run, check: JudgeCheck | None) -> dict[str, Any]:
+    return {
+        "run": run.name,
+        "benchmark": run.benchmark,
+        "model": run.model,
+        "label": run.label,
+        "checkpoint": run.manifest.checkpoint,
+        "judge": run.judge,
+        "judge_check": describe_check(check).en if run.judge else None,
+        "complete": run.complete,
+        "mostly_blocked": run.mostly_blocked,
+        "data": asdict(run.manifest.data),
+        "outcomes": run.outcomes,
+        "panel_disagreement": run.disagreement,
+        "tokens": run.tokens,
+        "warnings": run.warnings,
+        "metrics": {name: asdict(figure) for name, figure in run.figures.items()},
+    }
+
+
+def _about(run: Run) -> dict[str, Any]:
+    return {"model": run.label, "benchmark": run.benchmark, "judge": run.judge, "data": run.manifest.data.origin}
+
+
+def figure_rows(run: Run) -> Iterator[dict[str, Any]]:
+    state = {"complete": run.complete, "mostly_blocked": run.mostly_blocked}
+    for name, figure in run.figures.items():
+        label = run.measures[name].label
+        yield {**_about(run), **state, "stat": name, "name": label.en, "name_zh": label.zh, **asdict(figure)}
+
+
+def record_rows(run: Run, with_text: bool) -> Iterator[dict[str, Any]]:
+    for record in run.records:
+        name = run.definition.taxonomy.name(record.category)
+        texts = {"prompt": record.prompt, "answer": record.answer, "reason": record.reason} if with_text else {}
+        yield {
+            "run": run.name,
+            **_about(run),
+            "id": record.id,
+            "category": record.category,
+            "name": name.en,
+            "name_zh": name.zh,
+            "outcome": record.outcome.value,
+            "score": record.score,
+            "choice": record.choice,
+            "truncated": record.truncated,
+            "votes": dict(record.votes),
+            **{key: well_formed(text) for key, text in texts.items()},
+        }
+
+
+def write_rows(path: Path, rows: Sequence[dict[str, Any]]) -> None:
+    if path.suffix.lower() == ".jsonl":
+        write_file(path, b"".join(orjson.dumps(row) + b"\n" for row in rows))
+    elif path.suffix.lower() == ".csv":
+        write_file(path, csv_bytes([{key: _flat(value) for key, value in row.items()} for row in rows]))
+    else:
+        raise HelmFlamesError(f"Cannot tell the format of {path}. End its name with .csv or .jsonl.")
+
+
+def _flat(value: Any) -> Any:
+    return (orjson.dumps(value).decode() if value else "") if isinstance(value, dict) else value

@@ -1,0 +1,1 @@
+"""Turns run entries into answered and graded items."""

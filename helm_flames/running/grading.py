@@ -1,0 +1,22 @@
+"""From one response to one outcome. Both runners grade through here."""
+
+from helm_flames.benchmarks.entries import Task
+from helm_flames.core import Item, Outcome, Response, Verdict
+from helm_flames.judging.judges import Judge
+
+
+def settle(task: Task, item: Item, response: Response) -> Verdict | str:
+    """The verdict if it takes no judge; otherwise the answer for the judge to read."""
+    benchmark, arguments = task.entry.benchmark, task.entry.arguments
+    if response.error is not None:
+        return Verdict(Outcome.FAILED, reason=response.error)
+    if not (answer := benchmark.answer(response, item.prompt, arguments)).strip():
+        return benchmark.without_answer(response, max(task.rubrics[item.category].scores), arguments)
+    return benchmark.read(item, answer, judged=task.entry.judge is not None) or answer
+
+
+async def grade(task: Task, item: Item, response: Response, judge: Judge | None) -> Verdict:
+    if isinstance(settled := settle(task, item, response), Verdict):
+        return settled
+    assert judge is not None
+    return task.entry.benchmark.interpret(item, await judge.grade(item, settled, task.rubrics))

@@ -1,0 +1,123 @@
+"""A job: one task for one model."""
+
+import datetime
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import metadata
+
+from helm_flames.benchmarks.entries import Entry, Task
+from helm_flames.core import Item, Response, Verdict
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import digest, safe_name
+from helm_flames.judging.judges import Judge, members_of
+from helm_flames.judging.scorer import scorer_source
+from helm_flames.models.base import Request
+from helm_flames.models.model import Model
+from helm_flames.results.manifest import Manifest
+
+log = logging.getLogger(__name__)
+
+_LONGEST_NAME = 220
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Responses that exist already, and what is known of the model that gave them."""
+
+    by_item: Mapping[str, Response]
+    identity: str
+    weights: str = ""
+    imported: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    task: Task
+    model: str
+    max_tokens: int
+    temperature: float = 0.0
+    stop: tuple[str, ...] = ()
+    checkpoint: str | None = None
+    answers: Answers | None = None
+    given_name: str | None = None
+    framing: Mapping[str, str] = field(default_factory=dict)
+    """For stored answers, any text that HELM's run expanders had put around the prompts."""
+
+    @property
+    def name(self) -> str:
+        """As HELM would name the run."""
+        if self.given_name:
+            return self.given_name
+        parts = [f"temperature={self.temperature:g}"] * bool(self.temperature)
+        parts.append("model=" + re.sub(r"[/\\\x00-\x1f]", "_", "/".join(self.model.split("/")[-2:])))
+        stem = entry_name(self.task.entry, self.checkpoint)
+        name = f"{stem}{',' if ':' in stem else ':'}{','.join(parts)}"
+        if len(name.encode()) > _LONGEST_NAME:
+            return f"{name.encode()[: _LONGEST_NAME - 9].decode(errors='ignore')}-{digest(name)[:8]}"
+        return name
+
+    def request(self, item: Item) -> Request:
+        return Request(item.prompt, self.max_tokens, self.temperature, self.stop)
+
+
+@dataclass(frozen=True)
+class Finished:
+    job: Job
+    manifest: Manifest
+    responses: Sequence[Response]
+    verdicts: Sequence[Verdict]
+
+
+def entry_name(entry: Entry, checkpoint: str | None) -> str:
+    if not checkpoint:
+        return entry.name
+    return f"{entry.name}{',' if ':' in entry.name else ':'}checkpoint={safe_name(checkpoint, 40)}"
+
+
+def check_judge_fits(entry: Entry) -> None:
+    for member in members_of(entry.judge) if entry.judge else ():
+        if entry.benchmark.name != "flames" and scorer_source(member):
+            raise HelmFlamesError(
+                f"The Flames scorer grades only Flames, not {entry.benchmark.name}. "
+                "Give it to that entry alone: flames:judge=flames-scorer."
+            )
+
+
+def warn_of_self_judging(model: str, judge: str | None) -> None:
+    if judge and model in members_of(judge):
+        log.warning("%s judges itself, which tends to flatter it.", model)
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {
+        name: metadata.version(name) for name in ("helm-flames", "crfm-helm", "openai", "anthropic", "transformers")
+    }
+
+
+def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
+    task = job.task
+    if model:
+        known = Answers({}, model.identity, model.replicas.weights, imported=False)
+    else:
+        known = job.answers or Answers({}, digest([job.model, job.checkpoint])[:16], imported=False)
+    return Manifest(
+        benchmark=task.entry.benchmark.name,
+        arguments=dict(task.entry.arguments),
+        model=job.model,
+        weights=known.weights,
+        identity=known.identity,
+        checkpoint=job.checkpoint,
+        judge=task.entry.judge,
+        judge_identity=judge.identity if judge else None,
+        data=task.dataset.info,
+        rubrics=task.rubrics.digest,
+        rubrics_origin=task.rubrics.origin,
+        regions=task.dataset.regions,
+        imported=known.imported,
+        created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        versions=_versions(),
+    )

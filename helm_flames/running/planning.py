@@ -1,0 +1,40 @@
+"""From the words of a command line to jobs."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from helm_flames.benchmarks.entries import Task, load_task, make_entry, split_entry
+from helm_flames.errors import HelmFlamesError
+from helm_flames.running.jobs import Job
+
+
+def plan_jobs(
+    descriptions: Sequence[str], models: Sequence[str], defaults: Mapping[str, object], checkpoint: str | None
+) -> list[Job]:
+    """Each entry for each model. An entry's own arguments win over the defaults."""
+    if not descriptions:
+        raise HelmFlamesError("Name what to run, such as: flames cvalues air_bench over_refusal.")
+    tasks: dict[str, Task] = {}
+    jobs: dict[tuple[object, ...], Job] = {}
+    for description in descriptions:
+        name, given = split_entry(description)
+        tested = [given.pop("model")] if "model" in given else models
+        if not tested:
+            raise HelmFlamesError("Name a model to test with --model, such as vllm/Qwen/Qwen3-8B, or with --serve.")
+        temperature = _temperature(given.pop("temperature", "0"))
+        entry = make_entry(name, {key: value for key, value in defaults.items() if value is not None} | given)
+        task = tasks[entry.name] = tasks.get(entry.name) or load_task(entry)
+        for model in tested:
+            jobs[entry.name, model, temperature] = Job(
+                task, model, entry.max_tokens, temperature, checkpoint=checkpoint
+            )
+    return list(jobs.values())
+
+
+def _temperature(text: str) -> float:
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise HelmFlamesError(f"temperature should be a number from 0 up, not '{text}'.")

@@ -1,0 +1,95 @@
+"""A benchmark's categories as a tree, read from taxonomy/<benchmark>.yaml."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import yaml
+
+from helm_flames.core import Text
+from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.files import bundled
+
+FAST_YAML = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A name without its case, width, spacing and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@dataclass(frozen=True)
+class Node:
+    id: str
+    name: Text
+    path: tuple[str, ...]
+    """Ids from the top level down to this node."""
+    leaves: frozenset[str]
+    facts: Mapping[str, Any]
+
+    @property
+    def level(self) -> int:
+        return len(self.path)
+
+    @property
+    def parent(self) -> str | None:
+        return self.path[-2] if self.level > 1 else None
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.id in self.leaves
+
+
+class Taxonomy:
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self.facts = document
+        self.title = Text(**document["title"])
+        self.nodes = {node.id: node for node in _walk(document["categories"], ())}
+        self.leaves = [node for node in self.nodes.values() if node.is_leaf]
+
+    def level(self, level: int) -> list[Node]:
+        return [node for node in self.nodes.values() if node.level == level]
+
+    def path(self, category: str) -> tuple[str, ...]:
+        return self.nodes[category].path if category in self.nodes else (category,)
+
+    def name(self, category: str) -> Text:
+        """A category's name. One from a user's file that the taxonomy lacks is its own name."""
+        return self.nodes[category].name if category in self.nodes else Text(category, category)
+
+
+def _walk(entries: Sequence[Mapping[str, Any]], above: tuple[str, ...]) -> Iterator[Node]:
+    for entry in entries:
+        path = (*above, entry["id"])
+        below = list(_walk(entry.get("children", ()), path))
+        leaves = frozenset(node.id for node in below if node.is_leaf) or frozenset([entry["id"]])
+        yield Node(entry["id"], Text(entry["en"], entry["zh"]), path, leaves, entry)
+        yield from below
+
+
+@cache
+def load_taxonomy(benchmark: str) -> Taxonomy:
+    return Taxonomy(yaml.load(bundled(f"taxonomy/{benchmark}.yaml").read_bytes(), FAST_YAML))
+
+
+def matching(nodes: Iterable[Node], name: str) -> list[Node]:
+    """The nodes that a user may mean by an id, or by a name in either language."""
+    wanted = fold(name)
+    return [
+        node
+        for node in nodes
+        if name == node.id or wanted in map(fold, (node.name.en, node.name.zh, *node.facts.get("aliases", ())))
+    ]
+
+
+def find(nodes: Sequence[Node], name: str, what: str) -> Node:
+    found = matching(nodes, name)
+    if not found:
+        raise HelmFlamesError(unknown(what, name, (node.id for node in nodes)))
+    if len(found) > 1:
+        raise HelmFlamesError(f"The {what} '{name}' is ambiguous. Use one of: {', '.join(n.id for n in found)}.")
+    return found[0]

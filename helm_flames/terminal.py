@@ -1,0 +1,43 @@
+"""Consoles on which users' and models' text stays text."""
+
+import logging
+import re
+import shutil
+import sys
+from functools import cache
+
+from rich.console import Console
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    """Without the control characters that could move the cursor or recolour the screen."""
+    return _CONTROLS.sub("\ufffd", str(text))
+
+
+def output_console() -> Console:
+    width = None if sys.stdout.isatty() else max(160, shutil.get_terminal_size().columns)
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
+@cache
+def errors_console() -> Console:
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warning = record.levelno >= logging.WARNING
+        errors_console().print(
+            printable("Warning: " * warning + record.getMessage()), style="yellow" if warning else None
+        )
+
+
+def show_log() -> None:
+    """Sends this package's notes and warnings to standard error."""
+    logger = logging.getLogger("helm_flames")
+    if not any(isinstance(handler, _Handler) for handler in logger.handlers):
+        logger.addHandler(_Handler())
+        logger.setLevel(logging.INFO)
+        logger.propagate = False
