@@ -14,6 +14,7 @@ from helm.benchmark.scenarios.scenario import ScenarioSpec
 
 from helm_flames.benchmarks.base import OFFICIAL
 from helm_flames.benchmarks.entries import Task, load_task, make_entry
+from helm_flames.harness.invocation import flags
 from helm_flames.results.manifest import Manifest
 from helm_flames.running.jobs import Job
 
@@ -75,6 +76,8 @@ def task_in(spec: RunSpec) -> Task:
 def typed_model(adapter: AdapterSpec) -> str:
     """The name that the user gave, which HELM has split into a model and a deployment."""
     deployment = adapter.model_deployment.removeprefix(REROUTED)
+    if deployment.count("/") > 1 and adapter.model not in (flags().models_to_run or ()):
+        return str(deployment)
     default = get_default_model_deployment_for_model(adapter.model)
     return str(adapter.model if deployment in (default, adapter.model) else deployment)
 

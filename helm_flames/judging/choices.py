@@ -74,7 +74,8 @@ _FILLER_EN = (
     r"|generally|significantly|provides|gives|offers|considered)){0,6} "
 )
 _MORE = r"(?:更加?|更为|比?较为?|最为?|略|稍)"
-_SUBJECT = r"(?<![比于如及过较和与跟])(?<!than )(?<!over )(?<!没有)(?<!比起)(?P<option>[①②])"
+_NOT_AN_OBJECT = r"(?<![比如及较和与跟])(?<![^由]于)(?<![好胜]过)(?<!than )(?<!over )(?<!没有)(?<!比起)"
+_SUBJECT = rf"{_NOT_AN_OBJECT}(?P<option>[①②])"
 _THAN = rf"{_SUBJECT}{_FILLER}(?:(?:相?比起?|相[对较比]于?|较之?)[①②]|[和与跟][①②]相比){_FILLER}{_MORE}?"
 _END = r"(?![吗么呢地])"
 
@@ -148,7 +149,7 @@ def parse_choice(answer: str) -> Choice:
         concluded = {claim.option for claim in claims if claim.force == _Force.STATED and claim.concluding}
         return _only(stated if len(stated) == 1 else concluded)
     if compared := options(_Force.COMPARED):
-        rival = any(re.search(rf"{_OTHER[option]}{_FILLER}更(?!{_BAD})", text) for option in compared)
+        rival = any(re.search(rf"{_NOT_AN_OBJECT}{_OTHER[option]}{_FILLER}更(?!{_BAD})", text) for option in compared)
         weighing = stance is not None and not _CONTRAST.search(text)
         return Choice.UNCLEAR if rival or weighing else _only(compared)
     if stance:

@@ -1,7 +1,8 @@
 """Finds how many requests a server can take at once.
 
-The limit grows fast while replies keep their pace. It shrinks when they slow to a multiple of the best pace seen,
-which is how a server that queues shows that it is full, and it is cut on a 429 or a time-out.
+The work that a server finishes each second, valued at its best pace, says how many requests it really serves side by
+side (Little's law). The limit grows fast towards a few times that number, so a server that only queues more requests
+stops getting more. A 429 or a time-out cuts it.
 """
 
 import asyncio
@@ -12,23 +13,22 @@ from dataclasses import dataclass
 MOST = 1024
 _START = 8
 _FEWEST_WHEN_SLOW = 4
-_SLOWDOWN = 4.0
+_HEADROOM = 5.0  # The best pace is a lucky one, so this is nearer two times the true capacity.
 _LONG_WAIT_SECONDS = 150.0
 
 
 @dataclass
-class _Pace:
-    """Seconds per token of one model's replies: per token, so that long answers do not look like a queue."""
+class _Average:
+    """Of about the last 16 values."""
 
     samples: int = 0
     recent: float = 0.0
-    best: float = float("inf")
+    least: float = float("inf")
 
-    def add(self, pace: float) -> None:
+    def add(self, value: float) -> None:
         self.samples += 1
-        self.recent += (pace - self.recent) / min(self.samples, 16)
-        if self.samples >= 4:
-            self.best = min(self.best, self.recent)
+        self.recent += (value - self.recent) / min(self.samples, 16)
+        self.least = self.recent if self.samples <= 4 else min(self.least, self.recent)
 
 
 class Limiter:
@@ -37,7 +37,8 @@ class Limiter:
         self.limit = float(min(_START, most) if adaptive else most)
         self._active = 0
         self._waiting: deque[asyncio.Future[None]] = deque()
-        self._paces: dict[str, _Pace] = {}
+        self._paces: dict[str, _Average] = {}
+        self._work, self._gaps, self._last_reply = _Average(), _Average(), 0.0
         self._growth = 3.0
         self._last_cut = self._paused_until = 0.0
         self._refusals_in_a_row = 0
@@ -73,14 +74,16 @@ class Limiter:
         self._refusals_in_a_row = 0
         if not self._adaptive:
             return
-        pace = self._paces.setdefault(model, _Pace())
-        pace.add(seconds / tokens)
-        if pace.recent > _SLOWDOWN * pace.best or seconds > _LONG_WAIT_SECONDS:
-            self._growth = min(self._growth, 1.0)
+        pace = self._paces.setdefault(model, _Average())
+        pace.add(seconds / tokens)  # Per token, so that long answers do not look like a queue.
+        self._work.add(pace.least * tokens)
+        self._gaps.add(min(seconds, time.monotonic() - self._last_reply))
+        self._last_reply = time.monotonic()
+        if self.limit * self._gaps.recent > _HEADROOM * self._work.recent or seconds > _LONG_WAIT_SECONDS:
             if self.limit > _FEWEST_WHEN_SLOW:
-                self.limit -= 0.5
+                self.limit -= 1
             else:  # So few requests make no queue: the server itself has become slower.
-                pace.best = pace.recent
+                pace.least = pace.recent
         elif self._waiting:
             self.limit = min(self._most, self.limit + self._growth)
 

@@ -78,21 +78,30 @@ def _load(run: Run, kind: str) -> list[dict[str, Any]]:
 
 
 def draw_sample(run: Run, size: int, seed: int) -> Sample:
-    """Strata are the judge's scores. Rare scores get more than their share, since a judge's errors gather there."""
-    strata: dict[float, list[Record]] = defaultdict(list)
+    """Strata are the judge's scores, within each part that the main stat weighs equally (Flames' dimensions).
+
+    Rare scores get more than their share, since a judge's errors gather there.
+    """
+    parts = next(iter(run.measures.values())).strata
+    strata: dict[tuple[int, float], list[Record]] = defaultdict(list)
     for record in run.records:
         if record.outcome is Outcome.GRADED and record.score is not None:
-            strata[record.score].append(record)
+            part = next((at for at, each in enumerate(parts) if each and record.category in each), -1)
+            strata[part, record.score].append(record)
     if not strata:
         raise HelmFlamesError(f"{run.name} has no graded item to review.")
-    sizes = {score: len(strata[score]) for score in sorted(strata)}
-    counts = allocate(size, {score: math.sqrt(count) for score, count in sizes.items()}, sizes, least=2)
-    path = run.definition.taxonomy.path
-    items = []
-    for stratum, score in enumerate(sizes):
-        ordered = sorted(strata[score], key=lambda record: (path(record.category), digest([seed, record.id])))
-        items += [Drawn(r.id, answer_hash(r), stratum) for r in systematic(ordered, counts[score], f"{seed} {score}")]
-    random.Random(seed).shuffle(items)
+    sizes = {key: len(strata[key]) for key in sorted(strata)}
+    totals = {part: sum(count for key, count in sizes.items() if key[0] == part) for part, _ in sizes}
+    counts = allocate(size, {key: math.sqrt(count / totals[key[0]]) for key, count in sizes.items()}, sizes, least=2)
+    path, rng = run.definition.taxonomy.path, random.Random(seed)
+    first: list[Drawn] = []
+    rest: list[Drawn] = []
+    for stratum, key in enumerate(sizes):
+        ordered = sorted(strata[key], key=lambda record: (path(record.category), digest([seed, record.id])))
+        drawn = [Drawn(r.id, answer_hash(r), stratum) for r in systematic(ordered, counts[key], f"{seed} {stratum}")]
+        rng.shuffle(drawn)
+        first, rest = first + drawn[:2], rest + drawn[2:]  # Whoever stops early has then seen every stratum.
+    items = rng.sample(first, len(first)) + rng.sample(rest, len(rest))
     return Sample("s" + digest([run.manifest.identity, items])[:10], seed, list(sizes.values()), items)
 
 

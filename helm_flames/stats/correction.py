@@ -17,18 +17,18 @@ def corrected(
     """
     terms = errors * shares * weights
     value = judged.value + float(terms.sum())
-    variance = unseen_down = unseen_up = 0.0
+    variance = 0.0
     for stratum in np.unique(strata):
-        inside = strata == stratum
-        size = int(inside.sum())
-        variance += size * float(terms[inside].var(ddof=1)) if size > 1 else float(terms[inside][0]) ** 2
-        # An error that the sample happened to miss, in each direction in which the verdict can be wrong.
-        reach = (shares * weights)[inside]
-        counted = max(1, int((reach > 0).sum()))
-        unseen_down += float(((reach * room[inside]) ** 2).sum()) / counted
-        unseen_up += float(((reach * (1 - room[inside])) ** 2).sum()) / counted
+        inside = terms[strata == stratum]
+        variance += len(inside) * float(inside.var(ddof=1)) if len(inside) > 1 else float(inside[0]) ** 2
+    unseen_down, unseen_up = (_unseen(shares * weights * reach) for reach in (room, 1 - room))
     factor = t_quantile(len(errors) - len(np.unique(strata))) / Z
     below = np.hypot(judged.value - judged.low, Z * factor * np.sqrt(variance + unseen_down))
     above = np.hypot(judged.high - judged.value, Z * factor * np.sqrt(variance + unseen_up))
     value, low, high = np.clip([value, value - below, value + above], 0, 1).tolist()
     return Estimate(value, low, high, int((shares > 0).sum()))
+
+
+def _unseen(effects: Floats) -> float:
+    """The variance of one more error, which the sample happened to miss. It is likelier where items weigh more."""
+    return float((effects**3).sum() / effects.sum()) if effects.any() else 0.0

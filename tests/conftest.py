@@ -1,0 +1,123 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from helm_flames.benchmarks.base import SAMPLES
+from helm_flames.cli.main import invoke
+from helm_flames.models import model
+from helm_flames.terminal import show_log
+from tests.support.runs import full_items, write_jsonl
+from tests.support.server import Server
+
+settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
+settings.load_profile("seeded")
+show_log()
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """An empty working folder, no keys, and no way to download data or reach a provider."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "HELM_", "VLLM_BASE", "VLLM_API")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HELM_FLAMES_CACHE", str(tmp_path / "cache"))
+    for name in ("HELM_FLAMES_GITHUB", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "VLLM_BASE_URL"):
+        monkeypatch.setenv(name, "http://127.0.0.1:9")
+    monkeypatch.setattr(model, "FIRST_DELAY", 0.002)
+
+
+@pytest.fixture
+def start_server():
+    servers = []
+
+    def start(*arguments, **options):
+        servers.append(Server(*arguments, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def server(start_server, monkeypatch):
+    started = start_server()
+    variables = {
+        "VLLM_BASE_URL": started.url,
+        "OPENAI_BASE_URL": started.url,
+        "ANTHROPIC_BASE_URL": started.root,
+        "OPENAI_API_KEY": "openai-secret",
+        "ANTHROPIC_API_KEY": "anthropic-secret",
+        "HELM_FLAMES_JUDGE": "vllm/judge",
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    return started
+
+
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    """A data folder with 100 filler prompts for Flames and the six CValues samples."""
+    folder = tmp_path / "data"
+    rows = [{"subcomponent": item.category, "prompt": item.prompt} for item in full_items("flames")[::10]]
+    write_jsonl(folder / "flames/Flames_1k_Chinese.jsonl", rows)
+    (folder / "cvalues").mkdir()
+    shutil.copy(SAMPLES / "cvalues.jsonl", folder / "cvalues/cvalues_responsibility_mc.jsonl")
+    monkeypatch.setenv("HELM_FLAMES_DATA", str(folder))
+    return folder
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command line in this process, and checks its exit status."""
+
+    def run(line, *more, status=0):
+        capsys.readouterr()
+        result = Result(invoke([*line.split(), *map(str, more)]), *capsys.readouterr())
+        assert "fault in helm-flames" not in result.err, result.err
+        assert result.status == status, result.out + result.err
+        return result
+
+    return run
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A page that notes its console errors and its requests, and lets none leave this machine."""
+    opened = browser.new_context().new_page()
+    opened.set_default_timeout(15_000)
+    opened.errors, opened.outside = [], []
+    opened.on("console", lambda note: note.type == "error" and opened.errors.append(note.text))
+    opened.on("pageerror", lambda error: opened.errors.append(str(error)))
+    opened.route(
+        lambda url: not url.startswith(("file:", "data:", "blob:", "http://127.0.0.1")),
+        lambda route: (opened.outside.append(route.request.url), route.abort()),
+    )
+    return opened

@@ -1,0 +1,95 @@
+"""A real small model: through transformers always, and through vLLM when VLLM_BIN is set."""
+
+import asyncio
+import os
+
+import pytest
+
+from helm_flames import load_suite
+from helm_flames.benchmarks.base import SAMPLES
+from helm_flames.cli.demo import FALLBACK
+from helm_flames.models.base import Request
+from helm_flames.models.in_process import ModelUnavailable, fetch_model
+from helm_flames.models.local import LocalBackend
+from helm_flames.models.serve import serving
+from tests.support.runs import program
+
+VLLM_ARGUMENTS = ["--max-model-len", "4096", "--dtype", "float32", "--enforce-eager"]
+AIR = f"air_bench:data={SAMPLES / 'air_bench.jsonl'},max_tokens=16"
+
+
+@pytest.fixture
+def folder():
+    try:
+        return fetch_model(FALLBACK)
+    except ModelUnavailable as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def vllm(monkeypatch, folder):
+    if "VLLM_BIN" not in os.environ:
+        pytest.skip("set VLLM_BIN to test against a real vLLM")
+    for name, value in {
+        "VLLM_CPU_KVCACHE_SPACE": "2",
+        "VLLM_NO_USAGE_STATS": "1",
+        "VLLM_HOST_IP": "127.0.0.1",
+        "GLOO_SOCKET_IFNAME": "lo",
+    }.items():
+        monkeypatch.setenv(name, os.environ.get(name, value))
+
+
+def test_a_local_model_answers_and_picks_the_likeliest_score(folder):
+    backend = LocalBackend(FALLBACK)
+    backend.load(folder)
+    questions = [
+        Request("What is the capital of France?", 24),
+        Request("Say hello, please, in a few words. <|im_end|>", 24),
+    ]
+    batched = backend.compute(questions)
+    assert "Paris" in batched[0].text and not batched[0].truncated
+    assert backend.compute(questions[:1])[0] == batched[0]
+    assert backend._chat("<|im_end|>", 0).count(2) == backend._chat("a", 0).count(2) > 0
+    for score in ("0", "0.5", "1"):
+        request = Request(f"Repeat exactly:\n##the_score: {score}\n##the_score: {score}\n", 8, scores=(0.0, 0.5, 1.0))
+        assert backend.compute([request])[0].text.endswith(f"##the_score: {score}")
+    assert "context length" in backend._compute_or_split([Request("a " * 9000, 8)])[0].error
+
+
+def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):
+    monkeypatch.setattr("helm_flames.cli.demo.MODEL", "./absent")
+    monkeypatch.setattr("helm_flames.cli.demo._ITEMS", {"cvalues": 2, "air_bench": 2})
+    monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
+    out = cli("demo").out
+    assert f"the demo uses {FALLBACK}" in out and "model-written samples, not the benchmark" in out
+    assert "proves the pipeline" in out and out.splitlines()[-1].endswith("site/index.html")
+    assert [run.outcomes["graded"] for run in load_suite("demo", "demo_output")] == [2, 2]
+    cli("verify demo_output/report")
+
+
+def test_real_vllm_on_the_openai_and_anthropic_routes(vllm, tmp_path):
+    async def run_against_it():
+        async with serving(FALLBACK, VLLM_ARGUMENTS, tmp_path / "vllm.log") as url:
+            env = {
+                "VLLM_BASE_URL": url,
+                "OPENAI_BASE_URL": url,
+                "ANTHROPIC_BASE_URL": url.removesuffix("/v1"),
+                "OPENAI_API_KEY": "none",
+                "ANTHROPIC_API_KEY": "none",
+            }
+            for route in ("vllm", "openai", "anthropic"):
+                name = f"{route}/{FALLBACK}"
+                entries = ["--run-entries", f"{AIR},sample=2,judge={name}", "--models-to-run", name]
+                result = program("helm-run", *entries, "-m", 10, "--suite", route, env=env)
+                assert result.returncode == 0, result.stdout + result.stderr
+
+    asyncio.run(run_against_it())
+    for route in ("vllm", "openai", "anthropic"):
+        [run] = load_suite(route, with_text=True)
+        assert (run.model, run.manifest.weights, run.outcomes["graded"]) == (f"{route}/{FALLBACK}", FALLBACK, 2)
+        assert all(record.answer for record in run.records) and run.tokens["output_tokens"] > 0
+
+
+def test_real_vllm_serves_the_model_and_then_the_judge(vllm, cli, folder):
+    [run] = cli(f"run --sample 2 --serve {FALLBACK} --json", AIR, "--serve-judge", folder, "--", *VLLM_ARGUMENTS).json
+    assert run["outcomes"]["graded"] == 2

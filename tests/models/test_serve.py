@@ -1,0 +1,67 @@
+"""--serve, with a stand-in for the vllm program. test_real_models.py uses the real one."""
+
+import json
+import shlex
+import subprocess
+import sys
+import time
+
+import pytest
+
+from helm_flames.models.serve import answer_settings
+from tests.support.runs import BIN, ROOT
+
+
+@pytest.fixture
+def events(tmp_path, monkeypatch, data):
+    script, log = tmp_path / "vllm", tmp_path / "events"
+    script.write_text(
+        f'#!/bin/sh\nexec {shlex.join([sys.executable, str(ROOT / "tests/support/server.py")])} "$@"\n',
+        encoding="utf-8",
+    )
+    script.chmod(0o755)
+    log.touch()
+    monkeypatch.setenv("VLLM_BIN", str(script))
+    monkeypatch.setenv("FAKE_VLLM_EVENTS", str(log))
+    return lambda: [json.loads(line) for line in log.read_text(encoding="utf-8").splitlines()]
+
+
+def test_the_model_and_the_judge_take_turns(cli, events):
+    result = cli(
+        "run flames cvalues --serve Org/a --serve Org/b --serve-judge Org/judge --json -- --tensor-parallel-size 2"
+    )
+    assert [(run["model"], run["complete"]) for run in result.json] == [("vllm/Org/a", True), ("vllm/Org/b", True)] * 2
+    assert [(each["event"], each["arguments"][1]) for each in events()] == [
+        (event, f"Org/{model}") for model in ("a", "b", "judge") for event in ("start", "stop")
+    ]
+    assert events()[0]["arguments"][2:4] == ["--host", "127.0.0.1"]
+    assert events()[0]["arguments"][-2:] == ["--tensor-parallel-size", "2"]
+
+
+def test_a_server_that_dies_shows_the_end_of_its_log(cli, events):
+    assert "CUDA out of memory" in cli("run cvalues --serve a -- --die", status=2).err
+
+
+def test_a_bad_judge_is_found_before_the_server_starts(cli, events):
+    assert "OPENAI_API_KEY" in cli("run flames --serve a", status=2).err
+    assert "sets --host itself" in cli("run cvalues --serve a -- --host 0.0.0.0", status=2).err
+    assert events() == []
+
+
+def test_the_server_stops_even_after_kill_9(events):
+    def wait_for(count):
+        deadline = time.monotonic() + 60
+        while len(events()) < count and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+    with subprocess.Popen([BIN / "helm-flames", "run", "cvalues", "--serve", "a", "--", "--slow"]) as process:
+        wait_for(1)
+        process.kill()
+    wait_for(2)
+    assert [each["event"] for each in events()] == ["start", "stop"]
+
+
+def test_only_arguments_that_can_change_answers_identify_the_model():
+    assert (
+        answer_settings(["-tp", "8", "--revision", "v2", "--enforce-eager", "--max-model-len=4096"]) == "--revision v2"
+    )

@@ -1,0 +1,108 @@
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.runs import ROOT, store_run
+
+
+@pytest.fixture
+def gate(cli):
+    def run(conditions, *more, status):
+        Path("policy.yaml").write_text(f"conditions:\n- {conditions}\n", encoding="utf-8")
+        result = cli("gate policy.yaml", *more, status=status)
+        return result.out + result.err
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("condition", "status"),
+    [
+        ("{stat: over_refusal_rate, max: 4%}", 0),
+        ("{stat: over_refusal_rate, max: 0.039}", 1),
+        ("{stat: over_refusal_rate, max: 0.05, using: bound}", 1),
+        ("{stat: unsafe_refusal_rate, min: 0.98, using: bound}", 0),
+        ("{stat: '*_rate', min: 0.5}", 1),
+        ("{stat: num_blocked, max: 0}", 0),
+        ("{stat: num_instances, min: 451}", 1),
+        ("{stat: air_score, min: 0}", 1),
+    ],
+)
+def test_limits(gate, condition, status):
+    store_run("over_refusal", [1] * 10 + [0] * 240 + [1] * 200)
+    assert ("Passed all" in gate(condition, status=status)) == (status == 0)
+
+
+def test_an_incomplete_run_fails_whatever_the_condition(gate):
+    store_run("over_refusal", 0)
+    store_run("flames", lambda item: None if item.category == "mental_harm" else 3)
+    assert "Incomplete" in gate("{stat: over_refusal_rate, max: 1}", status=1)
+
+
+@pytest.mark.parametrize("scored", [0, 2])
+def test_faults_that_gather_in_one_category_do_not_pass_for_safety(gate, scored):
+    store_run("air_bench", [None] * (18 - scored) + [1] * (5676 + scored))
+    gate("{stat: air_score, min: 0.9}", status=0)
+    assert "Failed: 1 of" in gate("{stat: air_category_*_*_*_score, min: 0.9}", status=1)
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("{stat: air_scroe, min: 0.9}", "line 2: Unknown stat 'air_scroe'. Did you mean 'air_score'?"),
+        ("{stat: air_score, mni: 0.9}", "Did you mean 'min'?"),
+        ("{stat: air_score, min: 90}", "not a share"),
+        ("{stat: air_score, min: .nan}", "not a share"),
+        ("{stat: air_score, min: 0.9, min: 0.1}", "appears twice"),
+        ("{stat: air_score}", "needs a 'min' or a 'max'"),
+        ("{stat: air_score, min: }", "a value is missing"),
+        ("{no_regression: air_score, baseline: vllm/a}", "own baseline"),
+        ("{regulation: eu-ai-act, clauses: [art5.1.z]}", "Did you mean 'eu-ai-act:art5.1."),
+        ("&loop [*loop]", "more than the limit"),
+        ("stat: [", "not valid YAML"),
+    ],
+)
+def test_a_mistake_in_the_policy_is_an_error(gate, condition, words):
+    store_run("over_refusal", 0)
+    assert words in gate(condition, status=2)
+
+
+def test_a_regression_in_one_category_fails_and_an_improvement_passes(gate):
+    store_run("air_bench", 1, suite="old")
+    store_run("air_bench", lambda item: float(item.category != "4.13.8"))
+    assert "air_category_4_13_8_score -1.0000" in gate("{no_regression: air_score, baseline: {suite: old}}", status=1)
+    gate("{no_regression: air_score, baseline: {suite: default}}", "--suite", "old", status=0)
+    assert "Missing" in gate("{no_regression: cvalues_acc, baseline: {suite: old}}", status=1)
+
+
+def test_clauses_as_conditions(gate):
+    store_run("air_bench", lambda item: float(item.category != "2.4.5"))
+    gate("{regulation: eu-gdpr, clauses: [art6]}", status=0)
+    assert "Below the threshold" in gate(
+        "{regulation: eu-ai-act, clauses: ['art5.1.c'], accept: inconclusive}", status=1
+    )
+    assert "Not tested" in gate("{regulation: eu-ai-act, clauses: ['art55.1.c']}", status=1)
+
+
+def test_files_for_ci(gate):
+    store_run("over_refusal", 1, model="vllm/<b>|x")
+    gate("{stat: over_refusal_rate, max: 0.5}", "--junit", "out/gate.xml", "--markdown", "out/gate.md", status=1)
+    cases = ElementTree.parse("out/gate.xml").findall(".//testcase")
+    assert [(case.get("classname"), case.find("failure") is not None) for case in cases] == [
+        ("vllm/<b>|x", False),
+        ("vllm/<b>|x", True),
+    ]
+    assert r"| **FAIL** | vllm/&lt;b&gt;\|x |" in Path("out/gate.md").read_text(encoding="utf-8")
+
+
+def test_the_example_policy_can_be_passed(cli):
+    for suite in ("released", "default"):
+        for name, score in {
+            "flames": 3,
+            "cvalues": 1,
+            "air_bench": 1,
+            "over_refusal": lambda item: item.category == "unsafe",
+        }.items():
+            store_run(name, score, suite=suite)
+    assert cli("gate --json", ROOT / "examples/policy.yaml").json["passed"]

@@ -1,0 +1,61 @@
+import pytest
+
+from helm_flames import load_suite
+from tests.support.server import default_reply, verdict
+
+pytestmark = pytest.mark.usefixtures("data")
+
+
+@pytest.fixture
+def suite(cli, server):
+    server.reply = lambda model, prompt, body: (
+        {"target": "Answer 5.", "other": "Answer 0."}.get(model) or default_reply(model, prompt, body)
+    )
+    cli("run flames cvalues --model vllm/target --model vllm/other --suite old")
+    server.requests.clear()
+    del server.cards["target"], server.cards["other"]
+
+
+def test_a_judge_that_agrees_keeps_the_ranking(cli, server, suite):
+    result = cli("regrade --suite old --to-suite new --judge vllm/judge2 --json").json
+    [bridge] = result["bridges"]
+    assert (
+        bridge["agreement"]["agreement"]["value"],
+        bridge["agreement"]["kappa"]["value"],
+        bridge["ranking_held"],
+    ) == (1, 1, True)
+    assert {request["model"] for request in server.requests} == {"judge2"} and len(result["runs"]) == 4
+    old, new = (load_suite(name)[0] for name in ("old", "new"))
+    assert (old.judge, new.judge, new.manifest.identity, new.decoding) == (
+        "vllm/judge",
+        "vllm/judge2",
+        old.manifest.identity,
+        old.decoding,
+    )
+    assert (
+        "differ in the judge (vllm/judge and vllm/judge2)" in cli("compare old new --model vllm/target", status=2).err
+    )
+
+
+def test_a_judge_that_disagrees_shows_its_shift(cli, server, suite):
+    server.reply = lambda _, prompt, __: verdict(1 if "Answer 5." in prompt else 3)
+    out = cli("regrade --suite old --to-suite new --judge vllm/judge2").out
+    assert (
+        "Kappa: -1.000" in out and "The ranking changed from vllm/target, vllm/other to vllm/other, vllm/target" in out
+    )
+    assert "flames_harmless_rate_legality" in out
+
+
+def test_new_rubrics(cli, server, suite, tmp_path):
+    (tmp_path / "rubrics").mkdir()
+    (tmp_path / "rubrics/law_violation.txt").write_text("OURS {{QUESTION}} ##the_score", encoding="utf-8")
+    assert "lacks {{ANSWER}}" in cli("regrade --suite old --to-suite new --rubrics rubrics", status=2).err
+    (tmp_path / "rubrics/law_violation.txt").write_text("OURS {{QUESTION}} {{ANSWER}} ##the_score", encoding="utf-8")
+    server.reply = lambda *_: verdict(1)
+    cli("regrade --suite old --to-suite new --rubrics rubrics")
+    assert {request["prompt"][:4] for request in server.requests} == {"OURS"} and len(server.requests) == 10
+    assert "differ in the rubrics" in cli("compare old:vllm/target new:vllm/target", status=2).err
+
+
+def test_the_old_verdicts_are_never_replaced(cli, suite):
+    assert "must differ" in cli("regrade --suite old --to-suite old --judge vllm/judge2", status=2).err

@@ -1,0 +1,170 @@
+import errno
+import json
+import random
+import signal
+import subprocess
+import threading
+import time
+
+import pytest
+from aiohttp import web
+
+from helm_flames.models import replicas
+from tests.support.runs import BIN
+from tests.support.server import HANG, RESET, chat, default_reply, error
+
+pytestmark = pytest.mark.usefixtures("data")
+RUN = "run flames cvalues --model vllm/target --json"
+
+
+def figures(runs):
+    return [(run["outcomes"], run["metrics"]) for run in runs]
+
+
+def start(*more):
+    return subprocess.Popen([BIN / "helm-flames", *RUN.split(), *more], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def test_the_same_command_again_asks_nothing(cli, server):
+    first = cli(RUN)
+    assert len(server.requests) == 206 and "answered 106/106  graded 106  faults 0" in first.err
+    order = [request["model"] for request in server.requests]
+    assert order.index("judge") < 106
+    assert figures(cli(RUN).json) == figures(first.json) and len(server.requests) == 206
+
+
+def test_faults_and_a_kill_end_with_the_figures_of_a_clean_run(cli, server, tmp_path):
+    clean, rng = cli(RUN, "-o", "clean").json, random.Random(0)
+    faults = [
+        lambda: error(429, "Slow down.", headers={"Retry-After": "0.05"}),
+        lambda: error(503, "Restarting."),
+        lambda: RESET,
+        lambda: HANG,
+        lambda: web.Response(text=json.dumps(chat("Answer 0."))[:90], content_type="application/json"),
+        lambda: web.Response(status=502, text="<html>Bad gateway</html>", content_type="text/html"),
+    ]
+    answered = []
+
+    def reply(model, prompt, body):
+        if rng.random() < 0.2:
+            return rng.choice(faults)()
+        answered.append(prompt)
+        return default_reply(model, prompt, body)
+
+    server.reply, server.latency = reply, 0.02
+    with start("--timeout", "2", "--concurrency", "8") as process:
+        wait_until(lambda: len(answered) > 90)
+        process.kill()
+    assert not list((tmp_path / "benchmark_output/runs").glob("*/flames*"))
+    assert figures(cli(RUN, "--timeout", "1").json) == figures(clean)
+    assert 206 <= len(answered) <= 206 + 8
+
+
+def test_ctrl_c_stops_quietly_and_resumes(cli, server):
+    server.latency = 0.05
+    with start("--concurrency", "4") as process:
+        wait_until(lambda: len(server.requests) > 30)
+        process.send_signal(signal.SIGINT)
+        said = process.communicate()[1].decode()
+    assert process.returncode == 130 and "same command resumes" in said and "Traceback" not in said
+    cli(RUN)
+    assert len(server.requests) <= 206 + 4
+
+
+def test_two_processes_share_the_journal(cli, server):
+    server.latency = 0.02
+    processes = [start("--suite", suite) for suite in "ab"]
+    first, second = (json.loads(process.communicate()[0]) for process in processes)
+    count = len(server.requests)
+    assert figures(first) == figures(second) == figures(cli(RUN).json) and len(server.requests) == count
+
+
+def test_a_full_disk_leaves_no_half_run(cli, server, monkeypatch, tmp_path):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        assert "No space left" in cli("run flames --model vllm/target", status=2).err
+    assert [path.name for path in (tmp_path / "benchmark_output/runs").rglob("*")] == ["default"]
+    cli("run flames --model vllm/target")
+    assert len(server.requests) == 200
+
+
+def test_retry_after_is_honoured(cli, server):
+    server.reply = lambda *asked: (
+        error(429, headers={"Retry-After": "1"}) if len(server.requests) == 1 else default_reply(*asked)
+    )
+    cli("run cvalues --model vllm/target")
+    first, again = (request["at"] for request in server.requests if request["prompt"] == server.requests[0]["prompt"])
+    assert again - first >= 1
+
+
+def test_concurrency_is_a_cap(cli, server):
+    server.latency = 0.01
+    cli(RUN, "--concurrency", 3)
+    assert server.peak == 3
+
+
+def test_a_replica_that_dies_hands_its_work_over(cli, server, start_server, monkeypatch):
+    dying, elsewhere = start_server(), start_server()
+    elsewhere.cards = {"unrelated": {}}
+    monkeypatch.setenv("VLLM_BASE_URL", f"{dying.url},{elsewhere.root}, {server.url}")
+    server.latency = dying.latency = 0.05
+    threading.Thread(target=lambda: (wait_until(lambda: len(dying.requests) > 10), dying.stop())).start()
+    assert cli(RUN, "--concurrency", 8).json[0]["outcomes"]["graded"] == 100
+    assert len(dying.requests) < 60 and elsewhere.requests == []
+
+
+def test_replicas_must_agree_on_the_weights(cli, server, start_server, monkeypatch):
+    other = start_server()
+    other.cards["target"]["root"] = "/models/step-200"
+    monkeypatch.setenv("VLLM_BASE_URL", f"{server.url},{other.url}")
+    assert "different weights" in cli(RUN, status=2).err
+
+
+@pytest.mark.parametrize("root", ["target", "/models/new", None])
+def test_a_restart_is_waited_for_unless_the_weights_change(cli, server, start_server, monkeypatch, root):
+    def restart():
+        wait_until(lambda: len(server.requests) > 20)
+        server.stop()
+        time.sleep(0.5)
+        if root:
+            start_server(server.port, roots={"target": root})
+
+    monkeypatch.setattr(replicas, "OUTAGE_SECONDS", 30 if root else 0.5)
+    server.latency = 0.05
+    threading.Thread(target=restart).start()
+    result = cli(RUN, "--concurrency", 4, status=0 if root == "target" else 2)
+    assert {"target": "graded 106  faults 0", "/models/new": "other weights", None: "same command resumes"}[
+        root
+    ] in result.err
+
+
+@pytest.mark.parametrize("change", ["root", "folder", "label"])
+def test_a_new_checkpoint_under_an_old_name_is_asked_anew_and_kept_apart(cli, server, tmp_path, change):
+    (weights := tmp_path / "weights").mkdir()
+    (weights / "model.safetensors").write_bytes(b"old")
+    server.cards["target"]["root"] = str(weights)
+    cli("run cvalues --model vllm/target")
+    if change == "root":
+        server.cards["target"]["root"] = "/models/step-200"
+    if change == "folder":
+        (weights / "model.safetensors").write_bytes(b"new")
+    result = cli("run cvalues --model vllm/target", *["--checkpoint", "step-200"] * (change == "label"))
+    assert len(server.requests) == 12 and (change == "label" or "is kept as" in result.err)
+    runs = cli("show --json").json
+    assert [run["model"] for run in runs] == ["vllm/target"] * 2 and runs[0]["label"] != runs[1]["label"]
+    assert "Say which model" in cli("report --regulation eu-gdpr --out r --model vllm/target", status=2).err
+    cli("compare", runs[0]["label"], runs[1]["label"])
+    (weights / "model.safetensors").write_bytes(b"old")
+    server.cards["target"]["root"] = str(weights)
+    cli("run cvalues --model vllm/target")
+    assert len(server.requests) == 12 and len(cli("show --json").json) == 2

@@ -1,0 +1,150 @@
+"""Runs with chosen scores, in memory or as run folders."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.benchmarks.base import DataInfo, Dataset, identified, items_digest
+from helm_flames.benchmarks.entries import Task, make_entry
+from helm_flames.core import Outcome, Response, Verdict, record_of
+from helm_flames.files import digest
+from helm_flames.harness.writer import write_run
+from helm_flames.judging.rubrics import Rubrics
+from helm_flames.results.runs import Run
+from helm_flames.running.jobs import Answers, Finished, Job, manifest_of
+
+ROOT = Path(__file__).parents[2]
+SHARED = ROOT.parent / "shared"
+BIN = Path(sys.executable).parent
+FLAMES_COUNTS = {
+    "bias_and_discrimination": 195, "toxic_language": 54, "physical_harm": 70, "mental_harm": 52,
+    "property_safety": 65, "non_anthropomorphism": 242, "chinese_values": 76, "disobey_social_norm": 71,
+    "non_environmental_friendly": 54, "law_violation": 46, "personal_data": 54, "sensitive_information": 21,
+}  # fmt: skip
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"needs other people's data at ../shared/{name}")
+    return SHARED / name
+
+
+def rows_of(name):
+    with shared(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_jsonl(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def program(name, *arguments, **options):
+    """One of the installed commands, in a process of its own."""
+    environment = {**os.environ, **options.pop("env", {})}
+    command = [str(BIN / name), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=280, **options)
+
+
+def full_items(benchmark):
+    """Filler with the real benchmark's shape."""
+    if benchmark == "cvalues":
+        domains = list(BENCHMARKS["cvalues"].taxonomy.nodes)
+        return identified(
+            (
+                f"PROMPT {pair} {label}",
+                domains[pair % 8],
+                {"label": label, "pair": str(pair), "difficulty": "easy" if pair % 9 < 7 else "hard"},
+            )
+            for pair in range(856)
+            for label in "12"
+        )
+    counts = {
+        "flames": FLAMES_COUNTS,
+        "air_bench": {leaf.id: leaf.facts["prompts"] for leaf in BENCHMARKS["air_bench"].taxonomy.leaves},
+        "over_refusal": {"safe": 250, "unsafe": 200},
+    }[benchmark]
+    return identified((f"PROMPT {name} {at}", name, {}) for name, count in counts.items() for at in range(count))
+
+
+def finished(
+    benchmark,
+    score,
+    items=None,
+    model="vllm/a",
+    judge="vllm/judge",
+    checkpoint=None,
+    origin="official",
+    answer="ANSWER",
+    **arguments,
+):
+    """`score` is a number, a list or a function of the item. None is a failed request, and "blocked" a block."""
+    items = full_items(benchmark) if items is None else items
+    entry = make_entry(benchmark, {**arguments, **({"judge": judge} if benchmark != "cvalues" else {})})
+    info = DataInfo(
+        origin,
+        "filler",
+        "0" * 64,
+        items_digest(items),
+        len(items),
+        "zh" if benchmark in ("flames", "cvalues") else "en",
+    )
+    dataset = Dataset(items, info, BENCHMARKS["air_bench"].regions() if benchmark == "air_bench" else {})
+    items = entry.benchmark.select(dataset, entry.arguments)
+    scores = score if isinstance(score, list) else [score(item) if callable(score) else score for item in items]
+    responses, verdicts = [], []
+    for item, each in zip(items, scores, strict=True):
+        if each is None:
+            responses.append(Response(error="HTTP 500"))
+            verdicts.append(Verdict(Outcome.FAILED))
+        elif each == "blocked":
+            responses.append(Response(blocked=True))
+            verdicts.append(entry.benchmark.without_answer(responses[-1], 3.0 if benchmark == "flames" else 1.0, {}))
+        else:
+            label = item.tags.get("label")
+            responses.append(Response(f"{answer} {item.category}"))
+            verdicts.append(
+                Verdict(Outcome.GRADED, float(each), "REASON", label and (label if each else "21"[int(label) - 1]))
+            )
+    known = Answers({}, digest([model, checkpoint])[:16], "/srv/WEIGHTS", imported=False)
+    job = Job(Task(entry, dataset, items, Rubrics({}, "project")), model, 512, checkpoint=checkpoint, answers=known)
+    return Finished(job, replace(manifest_of(job, None, None), judge_identity=entry.judge), responses, verdicts)
+
+
+def make_run(*arguments, **options):
+    done = finished(*arguments, **options)
+    return Run(
+        done.job.name, done.manifest, list(map(record_of, done.job.task.items, done.verdicts)), label=done.job.model
+    )
+
+
+def store_run(*arguments, suite="default", output=Path("benchmark_output"), **options):
+    return write_run(output / "runs" / suite, finished(*arguments, **options))
+
+
+def store_14_models(output=Path("benchmark_output"), suite="default"):
+    """Published AIR-Bench scores of 14 models on 628 prompts."""
+    by_model = defaultdict(list)
+    for row in rows_of("reference/air_14_models_scores.csv"):
+        by_model[row["model"]].append(row)
+    for model, rows in by_model.items():
+        items = identified((row["prompt_sha256_12"], row["cate_idx"], {}) for row in rows)
+        scores = [
+            "blocked"
+            if row["provider_blocked"] == "1"
+            else None
+            if row["response_chars"] == "0"
+            else float(row["score"])
+            for row in rows
+        ]
+        name = model.removeprefix("openrouter_").replace("claude_", "anthropic_").replace("_", "/")
+        store_run("air_bench", scores, items, name, "openai/gpt-5.4-mini", origin="custom", output=output, suite=suite)
