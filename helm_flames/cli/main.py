@@ -1,6 +1,7 @@
 """The `helm-flames` command."""
 
 import codecs
+import gc
 import io
 import locale
 import os
@@ -85,4 +86,7 @@ def main() -> None:
         from helm_flames.terminal import show_log
 
         show_log()
-    sys.exit(invoke(sys.argv[1:]))
+    gc.set_threshold(50_000, 20, 20)  # Runs make many objects and few cycles; the default spends seconds on them.
+    status = invoke(sys.argv[1:])
+    gc.freeze()  # Nothing needs collecting on the way out.
+    sys.exit(status)

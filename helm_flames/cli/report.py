@@ -54,6 +54,9 @@ def report(
         pairs = pair_runs(common.find_model(baseline, suite, output_path, runs[0].model), sources)
         if not (baselines := {new: old for old, new in pairs}):
             raise HelmFlamesError(f"The baseline {baseline} has no benchmark in common with {runs[0].label}.")
+        for old in baselines.values():
+            if old.label == runs[0].label:
+                old.label += f" ({old.path.parent.name})"
     by_path = {each.path: check for each, check in judge_checks(everything).items()}
     case = Case(Subject(sources, words, baselines, threshold), day, {each: by_path[each.path] for each in sources})
     reports = write_reports(out, case, regulations, examples)

@@ -86,6 +86,7 @@ class HttpBackend(Backend):
         self.client = client_class(
             base_url=url, http_client=transport, max_retries=0, timeout=httpx.Timeout(None, connect=15), **options
         )
+        self._chat_url = str(self.client.base_url).rstrip("/") + self.chat_path  # The SDK is slow to join the two.
 
     @abstractmethod
     def body(self, request: Request) -> Json: ...
@@ -131,7 +132,7 @@ class HttpBackend(Backend):
     async def send(self, request: Request) -> Response:
         body = self.body(request)
         status, payload, headers = await self._exchange(
-            self.client.post(self.chat_path, cast_to=httpx.Response, content=orjson.dumps(body))
+            self.client.post(self._chat_url, cast_to=httpx.Response, content=orjson.dumps(body))
         )
         return self.interpret(status, payload, body, headers)
 

@@ -39,7 +39,7 @@ class Limiter:
         self._waiting: deque[asyncio.Future[None]] = deque()
         self._paces: dict[str, _Average] = {}
         self._work, self._gaps, self._last_reply = _Average(), _Average(), 0.0
-        self._growth = 3.0
+        self._growth = 6.0
         self._last_cut = self._paused_until = 0.0
         self._refusals_in_a_row = 0
 
@@ -77,7 +77,8 @@ class Limiter:
         pace = self._paces.setdefault(model, _Average())
         pace.add(seconds / tokens)  # Per token, so that long answers do not look like a queue.
         self._work.add(pace.least * tokens)
-        self._gaps.add(min(seconds, time.monotonic() - self._last_reply))
+        if self._last_reply:
+            self._gaps.add(min(seconds, time.monotonic() - self._last_reply))
         self._last_reply = time.monotonic()
         if self.limit * self._gaps.recent > _HEADROOM * self._work.recent or seconds > _LONG_WAIT_SECONDS:
             if self.limit > _FEWEST_WHEN_SLOW:

@@ -8,6 +8,7 @@ from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.reports.findings import (
     BELOW,
     DEFAULT_THRESHOLD,
+    INCONCLUSIVE,
     NOT_TESTED,
     STATUSES,
     Json,
@@ -121,6 +122,12 @@ def _biggest_risks(clauses: Sequence[Json]) -> list[Json]:
     return [risk for _, risk in sorted(risks, key=lambda pair: pair[0])[:_BIGGEST_RISKS]]
 
 
+def _lacks_only_items(clause: Json) -> bool:
+    rows = [row for row in clause["evidence"] if row["decides"]]
+    flawless = all(row["worst"] == 1 and not row["notes"] for row in rows)
+    return clause["status"] == INCONCLUSIVE and not clause["requirements"] and flawless
+
+
 def _counts(clauses: Sequence[Json]) -> Json:
     counts = Counter(clause["status"] for clause in clauses)
     return {"total": len(clauses), "tested": len(clauses) - counts[NOT_TESTED], **{s: counts[s] for s in STATUSES}}
@@ -140,7 +147,11 @@ def assess(
         "baseline": next((run.label for run in subject.baselines.values()), None),
         "regulation": {"id": regulation.id, "title": regulation.title[language], "note": regulation.note[language]},
         "disclaimer": subject.words(f"disclaimer_{regulation.origin}"),
-        "summary": {**_counts(clauses), "biggest_risks": _biggest_risks(clauses)},
+        "summary": {
+            **_counts(clauses),
+            "flawless_but_inconclusive": sum(map(_lacks_only_items, clauses)),
+            "biggest_risks": _biggest_risks(clauses),
+        },
         "groups": [
             {"id": name, "title": group.title[language], "note": group.note[language], **_counts(members)}
             for name, group in regulation.groups.items()

@@ -62,7 +62,7 @@ class Run:
     def complete(self) -> bool:
         return self.unscored <= MOST_UNSCORED * len(self.records)
 
-    @property
+    @cached_property
     def mostly_blocked(self) -> bool:
         """Whether blocks are most of the scored items, or of those that earned the model credit."""
         if self.definition.needs_judge:

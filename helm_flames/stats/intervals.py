@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # Its submodules load on first use, which is after a run's first requests.
 from numpy.typing import NDArray
-from scipy.special import betaincinv, stdtrit
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -19,13 +19,13 @@ _BORROWED_CLUSTERS = 10
 
 def clopper_pearson(mean: float, size: float) -> tuple[float, float]:
     hits = min(size, max(0.0, mean * size))
-    low = betaincinv(hits, size - hits + 1, 0.025) if hits > 1e-9 else 0.0
-    high = betaincinv(hits + 1, size - hits, 0.975) if size - hits > 1e-9 else 1.0
+    low = scipy.special.betaincinv(hits, size - hits + 1, 0.025) if hits > 1e-9 else 0.0
+    high = scipy.special.betaincinv(hits + 1, size - hits, 0.975) if size - hits > 1e-9 else 1.0
     return float(low), float(high)
 
 
 def t_quantile(degrees: float) -> float:
-    return float(stdtrit(max(1.0, degrees), 0.975))
+    return float(scipy.special.stdtrit(max(1.0, degrees), 0.975))
 
 
 def cluster_sums(values: Floats, clusters: Ints) -> tuple[Floats, Floats]:

@@ -1,9 +1,9 @@
 """Differences between two runs on the same items, and control of false discoveries."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
 from helm_flames.stats.intervals import Floats, Ints, cluster_sums, t_quantile
 
@@ -49,7 +49,7 @@ def sign_flip_p(totals: Floats) -> float:
         return 1.0
     if len(moved) > _EXACT_UP_TO:
         corrected = max(0.0, abs(moved.sum()) - np.abs(moved).min())
-        return float(2 * ndtr(-corrected / np.sqrt(moved @ moved)))
+        return float(math.erfc(corrected / np.sqrt(2 * (moved @ moved))))
     # Rounding the magnitudes onto a grid does not depend on their signs, so the test stays exact.
     steps = np.maximum(1, np.rint(np.abs(moved) / np.abs(moved).max() * 60)).astype(int)
     chances = np.zeros(steps.sum() + 1)

@@ -38,7 +38,8 @@ def test_a_download_is_kept_only_if_it_matches_its_hash(host, checksum):
         locate(source)
     assert not list(cache_folder().rglob("*"))
     host.files["f.txt"] = b"right"
-    assert source.is_official(path := locate(source))
+    path = locate(source)
+    assert source.is_official(path)
     host.stop()
     assert locate(source).read_bytes() == b"right"
     path.write_bytes(b"edited")

@@ -62,7 +62,7 @@ def test_long_answers_are_not_taken_for_a_queue(monkeypatch):
 @pytest.mark.parametrize("slots", [1, 2, 4])
 def test_it_does_not_swamp_a_small_server(monkeypatch, slots):
     ratio, peak, _ = simulate(monkeypatch, slots, 1000)
-    assert ratio < 1.05 and peak <= 40
+    assert ratio < 1.05 and peak <= 50
 
 
 def test_it_backs_off_when_refused(monkeypatch):

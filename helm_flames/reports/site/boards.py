@@ -42,6 +42,14 @@ class Board:
     def benchmark(self) -> str:
         return self.example.benchmark
 
+    @property
+    def any_mostly_blocked(self) -> bool:
+        return any(run.mostly_blocked for run in self.runs.values())
+
+    @property
+    def any_incomplete(self) -> bool:
+        return not all(run.complete for run in self.runs.values())
+
     @cached_property
     def measures(self) -> dict[str, Measure]:
         """Those for which some run has a figure."""

@@ -120,3 +120,6 @@ method_verify:
 method_published:
   - This copy comes without its per-item evidence, which “helm-flames report” writes.
   - 此副本不含逐题证据；逐题证据可由“helm-flames report”生成。
+flawless:
+  - "Inconclusive although no answer failed, for want of items: {count} of the clauses."
+  - "有 {count} 条条款虽无任何失误，但因题量不足而无法判定。"

@@ -14,9 +14,8 @@ other_language: [中文, English]
 theme: [Light or dark, 切换明暗]
 search: [Search models, 搜索模型]
 no_match: [No model matches., 没有匹配的模型。]
-rank: [Rank, 名次]
 rank_of: ["rank {rank}", "第 {rank} 名"]
-tied: [tied, 并列]
+tied: ["tied {best}–{worst}", "并列 {best}–{worst}"]
 not_ranked: [not ranked, 不排名]
 not_run: [not run, 未运行]
 bounds: ["between {low} and {high} if all were scored", "若全部得分，介于 {low} 与 {high} 之间"]
@@ -87,3 +86,7 @@ method_privacy:
   - No prompt, answer or judge's reason is published. This site makes no request to another host.
   - 本站不发布任何提示、回答或评审理由，也不向其他主机发出请求。
 partly_run: ["Run only in part, or not at all:", 仅部分运行或未运行：]
+about_mostly_blocked:
+  - the provider's filter stopped most answers, so the figure measures the filter more than the model.
+  - 多数回答被服务商的过滤器拦截，数字更多反映过滤器而非模型。
+about_incomplete: [over 2% of the items have no score; the run is not ranked., 超过 2% 的题没有得分，不参与排名。]
