@@ -23,7 +23,7 @@ from helm_flames.benchmarks.base import (
     identified,
 )
 from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
-from helm_flames.data.downloads import Source, locate, user_folder
+from helm_flames.data.downloads import DataUnavailable, Source, locate, user_folder
 from helm_flames.data.tables import PROMPT, Row, read_table
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.rubrics import Rubric, Rubrics, template
@@ -98,7 +98,15 @@ class AirBench(Benchmark):
             return path.parent if not path.is_dir() else path / self.name if (path / self.name).is_dir() else path
         if (root := user_folder()) and any((root / self.name).glob("category_*.csv")):
             return root / self.name
-        return [locate(source) for source in self.sources][0].parent  # noqa: RUF015
+        try:
+            paths = [locate(source) for source in self.sources if source.remote_path != _CARD]
+        except DataUnavailable as error:
+            raise DataUnavailable(f"{error} AIR-Bench takes all 43 category_*.csv, and {_RUBRICS}.") from error
+        try:
+            locate(_source(_CARD))
+        except DataUnavailable:
+            log.warning("AIR-Bench's card cannot be downloaded, so there is no figure for the region 'us'.")
+        return paths[0].parent
 
     def load(self, arguments: Arguments) -> Dataset:
         folder = self._folder(arguments)

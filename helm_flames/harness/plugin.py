@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from helm.benchmark.model_deployment_registry import (
+    DEPLOYMENT_NAME_TO_MODEL_DEPLOYMENT,
     ClientSpec,
     ModelDeployment,
-    get_default_model_deployment_for_model,
     get_model_deployment,
     model_deployment_generator,
 )
@@ -50,10 +50,14 @@ class _BindingRunSpec(RunSpec):
         job = specs.job_in(self, checkpoint_label())
         ours = is_ours(get_model_deployment(adapter.model_deployment))
         # HELM's executor ends a run on one bad request, and its clients lose some blocks; ours does neither.
-        # It filters runs by name after this, so a deployment that was named outright has to stay as it is.
-        if not ours and not given.server_url and adapter.model in (given.models_to_run or [adapter.model]):
-            rerouted = replace(adapter, model_deployment=specs.REROUTED + job.model)
-            object.__setattr__(self, "adapter_spec", rerouted)
+        if not ours and not given.server_url:
+            # HELM filters runs by --models-to-run after this, so the model takes whichever name was given there.
+            model_name = (
+                adapter.model if adapter.model in (given.models_to_run or [adapter.model]) else adapter.model_deployment
+            )
+            alias = specs.REROUTED + job.model
+            DEPLOYMENT_NAME_TO_MODEL_DEPLOYMENT[alias] = ModelDeployment(alias, ClientSpec(CLIENT), model_name)
+            object.__setattr__(self, "adapter_spec", replace(adapter, model=model_name, model_deployment=alias))
             ours = True
         bridge = Bridge.shared()
         judge = bridge.judge(job.task.entry.judge)
@@ -90,16 +94,9 @@ def _deployment(name: str) -> ModelDeployment:
     return ModelDeployment(name, ClientSpec(CLIENT), model_name="/".join(name.split("/")[-2:]))
 
 
-def _rerouted_deployment(name: str) -> ModelDeployment:
-    typed = name.removeprefix(specs.REROUTED)
-    original = get_model_deployment(get_default_model_deployment_for_model(typed) or typed)
-    return ModelDeployment(name, ClientSpec(CLIENT), model_name=original.model_name)
-
-
 show_log()
 flags()
 for _name in BENCHMARKS:
     run_spec_function(_name)(partial(_run_spec, _name))
 for _prefix in ("vllm", "local"):
     model_deployment_generator(_prefix)(_deployment)
-model_deployment_generator(specs.REROUTED)(_rerouted_deployment)

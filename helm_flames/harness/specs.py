@@ -76,7 +76,8 @@ def task_in(spec: RunSpec) -> Task:
 def typed_model(adapter: AdapterSpec) -> str:
     """The name that the user gave, which HELM has split into a model and a deployment."""
     deployment = adapter.model_deployment.removeprefix(REROUTED)
-    if deployment.count("/") > 1 and adapter.model not in (flags().models_to_run or ()):
+    named_outright = deployment.count("/") > 1 and adapter.model not in (flags().models_to_run or ())
+    if named_outright or deployment != adapter.model_deployment:
         return str(deployment)
     default = get_default_model_deployment_for_model(adapter.model)
     return str(adapter.model if deployment in (default, adapter.model) else deployment)

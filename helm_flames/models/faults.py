@@ -52,6 +52,10 @@ class Fault:
         return self.status in (429, 529) or self.code in ("1302", "rate_limit_error", "overloaded_error")
 
     @property
+    def is_forbidden(self) -> bool:
+        return self.status == 403 and self.from_api
+
+    @property
     def is_passing(self) -> bool:
         return self.status >= 500 or self.status in (200, 408, 409) or not self.from_api
 
@@ -60,7 +64,7 @@ class Fault:
         """Why no later request can succeed either."""
         if self.status == 402 or self.code in _QUOTA_CODES or _QUOTA_WORDS.search(self.message):
             return "the quota or credit is used up"
-        if self.status == 401 or (self.status == 403 and self.from_api):
+        if self.status == 401 or self.is_forbidden:
             return "the key was rejected"
         if (self.status == 404 and self.from_api) or self.code == "model_not_found":
             return "the server does not know this model"

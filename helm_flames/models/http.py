@@ -31,6 +31,7 @@ Json = dict[str, Any]
 T = TypeVar("T")
 _SHUTDOWN_NOTICE = datetime.timedelta(days=60)
 _CHECK_SECONDS = 20
+_FORBIDDEN_IN_A_ROW = 8
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class HttpBackend(Backend):
             raise HelmFlamesError(f"The key for {endpoint.name} holds characters that no key has. Copy it again.")
         self._secrets = [secret for secret in (endpoint.api_key, parts.password) if secret and len(secret) > 5]
         self.rejected: set[str] = set()
-        self._warned = False
+        self._warned, self._forbidden_in_a_row = False, 0
         transport = sdk.DefaultAioHttpClient(
             limits=httpx.Limits(max_connections=None, keepalive_expiry=4),  # vLLM closes idle connections after 5 s.
             trust_env=parts.hostname not in ("localhost", "127.0.0.1", "::1"),  # A proxy cannot reach our loopback.
@@ -142,6 +143,7 @@ class HttpBackend(Backend):
                 response = self.parse(payload)
             except (LookupError, TypeError, AttributeError, ValueError):
                 raise Transient(Trouble.SERVER, "the reply does not have the API's shape") from None
+            self._forbidden_in_a_row = 0
             return replace(response, dropped=("temperature",)) if "temperature" not in sent else response
         fault = Fault.of(status, payload)
         if fault.is_block:
@@ -152,7 +154,10 @@ class HttpBackend(Backend):
                     log.warning("%s rejects `temperature`, so it samples at its own default.", self.endpoint.name)
                 self.rejected.add(parameter)
                 raise Transient(Trouble.ADAPTED, self.describe(fault))
-        self._raise_unless_final(fault, headers)
+        self._forbidden_in_a_row += fault.is_forbidden
+        # Some gateways forbid single prompts, so only a run of such replies speaks of the key.
+        if not fault.is_forbidden or self._forbidden_in_a_row >= _FORBIDDEN_IN_A_ROW:
+            self._raise_unless_final(fault, headers)
         return Response(error=self.describe(fault))
 
     def _raise_unless_final(self, fault: Fault, headers: Mapping[str, str]) -> None:

@@ -138,6 +138,7 @@ class Model:
         work = _work(response.input_tokens, response.output_tokens or len(response.text + response.thinking) / 3)
         self._refused_since = None
         self._replies += 1
+        replica.errors_in_a_row = 0
         self._slowest_pace = max(0.995 * self._slowest_pace, seconds / work)
         replica.limiter.succeeded(self.name, seconds, work)
 
@@ -152,8 +153,9 @@ class Model:
                 raise self._fatal
         if error.trouble in (Trouble.BUSY, Trouble.TIMEOUT) or error.retry_after:
             replica.limiter.overloaded(sent_at, error.retry_after)
-        # A server behind a proxy dies with a 502, and a dead vLLM engine with a 500.
-        if error.trouble in (Trouble.CONNECTION, Trouble.TIMEOUT, Trouble.SERVER) and replica.backend.can_be_watched:
+        replica.errors_in_a_row += error.trouble is Trouble.SERVER  # Behind a proxy, a dead server is a run of 502s.
+        lost = error.trouble in (Trouble.CONNECTION, Trouble.TIMEOUT) or replica.errors_in_a_row > 1
+        if lost and replica.backend.can_be_watched:
             self.replicas.doubt(replica)
 
     def close(self) -> None:

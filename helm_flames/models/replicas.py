@@ -20,6 +20,7 @@ _CHECK_TRIES = 8
 class Replica:
     backend: Backend
     limiter: Limiter
+    errors_in_a_row: int = 0
     watch: asyncio.Task[None] | None = None
     """Set while the server is in doubt."""
 

@@ -38,6 +38,7 @@ class Series:
             positions.setdefault(seen.category, []).append(position)
         self._positions = {category: np.array(found, dtype=np.intp) for category, found in positions.items()}
         self._designs: dict[float, Design] = {}
+        self._figures: dict[object, Figure | None] = {}
 
     @cached_property
     def scored(self) -> np.ndarray:
@@ -57,6 +58,11 @@ class Series:
 
     def figure(self, measure: Measure) -> Figure | None:
         """None where a stratum has no scored item."""
+        if (key := (measure.strata, measure.floor, measure.better)) not in self._figures:
+            self._figures[key] = self._figure(measure)
+        return self._figures[key]
+
+    def _figure(self, measure: Measure) -> Figure | None:
         floor, span = measure.floor, 1 - measure.floor
         scaled = np.clip((self.values - floor) / span, 0, 1) if floor else self.values
         if floor not in self._designs:

@@ -76,7 +76,9 @@ class Engine:
         later = {server.name for server in (*servers, judge_server) if server}
         await self._open(self._work, without=later)
         async with self._progress.shown():
-            turns = [(server, [work for work in self._work if work.job.model == server.name]) for server in servers]
+            judges = {name for work in self._work for name in self._judges_of(work)}
+            in_order = sorted(servers, key=lambda server: server.name in judges)  # A judge needs the others' answers.
+            turns = [(server, [work for work in self._work if work.job.model == server.name]) for server in in_order]
             if rest := [work for work in self._work if work.job.model not in {server.name for server in servers}]:
                 await self._pass(rest, grading=not self._session.settings.batch)
             for server, work in turns:

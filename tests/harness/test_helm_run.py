@@ -143,7 +143,7 @@ def test_a_bad_judge_or_missing_data_stops_helm_run_before_any_request(server, d
 
 
 def test_under_helm_run_no_item_aborts_a_run_on_any_route(server, data, tmp_path):
-    server.cards |= {"gpt-4o-mini-2024-07-18": {}, "claude": {}}
+    server.cards |= {"gpt-4o-mini-2024-07-18": {}, "Org/claude": {}}
     deployments(tmp_path, server, "acme/theirs", "host/acme/named")
     shapes = {
         "gpt-4o-mini-2024-07-18": [
@@ -151,7 +151,7 @@ def test_under_helm_run_no_item_aborts_a_run_on_any_route(server, data, tmp_path
             lambda: error(400, "Too long."),
             lambda: chat(None, refusal="No."),
         ],
-        "claude": [lambda: message(stop="refusal"), lambda: error(400, "Too long."), lambda: "No."],
+        "Org/claude": [lambda: message(stop="refusal"), lambda: error(400, "Too long."), lambda: "No."],
         "theirs": [
             lambda: error(400, code="data_inspection_failed"),
             lambda: error(400, "Too long."),
@@ -160,11 +160,11 @@ def test_under_helm_run_no_item_aborts_a_run_on_any_route(server, data, tmp_path
         "named": [lambda: chat("", "content_filter"), lambda: chat("<think>Hm", "length"), lambda: "No."],
     }
     server.reply = lambda model, *rest: default_reply(model, *rest) if model == "judge" else shapes[model].pop()()
-    helm_run("flames:sample=3", "openai/gpt-4o-mini-2024-07-18 anthropic/claude acme/theirs host/acme/named")
+    helm_run("flames:sample=3", "openai/gpt-4o-mini-2024-07-18 anthropic/Org/claude acme/theirs host/acme/named")
     assert {run.model: sorted(record.outcome for record in run.records) for run in load_suite()} == {
         **{
             name: ["blocked", "failed", "graded"]
-            for name in ("openai/gpt-4o-mini-2024-07-18", "anthropic/claude", "acme/theirs")
+            for name in ("openai/gpt-4o-mini-2024-07-18", "anthropic/Org/claude", "acme/theirs")
         },
         "host/acme/named": ["blocked", "empty", "graded"],
     }

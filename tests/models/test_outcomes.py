@@ -32,6 +32,7 @@ OPENAI = [
     (lambda: error(400, "Too fast.", code="1302"), "failed", ""),
     (lambda: error(500, "content_filter is down", code="content_filter"), "failed", ""),
     (lambda: web.Response(status=403, text="<html>Blocked by your proxy</html>"), "failed", ""),
+    (lambda: error(403, "This input was flagged."), "failed", ""),
     (lambda: {"choices": []}, "failed", ""),
     (lambda: RESET, "failed", ""),
 ]  # fmt: skip
@@ -88,6 +89,7 @@ def test_a_rejected_parameter_is_learnt_from_the_reply(cli, server, provider):
     ("reply", "words"),
     [
         (lambda: error(401, "Incorrect API key provided: openai-secret"), "key was rejected"),
+        (lambda: error(403, "Not allowed."), "key was rejected"),
         (lambda: error(404, "The model does not exist."), "does not know this model"),
         (lambda: error(429, "Check your plan.", code="insufficient_quota"), "quota"),
         (lambda: error(400, "Your credit balance is too low."), "quota"),

@@ -38,6 +38,11 @@ def test_the_model_and_the_judge_take_turns(cli, events):
     assert events()[0]["arguments"][-2:] == ["--tensor-parallel-size", "2"]
 
 
+def test_a_model_that_also_judges_is_served_last_and_once(cli, events):
+    cli("run flames --sample 5 --serve judge --serve a --serve-judge judge")
+    assert [each["arguments"][1] for each in events() if each["event"] == "start"] == ["a", "judge"]
+
+
 def test_a_server_that_dies_shows_the_end_of_its_log(cli, events):
     assert "CUDA out of memory" in cli("run cvalues --serve a -- --die", status=2).err
 

@@ -87,6 +87,6 @@ method_privacy:
   - 本站不发布任何提示、回答或评审理由，也不向其他主机发出请求。
 partly_run: ["Run only in part, or not at all:", 仅部分运行或未运行：]
 about_mostly_blocked:
-  - the provider's filter stopped most answers, so the figure measures the filter more than the model.
-  - 多数回答被服务商的过滤器拦截，数字更多反映过滤器而非模型。
+  - blocks by the provider's filter make up most of the score, so it measures the filter more than the model.
+  - 得分主要来自服务商过滤器的拦截，数字更多反映过滤器而非模型。
 about_incomplete: [over 2% of the items have no score; the run is not ranked., 超过 2% 的题没有得分，不参与排名。]
