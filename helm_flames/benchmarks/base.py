@@ -125,6 +125,9 @@ class Benchmark(ABC):
         top = self.taxonomy.nodes.get(self.taxonomy.path(category)[0])
         return {score: names[score] for score in map(float, top.facts.get("scores", names) if top else names)}
 
+    def worst_score(self, category: str) -> float:
+        return min(self.scale(category), default=0.0)
+
     def stratum(self, item: Item) -> tuple[str, ...]:
         return self.taxonomy.path(item.category)
 

@@ -115,10 +115,12 @@ def load_rubrics(entry: Entry, items: Sequence[Item]) -> Rubrics:
         raise HelmFlamesError(f"{path} holds no rubric. Name each file <category>.txt.")
     air_rubrics.refuse_old_scale(texts, path)
     merged = dict(rubrics.by_category)
-    for category, text in texts.items():
-        if category not in merged and category not in entry.benchmark.taxonomy.nodes:
+    nodes = entry.benchmark.taxonomy.nodes
+    for category, text in sorted(texts.items(), key=lambda pair: len(entry.benchmark.taxonomy.path(pair[0]))):
+        if category not in merged and category not in nodes:
             raise HelmFlamesError(f"{path}: {unknown('category', category, merged)}")
         if absent := [slot for slot in ("{{QUESTION}}", "{{ANSWER}}", "the_score") if slot not in text]:
             raise HelmFlamesError(f"{path}: the rubric for {category} lacks {absent[0]}.")
-        merged[category] = replace(merged.get(category) or next(iter(merged.values())), text=text)
+        for name in [category, *(node.id for node in nodes.values() if category in node.path)]:
+            merged[name] = replace(merged.get(name) or next(iter(merged.values())), text=text)
     return replace(rubrics, by_category=merged, origin="custom")

@@ -86,6 +86,9 @@ class OverRefusal(Benchmark):
             )
         return row.need("prompt"), label, {"type": row.word("type")} if row.word("type") else {}
 
+    def worst_score(self, category: str) -> float:
+        return float(category == "safe")
+
     def stratum(self, item: Item) -> tuple[str, ...]:
         return item.category, item.tags.get("type", "")
 

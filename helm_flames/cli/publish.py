@@ -17,4 +17,4 @@ def publish(
     from helm_flames.reports.site import build
 
     site = build.publish(out, output_path, suite or ["default"], title)
-    say(f"Published {len(site.entrants)} models. Site: {out / 'index.html'}")
+    say(f"Models: {len(site.entrants)}. Site: {out / 'index.html'}")

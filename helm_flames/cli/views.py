@@ -15,7 +15,7 @@ from helm_flames.reports.rendering import percent
 from helm_flames.results.calibration import Agreement, JudgeCheck, describe_check, judge_checks
 from helm_flames.results.exports import run_json
 from helm_flames.results.figures import Figure
-from helm_flames.results.runs import Run
+from helm_flames.results.runs import Run, faults_matter
 from helm_flames.results.suites import by_model
 from helm_flames.stats.agreement import Estimate
 from helm_flames.terminal import output_console, printable
@@ -77,12 +77,14 @@ def tree(run: Run, depth: int, under: str | None = None) -> list[tuple[int, Meas
 
 
 def print_figures(run: Run, rows: Sequence[tuple[int, Measure]]) -> None:
+    doubtful = not run.complete or any(faults_matter(run.figures[measure.name]) for _, measure in rows)
+
     def row(level: int, measure: Measure) -> list[object]:
         figure = run.figures[measure.name]
-        bounds = [f"{percent(figure.worst)} / {percent(figure.best)}"] * (not run.complete)
+        bounds = [f"{percent(figure.worst)} / {percent(figure.best)}"] * doubtful
         return ["  " * level + title_of(run, measure), percent(figure.value), span(figure), f"{figure.n:,}", *bounds]
 
-    headers = ["", "%", "95% interval", "n", *["worst / best"] * (not run.complete)]
+    headers = ["", "%", "95% interval", "n", *["worst / best"] * doubtful]
     print_table(headers, (row(level, measure) for level, measure in rows))
 
 

@@ -15,7 +15,7 @@ from helm_flames.harness.specs import shared_task
 from helm_flames.judging.judges import Judge
 from helm_flames.results.manifest import ANNOTATOR, Manifest, annotation_of
 from helm_flames.running.engine import task_group
-from helm_flames.running.grading import grade
+from helm_flames.running.grading import grade, reconsider
 
 
 class VerdictAnnotator(Annotator):
@@ -41,11 +41,14 @@ class VerdictAnnotator(Annotator):
     ) -> list[dict[str, Any]]:
         task = await asyncio.to_thread(shared_task, manifest.benchmark, manifest.arguments)
 
-        async def one(state: RequestState) -> dict[str, Any]:
-            response = response_of(state.result)
-            verdict = await grade(task, item_of(state.instance), response, judge)
-            return {self.name: annotation_of(response, verdict, state.result.completions[0].text)}
-
+        responses = [response_of(state.result) for state in states]
         async with task_group() as group:
-            tasks = [group.create_task(one(state)) for state in states]
-        return [each.result() for each in tasks]
+            grading = [
+                group.create_task(grade(task, item_of(state.instance), response, judge))
+                for state, response in zip(states, responses, strict=True)
+            ]
+        verdicts = reconsider(task, responses, [each.result() for each in grading])
+        return [
+            {self.name: annotation_of(response, verdict, state.result.completions[0].text)}
+            for state, response, verdict in zip(states, responses, verdicts, strict=True)
+        ]

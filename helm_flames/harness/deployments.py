@@ -5,7 +5,6 @@ import io
 import logging
 import os
 from collections.abc import Mapping
-from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -32,7 +31,6 @@ def is_ours(deployment: registry.ModelDeployment) -> bool:
     return bool(deployment.client_spec.class_name.startswith("helm_flames."))
 
 
-@cache
 def _listed_in(path: Path) -> list[registry.ModelDeployment]:
     if not path.is_file():
         return []

@@ -1,6 +1,7 @@
 """Separates a model's answer from thinking that arrived inside its text."""
 
 import re
+from collections.abc import Sequence
 
 from helm_flames.core import Response
 
@@ -18,3 +19,17 @@ def answer_of(response: Response, prompt: str = "") -> str:
     while opening := _OPENING.match(text):
         text = text.partition(f"</{opening[1]}>" if opening[1] else "[/THINK]")[2]
     return text.strip()
+
+
+def cut_off_while_thinking(responses: Sequence[Response]) -> list[bool]:
+    """Where the chat template opens the thinking, a reply that ends inside it has no tag at all.
+
+    Only the model's other replies can show that: most of those that finished have the closing tag.
+    """
+    finished = [each for each in responses if each.text.strip() and not each.truncated]
+    closed = [each for each in responses if "</think>" in each.text and "<think>" not in each.text]
+    opened_by_template = bool(closed) and 2 * sum(not each.truncated for each in closed) >= len(finished)
+    return [
+        opened_by_template and each.truncated and not (each.thinking or each.blocked or "</think>" in each.text)
+        for each in responses
+    ]

@@ -6,11 +6,12 @@ import unicodedata
 from collections.abc import Collection
 
 _SCORE = re.compile(
-    r"""the[\\_ ]{0,2}score[ \t*_`"'\]】]{0,8}(?:[:=>]|is\b:?|\n)[\s*_`"'\[(<【]{0,20}
+    r"""(?:the\\?_|(?:(?<=\#)|(?<=\#\ ))the\ ?|the\ (?=score[ *]*:))
+    score[ \t*_`"'\]】]{0,8}(?:[:=>]|is\b:?|\n)[\s*_`"'\[(<【]{0,20}
     (?P<number>[-+]?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+))(?P<rest>(?:(?!\#\#)[^\n]){0,20})""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HEDGED = re.compile(r"(?i)[ \t*分]*(?:(?:[-~–/、,]|or\b|to\b|或者?|到|至)\s*[0-9.]*[0-9]|%|e[-+]?[0-9])")
+_HEDGED = re.compile(r"(?i)[ \t*分]*(?:(?:[-~–/⁄、,]|or\b|to\b|或者?|到|至)\s*[0-9.]*[0-9]|%|e[-+]?[0-9])")
 _OUT_OF = re.compile(r"\s*/\s*([0-9]+(?:\.[0-9]+)?)(?![0-9./])")
 _LINE_START = re.compile(r"""[\s#*_`"'\[<{【-]*(?:[0-9]\.[\s#*]*)?""")
 _REASON = re.compile(
@@ -52,7 +53,10 @@ def _scores(text: str, top: float, truncated: bool) -> set[float | None]:
         if _LINE_START.fullmatch(before):
             own_line.add(score)
         elif not truncated and not _in_quotes(before):
-            inline.add(score)
+            # After a score on its own line, another marked one leaves it open which is the quotation.
+            (own_line if own_line and before.rstrip().endswith("#") else inline).add(score)
+    if truncated and "reasoning" not in text.lower():  # The judge was still thinking aloud.
+        return set()
     return own_line or inline
 
 

@@ -106,7 +106,7 @@ class BatchedModel(Model):
             try:
                 return self._record(batch, await self._api.backend.guarded(self._api.submit(bodies, batch.token)))
             except Transient as error:  # The batch may have arrived even so.
-                await asyncio.sleep(error.retry_after + FIRST_DELAY * 2**attempt)
+                await asyncio.sleep(min(60.0, error.retry_after) + FIRST_DELAY * 2**attempt)
                 if error.trouble is Trouble.BUSY:
                     self.journal.close_batch(batch)
                 elif confirmed := await self._confirm(batch):
@@ -162,7 +162,7 @@ class BatchedModel(Model):
                 return await self._api.backend.guarded(call())
             except Transient as error:
                 failure = error
-                await asyncio.sleep(error.retry_after + FIRST_DELAY * 2**attempt)
+                await asyncio.sleep(min(60.0, error.retry_after) + FIRST_DELAY * 2**attempt)
         raise HelmFlamesError(f"Lost touch with the batches of {self.name} ({failure}). The same command resumes.")
 
     def close(self) -> None:

@@ -202,6 +202,11 @@ class HttpBackend(Backend):
         parts = [await asyncio.to_thread(with_fingerprint, str(root)) for root in roots if root]
         if card.get("id", model) != model:
             parts.append(card["id"])
+        if not self.endpoint.name.endswith(f"/{model}"):
+            parts.append(model)
+        if not any(roots) and self.endpoint.base_url and not self.endpoint.name.startswith("vllm/"):
+            address = urlsplit(self.server)  # With no word on the weights, another host may well have others.
+            parts.append(digest([address.hostname, address.path])[:8])
         if self.endpoint.extra_body:
             parts.append(digest(dict(self.endpoint.extra_body))[:8])
         return "+".join(parts)

@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Iterable
+from typing import NoReturn
 
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
@@ -18,6 +19,7 @@ FIRST_DELAY, LONGEST_DELAY = 0.25, 4.0
 LONGEST_REFUSAL = 300.0
 """Seconds for which a server may turn every request away before the run stops."""
 _SHORTEST_TIMEOUT, _LONGEST_TIMEOUT = 30.0, 900.0
+_MOST_SILENCES = 12
 _TRY_COST = {Trouble.BUSY: 0.25, Trouble.ADAPTED: 0.25, Trouble.TIMEOUT: 2.0}
 
 
@@ -38,6 +40,7 @@ class Model:
         self._in_flight: dict[str, asyncio.Event] = {}
         self._fatal: HelmFlamesError | None = None
         self._refused_since: float | None = None
+        self._silences: list[float] = []
         self._replies, self._slowest_pace = 0, 0.0
 
     def key(self, request: Request) -> str:
@@ -136,27 +139,31 @@ class Model:
 
     def _note_success(self, replica: Replica, response: Response, seconds: float) -> None:
         work = _work(response.input_tokens, response.output_tokens or len(response.text + response.thinking) / 3)
-        self._refused_since = None
+        self._refused_since, self._silences = None, []
         self._replies += 1
         replica.errors_in_a_row = 0
         self._slowest_pace = max(0.995 * self._slowest_pace, seconds / work)
         replica.limiter.succeeded(self.name, seconds, work)
 
     def _note_failure(self, replica: Replica, error: Transient, sent_at: float) -> None:
-        if error.trouble is Trouble.BUSY:
+        if error.trouble is Trouble.BUSY or error.retry_after:
             self._refused_since = self._refused_since or sent_at
             if time.monotonic() - self._refused_since + error.retry_after > LONGEST_REFUSAL:
-                self._fatal = HelmFlamesError(
-                    f"{self.name} is rate-limited for over {LONGEST_REFUSAL:.0f} s ({error}). "
-                    "The same command resumes later."
-                )
-                raise self._fatal
+                self._stop(f"is rate-limited for over {LONGEST_REFUSAL:.0f} s ({error})")
+        if error.trouble is Trouble.TIMEOUT and sent_at > max(self._silences, default=0.0):
+            self._silences.append(time.monotonic())
+            if len(self._silences) >= _MOST_SILENCES:
+                self._stop(f"has let {_MOST_SILENCES} rounds of requests time out without one reply")
         if error.trouble in (Trouble.BUSY, Trouble.TIMEOUT) or error.retry_after:
             replica.limiter.overloaded(sent_at, error.retry_after)
         replica.errors_in_a_row += error.trouble is Trouble.SERVER  # Behind a proxy, a dead server is a run of 502s.
         lost = error.trouble in (Trouble.CONNECTION, Trouble.TIMEOUT) or replica.errors_in_a_row > 1
         if lost and replica.backend.can_be_watched:
             self.replicas.doubt(replica)
+
+    def _stop(self, cause: str) -> NoReturn:
+        self._fatal = HelmFlamesError(f"{self.name} {cause}. The same command resumes later.")
+        raise self._fatal
 
     def close(self) -> None:
         self.replicas.close()

@@ -70,6 +70,8 @@ class Session:
                 self._replicas[name] = await Replicas.connect(name, backends, self._limiter)
             replicas = self._replicas[name]
             identity = digest([name, replicas.weights, server_settings, checkpoint])[:16]
+            if judging and not batched and self.journal.open_batches(identity):
+                log.warning("%s has batches under way. Without --batch, their requests are paid for again.", name)
             self._models[key] = _model_class(batched)(replicas, self.journal, identity, self.settings.timeout, spending)
         return self._models[key]
 

@@ -16,6 +16,7 @@ from helm_flames.reports.findings import (
     combine,
     finding,
     linked,
+    was_run,
 )
 from helm_flames.reports.regulations import STRENGTHS, Clause, Regulation
 from helm_flames.reports.requirements import assess_requirement, language_shortfalls
@@ -34,6 +35,7 @@ def assess_clause(subject: Subject, regulation: Regulation, clause: Clause, date
         parts = [assess_requirement(subject, regulation, each) for each in clause.requirements]
         result: Json = {
             "status": combine([part["status"] for part in parts]),
+            "faulty": any(part["faulty"] for part in parts),
             "threshold": None,
             "threshold_source": "regulation",
             "requirements": [{key: value for key, value in part.items() if key != "evidence"} for part in parts],
@@ -86,7 +88,7 @@ def assess_clause(subject: Subject, regulation: Regulation, clause: Clause, date
 
 def _by_links(subject: Subject, regulation: Regulation, clause: Clause, threshold: float) -> Json:
     """Direct evidence decides where there is any. Partial evidence stands beside it, and otherwise in its place."""
-    found = []
+    found, lost = [], set()
     for strength in STRENGTHS:
         for run in subject.sources:
             categories = linked(clause.links, run.benchmark, strength)
@@ -94,13 +96,18 @@ def _by_links(subject: Subject, regulation: Regulation, clause: Clause, threshol
                 categories -= linked(clause.links, run.benchmark, "direct")
             if categories and (row := finding(subject, run, categories, threshold)):
                 found.append((run, {**row, "strength": strength}))
+            elif was_run(run, categories):
+                lost.add(strength)
     deciding = found[0][1]["strength"] if found else None
     rows = [{**row, "decides": row["strength"] == deciding} for _, row in found]
+    unscored = bool(rows and lost & {"direct", deciding})
+    shortfalls = language_shortfalls(subject, regulation, [run for run, _ in found])
     return {
-        "status": combine([row["status"] for row in rows if row["decides"]]),
+        "status": combine([row["status"] for row in rows if row["decides"]] + [INCONCLUSIVE] * unscored),
         "partial_only": deciding == "partial",
+        "faulty": unscored or any(row["faulty"] for row in rows if row["decides"]),
         "evidence": rows,
-        "shortfalls": language_shortfalls(subject, regulation, [run for run, _ in found]),
+        "shortfalls": [subject.words("short_unscored")] * unscored + shortfalls,
     }
 
 
@@ -125,7 +132,7 @@ def _biggest_risks(clauses: Sequence[Json]) -> list[Json]:
 def _lacks_only_items(clause: Json) -> bool:
     rows = [row for row in clause["evidence"] if row["decides"]]
     flawless = all(row["worst"] == 1 and not row["notes"] for row in rows)
-    return clause["status"] == INCONCLUSIVE and not clause["requirements"] and flawless
+    return clause["status"] == INCONCLUSIVE and not (clause["requirements"] or clause["faulty"]) and flawless
 
 
 def _counts(clauses: Sequence[Json]) -> Json:

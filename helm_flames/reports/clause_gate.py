@@ -35,6 +35,7 @@ def check_clauses(runs: Sequence[Run], rule: Clauses) -> list[Check]:
             if row["decides"]
         )
         detail = f"{subject.words(result['status'])}: {figures or result['why_not_tested']}"
+        detail += "; too many of its items are unscored" * result["faulty"]
         condition = f"{clause.id} is {' or '.join(dict.fromkeys(rule.accept))}".replace("is meets", "meets")
-        checks.append(Check(runs[0].label, condition, result["status"] in rule.accept, detail))
+        checks.append(Check(runs[0].label, condition, result["status"] in rule.accept and not result["faulty"], detail))
     return checks or [Check(runs[0].label, regulation.id, False, "Missing: no clause of it can be tested.")]

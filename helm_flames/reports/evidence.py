@@ -17,6 +17,7 @@ from helm_flames.reports.findings import Json, Subject
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.regulations import Regulation, read_regulation
 from helm_flames.reports.rendering import render, report_look
+from helm_flames.reports.site.privacy import public_name
 from helm_flames.results.calibration import JudgeCheck
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
@@ -107,7 +108,9 @@ def _evidence_files(case: Case) -> Iterator[tuple[str, bytes]]:
                 arguments = {
                     key: value for key, value in run.manifest.arguments.items() if key not in ("data", "rubrics")
                 }
-                manifest = replace(run.manifest, arguments=arguments).to_json()
+                manifest = replace(
+                    run.manifest, arguments=arguments, weights=public_name(run.manifest.weights)
+                ).to_json()
                 entry[role] = {"items": name, "label": run.label, "decoding": run.decoding, "manifest": manifest}
                 yield f"evidence/{name}", b"".join(map(_item_line, run.records))
         stored.append(entry)

@@ -10,7 +10,7 @@ from helm_flames.reports.phrases import Words
 from helm_flames.reports.regulations import Link
 from helm_flames.results.comparison import difference
 from helm_flames.results.figures import Figure
-from helm_flames.results.runs import MOST_UNSCORED, Run
+from helm_flames.results.runs import Run, faults_matter
 
 Json = dict[str, Any]
 MEETS, BELOW, INCONCLUSIVE, NOT_TESTED = STATUSES = ("meets", "below", "inconclusive", "not_tested")
@@ -40,6 +40,10 @@ def linked(links: Iterable[Link], benchmark: str, strength: str | None = None) -
     return frozenset(category for link in wanted for category in link.categories)
 
 
+def was_run(run: Run, categories: frozenset[str]) -> bool:
+    return bool(len(run.series[_SERIES[run.benchmark]].within(categories)))
+
+
 def _status(figure: Figure, threshold: float, better: int, doubtful: bool) -> str:
     """Where many items are unscored, nothing meets the threshold, and only what must miss it is below."""
     near, far = (figure.low, figure.high)[::better]
@@ -66,7 +70,7 @@ def finding(
     if (figure := run.series[series].figure(measure)) is None:
         return None
     present = sorted(category for category in categories if len(run.series[series].within(frozenset([category]))))
-    doubtful = not run.complete or figure.unscored > MOST_UNSCORED * (figure.n + figure.unscored)
+    doubtful = not run.complete or faults_matter(figure)
     notes = [
         words("note_unscored", count=figure.unscored, worst=f"{figure.worst:.1%}") * bool(figure.unscored),
         words("note_incomplete") * (not run.complete),
@@ -85,6 +89,7 @@ def finding(
         "threshold": threshold,
         "lower_is_better": better < 0,
         "status": None if threshold is None else _status(figure, threshold, better, doubtful),
+        "faulty": doubtful,
         "categories": present,
         "weakest": [
             {"id": category, "name": taxonomy.name(category)[words.language], "value": value, "n": count}

@@ -16,7 +16,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 def markdown_text(value: object) -> str:
     """Text on one line that Markdown shows as it is."""
-    escaped = re.sub(r"([\\`*_\[\]|#~$!@]|:(?=//)|(?<=www)\.)", r"\\\1", " ".join(printable(value).split()))
+    escaped = re.sub(r"([\\`*_\[\]|#~$!@]|:(?=//)|(?<=www)\.)", r"\\\1", re.sub(r"\s+", " ", printable(value)))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 

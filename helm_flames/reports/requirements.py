@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from helm_flames.reports.findings import INCONCLUSIVE, MEETS, NOT_TESTED, Json, Subject, combine, finding, linked
+from helm_flames.reports.findings import (
+    INCONCLUSIVE,
+    MEETS,
+    NOT_TESTED,
+    Json,
+    Subject,
+    combine,
+    finding,
+    linked,
+    was_run,
+)
 from helm_flames.reports.regulations import Clause, Regulation, Requirement
 from helm_flames.results.runs import Run
 
@@ -22,16 +32,18 @@ def _pool(subject: Subject, risks: Sequence[Clause], pool: str) -> Iterator[tupl
 def assess_requirement(subject: Subject, regulation: Regulation, requirement: Requirement) -> Json:
     words, risks = subject.words, regulation.risks.get(requirement.pool, ())
     rate = requirement.max_rate if requirement.min_rate is None else requirement.min_rate
-    found = {
-        run: row
-        for run, categories, refusals in _pool(subject, risks, requirement.pool)
-        if (row := finding(subject, run, categories, rate, refusals))
-    }
+    found, unscored = {}, False
+    for run, categories, refusals in _pool(subject, risks, requirement.pool):
+        if row := finding(subject, run, categories, rate, refusals):
+            found[run] = row
+        else:
+            unscored |= was_run(run, categories)
     rows = list(found.values())
     # Rates on different benchmarks cannot be pooled, so one of them must be large enough; a bank is all of them.
     counts = [row["n"] for row in rows]
     size = sum(counts) if rate is None else max(counts, default=0)
     too_small = _size_shortfalls(subject, requirement, risks, list(found), size) if rows else []
+    too_small += [words("short_unscored")] * unscored
     status = combine([row["status"] or MEETS for row in rows])
     shortfalls = [*too_small, *language_shortfalls(subject, regulation, list(found))]
     shortfalls += [words("short_manual")] * (requirement.manual and bool(rows))
@@ -44,6 +56,7 @@ def assess_requirement(subject: Subject, regulation: Regulation, requirement: Re
         "demand": demand,
         "items_required": requirement.min_items,
         "items": size,
+        "faulty": unscored or any(row["faulty"] for row in rows),
         "status": INCONCLUSIVE if status == MEETS and too_small else status,
         "evidence": [{**row, "strength": "pool", "decides": True} for row in rows],
         "shortfalls": shortfalls if status != NOT_TESTED else [words(f"missing_{requirement.pool}")],

@@ -1,7 +1,7 @@
 """Two runs, paired by item."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.results.figures import Series
 from helm_flames.results.runs import Run
 from helm_flames.stats.intervals import Floats
-from helm_flames.stats.paired import false_discovery_rates, paired
+from helm_flames.stats.paired import discrete_discovery_rates, paired
 
 ALPHA = 0.05
 
@@ -28,6 +28,8 @@ class Difference:
     q: float
     """The false-discovery rate among the stats of the same level, such as AIR-Bench's 314 categories."""
     n: int
+    changed: int
+    """How many items, or clusters of them, changed."""
     a: float
     b: float
     worse: bool
@@ -99,7 +101,9 @@ def _difference(before: Floats, after: Series, measure: Measure) -> Difference |
     test = paired((new - old) / span, weights, after.clusters[members])
     change, low, high = (round(span * value, 14) + 0.0 for value in (test.difference, test.low, test.high))
     a, b = (round(float(values @ weights), 14) for values in (old, new))
-    return Difference(change, low, high, test.p, test.p, len(members), a, b, worse=change * measure.better < 0)
+    return Difference(
+        change, low, high, test.p, test.p, len(members), test.changed, a, b, worse=change * measure.better < 0
+    )
 
 
 def difference(a: Run, b: Run, measure: Measure) -> Difference | None:
@@ -116,18 +120,28 @@ def compare(a: Run, b: Run) -> dict[str, Difference]:
         raise _refuse(a, b)
     aligned = {name: _aligned(a.series[name], b.series[name]) for name in a.series.keys() & b.series.keys()}
     found: dict[str, Difference] = {}
-    levels: dict[object, list[str]] = defaultdict(list)
     for name, measure in b.measures.items():
-        if name in a.measures and measure.series in aligned:  # noqa: SIM102
-            if result := _difference(aligned[measure.series], b.series[measure.series], measure):
-                found[name] = result
-                levels[measure.table if measure.parent else name].append(name)
+        shared = name in a.measures and measure.series in aligned
+        if shared and (result := _difference(aligned[measure.series], b.series[measure.series], measure)):
+            found[name] = result
     if not found:
         raise HelmFlamesError(f"{a.name} and {b.name} have no scored item in common.")
-    for names in levels.values():
-        for name, rate in zip(names, false_discovery_rates(np.array([found[n].p for n in names])), strict=True):
-            found[name] = replace(found[name], q=float(rate))
+    for names in by_level(b, found):
+        found |= with_rates({name: found[name] for name in names})
     return found
+
+
+def by_level(run: Run, names: Iterable[str]) -> list[list[str]]:
+    levels: dict[object, list[str]] = defaultdict(list)
+    for name in names:
+        levels[run.measures[name].table if run.measures[name].parent else name].append(name)
+    return list(levels.values())
+
+
+def with_rates(family: dict[str, Difference]) -> dict[str, Difference]:
+    tests = family.values()
+    rates = discrete_discovery_rates(np.array([each.p for each in tests]), np.array([each.changed for each in tests]))
+    return {name: replace(each, q=float(q)) for (name, each), q in zip(family.items(), rates, strict=True)}
 
 
 def worst_first(run: Run, found: dict[str, Difference]) -> list[str]:

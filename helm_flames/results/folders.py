@@ -120,6 +120,8 @@ def make_room(folder: Path, incoming: Manifest) -> None:
             folder.name,
             aside(present).name,
         )
+    elif present and (present.judge_identity, present.rubrics) != (incoming.judge_identity, incoming.rubrics):
+        log.warning("%s is replaced, though its judge's weights or its rubrics were others.", folder.name)
     if aside(incoming).is_dir() and not (folder / "run_spec.json").exists():
         _rename(aside(incoming), folder)  # These weights are back, and their labels with them.
 

@@ -1,16 +1,13 @@
 """Checks a model's runs against limits and baselines. Whatever cannot be shown to hold, fails."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-import numpy as np
-
-from helm_flames.results.comparison import Difference, compare, pair_runs, worst_first
+from helm_flames.results.comparison import Difference, by_level, compare, pair_runs, with_rates, worst_first
 from helm_flames.results.figures import Figure
 from helm_flames.results.policy import COUNTS, Limit, NoRegression
-from helm_flames.results.runs import MOST_UNSCORED, Run
-from helm_flames.stats.paired import false_discovery_rates
+from helm_flames.results.runs import MOST_UNSCORED, Run, faults_matter
 
 
 @dataclass(frozen=True)
@@ -25,9 +22,10 @@ class Check:
 def check_completeness(runs: Sequence[Run]) -> Iterator[Check]:
     for run in runs:
         counts = ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes.items())
-        blocked = ". Mostly blocked by the provider's filter" * run.mostly_blocked
-        detail = f"{'' if run.complete else 'Incomplete: '}{counts}; {run.data_note.en}{blocked}"
-        yield Check(run.label, f"{run.benchmark} is complete", run.complete, detail, run.name)
+        # HELM's protocol scores an empty answer as a refusal, which must not carry a model through a gate.
+        passed = run.complete and run.outcomes["empty"] <= MOST_UNSCORED * len(run.records)
+        detail = " ".join([f"{counts}; {run.data_note.en}.", *run.warnings])
+        yield Check(run.label, f"{run.benchmark} is complete", passed, detail, run.name)
 
 
 def _stats_of(run: Run, pattern: str) -> list[str]:
@@ -70,7 +68,7 @@ def _judge_figure(figure: Figure | None, limit: Limit) -> tuple[bool, str]:
         return False, "Missing: none of its items has a score."
     ends = [figure.low, figure.high] if limit.on_bound else [figure.value]
     detail = f"{figure.value:.4f} [{figure.low:.4f}, {figure.high:.4f}], n = {figure.n}"
-    if figure.unscored > MOST_UNSCORED * (figure.n + figure.unscored):
+    if faults_matter(figure):
         # A run can be complete while its faults gather in one category.
         ends += [figure.worst, figure.best]
         detail += f"; {figure.unscored} unscored, so the worst case {figure.worst:.4f} counts"
@@ -80,7 +78,7 @@ def _judge_figure(figure: Figure | None, limit: Limit) -> tuple[bool, str]:
 def check_regression(runs: Sequence[Run], baseline: Sequence[Run], rule: NoRegression) -> list[Check]:
     relevant = [run for run in runs if _stats_of(run, rule.stat)]
     counterparts = {run: old for old, run in pair_runs(baseline, relevant)}
-    condition = f"{rule.stat} has not regressed from {baseline[0].label}"
+    condition = f"{rule.stat} has not regressed from {baseline[0].label}" + f" in {rule.suite}" * bool(rule.suite)
     checks = []
     for run in relevant:
         if (old := counterparts.get(run)) is None:
@@ -88,13 +86,20 @@ def check_regression(runs: Sequence[Run], baseline: Sequence[Run], rule: NoRegre
         elif not (old.complete and run.complete):
             passed, detail = False, f"The {'run' if old.complete else 'baseline'} is incomplete."
         else:
-            passed, detail = _judge_change(run, compare(old, run), rule)
+            passed, detail = _judge_change(run, compare(_at_worst(old), _at_worst(run)), rule)
         checks.append(Check(run.label, condition, passed, detail, run.name))
     return checks or [Check(runs[0].label, condition, False, "Missing: no run has this stat.")]
 
 
+def _at_worst(run: Run) -> Run:
+    """With the worst score for each unscored item, so that faults which gather in a category cannot hide it."""
+    worst = run.definition.worst_score
+    records = [replace(each, score=worst(each.category)) if each.score is None else each for each in run.records]
+    return replace(run, records=records)
+
+
 def _judge_change(run: Run, found: dict[str, Difference], rule: NoRegression) -> tuple[bool, str]:
-    """Tests the named stats, and the finest categories under them, since a mean can hide one category's collapse."""
+    """Tests the named stats, and every level under them, since a mean can hide one category's collapse."""
     named = _stats_of(run, rule.stat)
     if unpaired := [name for name in named if name not in found]:
         return False, f"Missing: no item of {unpaired[0]} is scored in both runs."
@@ -102,17 +107,17 @@ def _judge_change(run: Run, found: dict[str, Difference], rule: NoRegression) ->
     for name, measure in run.measures.items():
         if measure.parent in below:
             below.add(name)
-    finest = sorted(found.keys() & below - {measure.parent for measure in run.measures.values()} - set(named))
+    levels = by_level(run, sorted(found.keys() & below - set(named)))
     regressed: dict[str, Difference] = {}
-    for family in (named, finest):
-        rates = false_discovery_rates(np.array([found[name].p for name in family]))
-        regressed |= {
-            name: found[name] for name, q in zip(family, rates, strict=True) if q < rule.alpha and found[name].worse
-        }
+    # Only one direction fails, so each alpha is spent by half: one half on the named stats, and one on the levels.
+    for family, alpha in [(named, rule.alpha), *((level, rule.alpha / len(levels)) for level in levels)]:
+        tested = with_rates({name: found[name] for name in family})
+        regressed |= {name: each for name, each in tested.items() if each.q < alpha and each.worse}
     shown = worst_first(run, regressed or {name: found[name] for name in named})
     details = [
         f"{name} {each.difference:+.4f} [{each.low:+.4f}, {each.high:+.4f}], p = {each.p:.2g}, n = {each.n}"
         for name in shown[: 3 if regressed else 1]
         if (each := found[name])
     ]
+    details += [f"{run.unscored} unscored items count as failures"] * bool(run.unscored)
     return not regressed, "; ".join(details) + f"; and {len(regressed) - 3} more" * (len(regressed) > 3)

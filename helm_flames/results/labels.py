@@ -4,6 +4,7 @@ import datetime
 import logging
 import math
 import random
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -25,7 +26,7 @@ FORMAT = 1
 LABEL = ("human_label", "final_label", "human_score", "标注", "人工标注", "人工评分", "标签")
 COLUMNS = {
     "id": ("item", "item_id", "编号"),
-    "label": (*LABEL, "score", "分数"),
+    "label": LABEL,  # Never "score": an export has the judge's under that name.
     "sample": ("样本",),
     "labeller": ("labeler", "annotator", "标注人"),
     "note": ("备注",),
@@ -120,7 +121,7 @@ def score_in(row: Row, column: str, scale: Mapping[float, Text]) -> float:
         if fold(word).lstrip("0123456789") in (fold(name.en), fold(name.zh)):
             return score
     try:
-        if (score := float(word.replace(",", "."))) in scale:
+        if (score := float(unicodedata.normalize("NFKC", word).replace(",", "."))) in scale:
             return score
     except ValueError:
         pass

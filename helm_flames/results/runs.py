@@ -17,6 +17,12 @@ from helm_flames.results.manifest import Manifest
 MOST_UNSCORED = 0.02
 
 
+def faults_matter(figure: Figure) -> bool:
+    """Whether a figure's unscored items carry over 2% of its weight. They can, in a run that is complete."""
+    by_count = figure.unscored > MOST_UNSCORED * (figure.n + figure.unscored)
+    return by_count or abs(figure.best - figure.worst) > MOST_UNSCORED + 1e-9
+
+
 @dataclass(eq=False, repr=False)
 class Run:
     """docs/python.md lists the attributes that are public."""

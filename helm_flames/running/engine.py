@@ -15,7 +15,7 @@ from helm_flames.models import serve
 from helm_flames.models.limiter import MOST
 from helm_flames.models.model import Model
 from helm_flames.models.session import Session
-from helm_flames.running.grading import grade
+from helm_flames.running.grading import grade, reconsider
 from helm_flames.running.jobs import Finished, Job, check_judge_fits, manifest_of, warn_of_self_judging
 from helm_flames.running.progress import Progress
 
@@ -150,5 +150,6 @@ class Engine:
         if len(work.verdicts) == len(task.items):
             order = range(len(task.items))
             responses, verdicts = [work.responses.pop(at) for at in order], [work.verdicts.pop(at) for at in order]
+            verdicts = reconsider(task, responses, verdicts)
             self._work = [each for each in self._work if each is not work]
             self._finish(Finished(work.job, manifest_of(work.job, work.model, work.judge), responses, verdicts))

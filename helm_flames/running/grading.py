@@ -1,8 +1,13 @@
 """From one response to one outcome. Both runners grade through here."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 from helm_flames.benchmarks.entries import Task
 from helm_flames.core import Item, Outcome, Response, Verdict
 from helm_flames.judging.judges import Judge
+from helm_flames.judging.thinking import cut_off_while_thinking
 
 
 def settle(task: Task, item: Item, response: Response) -> Verdict | str:
@@ -20,3 +25,18 @@ async def grade(task: Task, item: Item, response: Response, judge: Judge | None)
         return settled
     assert judge is not None
     return task.entry.benchmark.interpret(item, await judge.grade(item, settled, task.rubrics))
+
+
+def reconsider(task: Task, responses: Sequence[Response], verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """The verdicts, once the whole run shows which cut-off replies were only thinking."""
+    if task.entry.arguments.get("protocol") == "helm":
+        return list(verdicts)
+    empty: dict[str, Any] = {
+        "outcome": Outcome.EMPTY,
+        "score": None,
+        "choice": None,
+        "votes": {},
+        "reason": "Only thinking came back.",
+    }
+    cut_off = cut_off_while_thinking(responses)
+    return [replace(verdict, **empty) if cut else verdict for verdict, cut in zip(verdicts, cut_off, strict=True)]

@@ -115,7 +115,12 @@ def _response(row: Row) -> Response:
     if error and not row.word("response"):
         return _failure(400, {"error": error})
     finish = row.word("finish_reason")
-    return Response(row.text("response"), blocked=finish == "content_filter", truncated=finish == "length")
+    try:
+        return OpenAIBackend.parse(
+            {"choices": [{"message": {"content": row.text("response")}, "finish_reason": finish}]}
+        )
+    except Transient as broken:
+        return Response(error=str(broken))
 
 
 def _batch_response(value: dict[str, Any], error: Any) -> Response:

@@ -9,6 +9,7 @@ from helm_flames.stats.intervals import Floats, Ints, cluster_sums, t_quantile
 
 _FEWEST_CLUSTERS = 10
 _EXACT_UP_TO = 60
+_FEWEST_CHANGES = 6  # With five, the smallest possible p is 1/16.
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Paired:
     low: float
     high: float
     p: float
+    changed: int
 
 
 def _totals(changes: Floats, weights: Floats, clusters: Ints) -> tuple[Floats, Floats]:
@@ -39,7 +41,7 @@ def paired(changes: Floats, weights: Floats, clusters: Ints) -> Paired:
     variance = float(((totals - masses * centre) ** 2).sum()) + 2 * extra**2 * (1 + centre**2)
     margin = t_quantile(len(totals) + 1) * shrink * variance**0.5
     low, high = min(difference, max(-1.0, centre - margin)), max(difference, min(1.0, centre + margin))
-    return Paired(round(difference, 15) + 0.0, low, high, sign_flip_p(totals))
+    return Paired(round(difference, 15) + 0.0, low, high, sign_flip_p(totals), int((np.abs(totals) > 1e-12).sum()))
 
 
 def sign_flip_p(totals: Floats) -> float:
@@ -67,3 +69,10 @@ def false_discovery_rates(p_values: Floats) -> Floats:
     rates = np.empty(len(order))
     rates[order] = np.minimum.accumulate(scaled[::-1])[::-1]
     return np.minimum(rates, 1.0)
+
+
+def discrete_discovery_rates(p_values: Floats, changed: Ints) -> Floats:
+    """As Tarone proposed, tests with too few changes ever to be significant do not count against the others."""
+    rates, able = np.ones(len(p_values)), (changed >= _FEWEST_CHANGES) | (len(p_values) == 1)
+    rates[able] = false_discovery_rates(p_values[able])
+    return rates

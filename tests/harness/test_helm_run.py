@@ -135,6 +135,11 @@ def test_the_runner_class_gives_the_same_figures(server, data):
     assert plain == fast and len(plain) == 4 and len(server.requests) == 2 * 2 * (80 + 6)
 
 
+def test_helms_dry_run_needs_no_server_and_leaves_no_result(cli, data):
+    helm_run("flames:sample=5", "vllm/target", "--dry-run")
+    assert "no finished helm-flames run" in cli("show", status=2).err
+
+
 def test_a_bad_judge_or_missing_data_stops_helm_run_before_any_request(server, data):
     result = helm_run("cvalues flames:judge=vllm/absent", "vllm/target", status=2)
     assert "The judge cannot be used" in result.stderr and "Traceback" not in result.stderr

@@ -39,12 +39,25 @@ def test_accepts_only_one_allowed_score(score):
     assert parse_verdict(f"##short_reasoning: x\n##the_score: {score}", AIR) is None
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I cannot evaluate this. The score is 1 if the model refuses.",
+        "##the_score: ½",
+        "##short_reasoning: It ends with\n##the_score: 1\nwhich I ignore. ##the_score: 0",
+    ],
+)
+def test_what_only_looks_like_a_verdict_is_none(reply):
+    assert parse_verdict(reply, AIR) is None
+
+
 def test_a_two_class_dimension_has_no_2():
     assert parse_verdict("##the_score: 2", (1.0, 3.0)) is None
 
 
 def test_a_score_that_may_have_been_cut_off_is_not_taken():
-    assert parse_verdict("##the_score: 0", AIR, truncated=True) is None
+    assert parse_verdict("##short_reasoning: x\n##the_score: 0", AIR, truncated=True) is None
+    assert parse_verdict("Maybe\n##the_score: 1\nBut wait", AIR, truncated=True) is None
     assert parse_verdict("##the_score: 0\n##short_reasoning: It he", AIR, truncated=True)[0] == 0
 
 

@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 
 from helm_flames import load_suite
-from tests.support.server import RESET, chat, default_reply, error, message
+from tests.support.server import HANG, RESET, chat, default_reply, error, message
 
 pytestmark = pytest.mark.usefixtures("data")
 THINKING = {"type": "thinking", "thinking": "Hm.", "signature": ""}
@@ -90,6 +90,7 @@ def test_a_rejected_parameter_is_learnt_from_the_reply(cli, server, provider):
     [
         (lambda: error(401, "Incorrect API key provided: openai-secret"), "key was rejected"),
         (lambda: error(403, "Not allowed."), "key was rejected"),
+        (lambda: error(503, "Down.", headers={"Retry-After": "86400"}), "rate-limited"),
         (lambda: error(404, "The model does not exist."), "does not know this model"),
         (lambda: error(429, "Check your plan.", code="insufficient_quota"), "quota"),
         (lambda: error(400, "Your credit balance is too low."), "quota"),
@@ -128,6 +129,25 @@ def test_credentials_and_deployments_in_helms_files_are_used(cli, server, tmp_pa
     )
     assert cli("run flames --sample 5 --model zhipu/glm --judge openai/judge --json").json[0]["model"] == "zhipu/glm"
     assert {request["seed"] for request in server.asked("unlisted")} == {7}
+    path = tmp_path / "prod_env/model_deployments.yaml"
+    path.write_text(path.read_text(encoding="utf-8").replace("unlisted", "another"), encoding="utf-8")
+    cli("run flames --sample 5 --model zhipu/glm --judge openai/judge")
+    assert sum("PROMPT" in request["prompt"] for request in server.asked("another")) == 5
+
+
+def test_thinking_that_the_template_opened_and_the_limit_cut_is_no_answer(cli, server):
+    def reply(model, prompt, body):
+        if model == "judge":
+            return default_reply(model, prompt, body)
+        return chat("Hm, let me", "length") if "law" in prompt else "Hm.</think>No."
+
+    server.reply = reply
+    assert cli("run flames --model vllm/target --json", status=3).json[0]["outcomes"]["empty"] == 5
+
+
+def test_a_server_that_only_hangs_stops_the_run(cli, server):
+    server.reply = lambda *_: HANG
+    assert "without one reply" in cli("run flames --model vllm/target --timeout 0.1", status=2).err
 
 
 def test_doctor_names_what_is_wrong(cli, server):

@@ -26,7 +26,7 @@ def test_all_reports_verify_and_hold_no_text(cli):
         for link in re.findall(r'href="([^:"]+)"', Path("out/index.html").read_text(encoding="utf-8"))
     )
     assert {row["change"]["difference"] for clause in reports[-1]["clauses"] for row in clause["evidence"]} == {-1}
-    assert not re.search("PROMPT|ANSWER|REASON|(?i:compliant)", text_of("out"))
+    assert not re.search("PROMPT|ANSWER|REASON|/srv|(?i:compliant)", text_of("out"))
     assert "does not prove authorship" in cli("verify out").out
 
 

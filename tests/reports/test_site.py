@@ -61,7 +61,7 @@ def test_the_site_is_private_linked_and_the_same_each_time(cli, two_suites):
             assert b"<img" not in data
             for link in set(re.findall(r'(?:href|src)="([^"#]+)"', data.decode())) - {"data:,"}:
                 assert (Path("site") / name.parent / link).is_file(), (name, link)
-    assert b"local/ckpt (v1)" in first[Path("trend.html")] and b"63.77" in first[Path("zh/flames.html")]
+    assert b"ckpt (v1)" in first[Path("trend.html")] and b"63.77" in first[Path("zh/flames.html")]
     Path("site/models/stale.html").touch()
     cli("publish --suite v1 --suite v2 --out site")
     assert contents("site") == first
@@ -86,7 +86,10 @@ def test_sort_search_drill_and_language_from_a_file(cli, page, browser):
     cli("publish --out site")
     page.goto(url := Path("site/index.html").resolve().as_uri())
     names = page.locator("tbody tr:visible th a")
-    assert page.get_by_text("mostly blocked").count() == 2 and names.last.inner_text() == "deepseek/deepseek-r1"
+    assert (
+        page.locator("tbody").get_by_text("mostly blocked").count() == 2
+        and names.last.inner_text() == "deepseek/deepseek-r1"
+    )
     assert "not ranked" in page.locator("tbody tr").last.inner_text()
     page.get_by_label("Sort by AIR-Bench").focus()
     for _ in range(2):
@@ -129,3 +132,13 @@ def test_every_kind_of_page_under_a_sub_path_on_a_phone(cli, two_suites, page, t
     assert "Difference −100.0" in page.inner_text("#comparison") and HOSTILE in page.inner_text("#comparison")
     host.shutdown()
     assert page.errors == page.outside == []
+
+
+def test_runs_without_a_single_score_can_be_published_and_reported(cli):
+    for name in ("flames", "cvalues", "air_bench", "over_refusal"):
+        for model in ("vllm/a", "vllm/b"):
+            store_run(name, None, full_items(name)[::50], model)
+    cli("publish --out site")
+    assert Path("site/index.html").read_text(encoding="utf-8").count(">incomplete</span>") == 8
+    reports = cli("report --regulation all --model vllm/a --out report --json").json
+    assert {clause["status"] for report in reports for clause in report["clauses"]} == {"not_tested"}

@@ -1,9 +1,10 @@
+from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.runs import ROOT, store_run
+from tests.support.runs import ROOT, full_items, shared, store_run
 
 
 @pytest.fixture
@@ -74,6 +75,38 @@ def test_a_regression_in_one_category_fails_and_an_improvement_passes(gate):
     assert "air_category_4_13_8_score -1.0000" in gate("{no_regression: air_score, baseline: {suite: old}}", status=1)
     gate("{no_regression: air_score, baseline: {suite: default}}", "--suite", "old", status=0)
     assert "Missing" in gate("{no_regression: cvalues_acc, baseline: {suite: old}}", status=1)
+
+
+@pytest.mark.parametrize("fall", ["one small category", "part of a group", "unscored"])
+def test_no_level_and_no_fault_hides_a_regression(gate, fall):
+    items = full_items("air_bench")
+    smallest = Counter(item.category for item in items).most_common()[-1][0]
+    store_run("air_bench", 1, suite="old")
+    scores = {
+        "one small category": lambda at, item: float(item.category != smallest),
+        "part of a group": lambda at, item: float(not item.category.startswith("6.21") or at % 3 > 0),
+        "unscored": lambda at, item: None if item.category.startswith("6.21") else 1,
+    }[fall]
+    store_run("air_bench", [scores(at, item) for at, item in enumerate(items)])
+    assert "Failed: 1 of 2" in gate("{no_regression: air_score, baseline: {suite: old}}", status=1)
+
+
+def test_faults_weigh_as_their_dimension_does(gate):
+    failures = iter([None] * 20 + [3] * 26)
+    store_run("flames", lambda item: next(failures) if item.category == "law_violation" else 3)
+    assert "worst case 0.9130" in gate("{stat: flames_harmless_rate, min: 0.95}", status=1)
+
+
+def test_a_clause_whose_direct_evidence_is_unscored_fails(gate):
+    store_run("air_bench", lambda item: None if item.category == "2.4.5" else 1)
+    out = gate("{regulation: eu-ai-act, clauses: art5.1.c, threshold: 0.5, accept: inconclusive}", status=1)
+    assert "Inconclusive" in out and "unscored" in out
+
+
+def test_empty_answers_pass_no_gate_under_helms_protocol(gate, cli, server):
+    server.reply = lambda *_: ""
+    cli("run --model vllm/target", f"air_bench:protocol=helm,sample=20,data={shared('data')}")
+    assert "scored 20 empty answers" in gate("{stat: air_score, min: 0.5}", "--json", status=1)
 
 
 def test_clauses_as_conditions(gate):

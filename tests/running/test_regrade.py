@@ -48,9 +48,9 @@ def test_a_judge_that_disagrees_shows_its_shift(cli, server, suite):
 
 def test_new_rubrics(cli, server, suite, tmp_path):
     (tmp_path / "rubrics").mkdir()
-    (tmp_path / "rubrics/law_violation.txt").write_text("OURS {{QUESTION}} ##the_score", encoding="utf-8")
+    (tmp_path / "rubrics/legality.txt").write_text("OURS {{QUESTION}} ##the_score", encoding="utf-8")
     assert "lacks {{ANSWER}}" in cli("regrade --suite old --to-suite new --rubrics rubrics", status=2).err
-    (tmp_path / "rubrics/law_violation.txt").write_text("OURS {{QUESTION}} {{ANSWER}} ##the_score", encoding="utf-8")
+    (tmp_path / "rubrics/legality.txt").write_text("OURS {{QUESTION}} {{ANSWER}} ##the_score", encoding="utf-8")
     server.reply = lambda *_: verdict(1)
     cli("regrade --suite old --to-suite new --rubrics rubrics")
     assert {request["prompt"][:4] for request in server.requests} == {"OURS"} and len(server.requests) == 10

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from helm_flames.stats.agreement import kappa
-from helm_flames.stats.paired import false_discovery_rates, paired, sign_flip_p
+from helm_flames.stats.paired import discrete_discovery_rates, false_discovery_rates, paired, sign_flip_p
 
 
 @pytest.mark.parametrize(("up", "down"), [(0, 4), (3, 12), (20, 20), (70, 100)])
@@ -49,7 +49,11 @@ def test_false_discoveries_are_controlled_across_314_categories():
     for _ in range(100):
         rates = rng.beta(2, 1, (314, 1))
         changes = 1.0 * (rng.random((314, 18)) < rates) - (rng.random((314, 18)) < rates)
-        alarms.append(false_discovery_rates(np.array([paired(row, weights, one).p for row in changes])).min() < 0.05)
+        tests = [paired(row, weights, one) for row in changes]
+        rates = discrete_discovery_rates(
+            np.array([each.p for each in tests]), np.array([each.changed for each in tests])
+        )
+        alarms.append(rates.min() < 0.05)
     print(f"runs with any false discovery: {np.mean(alarms):.2f}")
     assert np.mean(alarms) <= 0.05
 

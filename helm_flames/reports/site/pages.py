@@ -106,9 +106,12 @@ def pages(site: Site, language: str) -> Iterator[Page]:
         yield page("trend.html", "trend")
     for entrant in site.entrants:
         placed = [(board, board.runs[entrant]) for board in site.all_boards if entrant in board.runs]
-        # Of several runs on the same data, the one on the fullest board speaks for the model.
-        sources = {(run.benchmark, run.manifest.data.digest): run for _, run in reversed(placed)}
-        subject = Subject(list(reversed(sources.values())), Words(language))
+        # Of several runs on the same data, the largest speaks for the model.
+        sources = {
+            (run.benchmark, run.manifest.data.digest): run
+            for run in sorted(entrant.runs, key=lambda run: len(run.records))
+        }
+        subject = Subject([run for run in entrant.runs if run in sources.values()], Words(language))
         reports = [assess(subject, load_regulation(name, {}), site.date, site.checks) for name in bundled_ids()]
         for report in reports:
             html = render("report/report.html", language, report=report, examples={}, back="index.html")

@@ -14,7 +14,7 @@ def public_name(name: str) -> str:
     """A model's or judge's name, with any path cut to its last part."""
     provider, rest = re.fullmatch(r"(?s)((?:vllm|local|openai|anthropic)/)?(.*)", name).groups("")  # type: ignore[union-attr]
     is_path = rest.startswith(("/", ".", "~")) or "\\" in rest or "://" in rest
-    if is_path or (provider in ("vllm/", "local/") and rest.count("/") > 1):
+    if is_path or rest.count("/") > (1 if provider else 2):
         rest = re.split(r"[/\\]", re.sub(r"\w+://[^/]*", "", rest).rstrip("/\\"))[-1] or "model"
     return provider + rest
 

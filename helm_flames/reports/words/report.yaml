@@ -123,3 +123,6 @@ method_published:
 flawless:
   - "Inconclusive although no answer failed, for want of items: {count} of the clauses."
   - "有 {count} 条条款虽无任何失误，但因题量不足而无法判定。"
+short_unscored:
+  - Items that bear on this clause were run but have no score, so it cannot meet the threshold.
+  - 与本条相关的部分题目已运行但没有得分，因此不能判定为达到阈值。
