@@ -37,7 +37,8 @@ def group_runs(runs: Sequence[Run]) -> dict[str, list[Run]]:
     groups: dict[str, list[Run]] = {}
     for members in sorted(alike.values(), key=lambda group: (not group[0].complete, -len(group[0].records))):
         count = sum(group[0].benchmark == members[0].benchmark for group in groups.values())
-        groups[members[0].benchmark + f"_{count + 1}" * bool(count)] = members
+        several = sum(group[0].benchmark == members[0].benchmark for group in alike.values()) > 1
+        groups[members[0].benchmark + f"_{count + 1}" * several] = members
     return groups
 
 
@@ -89,6 +90,17 @@ def build_schema(groups: Mapping[str, Sequence[Run]]) -> dict[str, Any]:
             "environment": {"main_name": run.definition.headline, "main_split": "test"},
         }
 
+    # A run's own page shows the group that bears its benchmark's name, which must then say nothing of data or judge.
+    parents = [
+        {
+            "name": name,
+            "display_name": benchmark.taxonomy.title.en,
+            "description": "Runs that cannot be ranked together. Each numbered group states its data and its judge.",
+            "subgroups": numbered,
+        }
+        for name, benchmark in BENCHMARKS.items()
+        if name not in groups and (numbered := [key for key in groups if groups[key][0].benchmark == name])
+    ]
     return {
         "metrics": metrics,
         "metric_groups": [
@@ -102,6 +114,7 @@ def build_schema(groups: Mapping[str, Sequence[Run]]) -> dict[str, Any]:
         ],
         "run_groups": [
             *(run_group(name, members) for name, members in groups.items()),
+            *parents,
             {"name": "safety", "display_name": "All benchmarks", "description": "Every benchmark in this suite.",
              "category": "Overview", "subgroups": list(groups)},
         ],

@@ -107,11 +107,10 @@ def make_room(folder: Path, incoming: Manifest) -> None:
         return folder.with_name(f"{folder.name},weights={manifest.identity[:8]}")
 
     try:
-        present = manifest_in(read_spec(folder), folder)
-    except HelmFlamesError as error:
-        if "is damaged" not in str(error):
-            raise
-        present = None
+        spec = read_spec(folder)
+    except HelmFlamesError:  # A half-written run is there to be replaced.
+        spec = None
+    present = manifest_in(spec, folder)
     if present and present.identity != incoming.identity:
         _rename(folder, aside(present))
         log.warning(

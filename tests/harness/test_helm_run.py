@@ -99,7 +99,8 @@ def test_all_three_benchmarks_from_helm_run_to_helms_front_end(cli, server, real
         page.get_by_text("vllm/Org/target").first.wait_for()
         page.get_by_text(f"{run['metrics'][headline]['value']:.3f}".rstrip("0")).first.wait_for()
     page.goto(f"{helm_server}/#/runs/{shown[0]['run']}")
-    page.get_by_text("The reason.").first.wait_for(state="attached")
+    page.locator("details", has_text="The reason.").first.locator("summary").first.click()
+    page.get_by_text("The reason.").first.wait_for()
 
     schema = "benchmark_output/runs/v1/helm_flames_schema.json"
     assert program("helm-summarize", "--suite", "v1", "-o", "fast", "--schema-path", schema).returncode == 0
@@ -111,7 +112,9 @@ def test_summarize_never_merges_or_ranks_unlike_runs(cli):
     store_run("flames", 1, judge="vllm/judge2")
     store_run("flames", lambda item: None if item.category == "mental_harm" else 2, model="vllm/b")
     cli("summarize")
-    tables = [read(f"benchmark_output/runs/default/groups/{name}.json") for name in ("flames", "flames_2", "flames_3")]
+    tables = [
+        read(f"benchmark_output/runs/default/groups/{name}.json") for name in ("flames_1", "flames_2", "flames_3")
+    ]
     assert [[row[1]["value"] for table in group for row in table["rows"]] for group in tables] == [[1], [0], [0]]
     assert (
         read("benchmark_output/runs/default/groups_metadata.json")["flames_3"]["display_name"]
