@@ -10,6 +10,7 @@ from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.models.base import Request
 from helm_flames.models.in_process import InProcessBackend, placement
+from helm_flames.models.prefix_cache import PrefixCache
 
 _PLACE = "\ue000"
 
@@ -25,6 +26,7 @@ class LocalBackend(InProcessBackend):
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
         self._model = AutoModelForCausalLM.from_pretrained(folder, trust_remote_code=False, dtype=dtype)
         self._model.to(device).eval()
+        self._forward = PrefixCache(self._model)
         self._context = getattr(self._model.config.get_text_config(), "max_position_embeddings", math.inf)
 
     def compute(self, requests: Sequence[Request]) -> list[Response]:
@@ -76,8 +78,6 @@ class LocalBackend(InProcessBackend):
 
     def _judge(self, request: Request) -> Response:
         """The likeliest allowed score, so that even a model that cannot follow the format gives a valid verdict."""
-        import torch
-
         names = [f"{score:g}" for score in request.scores]
         endings = [self._encode(f"##the_score: {name}") for name in names]
         shared = min(len(os.path.commonprefix(endings)), min(map(len, endings)) - 1)  # noqa: RUF071
@@ -89,9 +89,7 @@ class LocalBackend(InProcessBackend):
             tokens, lead = ending[shared:], tuple(ending[shared:-1])
             path = next((path for path in passes if path[: len(lead)] == lead), lead)
             if path not in passes:
-                inputs = torch.tensor([prefix + list(path)], device=self._model.device)
-                logits = self._model(inputs, use_cache=False, logits_to_keep=len(path) + 1).logits
-                passes[path] = logits[0, -len(path) - 1 :].double().log_softmax(-1)
+                passes[path] = self._forward.logits([*prefix, *path], len(path) + 1).double().log_softmax(-1)
             begins_with[name] = passes[path][range(len(tokens)), tokens].sum().exp().item()
         # The chance of "0" includes that of "0.5", which goes on from it.
         chance = {
