@@ -67,7 +67,15 @@ def test_faults_and_a_kill_end_with_the_figures_of_a_clean_run(cli, server, tmp_
     assert 206 <= len(answered) <= 206 + 8
 
 
-def test_ctrl_c_stops_quietly_and_resumes(cli, server):
+@pytest.fixture
+def interruptible():
+    """A shell starts its background jobs with SIGINT ignored, and their children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_stops_quietly_and_resumes(cli, server, interruptible):
     server.latency = 0.05
     with start("--concurrency", "4") as process:
         wait_until(lambda: len(server.requests) > 30)
