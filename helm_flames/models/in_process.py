@@ -38,14 +38,18 @@ def fetch_model(name: str, weights: bool = True) -> Path:
     return folder
 
 
-def placement() -> tuple[str, Any]:
-    """The device to run on, and the number type that suits it."""
+def placement(stored: Any = None) -> tuple[str, Any]:
+    """The device to run on, and the number type that suits it and the type that the weights are `stored` in."""
     import torch
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    return ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
+    if torch.cuda.is_available():
+        return "cuda", "auto"
+    # bfloat16 is several times as fast as float32 on a CPU with instructions for it, and slower on any other.
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    return "cpu", torch.bfloat16 if native and stored == torch.bfloat16 else torch.float32
 
 
 class InProcessBackend(Backend):

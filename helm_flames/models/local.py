@@ -17,9 +17,9 @@ _PLACE = "\ue000"
 
 class LocalBackend(InProcessBackend):
     def load(self, folder: Path) -> None:
-        from transformers import AutoModelForCausalLM, AutoTokenizer
+        from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-        device, dtype = placement()
+        device, dtype = placement(AutoConfig.from_pretrained(folder, trust_remote_code=False).dtype)
         self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="left")
         if not self._tokenizer.chat_template:
             raise HelmFlamesError(f"{self.name} has no chat template, so it is not a chat model.")
@@ -98,6 +98,6 @@ class LocalBackend(InProcessBackend):
         }
         if not (total := sum(chance.values())) > 0:
             raise ValueError("the model gives no allowed score any probability")
-        best = max(chance, key=chance.__getitem__)
+        best = max(chance, key=lambda name: (chance[name], -float(name)))  # The lower score on a tie.
         reason = f"The likeliest allowed score, with {chance[best] / total:.0%} of their probability."
         return Response(f"##short_reasoning: {reason}\n##the_score: {best}", input_tokens=len(prefix), output_tokens=1)

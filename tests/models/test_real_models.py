@@ -9,7 +9,7 @@ from helm_flames import load_suite
 from helm_flames.benchmarks.base import SAMPLES
 from helm_flames.cli.demo import FALLBACK
 from helm_flames.models.base import Request
-from helm_flames.models.in_process import ModelUnavailable, fetch_model
+from helm_flames.models.in_process import ModelUnavailable, fetch_model, placement
 from helm_flames.models.local import LocalBackend
 from helm_flames.models.serve import serving
 from tests.support.runs import program
@@ -39,7 +39,21 @@ def vllm(monkeypatch, folder):
         monkeypatch.setenv(name, os.environ.get(name, value))
 
 
-def test_a_local_model_answers_and_picks_the_likeliest_score(folder):
+@pytest.mark.parametrize(
+    ("native", "stored", "used"),
+    [(True, "bfloat16", "bfloat16"), (False, "bfloat16", "float32"), (True, "float16", "float32")],
+)
+def test_a_cpu_uses_bfloat16_only_where_it_and_the_weights_have_it(monkeypatch, native, stored, used):
+    import torch
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
+    assert placement(getattr(torch, stored)) == ("cpu", getattr(torch, used))
+
+
+def test_a_local_model_answers_and_picks_the_likeliest_score(folder, monkeypatch):
+    # Only in float32 is a batch sure to give the same words as a single request.
+    monkeypatch.setattr("helm_flames.models.local.placement", lambda stored: placement())
     backend = LocalBackend(FALLBACK)
     backend.load(folder)
     questions = [
