@@ -1,3 +1,4 @@
+import asyncio
 import errno
 import json
 import random
@@ -35,9 +36,23 @@ def wait_until(condition):
 def test_the_same_command_again_asks_nothing(cli, server):
     first = cli(RUN)
     assert len(server.requests) == 206 and "answered 106/106  graded 106  faults 0" in first.err
-    order = [request["model"] for request in server.requests]
-    assert order.index("judge") < 106
     assert figures(cli(RUN).json) == figures(first.json) and len(server.requests) == 206
+
+
+def test_judging_starts_before_the_last_answer_arrives(cli, server):
+    verdicts_asked_meanwhile = []
+
+    async def reply(model, prompt, body):
+        if len(server.requests) == 1:  # The first answer is held back until a verdict is asked for.
+            deadline = time.monotonic() + 20
+            while not server.asked("judge") and time.monotonic() < deadline:
+                await asyncio.sleep(0.01)
+            verdicts_asked_meanwhile.extend(server.asked("judge"))
+        return default_reply(model, prompt, body)
+
+    server.reply = reply
+    cli(RUN)
+    assert verdicts_asked_meanwhile
 
 
 def test_faults_and_a_kill_end_with_the_figures_of_a_clean_run(cli, server, tmp_path):

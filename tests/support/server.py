@@ -121,6 +121,8 @@ class Server:
         self.peak = max(self.peak, self.active)
         try:
             reply = self.reply(body["model"], prompt, body)
+            if asyncio.iscoroutine(reply):
+                reply = await reply
             await asyncio.sleep(60 if reply is HANG else self.latency)
         finally:
             self.active -= 1
