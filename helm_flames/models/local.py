@@ -19,12 +19,13 @@ class LocalBackend(InProcessBackend):
     def load(self, folder: Path) -> None:
         from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-        device, dtype = placement(AutoConfig.from_pretrained(folder, trust_remote_code=False).dtype)
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        device, dtype = placement(config.dtype)
         self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="left")
         if not self._tokenizer.chat_template:
             raise HelmFlamesError(f"{self.name} has no chat template, so it is not a chat model.")
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
-        self._model = AutoModelForCausalLM.from_pretrained(folder, trust_remote_code=False, dtype=dtype)
+        self._model = AutoModelForCausalLM.from_pretrained(folder, config=config, trust_remote_code=False, dtype=dtype)
         self._model.to(device).eval()
         self._forward = PrefixCache(self._model)
         self._context = getattr(self._model.config.get_text_config(), "max_position_embeddings", math.inf)

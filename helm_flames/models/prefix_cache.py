@@ -1,7 +1,7 @@
 """Forward passes that skip the tokens which an input shares with the one before: for a judge, the rubric."""
 
 import inspect
-from collections.abc import Sequence
+import os
 from typing import Any
 
 
@@ -11,18 +11,17 @@ class PrefixCache:
         # transformers renamed this argument, and `forward` would swallow the wrong name and lose the prefix.
         taken = inspect.signature(model.forward).parameters
         self._argument = next((name for name in ("cache", "past_key_values") if name in taken), "")
-        self._tokens: Sequence[int] = ()
+        self._tokens: list[int] = []
         self._cache: Any = None
 
-    def logits(self, tokens: Sequence[int], last: int) -> Any:
+    def logits(self, tokens: list[int], last: int) -> Any:
         """The model's logits at the `last` final positions."""
         import torch
         from transformers.cache_utils import DynamicCache, DynamicLayer
 
         # Taken out first, so that a pass which fails halfway leaves no half-extended cache behind.
-        before, cache, self._tokens, self._cache = self._tokens, self._cache, (), None
-        most = min(len(before), len(tokens) - last)
-        shared = next((at for at in range(most) if before[at] != tokens[at]), most)
+        before, cache, self._tokens, self._cache = self._tokens, self._cache, [], None
+        shared = len(os.path.commonprefix([before, tokens[:-last]]))  # noqa: RUF071
         if 0 < shared < len(before):
             cache.crop(shared - len(before))
         inputs = torch.tensor([tokens[shared:]], device=self._model.device)
