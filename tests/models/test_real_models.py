@@ -51,7 +51,7 @@ def test_a_cpu_uses_bfloat16_only_where_it_and_the_weights_have_it(monkeypatch, 
     assert placement(getattr(torch, stored)) == ("cpu", getattr(torch, used))
 
 
-def test_a_local_model_answers_and_picks_the_likeliest_score(folder, monkeypatch):
+def test_a_local_model_answers_alike_in_a_batch_and_alone(folder, monkeypatch):
     # Only in float32 is a batch sure to give the same words as a single request.
     monkeypatch.setattr("helm_flames.models.local.placement", lambda stored: placement())
     backend = LocalBackend(FALLBACK)
@@ -64,6 +64,13 @@ def test_a_local_model_answers_and_picks_the_likeliest_score(folder, monkeypatch
     assert "Paris" in batched[0].text and not batched[0].truncated
     assert backend.compute(questions[:1])[0] == batched[0]
     assert backend._chat("<|im_end|>", 0).count(2) == backend._chat("a", 0).count(2) > 0
+
+
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_a_local_model_picks_the_likeliest_score(folder, monkeypatch, bfloat16):
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: bfloat16)
+    backend = LocalBackend(FALLBACK)
+    backend.load(folder)
     for score in ("0", "0.5", "1"):
         request = Request(f"Repeat exactly:\n##the_score: {score}\n##the_score: {score}\n", 8, scores=(0.0, 0.5, 1.0))
         assert backend.compute([request])[0].text.endswith(f"##the_score: {score}")
