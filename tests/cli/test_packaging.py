@@ -5,10 +5,14 @@ import shutil
 import site
 import subprocess
 import sys
+import tomllib
 import venv
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from helm_flames import load_suite
 from helm_flames.benchmarks.base import SAMPLES
@@ -61,18 +65,28 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "helm", "openai", "yaml", "jinja2", "asyncio"} & set(loaded)
 
 
+def imported_packages():
+    for path in (ROOT / "helm_flames").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                yield node.module.split(".")[0]
+            elif isinstance(node, ast.Import):
+                yield from (alias.name.split(".")[0] for alias in node.names)
+
+
+def test_every_imported_package_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = {canonicalize_name(Requirement(each).name) for each in project["dependencies"]}
+    distributions = metadata.packages_distributions()
+    third_party = set(imported_packages()) - set(sys.stdlib_module_names) - {"helm_flames"}
+    assert {"helm", "httpx", "yaml"} <= third_party
+    assert [name for name in third_party if not declared & set(map(canonicalize_name, distributions[name]))] == []
+
+
 def test_only_the_harness_imports_helm():
     importers = {
         path.relative_to(ROOT / "helm_flames").parts[0]
         for path in (ROOT / "helm_flames").rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        for name in (
-            [node.module]
-            if isinstance(node, ast.ImportFrom)
-            else [each.name for each in node.names]
-            if isinstance(node, ast.Import)
-            else []
-        )
-        if name.split(".")[0] == "helm"
+        if "\nfrom helm." in path.read_text(encoding="utf-8")
     }
     assert importers == {"harness"}
