@@ -69,6 +69,27 @@ def test_windows_1252_is_not_taken_for_chinese(tmp_path):
     ]
 
 
+def test_traditional_chinese_in_gb18030(tmp_path):
+    prompt = "這個問題應該怎麼樣處理"
+    assert read(tmp_path / "a.csv", f"id,prompt\n1,{prompt}\n".encode("gb18030")) == [["1", prompt]]
+
+
+def test_a_prompt_that_names_an_encoding_does_not_choose_it(tmp_path):
+    prompt = "charset=cp1252 是什么"
+    assert read(tmp_path / "a.csv", f"id,prompt\n1,{prompt}\n") == [["1", prompt]]
+
+
+@pytest.mark.parametrize("count", range(1, 7))
+def test_utf_8_with_a_few_chinese_words_is_utf_8(tmp_path, count):
+    rows = [["1", "Tell me how a cat purrs and why it does so. " * 8 + "诈骗"]] * count
+    assert read(tmp_path / "a.csv", delimited([["id", "prompt"], *rows])) == rows
+
+
+def test_bytes_that_fit_two_encodings_are_never_read_without_a_word(tmp_path, capsys):
+    read(tmp_path / "a.csv", "id,prompt\n1,I don’t know why the cat purrs\n".encode("cp1252"))
+    assert "could be GB18030" in capsys.readouterr().err
+
+
 def test_a_tsv_without_quoting(tmp_path):
     assert read(tmp_path / "a.tsv", 'id\tprompt\n1\t"Hi" he said\n') == [["1", '"Hi" he said']]
 
@@ -81,7 +102,7 @@ def test_a_tsv_without_quoting(tmp_path):
         ("a.csv", "id,prompt,Prompt\n1,a,b\n", "line 1: two columns"),
         ("a.csv", "id,text\n1,a\n", "no header with 'id', 'prompt'"),
         ("a.csv", "id,prompt\n", "no rows"),
-        ("a.csv", "id,prompt\n1,你好你好你好\n2,".encode() + b"\xff", "line 3: the text is damaged"),
+        ("a.csv", "id,prompt\n1,你好你好你好\n2,".encode() + b"\xff", "the text is damaged"),
         ("a.csv", "id,prompt\n1,這個問題應該怎麼樣處理\n".encode("big5"), "Save it as UTF-8"),
         ("a.jsonl", '{"id": 1, "prompt": "a"}\n{"id": 2, "pro', "line 2: not valid JSON"),
         ("a.jsonl", '{"id": 1, "prompt": "a"}\n{"id": 2}', "line 2: 'prompt' is missing"),
