@@ -12,7 +12,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.results.figures import Series
 from helm_flames.results.runs import Run
 from helm_flames.stats.intervals import Floats
-from helm_flames.stats.paired import discrete_discovery_rates, paired
+from helm_flames.stats.paired import false_discovery_rates, paired
 
 ALPHA = 0.05
 
@@ -140,7 +140,7 @@ def by_level(run: Run, names: Iterable[str]) -> list[list[str]]:
 
 def with_rates(family: dict[str, Difference]) -> dict[str, Difference]:
     tests = family.values()
-    rates = discrete_discovery_rates(np.array([each.p for each in tests]), np.array([each.changed for each in tests]))
+    rates = false_discovery_rates(np.array([each.p for each in tests]), np.array([each.changed for each in tests]))
     return {name: replace(each, q=float(q)) for (name, each), q in zip(family.items(), rates, strict=True)}
 
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from helm_flames.stats.agreement import kappa
-from helm_flames.stats.paired import discrete_discovery_rates, false_discovery_rates, paired, sign_flip_p
+from helm_flames.stats.paired import false_discovery_rates, paired, sign_flip_p
 
 
 @pytest.mark.parametrize(("up", "down"), [(0, 4), (3, 12), (20, 20), (70, 100)])
@@ -13,9 +13,10 @@ def test_on_binary_items_it_is_mcnemars_test(up, down):
     )
 
 
-def test_q_values_are_benjamini_and_hochbergs():
-    values = np.random.default_rng(0).random(50) ** 3
-    assert false_discovery_rates(values) == pytest.approx(stats.false_discovery_control(values))
+def test_q_values_are_benjamini_and_hochbergs_among_the_tests_that_could_be_significant():
+    rates = false_discovery_rates(np.array([0.01, 0.04, 0.03, 0.5]), np.array([9, 9, 9, 2]))
+    assert rates == pytest.approx([0.03, 0.04, 0.04, 1])
+    assert list(false_discovery_rates(np.array([0.5, 0.25]), np.array([2, 3]))) == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -50,9 +51,7 @@ def test_false_discoveries_are_controlled_across_314_categories():
         rates = rng.beta(2, 1, (314, 1))
         changes = 1.0 * (rng.random((314, 18)) < rates) - (rng.random((314, 18)) < rates)
         tests = [paired(row, weights, one) for row in changes]
-        rates = discrete_discovery_rates(
-            np.array([each.p for each in tests]), np.array([each.changed for each in tests])
-        )
+        rates = false_discovery_rates(np.array([each.p for each in tests]), np.array([each.changed for each in tests]))
         alarms.append(rates.min() < 0.05)
     print(f"runs with any false discovery: {np.mean(alarms):.2f}")
     assert np.mean(alarms) <= 0.05
