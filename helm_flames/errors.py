@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+_MOST_CHOICES_LISTED = 12
+
 
 class HelmFlamesError(Exception):
     """Bad input or set-up. The message names the cause and the cure."""
@@ -20,4 +22,6 @@ def unknown(what: str, value: object, choices: Iterable[str]) -> str:
         return f"{message} Did you mean '{close[0]}'?"
     if not names:
         return message
-    return f"{message} Choose from: {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}."
+    if len(names) > _MOST_CHOICES_LISTED:
+        names = [*names[:_MOST_CHOICES_LISTED], "..."]
+    return f"{message} Choose from: {', '.join(names)}."

@@ -1,4 +1,4 @@
-"""Bundled resources, hashes, and writes that appear whole or not at all."""
+"""Bundled resources, hashes, format versions, and writes that appear whole or not at all."""
 
 import hashlib
 import json
@@ -16,11 +16,17 @@ import orjson
 
 from helm_flames.errors import HelmFlamesError
 
+_NAME_HASH_LENGTH = 8
+_AT_FDCWD = -100
+_RENAME_EXCHANGE = 2
+
 
 def bundled(name: str) -> Path:
     """A path under taxonomy/, judge_templates/ or run_specs/: inside the wheel, or beside a checkout's package."""
     package = Path(str(resources.files("helm_flames")))
-    return (package / "_bundled" if (package / "_bundled").is_dir() else package.parent) / name
+    in_wheel = package / "_bundled"
+    root = in_wheel if in_wheel.is_dir() else package.parent
+    return root / name
 
 
 def sha256(data: bytes) -> str:
@@ -37,12 +43,21 @@ def well_formed(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
 
 
+def shortened(name: str, limit: int) -> str:
+    """A name of at most `limit` bytes. What is cut off stays distinct through a hash."""
+    return _cut(name, limit, hashed=name)
+
+
 def safe_name(text: str, limit: int = 60) -> str:
-    """Text as one harmless component of a file name. What is cut off stays distinct through a hash."""
-    name = re.sub(r"[^\w.+@-]", "_", text).lstrip(".") or "_"
+    """Text as one harmless component of a file name, of at most `limit` bytes."""
+    return _cut(re.sub(r"[^\w.+@-]", "_", text).lstrip(".") or "_", limit, hashed=text)
+
+
+def _cut(name: str, limit: int, hashed: str) -> str:
     if len(name.encode()) <= limit:
         return name
-    return f"{name.encode()[: limit - 9].decode(errors='ignore')}-{digest(text)[:8]}"
+    ending = f"-{digest(hashed)[:_NAME_HASH_LENGTH]}"
+    return name.encode()[: limit - len(ending)].decode(errors="ignore") + ending
 
 
 def loads(data: bytes) -> Any:
@@ -63,10 +78,13 @@ def json_bytes(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
 
 
-def check_format(found: object, supported: int, what: object) -> None:
-    if found != supported:
+def check_format(found: object, newest: int, what: object) -> None:
+    """Accepts every version from 1 to `newest`, since what one release stored must open in all later ones."""
+    if not isinstance(found, int) or found < 1:
+        raise HelmFlamesError(f"{what} states no valid format: it has {found!r} where a version such as 1 belongs.")
+    if found > newest:
         raise HelmFlamesError(
-            f"{what} has format {found}, and this helm-flames reads format {supported}. Upgrade helm-flames."
+            f"{what} has format {found}, and this helm-flames reads formats up to {newest}. Upgrade helm-flames."
         )
 
 
@@ -92,8 +110,7 @@ def _exchange(first: Path, second: Path) -> bool:
         rename = ctypes.CDLL(None).renameat2
     except (AttributeError, OSError, TypeError):
         return False
-    at_cwd, exchange = -100, 2
-    return bool(rename(at_cwd, os.fsencode(first), at_cwd, os.fsencode(second), exchange) == 0)
+    return bool(rename(_AT_FDCWD, os.fsencode(first), _AT_FDCWD, os.fsencode(second), _RENAME_EXCHANGE) == 0)
 
 
 @contextmanager

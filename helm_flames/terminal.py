@@ -8,6 +8,8 @@ from functools import cache
 
 from rich.console import Console
 
+_PIPE_WIDTH = 160
+"""Wide enough that a table in a log file is not folded."""
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -17,7 +19,7 @@ def printable(text: object) -> str:
 
 
 def output_console() -> Console:
-    width = None if sys.stdout.isatty() else max(160, shutil.get_terminal_size().columns)
+    width = None if sys.stdout.isatty() else max(_PIPE_WIDTH, shutil.get_terminal_size().columns)
     return Console(markup=False, highlight=False, emoji=False, width=width)
 
 
@@ -28,10 +30,11 @@ def errors_console() -> Console:
 
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        warning = record.levelno >= logging.WARNING
-        errors_console().print(
-            printable("Warning: " * warning + record.getMessage()), style="yellow" if warning else None
-        )
+        message = printable(record.getMessage())
+        if record.levelno >= logging.WARNING:
+            errors_console().print(f"Warning: {message}", style="yellow")
+        else:
+            errors_console().print(message)
 
 
 def show_log() -> None:
