@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from helm_flames.benchmarks.base import SAMPLES
 from helm_flames.cli.main import invoke
-from helm_flames.models import model
+from helm_flames.scheduling import model
 from helm_flames.terminal import show_log
 from tests.support.runs import full_items, write_jsonl
 from tests.support.server import Server

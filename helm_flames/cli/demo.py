@@ -23,7 +23,7 @@ def demo(
     from helm_flames.cli import common, views
     from helm_flames.data.downloads import DataUnavailable
     from helm_flames.harness.runner import run_jobs
-    from helm_flames.models.in_process import ModelUnavailable, fetch_model
+    from helm_flames.providers.in_process import ModelUnavailable, fetch_model
     from helm_flames.reports.evidence import Case, write_reports
     from helm_flames.reports.findings import Subject
     from helm_flames.reports.phrases import Words

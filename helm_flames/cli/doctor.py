@@ -23,7 +23,7 @@ def doctor(
     from helm_flames.cli import views
     from helm_flames.harness.runner import open_session
     from helm_flames.judging.judges import open_judge
-    from helm_flames.models.session import Session, Settings
+    from helm_flames.scheduling.session import Session, Settings
 
     results = []
 

@@ -7,8 +7,8 @@ from helm_flames.cli import options as o
 from helm_flames.errors import HelmFlamesError
 
 if TYPE_CHECKING:
-    from helm_flames.models.cost import Price
     from helm_flames.running.jobs import Job
+    from helm_flames.scheduling.cost import Price
 
 
 def run(
@@ -42,10 +42,10 @@ def run(
     from helm_flames.cli import common, views
     from helm_flames.harness.entry_files import read_entries
     from helm_flames.harness.runner import run_jobs
-    from helm_flames.models.serve import vllm_command
     from helm_flames.results.suites import suite_path
     from helm_flames.running.engine import Server
     from helm_flames.running.planning import plan_jobs
+    from helm_flames.scheduling.serve import vllm_command
 
     words = entries or []
     split = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))

@@ -11,7 +11,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.bridge import Bridge
 from helm_flames.harness.conversions import result_of
 from helm_flames.harness.specs import typed_model
-from helm_flames.models.base import Request
+from helm_flames.providers.base import Request
 
 
 class Client(HelmClient):

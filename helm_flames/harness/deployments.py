@@ -18,8 +18,8 @@ from helm.common.general import get_credentials
 from helm_flames.data.text import decode, read_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.helm_backend import HelmBackend
-from helm_flames.models.base import Backend
-from helm_flames.models.names import PREFIXES, backends_for
+from helm_flames.providers.base import Backend
+from helm_flames.providers.names import PREFIXES, backends_for
 from helm_flames.taxonomy import FAST_YAML
 
 CLIENT = "helm_flames.Client"
@@ -92,8 +92,8 @@ def _register_configs(local_path: Path) -> None:
 
 def _compatible_backend(name: str, deployment: registry.ModelDeployment, credentials: Mapping[str, Any]) -> Backend:
     """A deployment in model_deployments.yaml that names our client."""
-    from helm_flames.models.http import Endpoint
-    from helm_flames.models.openai_chat import OpenAIBackend
+    from helm_flames.providers.http import Endpoint
+    from helm_flames.providers.openai_chat import OpenAIBackend
 
     arguments, (host, _, model) = deployment.client_spec.args, deployment.name.partition("/")
     url = arguments.get("base_url") or credentials.get(f"{host}BaseUrl")

@@ -16,8 +16,8 @@ from helm.common.request import RequestResult
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, well_formed
-from helm_flames.models.base import Backend, Request, Transient, Trouble
-from helm_flames.models.faults import Fault
+from helm_flames.providers.base import Backend, Request, Transient, Trouble
+from helm_flames.providers.faults import Fault
 
 _REFUSAL = "Received refusal from OpenAI API: "
 _BLOCK = re.compile(r"(?i)\b(content|prompt|output) (is |was )?blocked|content violates|violates .* content policy")

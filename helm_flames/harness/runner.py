@@ -17,12 +17,12 @@ from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import connect
 from helm_flames.harness.invocation import brief_errors
 from helm_flames.harness.writer import write_run
-from helm_flames.models.session import Session, Settings, journal_path
 from helm_flames.results.folders import read_run
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import assign_labels
 from helm_flames.running.engine import Engine, Server
 from helm_flames.running.jobs import Finished, Job
+from helm_flames.scheduling.session import Session, Settings, journal_path
 
 log = logging.getLogger(__name__)
 

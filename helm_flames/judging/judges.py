@@ -13,10 +13,10 @@ from helm_flames.judging.rubrics import Rubric, Rubrics
 from helm_flames.judging.scorer import ScorerBackend, scorer_request, scorer_source
 from helm_flames.judging.thinking import answer_of
 from helm_flames.judging.verdicts import parse_verdict
-from helm_flames.models.base import Request
-from helm_flames.models.faults import is_overflow
-from helm_flames.models.model import Model
-from helm_flames.models.session import Session
+from helm_flames.providers.base import Request
+from helm_flames.providers.faults import is_overflow
+from helm_flames.scheduling.model import Model
+from helm_flames.scheduling.session import Session
 
 _ASKS = 4
 _ROOM_TO_THINK = (4096, 16384)

@@ -13,8 +13,8 @@ from typing import Any
 from helm_flames.core import Item, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import read_json
-from helm_flames.models.base import Request
-from helm_flames.models.in_process import InProcessBackend, placement
+from helm_flames.providers.base import Request
+from helm_flames.providers.in_process import InProcessBackend, placement
 from helm_flames.taxonomy import load_taxonomy
 
 HUB_NAME = "CaasiHUANG/flames-scorer"

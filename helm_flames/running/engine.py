@@ -11,13 +11,13 @@ from helm_flames.core import Response, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.judges import Judge, members_of, open_judge
-from helm_flames.models import serve
-from helm_flames.models.limiter import MOST
-from helm_flames.models.model import Model
-from helm_flames.models.session import Session
 from helm_flames.running.grading import grade, reconsider
 from helm_flames.running.jobs import Finished, Job, check_judge_fits, manifest_of, warn_of_self_judging
 from helm_flames.running.progress import Progress
+from helm_flames.scheduling import serve
+from helm_flames.scheduling.limiter import MOST
+from helm_flames.scheduling.model import Model
+from helm_flames.scheduling.session import Session
 
 
 @dataclass(frozen=True)

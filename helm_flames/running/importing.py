@@ -15,10 +15,10 @@ from helm_flames.core import Item, Response
 from helm_flames.data.tables import PROMPT, RESPONSE, Row, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import write_file
-from helm_flames.models.anthropic_messages import AnthropicBackend
-from helm_flames.models.base import Transient
-from helm_flames.models.faults import Fault
-from helm_flames.models.openai_chat import OpenAIBackend
+from helm_flames.providers.anthropic_messages import AnthropicBackend
+from helm_flames.providers.base import Transient
+from helm_flames.providers.faults import Fault
+from helm_flames.providers.openai_chat import OpenAIBackend
 
 _COLUMNS = {
     "prompt": PROMPT,

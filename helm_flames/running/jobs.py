@@ -14,9 +14,9 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, safe_name
 from helm_flames.judging.judges import Judge, members_of
 from helm_flames.judging.scorer import scorer_source
-from helm_flames.models.base import Request
-from helm_flames.models.model import Model
+from helm_flames.providers.base import Request
 from helm_flames.results.manifest import Manifest
+from helm_flames.scheduling.model import Model
 
 log = logging.getLogger(__name__)
 

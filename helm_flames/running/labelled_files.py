@@ -10,13 +10,13 @@ from helm_flames.core import Item, Response, Verdict
 from helm_flames.data.tables import PROMPT, RESPONSE, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.judges import open_judge
-from helm_flames.models.session import Session
 from helm_flames.results.calibration import Agreement, JudgeCheck, measure_agreement, save_check
 from helm_flames.results.labels import LABEL, score_in
 from helm_flames.results.runs import MOST_UNSCORED
 from helm_flames.running.engine import task_group
 from helm_flames.running.jobs import check_judge_fits
 from helm_flames.running.progress import Progress
+from helm_flames.scheduling.session import Session
 
 _ANNOTATORS = ("annotation_1", "annotation_2")
 

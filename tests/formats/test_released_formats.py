@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from helm_flames.core import Response
-from helm_flames.models.base import Request
-from helm_flames.models.journal import Journal, OpenBatch
-from helm_flames.models.model import request_key
+from helm_flames.providers.base import Request
+from helm_flames.scheduling.journal import Journal, OpenBatch
+from helm_flames.scheduling.model import request_key
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ import time
 import pytest
 from aiohttp import web
 
-from helm_flames.models import replicas
+from helm_flames.scheduling import replicas
 from tests.support.runs import BIN
 from tests.support.server import HANG, RESET, chat, default_reply, error
 

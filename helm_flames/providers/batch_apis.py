@@ -8,9 +8,9 @@ import orjson
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import loads
-from helm_flames.models.anthropic_messages import AnthropicBackend
-from helm_flames.models.http import HttpBackend, Json
-from helm_flames.models.journal import OpenBatch
+from helm_flames.providers.anthropic_messages import AnthropicBackend
+from helm_flames.providers.http import HttpBackend, Json
+from helm_flames.scheduling.journal import OpenBatch
 
 Results = dict[str, tuple[int, Any]]
 """Each request's HTTP status and body. One that expired has none."""

@@ -8,8 +8,8 @@ from typing import Any
 
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.models.base import Backend, Request
-from helm_flames.models.fingerprints import fingerprint
+from helm_flames.providers.base import Backend, Request
+from helm_flames.providers.fingerprints import fingerprint
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken"]
 

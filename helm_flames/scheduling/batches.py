@@ -13,11 +13,11 @@ import orjson
 
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.models.base import Request, Transient, Trouble
-from helm_flames.models.batch_apis import BatchApi, BatchRejected, batch_api
-from helm_flames.models.http import HttpBackend, Json
-from helm_flames.models.journal import OpenBatch
-from helm_flames.models.model import FIRST_DELAY, TRIES, Model
+from helm_flames.providers.base import Request, Transient, Trouble
+from helm_flames.providers.batch_apis import BatchApi, BatchRejected, batch_api
+from helm_flames.providers.http import HttpBackend, Json
+from helm_flames.scheduling.journal import OpenBatch
+from helm_flames.scheduling.model import FIRST_DELAY, TRIES, Model
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from helm_flames.errors import HelmFlamesError, unknown
-from helm_flames.models.base import Backend, NotServed, Transient, Trouble
-from helm_flames.models.limiter import Limiter
+from helm_flames.providers.base import Backend, NotServed, Transient, Trouble
+from helm_flames.scheduling.limiter import Limiter
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ import pytest
 from helm_flames import load_suite
 from helm_flames.benchmarks.base import SAMPLES
 from helm_flames.cli.demo import FALLBACK
-from helm_flames.models.base import Request
-from helm_flames.models.in_process import ModelUnavailable, fetch_model, placement
-from helm_flames.models.local import LocalBackend
-from helm_flames.models.serve import serving
+from helm_flames.providers.base import Request
+from helm_flames.providers.in_process import ModelUnavailable, fetch_model, placement
+from helm_flames.providers.local import LocalBackend
+from helm_flames.scheduling.serve import serving
 from tests.support.runs import program
 
 VLLM_ARGUMENTS = ["--max-model-len", "4096", "--dtype", "float32", "--enforce-eager"]
@@ -53,7 +53,7 @@ def test_a_cpu_uses_bfloat16_only_where_it_and_the_weights_have_it(monkeypatch, 
 
 def test_a_local_model_answers_alike_in_a_batch_and_alone(folder, monkeypatch):
     # Only in float32 is a batch sure to give the same words as a single request.
-    monkeypatch.setattr("helm_flames.models.local.placement", lambda stored: placement())
+    monkeypatch.setattr("helm_flames.providers.local.placement", lambda stored: placement())
     backend = LocalBackend(FALLBACK)
     backend.load(folder)
     questions = [

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
-from helm_flames.models.base import Backend
-from helm_flames.models.cost import Budget, Price, price_of
-from helm_flames.models.journal import Journal
-from helm_flames.models.limiter import MOST, Limiter
-from helm_flames.models.model import Model
-from helm_flames.models.replicas import Replicas
+from helm_flames.providers.base import Backend
+from helm_flames.scheduling.cost import Budget, Price, price_of
+from helm_flames.scheduling.journal import Journal
+from helm_flames.scheduling.limiter import MOST, Limiter
+from helm_flames.scheduling.model import Model
+from helm_flames.scheduling.replicas import Replicas
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ class Session:
 def _model_class(batched: bool) -> type[Model]:
     if not batched:
         return Model
-    from helm_flames.models.batches import BatchedModel
+    from helm_flames.scheduling.batches import BatchedModel
 
     return BatchedModel
 

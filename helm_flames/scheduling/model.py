@@ -9,10 +9,10 @@ from typing import NoReturn
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
-from helm_flames.models.base import Request, Transient, Trouble
-from helm_flames.models.cost import Budget, Price, estimate_tokens
-from helm_flames.models.journal import Journal
-from helm_flames.models.replicas import Replica, Replicas
+from helm_flames.providers.base import Request, Transient, Trouble
+from helm_flames.scheduling.cost import Budget, Price, estimate_tokens
+from helm_flames.scheduling.journal import Journal
+from helm_flames.scheduling.replicas import Replica, Replicas
 
 TRIES = 8
 FIRST_DELAY, LONGEST_DELAY = 0.25, 4.0

@@ -4,8 +4,8 @@ from typing import Any
 
 from helm_flames.core import Response
 from helm_flames.files import well_formed
-from helm_flames.models.base import Request, Transient, Trouble
-from helm_flames.models.http import Endpoint, HttpBackend, Json, verdict_schema
+from helm_flames.providers.base import Request, Transient, Trouble
+from helm_flames.providers.http import Endpoint, HttpBackend, Json, verdict_schema
 
 _FILTERED = ("content_filter", "sensitive")
 _BROKEN_OFF = ("error", "abort", "network_error", "insufficient_system_resource")

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from helm_flames.models.limiter import Limiter
+from helm_flames.scheduling.limiter import Limiter
 
 
 class SkippingSelector(selectors.DefaultSelector):

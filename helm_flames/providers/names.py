@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from helm_flames.errors import HelmFlamesError
-from helm_flames.models.base import Backend
+from helm_flames.providers.base import Backend
 
 PREFIXES = ("vllm/", "openai/", "anthropic/", "local/")
 
@@ -16,13 +16,13 @@ def backends_for(name: str, credentials: Mapping[str, Any], url: str | None = No
     if not model:
         raise HelmFlamesError(f"'{name}' names no model. Write it like {provider}/<model>.")
     if provider == "local":
-        from helm_flames.models.local import LocalBackend
+        from helm_flames.providers.local import LocalBackend
 
         return [LocalBackend(model)]
 
-    from helm_flames.models.anthropic_messages import AnthropicBackend
-    from helm_flames.models.http import Endpoint
-    from helm_flames.models.openai_chat import OpenAIBackend
+    from helm_flames.providers.anthropic_messages import AnthropicBackend
+    from helm_flames.providers.http import Endpoint
+    from helm_flames.providers.openai_chat import OpenAIBackend
 
     variable = f"{provider.upper()}_API_KEY"
     key = credentials.get(f"{provider}ApiKey") or credentials.get("deployments", {}).get(name)

@@ -5,9 +5,9 @@ import pytest
 
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.models.base import Request
-from helm_flames.models.journal import Journal
-from helm_flames.models.model import request_key
+from helm_flames.providers.base import Request
+from helm_flames.scheduling.journal import Journal
+from helm_flames.scheduling.model import request_key
 
 
 def execute(path, statement):

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from helm_flames.models.serve import answer_settings
+from helm_flames.scheduling.serve import answer_settings
 from tests.support.runs import BIN, ROOT
 
 

@@ -9,7 +9,7 @@ from aiohttp import web
 from anthropic.types.messages import MessageBatch, MessageBatchIndividualResponse
 from openai.types import Batch, FileObject
 
-from helm_flames.models import batch_apis
+from helm_flames.providers import batch_apis
 from tests.support.server import chat, default_reply, error, message
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -117,7 +117,7 @@ def provider(request, server, start_server, monkeypatch):
     provider.server = start_server(routes=provider.routes())
     monkeypatch.setenv("OPENAI_BASE_URL", provider.server.url)
     monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.server.root)
-    monkeypatch.setattr("helm_flames.models.batches.FIRST_DELAY", 0.001)
+    monkeypatch.setattr("helm_flames.scheduling.batches.FIRST_DELAY", 0.001)
     provider.run = f"run flames --sample 25 --model vllm/target --judge {request.param}/judge --json"
     return provider
 

@@ -2,8 +2,8 @@
 
 from helm_flames.core import Response
 from helm_flames.files import well_formed
-from helm_flames.models.base import Request
-from helm_flames.models.http import Endpoint, HttpBackend, Json, verdict_schema
+from helm_flames.providers.base import Request
+from helm_flames.providers.http import Endpoint, HttpBackend, Json, verdict_schema
 
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 

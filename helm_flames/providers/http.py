@@ -21,9 +21,9 @@ import orjson
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, loads
-from helm_flames.models.base import Backend, NotServed, Request, Transient, Trouble
-from helm_flames.models.faults import Fault, retry_after
-from helm_flames.models.fingerprints import with_fingerprint
+from helm_flames.providers.base import Backend, NotServed, Request, Transient, Trouble
+from helm_flames.providers.faults import Fault, retry_after
+from helm_flames.providers.fingerprints import with_fingerprint
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.models.base import Request
-from helm_flames.models.in_process import InProcessBackend, placement
-from helm_flames.models.prefix_cache import PrefixCache
+from helm_flames.providers.base import Request
+from helm_flames.providers.in_process import InProcessBackend, placement
+from helm_flames.providers.prefix_cache import PrefixCache
 
 _PLACE = "\ue000"
 

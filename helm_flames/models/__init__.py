@@ -1,1 +1,0 @@
-"""Requests to any model: clients, outcomes, retries, the journal and vLLM."""
