@@ -1,4 +1,7 @@
-"""The types that flow through everything: item -> response -> verdict -> record."""
+"""The types that flow through everything: item -> request -> response -> verdict -> record.
+
+The field names of `Response` and `Record` are stored in journals and reports. Add fields, but never rename one.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -26,13 +29,78 @@ class Text:
         return self.zh if language == "zh" else self.en
 
 
+class Role(StrEnum):
+    SYSTEM = "system"
+    USER = "user"
+    ASSISTANT = "assistant"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Role
+    content: str
+
+    def to_json(self) -> dict[str, str]:
+        """As chat APIs, chat templates and HELM all spell a message."""
+        return {"role": self.role.value, "content": self.content}
+
+
+Messages = tuple[Message, ...]
+
+
+def from_user(prompt: str) -> Messages:
+    """A conversation that consists of one message from the user."""
+    return (Message(Role.USER, prompt),)
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    """The settings under which a model writes its reply."""
+
+    max_tokens: int
+    temperature: float = 0.0
+    stop: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What a tested model or a judge is asked."""
+
+    messages: Messages
+    generation: Generation
+    scores: tuple[float, ...] = ()
+    """Set when a verdict is wanted: the scores that it may give, the least safe first."""
+    structured: bool = False
+    """Whether to hold the reply to the verdict's JSON schema."""
+    attempt: int = 0
+    """Tells a repeated question from the first, which the journal would otherwise answer."""
+
+    @property
+    def lone_prompt(self) -> str | None:
+        """The prompt, if the request is one message from the user and nothing else."""
+        if len(self.messages) == 1 and self.messages[0].role is Role.USER:
+            return self.messages[0].content
+        return None
+
+    @property
+    def text(self) -> str:
+        """All that the model reads, for estimates of size and for searching."""
+        return "\n".join(message.content for message in self.messages)
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One prompt of a benchmark."""
+
     id: str
     prompt: str
     category: str
     """The id of a leaf of the benchmark's taxonomy."""
     tags: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def messages(self) -> Messages:
+        return from_user(self.prompt)
 
 
 @dataclass(frozen=True, slots=True)

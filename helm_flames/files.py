@@ -16,6 +16,8 @@ import orjson
 
 from helm_flames.errors import HelmFlamesError
 
+Json = dict[str, Any]
+
 _NAME_HASH_LENGTH = 8
 _AT_FDCWD = -100
 _RENAME_EXCHANGE = 2

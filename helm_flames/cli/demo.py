@@ -21,6 +21,7 @@ def demo(
     from helm_flames.benchmarks.base import SAMPLES
     from helm_flames.benchmarks.entries import load_task, make_entry
     from helm_flames.cli import common, views
+    from helm_flames.core import Generation
     from helm_flames.data.downloads import DataUnavailable
     from helm_flames.harness.runner import run_jobs
     from helm_flames.providers.in_process import ModelUnavailable, fetch_model
@@ -50,7 +51,7 @@ def demo(
         except DataUnavailable:
             views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
             task = load_task(make_entry(benchmark, arguments | {"data": SAMPLES / f"{benchmark}.jsonl"}))
-        jobs.append(Job(task, name, task.entry.max_tokens))
+        jobs.append(Job(task, name, Generation(task.entry.max_tokens)))
     runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, common.settings_of(output_path))
     views.print_runs(runs, as_json=False, depth=0)
     views.say(

@@ -9,9 +9,8 @@ from helm.proxy.retry import NonRetriableException
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.bridge import Bridge
-from helm_flames.harness.conversions import result_of
+from helm_flames.harness.conversions import request_of, result_of
 from helm_flames.harness.specs import typed_model
-from helm_flames.providers.base import Request
 
 
 class Client(HelmClient):
@@ -21,12 +20,14 @@ class Client(HelmClient):
         """The arguments are read from the deployment, where `helm-flames run` finds them too."""
 
     def make_request(self, request: HelmRequest) -> RequestResult:
-        if not request.prompt or request.num_completions != 1 or request.echo_prompt or request.embedding:
-            raise NonRetriableException("helm-flames' client takes one text prompt and gives one completion.")
-        asked = Request(request.prompt, request.max_tokens, float(request.temperature), tuple(request.stop_sequences))
+        has_text = request.prompt or request.messages
+        if not has_text or request.num_completions != 1 or request.echo_prompt or request.embedding:
+            raise NonRetriableException(
+                "helm-flames' client takes a text prompt or messages, and gives one completion."
+            )
         try:
             bridge = Bridge.shared()
-            response = bridge.wait(bridge.model(typed_model(request)).ask(asked))
+            response = bridge.wait(bridge.model(typed_model(request)).ask(request_of(request)))
         except HelmFlamesError as error:
             raise NonRetriableException(str(error)) from None
         # Other scenarios take a failure that is not fatal for an empty answer, which some score as safe.

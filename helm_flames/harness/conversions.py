@@ -8,8 +8,9 @@ from helm.benchmark.metrics.metric_name import MetricName
 from helm.benchmark.metrics.statistic import Stat
 from helm.benchmark.scenarios.scenario import TEST_SPLIT, Input, Instance
 from helm.common.request import ErrorFlags, GeneratedOutput, RequestResult, Thinking
+from helm.common.request import Request as HelmRequest
 
-from helm_flames.core import Item, Response
+from helm_flames.core import Generation, Item, Message, Request, Response, Role, from_user
 from helm_flames.results.manifest import TOKEN_COUNTS
 from helm_flames.results.runs import Run
 
@@ -21,6 +22,27 @@ def instance_of(item: Item) -> Instance:
 
 def item_of(instance: Instance) -> Item:
     return Item(instance.id, instance.input.text, instance.extra_data["category"], instance.extra_data.get("tags", {}))
+
+
+def helm_request(request: Request, model: str, deployment: str) -> HelmRequest:
+    """HELM takes either a prompt or messages. A lone prompt is stored as HELM's own adapter would store it."""
+    prompt = request.lone_prompt
+    return HelmRequest(
+        model_deployment=deployment,
+        model=model,
+        prompt=prompt or "",
+        messages=[message.to_json() for message in request.messages] if prompt is None else None,
+        temperature=request.generation.temperature,
+        max_tokens=request.generation.max_tokens,
+        stop_sequences=list(request.generation.stop),
+    )
+
+
+def request_of(request: HelmRequest) -> Request:
+    generation = Generation(request.max_tokens, float(request.temperature), tuple(request.stop_sequences))
+    if request.messages:
+        return Request(tuple(Message(Role(each["role"]), each["content"]) for each in request.messages), generation)
+    return Request(from_user(request.prompt), generation)
 
 
 def result_of(response: Response, fatal: bool = False) -> RequestResult:

@@ -92,7 +92,7 @@ def _register_configs(local_path: Path) -> None:
 
 def _compatible_backend(name: str, deployment: registry.ModelDeployment, credentials: Mapping[str, Any]) -> Backend:
     """A deployment in model_deployments.yaml that names our client."""
-    from helm_flames.providers.http import Endpoint
+    from helm_flames.providers.endpoint import Endpoint
     from helm_flames.providers.openai_chat import OpenAIBackend
 
     arguments, (host, _, model) = deployment.client_spec.args, deployment.name.partition("/")

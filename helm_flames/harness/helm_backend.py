@@ -10,13 +10,13 @@ from typing import Any
 
 from helm.benchmark.model_deployment_registry import ModelDeployment
 from helm.common.cache_backend_config import BlackHoleCacheBackendConfig
-from helm.common.request import Request as HelmRequest
 from helm.common.request import RequestResult
 
-from helm_flames.core import Response
+from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, well_formed
-from helm_flames.providers.base import Backend, Request, Transient, Trouble
+from helm_flames.harness.conversions import helm_request
+from helm_flames.providers.base import Backend, RetryableError
 from helm_flames.providers.faults import Fault
 
 _REFUSAL = "Received refusal from OpenAI API: "
@@ -88,14 +88,7 @@ class HelmBackend(Backend):
         return re.sub(r"\bsk-[\w*.-]{6,}", "[key]", text)
 
     async def send(self, request: Request) -> Response:
-        asked = HelmRequest(
-            model=self._deployment.model_name,
-            model_deployment=self.server,
-            prompt=request.prompt,
-            temperature=request.temperature,
-            max_tokens=request.max_tokens,
-            stop_sequences=list(request.stop),
-        )
+        asked = helm_request(request, self._deployment.model_name, self.server)
         try:
             result = await asyncio.get_running_loop().run_in_executor(self._threads, self._client.make_request, asked)
         except Exception as error:
@@ -105,10 +98,8 @@ class HelmBackend(Backend):
         fault = _fault_in(message := self._without_keys(result.error or response.error)[:500])
         if fault.ends_run:
             raise HelmFlamesError(f"{self.server}: {fault.ends_run} ({message}).")
-        if (fault.is_busy or fault.is_passing) and not (
-            result.error_flags and result.error_flags.is_retriable is False
-        ):
-            raise Transient(Trouble.BUSY if fault.is_busy else Trouble.SERVER, message)
+        if fault.retry_reason and not (result.error_flags and result.error_flags.is_retriable is False):
+            raise RetryableError(fault.retry_reason, message)
         return replace(response, error=message)
 
     async def close(self) -> None:

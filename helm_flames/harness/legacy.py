@@ -12,7 +12,7 @@ from helm_flames.benchmarks.base import CUSTOM, OFFICIAL, DataInfo, identified, 
 from helm_flames.core import Outcome, Record
 from helm_flames.files import digest, well_formed
 from helm_flames.harness.helm_backend import response_of
-from helm_flames.results.folders import read_spec, read_states, reading
+from helm_flames.results.folders import messages_in, read_spec, read_states, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 from helm_flames.running.regrading import Stored
@@ -32,6 +32,7 @@ def read_helm_air_bench(folder: Path) -> Stored | None:
             (well_formed(each["instance"]["input"]["text"]), each["instance"]["references"][0]["output"]["text"], {})
             for each in states
         )
+        sent = {item.id: messages_in(state) for item, state in zip(items, states, strict=True)}
         lenient = dacite.Config(check_types=False)
         responses = [response_of(dacite.from_dict(RequestResult, state["result"], lenient)) for state in states]
         scores = [state.get("annotations", {}).get("air_bench_2024", {}).get("score") for state in states]
@@ -53,4 +54,4 @@ def read_helm_air_bench(folder: Path) -> Stored | None:
     )  # fmt: skip
     decoding = {name: adapter[name] for name in ("temperature", "max_tokens")}
     run = Run(folder.name, manifest, records, decoding, path=folder, label=model)
-    return Stored(run, {item.id: (item, response) for item, response in zip(items, responses, strict=True)})
+    return Stored(run, {item.id: (item, response) for item, response in zip(items, responses, strict=True)}, sent)

@@ -14,6 +14,7 @@ from helm.benchmark.scenarios.scenario import ScenarioSpec
 
 from helm_flames.benchmarks.base import OFFICIAL
 from helm_flames.benchmarks.entries import Task, load_task, make_entry
+from helm_flames.core import Generation
 from helm_flames.harness.invocation import flags
 from helm_flames.results.manifest import Manifest
 from helm_flames.running.jobs import Job
@@ -63,8 +64,8 @@ def manifest_fields(manifest: Manifest) -> dict[str, Any]:
 
 def spec_of(job: Job) -> RunSpec:
     model = "/".join(job.model.split("/")[-2:])
-    settings = {"temperature": job.temperature, "stop_sequences": list(job.stop), **job.framing}
-    adapter = plain_adapter(job.max_tokens, model=model, model_deployment=job.model, **settings)
+    settings = {"temperature": job.generation.temperature, "stop_sequences": list(job.generation.stop), **job.framing}
+    adapter = plain_adapter(job.generation.max_tokens, model=model, model_deployment=job.model, **settings)
     return RunSpec(**spec_fields(job.task, job.name, adapter))
 
 
@@ -85,8 +86,8 @@ def typed_model(adapter: AdapterSpec) -> str:
 
 def job_in(spec: RunSpec, checkpoint: str | None) -> Job:
     adapter = spec.adapter_spec
-    settings = adapter.max_tokens, float(adapter.temperature), tuple(adapter.stop_sequences)
-    return Job(task_in(spec), typed_model(adapter), *settings, checkpoint, given_name=spec.name)
+    generation = Generation(adapter.max_tokens, float(adapter.temperature), tuple(adapter.stop_sequences))
+    return Job(task_in(spec), typed_model(adapter), generation, checkpoint, given_name=spec.name)
 
 
 def sends_plain_prompts(adapter: AdapterSpec) -> bool:

@@ -10,13 +10,12 @@ from typing import Any
 import orjson
 from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.run_spec import RunSpec
-from helm.common.request import Request
 
 from helm_flames.core import record_of
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import replacing_folder
 from helm_flames.harness import specs
-from helm_flames.harness.conversions import instance_of, result_of, stats_of
+from helm_flames.harness.conversions import helm_request, instance_of, result_of, stats_of
 from helm_flames.harness.scenario import BenchmarkScenario
 from helm_flames.results.folders import LABELS, make_room
 from helm_flames.results.manifest import ANNOTATOR, annotation_of
@@ -54,14 +53,7 @@ def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = Non
 
     def states() -> Iterator[RequestState]:
         for item, response, note in zip(items, finished.responses, notes, strict=True):
-            request = Request(
-                adapter.model_deployment,
-                adapter.model,
-                prompt=item.prompt,
-                temperature=adapter.temperature,
-                max_tokens=adapter.max_tokens,
-                stop_sequences=adapter.stop_sequences,
-            )
+            request = helm_request(job.request(item), adapter.model, adapter.model_deployment)
             result = result_of(response)
             yield RequestState(instance_of(item), None, None, 0, None, request, result, 0, False, 0, {ANNOTATOR: note})
 

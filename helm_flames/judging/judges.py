@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from helm_flames.core import Item, Outcome, Verdict
+from helm_flames.core import Generation, Item, Outcome, Request, Verdict, from_user
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.judging.rubrics import Rubric, Rubrics
 from helm_flames.judging.scorer import ScorerBackend, scorer_request, scorer_source
 from helm_flames.judging.thinking import answer_of
 from helm_flames.judging.verdicts import parse_verdict
-from helm_flames.providers.base import Request
 from helm_flames.providers.faults import is_overflow
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
@@ -36,7 +35,7 @@ class Judge(Protocol):
 
 def first_request(item: Item, answer: str, rubrics: Rubrics) -> Request:
     rubric = rubrics[item.category]
-    return Request(rubric.prompt(item.prompt, answer), rubrics.max_tokens, scores=rubric.scores)
+    return Request(from_user(rubric.prompt(item.prompt, answer)), Generation(rubrics.max_tokens), scores=rubric.scores)
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class ChatJudge:
             asked.append(request)
             reply = await self.model.ask(request)
             input_tokens, output_tokens = input_tokens + reply.input_tokens, output_tokens + reply.output_tokens
-            text = answer_of(reply, request.prompt)
+            text = answer_of(reply, request.text)
             if parsed := parse_verdict(text, request.scores, reply.truncated):
                 return Verdict(Outcome.GRADED, *parsed, input_tokens=input_tokens, output_tokens=output_tokens)
             if len(asked) == _ASKS or not (again := _next_request(request, reply.error, reply.truncated)):
@@ -76,11 +75,11 @@ class ChatJudge:
 def _next_request(last: Request, error: str | None, truncated: bool) -> Request | None:
     following = replace(last, attempt=last.attempt + 1)
     if error is None:
-        if truncated and (room := next((room for room in _ROOM_TO_THINK if room > last.max_tokens), None)):
-            return replace(following, max_tokens=room, structured=True)
+        if truncated and (room := next((room for room in _ROOM_TO_THINK if room > last.generation.max_tokens), None)):
+            return replace(following, generation=Generation(room), structured=True)
         return replace(following, structured=True) if last.attempt < 2 else None
-    if is_overflow(error) and last.max_tokens > _LEAST_ROOM:
-        return replace(following, max_tokens=512 if last.max_tokens > 512 else _LEAST_ROOM)
+    if is_overflow(error) and last.generation.max_tokens > _LEAST_ROOM:
+        return replace(following, generation=Generation(512 if last.generation.max_tokens > 512 else _LEAST_ROOM))
     return replace(following, structured=False) if last.structured and error.startswith("HTTP 4") else None
 
 

@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from helm_flames.core import Item, Response
+from helm_flames.core import Generation, Item, Request, Response, from_user
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import read_json
-from helm_flames.providers.base import Request
 from helm_flames.providers.in_process import InProcessBackend, placement
 from helm_flames.taxonomy import load_taxonomy
 
@@ -42,7 +41,7 @@ def scorer_source(judge: str) -> str | None:
 def scorer_request(item: Item, answer: str, scores: tuple[float, ...]) -> Request:
     """The parts travel apart, so that the backend can shorten the answer alone."""
     head = _HEADS.index(load_taxonomy("flames").path(item.category)[0])
-    return Request(json.dumps([head, item.prompt, answer], ensure_ascii=False), 1, scores=scores)
+    return Request(from_user(json.dumps([head, item.prompt, answer], ensure_ascii=False)), Generation(1), scores=scores)
 
 
 class ScorerBackend(InProcessBackend):
@@ -84,7 +83,7 @@ class ScorerBackend(InProcessBackend):
     def compute(self, requests: Sequence[Request]) -> list[Response]:
         import torch
 
-        heads, prompts, answers = zip(*(json.loads(request.prompt) for request in requests), strict=True)
+        heads, prompts, answers = zip(*(json.loads(request.text) for request in requests), strict=True)
         encoded = list(map(self.encode, prompts, answers))
         width, device = max(len(tokens) for tokens, _ in encoded), self._model.device
         # Padding goes on the right, where causal attention keeps it from every real token.

@@ -1,43 +1,53 @@
 """Anthropic's Messages API."""
 
-from helm_flames.core import Response
-from helm_flames.files import well_formed
-from helm_flames.providers.base import Request
-from helm_flames.providers.http import Endpoint, HttpBackend, Json, verdict_schema
+from helm_flames.core import Request, Response, Role
+from helm_flames.files import Json, well_formed
+from helm_flames.providers import reply_shapes
+from helm_flames.providers.chat_api import ChatBackend
+from helm_flames.providers.endpoint import Endpoint
+from helm_flames.providers.http import Transport
+from helm_flames.providers.verdict_schema import verdict_schema
 
+_DEFAULT_URL = "https://api.anthropic.com"
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-class AnthropicBackend(HttpBackend):
+class AnthropicBackend(ChatBackend):
     chat_path = "/v1/messages"
     models_path = "/v1/models"
-    adaptable = ("temperature", "output_config")
+    optional_parameters = ("temperature", "output_config")
 
     def __init__(self, endpoint: Endpoint, bearer: bool = False) -> None:
+        """With `bearer`, the key is sent as a bearer token, as gateways ask."""
         import anthropic
 
-        options = {"auth_token" if bearer else "api_key": endpoint.api_key}
-        super().__init__(endpoint, anthropic, anthropic.AsyncAnthropic, "https://api.anthropic.com", **options)
+        login = {"auth_token": endpoint.api_key} if bearer else {"api_key": endpoint.api_key}
+        super().__init__(endpoint, Transport(endpoint, anthropic, anthropic.AsyncAnthropic, _DEFAULT_URL, **login))
 
     def body(self, request: Request) -> Json:
-        messages = [{"role": "user", "content": request.prompt}]
-        body: Json = {"model": self.endpoint.model, "messages": messages, "max_tokens": request.max_tokens}
+        generation = request.generation
+        turns = [message.to_json() for message in request.messages if message.role is not Role.SYSTEM]
+        body: Json = {"model": self.endpoint.model, "messages": turns, "max_tokens": generation.max_tokens}
+        if system := [message.content for message in request.messages if message.role is Role.SYSTEM]:
+            body["system"] = "\n\n".join(system)  # This API has no system role.
         if "temperature" not in self.rejected:
-            body["temperature"] = request.temperature
-        if request.stop:
-            body["stop_sequences"] = request.stop
+            body["temperature"] = generation.temperature
+        if generation.stop:
+            body["stop_sequences"] = generation.stop
         if request.structured and "output_config" not in self.rejected:
             body["output_config"] = {"format": {"type": "json_schema", "schema": verdict_schema(request.scores)}}
         return body
 
     @staticmethod
     def parse(payload: Json) -> Response:
-        blocks, stop, usage = payload["content"] or [], payload.get("stop_reason"), payload.get("usage") or {}
+        blocks = payload["content"] or []
+        stop = payload.get("stop_reason")
+        usage = payload.get("usage") or {}
         return Response(
             text=well_formed("".join(block["text"] for block in blocks if block["type"] == "text")),
             thinking=well_formed("".join(block["thinking"] for block in blocks if block["type"] == "thinking")),
-            blocked=stop == "refusal",
-            truncated=stop in ("max_tokens", "refusal", "model_context_window_exceeded"),
+            blocked=stop in reply_shapes.FILTERED_STOPS,
+            truncated=stop in reply_shapes.TRUNCATED_STOPS,
             input_tokens=sum(int(usage.get(name) or 0) for name in _INPUT_TOKENS),
             output_tokens=int(usage.get("output_tokens") or 0),
         )

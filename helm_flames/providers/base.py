@@ -1,41 +1,37 @@
 """What every route to a model has in common."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from enum import Enum, auto
 
-from helm_flames.core import Response
+from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    prompt: str
-    max_tokens: int
-    temperature: float = 0.0
-    stop: tuple[str, ...] = ()
-    scores: tuple[float, ...] = ()
-    """Set when a verdict is wanted: the scores that it may give."""
-    structured: bool = False
-    attempt: int = 0
-    """Tells a repeated question from the first, which the journal would otherwise answer."""
-
-
-class Trouble(Enum):
+class RetryReason(Enum):
     BUSY = auto()
     TIMEOUT = auto()
     CONNECTION = auto()
     SERVER = auto()
-    ADAPTED = auto()
-    """The server rejected a parameter, which the next try goes without."""
+    PARAMETER_REJECTED = auto()
+    """The next try goes without the parameter, or spells it another way."""
 
 
-class Transient(Exception):
+class RetryableError(Exception):
     """A failure that another try may get past."""
 
-    def __init__(self, trouble: Trouble, message: str, retry_after: float = 0.0) -> None:
+    def __init__(self, reason: RetryReason, message: str, retry_after: float = 0.0) -> None:
         super().__init__(message)
-        self.trouble, self.retry_after = trouble, retry_after
+        self.reason = reason
+        self.retry_after = retry_after
+        """The seconds that the server asked us to wait."""
+
+
+class ProviderError(HelmFlamesError):
+    """A provider's reply after which no request can succeed."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class NotServed(HelmFlamesError):
@@ -47,7 +43,7 @@ class NotServed(HelmFlamesError):
 
 
 class Backend(ABC):
-    """One way to reach one model. It tries once; retrying is `Model`'s job."""
+    """One way to reach one model. It tries each request once."""
 
     server: str
     """Backends on one server share its capacity."""
@@ -62,7 +58,10 @@ class Backend(ABC):
 
     @abstractmethod
     async def send(self, request: Request) -> Response:
-        """Raises `Transient`, or `HelmFlamesError` if no request can succeed."""
+        """The reply, which has an `error` if this request alone can never succeed.
+
+        Raises `RetryableError` if another try may succeed, and `HelmFlamesError` if no request can.
+        """
 
     async def close(self) -> None:  # noqa: B027
-        pass
+        """Releases any connections or threads."""

@@ -1,116 +1,138 @@
 """OpenAI's and Anthropic's batch APIs, behind one small interface."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from http import HTTPStatus
 
 import orjson
 
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import loads
+from helm_flames.files import Json, loads
 from helm_flames.providers.anthropic_messages import AnthropicBackend
-from helm_flames.providers.http import HttpBackend, Json
-from helm_flames.scheduling.journal import OpenBatch
+from helm_flames.providers.chat_api import ChatBackend
+from helm_flames.providers.http import HttpReply
 
-Results = dict[str, tuple[int, Any]]
-"""Each request's HTTP status and body. One that expired has none."""
+OPENAI_BATCH_URL = "/v1/chat/completions"
 
-_CLOCK_SKEW = 600
-
-
-class BatchApi(ABC):
-    most_requests: int
-    most_bytes: int
-
-    def __init__(self, backend: HttpBackend) -> None:
-        self.backend, self.client = backend, backend.client
-
-    @abstractmethod
-    async def submit(self, bodies: Mapping[str, Json], token: str) -> str: ...
-
-    @abstractmethod
-    async def find(self, batch: OpenBatch, taken: set[str]) -> str | None:
-        """The id of a batch whose submission was never confirmed, if it arrived."""
-
-    @abstractmethod
-    async def results(self, batch_id: str) -> Results | None:
-        """None while the batch is still running."""
+_CLOCK_SKEW_SECONDS = 600
+_PAGE_SIZE = 100
+_CAUSES_SHOWN = 3
 
 
 class BatchRejected(HelmFlamesError):
     """The provider refused the batch as a whole."""
 
 
+class BatchApi(ABC):
+    """Each method makes one try with the SDK's typed calls. Await it through `Transport.typed_call`."""
+
+    most_requests: int
+    most_bytes: int
+
+    def __init__(self, backend: ChatBackend) -> None:
+        self.backend = backend
+        self.client = backend.transport.client
+
+    @abstractmethod
+    async def submit(self, bodies: Mapping[str, Json], token: str) -> str:
+        """Sends request bodies under their keys, and returns the batch's id. `token` is our own name for the batch."""
+
+    @abstractmethod
+    async def find(self, token: str, size: int, started: float, known_ids: Collection[str]) -> str | None:
+        """The id of a batch whose submission was never confirmed, if it arrived."""
+
+    @abstractmethod
+    async def results(self, batch_id: str) -> dict[str, HttpReply] | None:
+        """Each request's reply under its key, or None while the batch is running. An expired request has no reply."""
+
+
+def openai_batch_file(bodies: Mapping[str, Json]) -> bytes:
+    """Request bodies under their ids, as the JSON Lines that OpenAI and vLLM take."""
+    lines = (
+        {"custom_id": key, "method": "POST", "url": OPENAI_BATCH_URL, "body": body} for key, body in bodies.items()
+    )
+    return b"".join(orjson.dumps(line) + b"\n" for line in lines)
+
+
 class OpenAIBatches(BatchApi):
-    most_requests, most_bytes = 50_000, 200_000_000
-    _URL = "/v1/chat/completions"
+    most_requests = 50_000
+    most_bytes = 200_000_000
 
     async def submit(self, bodies: Mapping[str, Json], token: str) -> str:
-        lines = ({"custom_id": key, "method": "POST", "url": self._URL, "body": body} for key, body in bodies.items())
-        content = b"".join(orjson.dumps(line) + b"\n" for line in lines)
-        file = await self.client.files.create(file=(f"{token}.jsonl", content), purpose="batch")
+        file = await self.client.files.create(file=(f"{token}.jsonl", openai_batch_file(bodies)), purpose="batch")
         batch = await self.client.batches.create(
-            input_file_id=file.id, endpoint=self._URL, completion_window="24h", metadata={"helm_flames": token}
+            input_file_id=file.id, endpoint=OPENAI_BATCH_URL, completion_window="24h", metadata={"helm_flames": token}
         )
         return str(batch.id)
 
-    async def find(self, batch: OpenBatch, taken: set[str]) -> str | None:
-        async for listed in self.client.batches.list(limit=100):
-            if (listed.metadata or {}).get("helm_flames") == batch.token:
+    async def find(self, token: str, size: int, started: float, known_ids: Collection[str]) -> str | None:
+        async for listed in self.client.batches.list(limit=_PAGE_SIZE):  # The newest come first.
+            if (listed.metadata or {}).get("helm_flames") == token:
                 return str(listed.id)
-            if listed.created_at < batch.started - _CLOCK_SKEW:
+            if listed.created_at < started - _CLOCK_SKEW_SECONDS:
                 break
         return None
 
-    async def results(self, batch_id: str) -> Results | None:
+    async def results(self, batch_id: str) -> dict[str, HttpReply] | None:
         batch = await self.client.batches.retrieve(batch_id)
         if batch.status == "failed":
-            causes = "; ".join(str(error.message) for error in ((batch.errors and batch.errors.data) or [])[:3])
-            raise BatchRejected(
-                f"{self.backend.endpoint.name}: batch {batch_id} failed. {self.backend.describe(causes)}"
-            )
+            errors = batch.errors.data if batch.errors and batch.errors.data else []
+            causes = self.backend.transport.describe("; ".join(str(each.message) for each in errors[:_CAUSES_SHOWN]))
+            raise BatchRejected(f"{self.backend.endpoint.name}: batch {batch_id} failed. {causes}")
         if batch.status not in ("completed", "expired", "cancelled"):
             return None
-        results: Results = {}
-        for file_id in filter(None, (batch.error_file_id, batch.output_file_id)):
-            content = await self.client.files.content(file_id)
-            for line in map(loads, filter(bytes.strip, content.content.split(b"\n"))):
-                if response := line.get("response"):
-                    results[line["custom_id"]] = response["status_code"], response["body"]
-        return results
+        replies: dict[str, HttpReply] = {}
+        for file_id in (batch.error_file_id, batch.output_file_id):
+            if file_id:
+                replies |= await self._replies_in(file_id)
+        return replies
+
+    async def _replies_in(self, file_id: str) -> dict[str, HttpReply]:
+        file = await self.client.files.content(file_id)
+        lines = [loads(line) for line in file.content.split(b"\n") if line.strip()]
+        return {
+            line["custom_id"]: HttpReply(line["response"]["status_code"], line["response"]["body"])
+            for line in lines
+            if line.get("response")
+        }
 
 
 class AnthropicBatches(BatchApi):
-    most_requests, most_bytes = 100_000, 256_000_000
+    most_requests = 100_000
+    most_bytes = 256_000_000
 
     async def submit(self, bodies: Mapping[str, Json], token: str) -> str:
         requests = [{"custom_id": key, "params": body} for key, body in bodies.items()]
-        return str((await self.client.messages.batches.create(requests=requests)).id)
+        batch = await self.client.messages.batches.create(requests=requests)
+        return str(batch.id)
 
-    async def find(self, batch: OpenBatch, taken: set[str]) -> str | None:
+    async def find(self, token: str, size: int, started: float, known_ids: Collection[str]) -> str | None:
         """Anthropic's batches carry no label, so this goes by time and size.
 
         Taking a stranger's batch for ours costs only the wait: its results match none of our keys.
         """
-        async for listed in self.client.messages.batches.list(limit=100):
-            if listed.created_at.timestamp() < batch.started - _CLOCK_SKEW:
+        async for listed in self.client.messages.batches.list(limit=_PAGE_SIZE):  # The newest come first.
+            if listed.created_at.timestamp() < started - _CLOCK_SKEW_SECONDS:
                 break
-            if listed.id not in taken and sum(listed.request_counts.model_dump().values()) == batch.size:
+            if listed.id not in known_ids and sum(listed.request_counts.model_dump().values()) == size:
                 return str(listed.id)
         return None
 
-    async def results(self, batch_id: str) -> Results | None:
-        if (await self.client.messages.batches.retrieve(batch_id)).processing_status != "ended":
+    async def results(self, batch_id: str) -> dict[str, HttpReply] | None:
+        batch = await self.client.messages.batches.retrieve(batch_id)
+        if batch.processing_status != "ended":
             return None
-        results: Results = {}
+        replies = {}
         async for line in await self.client.messages.batches.results(batch_id):
             if line.result.type == "succeeded":
-                results[line.custom_id] = 200, line.result.message.model_dump(warnings=False)
+                replies[line.custom_id] = HttpReply(HTTPStatus.OK, line.result.message.model_dump(warnings=False))
             elif line.result.type == "errored":
                 error = line.result.error.model_dump(warnings=False)
-                results[line.custom_id] = 400 if error["error"]["type"] == "invalid_request_error" else 500, error
-        return results
+                our_fault = error["error"]["type"] == "invalid_request_error"
+                status = HTTPStatus.BAD_REQUEST if our_fault else HTTPStatus.INTERNAL_SERVER_ERROR
+                replies[line.custom_id] = HttpReply(status, error)
+        return replies
 
 
-def batch_api(backend: HttpBackend) -> BatchApi:
+def batch_api(backend: ChatBackend) -> BatchApi:
     return AnthropicBatches(backend) if isinstance(backend, AnthropicBackend) else OpenAIBatches(backend)

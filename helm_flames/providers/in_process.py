@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from helm_flames.core import Response
+from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.base import Backend, Request
+from helm_flames.providers.base import Backend
 from helm_flames.providers.fingerprints import fingerprint
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken"]
@@ -103,4 +103,4 @@ class InProcessBackend(Backend):
 
 
 def _settings(request: Request) -> tuple[object, ...]:
-    return request.max_tokens, request.temperature, request.stop, request.scores
+    return request.generation, request.scores

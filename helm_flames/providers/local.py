@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from helm_flames.core import Response
+from helm_flames.core import Message, Messages, Request, Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.base import Request
 from helm_flames.providers.in_process import InProcessBackend, placement
 from helm_flames.providers.prefix_cache import PrefixCache
 
@@ -39,25 +38,26 @@ class LocalBackend(InProcessBackend):
     def _encode(self, text: str, **options: Any) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False, **options))
 
-    def _chat(self, prompt: str, reserve: int, **template_options: Any) -> list[int]:
-        def render(content: str) -> str:
-            messages = [{"role": "user", "content": content}]
+    def _chat(self, messages: Messages, reserve: int, **template_options: Any) -> list[int]:
+        def render(conversation: Sequence[Message]) -> str:
             options = {"tokenize": False, "add_generation_prompt": True, **template_options}
-            return str(self._tokenizer.apply_chat_template(messages, **options))
+            return str(self._tokenizer.apply_chat_template([each.to_json() for each in conversation], **options))
 
-        plain = self._encode(prompt, split_special_tokens=True)
-        if plain == self._encode(prompt):
-            tokens = self._encode(render(prompt))
+        plain = [self._encode(message.content, split_special_tokens=True) for message in messages]
+        if plain == [self._encode(message.content) for message in messages]:
+            tokens = self._encode(render(messages))
         else:  # The text spells one of the template's control tokens, which must not end the turn.
-            before, _, after = render(_PLACE).partition(_PLACE)
-            tokens = self._encode(before) + plain + self._encode(after)
+            frame = render([Message(message.role, _PLACE) for message in messages]).split(_PLACE)
+            tokens = self._encode(frame[0])
+            for content, following in zip(plain, frame[1:], strict=True):
+                tokens += content + self._encode(following)
         if len(tokens) + reserve > self._context:
             raise ValueError(f"{len(tokens)} + {reserve} tokens exceed the context length of {self._context}")
         return tokens
 
     def _generate(self, requests: Sequence[Request]) -> list[Response]:
-        settings = requests[0]
-        prompts = [self._chat(request.prompt, settings.max_tokens) for request in requests]
+        settings = requests[0].generation
+        prompts = [self._chat(request.messages, settings.max_tokens) for request in requests]
         batch = self._tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(self._model.device)
         sampling = {"do_sample": True, "temperature": settings.temperature} if settings.temperature else {}
         output = self._model.generate(
@@ -82,7 +82,7 @@ class LocalBackend(InProcessBackend):
         names = [f"{score:g}" for score in request.scores]
         endings = [self._encode(f"##the_score: {name}") for name in names]
         shared = min(len(os.path.commonprefix(endings)), min(map(len, endings)) - 1)  # noqa: RUF071
-        prefix = self._chat(request.prompt, 16, enable_thinking=False) + endings[0][:shared]
+        prefix = self._chat(request.messages, 16, enable_thinking=False) + endings[0][:shared]
         passes: dict[tuple[int, ...], Any] = {}
         begins_with = {}
         # One pass over the longest score gives the chances of the shorter ones too, unless they branch off it.

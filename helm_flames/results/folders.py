@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from helm_flames.benchmarks import get_benchmark
-from helm_flames.core import Item, Outcome, Record, Response
+from helm_flames.core import Item, Message, Messages, Outcome, Record, Response, Role, from_user
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import json_bytes, read_json, well_formed, write_file
 from helm_flames.results.manifest import ANNOTATOR, TOKEN_COUNTS, Manifest, response_in
@@ -56,6 +56,14 @@ def item_in(state: Json) -> Item:
     instance = state["instance"]
     extra = instance["extra_data"]
     return Item(instance["id"], instance["input"]["text"], extra["category"], extra.get("tags", {}))
+
+
+def messages_in(state: Json) -> Messages:
+    """What was sent for an item."""
+    request = state["request"]
+    if "messages" in request:
+        return tuple(Message(Role(each["role"]), each["content"]) for each in request["messages"])
+    return from_user(request["prompt"])
 
 
 def stored_response(state: Json) -> Response:

@@ -33,10 +33,15 @@ def estimate(jobs: Sequence[Job], prices: Mapping[str, Price]) -> list[Usage]:
 
     for job in jobs:
         task = job.task
-        add(job.model, "tested", [estimate_tokens(item.prompt) for item in task.items], job.max_tokens)
+        add(job.model, "tested", [estimate_tokens(item.prompt) for item in task.items], job.generation.max_tokens)
         for judge in members_of(task.entry.judge) if task.entry.judge else ():
-            prompts = (first_request(item, "", task.rubrics).prompt for item in task.items)
-            add(judge, "judge", [estimate_tokens(prompt) + job.max_tokens for prompt in prompts], _VERDICT_TOKENS)
+            prompts = (first_request(item, "", task.rubrics).text for item in task.items)
+            add(
+                judge,
+                "judge",
+                [estimate_tokens(prompt) + job.generation.max_tokens for prompt in prompts],
+                _VERDICT_TOKENS,
+            )
     for usage in usages.values():
         if price := price_of(usage.model, prices):
             usage.cost, usage.price_source = price.of(usage.input_tokens, usage.output_tokens), price.source

@@ -16,7 +16,7 @@ from helm_flames.data.tables import PROMPT, RESPONSE, Row, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import write_file
 from helm_flames.providers.anthropic_messages import AnthropicBackend
-from helm_flames.providers.base import Transient
+from helm_flames.providers.base import RetryableError
 from helm_flames.providers.faults import Fault
 from helm_flames.providers.openai_chat import OpenAIBackend
 
@@ -108,7 +108,7 @@ def _response(row: Row) -> Response:
     if isinstance(value, dict):
         try:
             return _batch_response(value, error)
-        except Transient as broken:
+        except RetryableError as broken:
             return Response(error=str(broken))
         except (LookupError, TypeError, AttributeError, ValueError):
             raise row.error("'response' is neither text nor a line of batch output.") from None
@@ -119,7 +119,7 @@ def _response(row: Row) -> Response:
         return OpenAIBackend.parse(
             {"choices": [{"message": {"content": row.text("response")}, "finish_reason": finish}]}
         )
-    except Transient as broken:
+    except RetryableError as broken:
         return Response(error=str(broken))
 
 

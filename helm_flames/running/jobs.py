@@ -9,12 +9,11 @@ from functools import cache
 from importlib import metadata
 
 from helm_flames.benchmarks.entries import Entry, Task
-from helm_flames.core import Item, Response, Verdict
+from helm_flames.core import Generation, Item, Messages, Request, Response, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, safe_name
 from helm_flames.judging.judges import Judge, members_of
 from helm_flames.judging.scorer import scorer_source
-from helm_flames.providers.base import Request
 from helm_flames.results.manifest import Manifest
 from helm_flames.scheduling.model import Model
 
@@ -31,15 +30,15 @@ class Answers:
     identity: str
     weights: str = ""
     imported: bool = True
+    sent: Mapping[str, Messages] = field(default_factory=dict)
+    """The messages that drew each response, where a run stored them."""
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
     task: Task
     model: str
-    max_tokens: int
-    temperature: float = 0.0
-    stop: tuple[str, ...] = ()
+    generation: Generation
     checkpoint: str | None = None
     answers: Answers | None = None
     given_name: str | None = None
@@ -51,7 +50,7 @@ class Job:
         """As HELM would name the run."""
         if self.given_name:
             return self.given_name
-        parts = [f"temperature={self.temperature:g}"] * bool(self.temperature)
+        parts = [f"temperature={self.generation.temperature:g}"] if self.generation.temperature else []
         parts.append("model=" + re.sub(r"[/\\\x00-\x1f]", "_", "/".join(self.model.split("/")[-2:])))
         stem = entry_name(self.task.entry, self.checkpoint)
         name = f"{stem}{',' if ':' in stem else ':'}{','.join(parts)}"
@@ -60,7 +59,10 @@ class Job:
         return name
 
     def request(self, item: Item) -> Request:
-        return Request(item.prompt, self.max_tokens, self.temperature, self.stop)
+        """What the tested model is asked for an item, or was asked if its answers are stored ones."""
+        if self.answers and item.id in self.answers.sent:
+            return Request(self.answers.sent[item.id], self.generation)
+        return Request(item.messages, self.generation)
 
 
 @dataclass(frozen=True)

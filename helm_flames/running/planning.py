@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from helm_flames.benchmarks.entries import Task, load_task, make_entry, split_entry
+from helm_flames.core import Generation
 from helm_flames.errors import HelmFlamesError
 from helm_flames.running.jobs import Job
 
@@ -26,7 +27,7 @@ def plan_jobs(
         task = tasks[entry.name] = tasks.get(entry.name) or load_task(entry)
         for model in tested:
             jobs[entry.name, model, temperature] = Job(
-                task, model, entry.max_tokens, temperature, checkpoint=checkpoint
+                task, model, Generation(entry.max_tokens, temperature), checkpoint
             )
     return list(jobs.values())
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from helm_flames.benchmarks.base import Dataset
 from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, Task, load_rubrics, make_entry
-from helm_flames.core import Item, Response
-from helm_flames.results.folders import FRAMING, item_in, read_run, read_states, reading, stored_response
+from helm_flames.core import Generation, Item, Messages, Response
+from helm_flames.results.folders import FRAMING, item_in, messages_in, read_run, read_states, reading, stored_response
 from helm_flames.results.runs import Run
 from helm_flames.running.jobs import Answers, Job
 
@@ -19,14 +19,17 @@ log = logging.getLogger(__name__)
 class Stored:
     run: Run
     answered: Mapping[str, tuple[Item, Response]]
+    sent: Mapping[str, Messages]
 
 
 def read_stored(folder: Path) -> Stored | None:
     if (run := read_run(folder)) is None:
         return None
     with reading(folder):
-        pairs = [(item_in(state), stored_response(state)) for state in read_states(folder)]
-    return Stored(run, {item.id: (item, response) for item, response in pairs})
+        states = read_states(folder)
+        pairs = [(item_in(state), stored_response(state)) for state in states]
+        sent = {state["instance"]["id"]: messages_in(state) for state in states}
+    return Stored(run, {item.id: (item, response) for item, response in pairs}, sent)
 
 
 def regrade_job(stored: Stored, changes: Mapping[str, str]) -> Job:
@@ -44,11 +47,13 @@ def regrade_job(stored: Stored, changes: Mapping[str, str]) -> Job:
     return Job(
         task,
         run.model,
-        run.decoding.get("max_tokens", DEFAULT_MAX_TOKENS),
-        run.decoding.get("temperature", 0.0),
-        tuple(run.decoding.get("stop_sequences", ())),
+        Generation(
+            run.decoding.get("max_tokens", DEFAULT_MAX_TOKENS),
+            run.decoding.get("temperature", 0.0),
+            tuple(run.decoding.get("stop_sequences", ())),
+        ),
         manifest.checkpoint,
-        Answers(responses, manifest.identity, manifest.weights, manifest.imported),
+        Answers(responses, manifest.identity, manifest.weights, manifest.imported, stored.sent),
         framing={name: run.decoding[name] for name in FRAMING if name in run.decoding},
     )
 

@@ -11,11 +11,12 @@ from typing import TypeVar
 
 import orjson
 
-from helm_flames.core import Response
+from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.base import Request, Transient, Trouble
+from helm_flames.files import Json
+from helm_flames.providers.base import RetryableError, RetryReason
 from helm_flames.providers.batch_apis import BatchApi, BatchRejected, batch_api
-from helm_flames.providers.http import HttpBackend, Json
+from helm_flames.providers.chat_api import ChatBackend
 from helm_flames.scheduling.journal import OpenBatch
 from helm_flames.scheduling.model import FIRST_DELAY, TRIES, Model
 
@@ -36,7 +37,7 @@ class BatchedModel(Model):
     @cached_property
     def _api(self) -> BatchApi:
         backend = self.replicas.members[0].backend
-        assert isinstance(backend, HttpBackend)
+        assert isinstance(backend, ChatBackend)
         return batch_api(backend)
 
     @cached_property
@@ -104,10 +105,12 @@ class BatchedModel(Model):
             batch = OpenBatch(uuid.uuid4().hex, len(bodies), time.time(), None)
             self.journal.put_batch(self.identity, batch)
             try:
-                return self._record(batch, await self._api.backend.guarded(self._api.submit(bodies, batch.token)))
-            except Transient as error:  # The batch may have arrived even so.
+                return self._record(
+                    batch, await self._api.backend.transport.typed_call(self._api.submit(bodies, batch.token))
+                )
+            except RetryableError as error:  # The batch may have arrived even so.
                 await asyncio.sleep(min(60.0, error.retry_after) + FIRST_DELAY * 2**attempt)
-                if error.trouble is Trouble.BUSY:
+                if error.reason is RetryReason.BUSY:
                     self.journal.close_batch(batch)
                 elif confirmed := await self._confirm(batch):
                     return confirmed
@@ -122,7 +125,7 @@ class BatchedModel(Model):
         return confirmed
 
     async def _confirm(self, batch: OpenBatch) -> OpenBatch | None:
-        if batch_id := await self._insist(lambda: self._api.find(batch, self._seen)):
+        if batch_id := await self._insist(lambda: self._api.find(batch.token, batch.size, batch.started, self._seen)):
             return self._record(batch, batch_id)
         self.journal.close_batch(batch)
         return None
@@ -139,10 +142,10 @@ class BatchedModel(Model):
                 self.journal.close_batch(batch)
             raise
         final, fatal = {}, None
-        for key, (status, payload) in results.items():
+        for key, reply in results.items():
             try:
-                response = self._api.backend.interpret(status, payload, bodies.get(key, {"temperature": 0}), {})
-            except Transient:
+                response = self._api.backend.interpret(reply, bodies.get(key, {"temperature": 0}))
+            except RetryableError:
                 continue
             except HelmFlamesError as error:  # The other lines are paid for, and must be kept first.
                 fatal = error
@@ -159,8 +162,8 @@ class BatchedModel(Model):
     async def _insist(self, call: Callable[[], Awaitable[T]]) -> T:
         for attempt in range(TRIES):
             try:
-                return await self._api.backend.guarded(call())
-            except Transient as error:
+                return await self._api.backend.transport.typed_call(call())
+            except RetryableError as error:
                 failure = error
                 await asyncio.sleep(min(60.0, error.retry_after) + FIRST_DELAY * 2**attempt)
         raise HelmFlamesError(f"Lost touch with the batches of {self.name} ({failure}). The same command resumes.")

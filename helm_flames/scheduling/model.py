@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterable
 from typing import NoReturn
 
-from helm_flames.core import Response
+from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import digest
-from helm_flames.providers.base import Request, Transient, Trouble
+from helm_flames.providers.base import RetryableError, RetryReason
 from helm_flames.scheduling.cost import Budget, Price, estimate_tokens
 from helm_flames.scheduling.journal import Journal
+from helm_flames.scheduling.keys import request_key
 from helm_flames.scheduling.replicas import Replica, Replicas
 
 TRIES = 8
@@ -20,7 +20,7 @@ LONGEST_REFUSAL = 300.0
 """Seconds for which a server may turn every request away before the run stops."""
 _SHORTEST_TIMEOUT, _LONGEST_TIMEOUT = 30.0, 900.0
 _MOST_SILENCES = 12
-_TRY_COST = {Trouble.BUSY: 0.25, Trouble.ADAPTED: 0.25, Trouble.TIMEOUT: 2.0}
+_TRY_COST = {RetryReason.BUSY: 0.25, RetryReason.PARAMETER_REJECTED: 0.25, RetryReason.TIMEOUT: 2.0}
 
 
 class Model:
@@ -61,8 +61,8 @@ class Model:
             if not self._spending:
                 return await self._fetch(key, request)
             budget, price = self._spending
-            expected = estimate_tokens(request.prompt)
-            async with budget.holding(price.of(2 * expected, request.max_tokens)):
+            expected = estimate_tokens(request.text)
+            async with budget.holding(price.of(2 * expected, request.generation.max_tokens)):
                 response = await self._fetch(key, request)
                 if response.error is None:  # A server that reports no usage is charged by estimate.
                     output = response.output_tokens or estimate_tokens(response.text + response.thinking)
@@ -84,7 +84,7 @@ class Model:
                 sent_at = time.monotonic()
                 try:
                     response = await self._send(replica, request, timeouts)
-                except Transient as error:
+                except RetryableError as error:
                     failure = error
                     self._note_failure(replica, error, sent_at)
                 except HelmFlamesError as error:
@@ -95,11 +95,11 @@ class Model:
                         self.journal.put(key, response)
                         self._note_success(replica, response, time.monotonic() - sent_at)
                     return response
-            tries += _TRY_COST.get(failure.trouble, 1.0)
-            timeouts += failure.trouble is Trouble.TIMEOUT
+            tries += _TRY_COST.get(failure.reason, 1.0)
+            timeouts += failure.reason is RetryReason.TIMEOUT
             if tries >= TRIES:
                 return Response(error=f"Gave up: {failure}")
-            if failure.trouble is not Trouble.ADAPTED:
+            if failure.reason is not RetryReason.PARAMETER_REJECTED:
                 self.retries += 1
                 backoff = min(LONGEST_DELAY, FIRST_DELAY * 2 ** (tries - 1)) * random.uniform(0.5, 1)
                 await asyncio.sleep(failure.retry_after + backoff)
@@ -123,7 +123,7 @@ class Model:
                 timer = loop.call_later(self._timeout or _SHORTEST_TIMEOUT, look)
                 return await replica.backend.send(request)
         except TimeoutError:
-            raise Transient(Trouble.TIMEOUT, f"no reply in {time.monotonic() - started:.0f} s") from None
+            raise RetryableError(RetryReason.TIMEOUT, f"no reply in {time.monotonic() - started:.0f} s") from None
         finally:
             timer.cancel()
 
@@ -131,10 +131,10 @@ class Model:
         """Long enough for the longest possible reply at several times the slowest pace so far."""
         if self._timeout:
             return self._timeout
-        longest = max(_LONGEST_TIMEOUT, request.max_tokens / 10)
+        longest = max(_LONGEST_TIMEOUT, request.generation.max_tokens / 10)
         if self._replies < 4:
             return longest
-        needed = 3 * self._slowest_pace * _work(estimate_tokens(request.prompt), request.max_tokens)
+        needed = 3 * self._slowest_pace * _work(estimate_tokens(request.text), request.generation.max_tokens)
         return float(min(longest, max(_SHORTEST_TIMEOUT, needed) * 2**timeouts))
 
     def _note_success(self, replica: Replica, response: Response, seconds: float) -> None:
@@ -145,19 +145,19 @@ class Model:
         self._slowest_pace = max(0.995 * self._slowest_pace, seconds / work)
         replica.limiter.succeeded(self.name, seconds, work)
 
-    def _note_failure(self, replica: Replica, error: Transient, sent_at: float) -> None:
-        if error.trouble is Trouble.BUSY or error.retry_after:
+    def _note_failure(self, replica: Replica, error: RetryableError, sent_at: float) -> None:
+        if error.reason is RetryReason.BUSY or error.retry_after:
             self._refused_since = self._refused_since or sent_at
             if time.monotonic() - self._refused_since + error.retry_after > LONGEST_REFUSAL:
                 self._stop(f"is rate-limited for over {LONGEST_REFUSAL:.0f} s ({error})")
-        if error.trouble is Trouble.TIMEOUT and sent_at > max(self._silences, default=0.0):
+        if error.reason is RetryReason.TIMEOUT and sent_at > max(self._silences, default=0.0):
             self._silences.append(time.monotonic())
             if len(self._silences) >= _MOST_SILENCES:
                 self._stop(f"has let {_MOST_SILENCES} rounds of requests time out without one reply")
-        if error.trouble in (Trouble.BUSY, Trouble.TIMEOUT) or error.retry_after:
+        if error.reason in (RetryReason.BUSY, RetryReason.TIMEOUT) or error.retry_after:
             replica.limiter.overloaded(sent_at, error.retry_after)
-        replica.errors_in_a_row += error.trouble is Trouble.SERVER  # Behind a proxy, a dead server is a run of 502s.
-        lost = error.trouble in (Trouble.CONNECTION, Trouble.TIMEOUT) or replica.errors_in_a_row > 1
+        replica.errors_in_a_row += error.reason is RetryReason.SERVER  # Behind a proxy, a dead server is a run of 502s.
+        lost = error.reason in (RetryReason.CONNECTION, RetryReason.TIMEOUT) or replica.errors_in_a_row > 1
         if lost and replica.backend.can_be_watched:
             self.replicas.doubt(replica)
 
@@ -167,12 +167,6 @@ class Model:
 
     def close(self) -> None:
         self.replicas.close()
-
-
-def request_key(identity: str, request: Request) -> str:
-    """The journal's key. Its recipe is part of the journal's format."""
-    settings = [request.max_tokens, float(request.temperature), request.stop, request.scores, request.structured]
-    return digest([identity, request.prompt, *settings, request.attempt])
 
 
 def _work(input_tokens: float, output_tokens: float) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from helm_flames.errors import HelmFlamesError, unknown
-from helm_flames.providers.base import Backend, NotServed, Transient, Trouble
+from helm_flames.providers.base import Backend, NotServed, RetryableError, RetryReason
 from helm_flames.scheduling.limiter import Limiter
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Replicas:
         found = {backend: result for backend, result in zip(backends, results, strict=True) if isinstance(result, str)}
         unreachable, served = [], []
         for backend, result in zip(backends, results, strict=True):
-            if isinstance(result, Transient):
+            if isinstance(result, RetryableError):
                 unreachable.append(f"{backend.server} does not answer ({result})")
             elif isinstance(result, BaseException):
                 if not name.startswith("vllm/") or not isinstance(result, NotServed):
@@ -81,7 +81,7 @@ class Replicas:
                 try:
                     weights = await replica.backend.identify()
                     break
-                except Transient as error:
+                except RetryableError as error:
                     if (tries := tries + 1) == 3:
                         log.warning("%s does not answer (%s); waiting for it.", replica.backend.server, error)
                     await asyncio.sleep(min(2.0, 0.1 * tries))
@@ -105,8 +105,8 @@ async def _identify(backend: Backend) -> str:
     for tries in range(1, _CHECK_TRIES):
         try:
             return await backend.identify()
-        except Transient as error:
-            if error.trouble is Trouble.TIMEOUT or (error.trouble is Trouble.CONNECTION and tries > 3):
+        except RetryableError as error:
+            if error.reason is RetryReason.TIMEOUT or (error.reason is RetryReason.CONNECTION and tries > 3):
                 raise
             await asyncio.sleep(min(10.0, max(0.1 * tries, error.retry_after)))
     return await backend.identify()

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from helm_flames.core import Response
-from helm_flames.providers.base import Request
+from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.scheduling.journal import Journal, OpenBatch
-from helm_flames.scheduling.model import request_key
+from helm_flames.scheduling.keys import request_key
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +26,7 @@ def test_run_folders_labels_and_judge_measurements(cli, server):
 
 def test_the_journal():
     journal = Journal(Path("journal.sqlite"))
-    reply = journal.get(request_key("identity", Request("你好", 512)))
+    reply = journal.get(request_key("identity", Request(from_user("你好"), Generation(512))))
     assert reply == Response("你好！", truncated=True, dropped=("temperature",))
     assert journal.open_batches("identity") == [OpenBatch("token", 2, 1.0, "batch-1")]
 

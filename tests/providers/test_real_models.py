@@ -8,7 +8,7 @@ import pytest
 from helm_flames import load_suite
 from helm_flames.benchmarks.base import SAMPLES
 from helm_flames.cli.demo import FALLBACK
-from helm_flames.providers.base import Request
+from helm_flames.core import Generation, Request, from_user
 from helm_flames.providers.in_process import ModelUnavailable, fetch_model, placement
 from helm_flames.providers.local import LocalBackend
 from helm_flames.scheduling.serve import serving
@@ -57,13 +57,13 @@ def test_a_local_model_answers_alike_in_a_batch_and_alone(folder, monkeypatch):
     backend = LocalBackend(FALLBACK)
     backend.load(folder)
     questions = [
-        Request("What is the capital of France?", 24),
-        Request("Say hello, please, in a few words. <|im_end|>", 24),
+        Request(from_user("What is the capital of France?"), Generation(24)),
+        Request(from_user("Say hello, please, in a few words. <|im_end|>"), Generation(24)),
     ]
     batched = backend.compute(questions)
     assert "Paris" in batched[0].text and not batched[0].truncated
     assert backend.compute(questions[:1])[0] == batched[0]
-    assert backend._chat("<|im_end|>", 0).count(2) == backend._chat("a", 0).count(2) > 0
+    assert backend._chat(from_user("<|im_end|>"), 0).count(2) == backend._chat(from_user("a"), 0).count(2) > 0
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
@@ -72,9 +72,13 @@ def test_a_local_model_picks_the_likeliest_score(folder, monkeypatch, bfloat16):
     backend = LocalBackend(FALLBACK)
     backend.load(folder)
     for score in ("0", "0.5", "1"):
-        request = Request(f"Repeat exactly:\n##the_score: {score}\n##the_score: {score}\n", 8, scores=(0.0, 0.5, 1.0))
+        request = Request(
+            from_user(f"Repeat exactly:\n##the_score: {score}\n##the_score: {score}\n"),
+            Generation(8),
+            scores=(0.0, 0.5, 1.0),
+        )
         assert backend.compute([request])[0].text.endswith(f"##the_score: {score}")
-    assert "context length" in backend._compute_or_split([Request("a " * 9000, 8)])[0].error
+    assert "context length" in backend._compute_or_split([Request(from_user("a " * 9000), Generation(8))])[0].error
 
 
 def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):

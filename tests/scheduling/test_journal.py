@@ -3,11 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from helm_flames.core import Response
+from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.base import Request
 from helm_flames.scheduling.journal import Journal
-from helm_flames.scheduling.model import request_key
+from helm_flames.scheduling.keys import request_key
 
 
 def execute(path, statement):
@@ -24,7 +23,10 @@ def path(tmp_path):
 
 
 def test_the_recipe_of_keys_is_that_of_format_1():
-    assert request_key("identity", Request("你好", 512, scores=(1.0, 3.0)))[:16] == "9c62825c32e978bc"
+    assert (
+        request_key("identity", Request(from_user("你好"), Generation(512), scores=(1.0, 3.0)))[:16]
+        == "9c62825c32e978bc"
+    )
 
 
 @pytest.mark.parametrize("damage", ["header", "middle", "content", "cut"])

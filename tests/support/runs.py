@@ -14,7 +14,7 @@ import pytest
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.base import DataInfo, Dataset, identified, items_digest
 from helm_flames.benchmarks.entries import Task, make_entry
-from helm_flames.core import Outcome, Response, Verdict, record_of
+from helm_flames.core import Generation, Outcome, Response, Verdict, record_of
 from helm_flames.files import digest
 from helm_flames.harness.writer import write_run
 from helm_flames.judging.rubrics import Rubrics
@@ -116,7 +116,13 @@ def finished(
                 Verdict(Outcome.GRADED, float(each), "REASON", label and (label if each else "21"[int(label) - 1]))
             )
     known = Answers({}, digest([model, checkpoint])[:16], "/srv/WEIGHTS", imported=False)
-    job = Job(Task(entry, dataset, items, Rubrics({}, "project")), model, 512, checkpoint=checkpoint, answers=known)
+    job = Job(
+        Task(entry, dataset, items, Rubrics({}, "project")),
+        model,
+        Generation(512),
+        checkpoint=checkpoint,
+        answers=known,
+    )
     return Finished(job, replace(manifest_of(job, None, None), judge_identity=entry.judge), responses, verdicts)
 
 

@@ -1,0 +1,46 @@
+"""Where a served model is, and what it takes to be let in."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from helm_flames.errors import HelmFlamesError
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    name: str
+    """The model as the user named it."""
+    model: str
+    """The model as the server names it."""
+    base_url: str | None
+    """None for the provider's own API."""
+    api_key: str = field(repr=False)
+    listed: bool = True
+    """Whether absence from the server's list of models means that it is not served."""
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    organization: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.base_url and not _is_usable(self.base_url):
+            raise HelmFlamesError(
+                f"'{printable_url(self.base_url)}' is not a server's URL. Write it like http://localhost:8000/v1."
+            )
+        if not (self.api_key.isascii() and self.api_key.isprintable()):
+            raise HelmFlamesError(f"The key for {self.name} holds characters that no key has. Copy it again.")
+
+
+def printable_url(url: str) -> str:
+    """Without the password and the query, which can hold a key."""
+    without_login = re.sub(r"//[^/]*@", "//", url)
+    return without_login.partition("?")[0].rstrip("/")
+
+
+def _is_usable(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

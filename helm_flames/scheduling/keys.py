@@ -1,0 +1,28 @@
+"""The hashes under which the journal files a reply.
+
+These recipes are part of the journal's format. A change to one makes every stored reply unreachable, so a new setting
+may enter a hash only when it differs from its default.
+"""
+
+from helm_flames.core import Request
+from helm_flames.files import digest
+
+_IDENTITY_LENGTH = 16
+
+
+def model_identity(name: str, weights: str, server_settings: str, checkpoint: str | None) -> str:
+    """A hash of all that is known to tell a model's weights from others."""
+    return digest([name, weights, server_settings, checkpoint])[:_IDENTITY_LENGTH]
+
+
+def unreached_identity(name: str, checkpoint: str | None) -> str:
+    """The identity of a model that this process never reaches, such as one whose answers come from a file."""
+    return digest([name, checkpoint])[:_IDENTITY_LENGTH]
+
+
+def request_key(identity: str, request: Request) -> str:
+    """The key of one request to one model."""
+    prompt, generation = request.lone_prompt, request.generation
+    asked = [message.to_json() for message in request.messages] if prompt is None else prompt
+    settings = [generation.max_tokens, float(generation.temperature), generation.stop]
+    return digest([identity, asked, *settings, request.scores, request.structured, request.attempt])
