@@ -4,8 +4,10 @@ import hashlib
 from pathlib import Path
 
 _SUFFIXES = (".safetensors", ".bin", ".pt", ".gguf", ".json", ".model", ".jinja", ".tiktoken")
-_READ_WHOLE = 32 << 20
-_PROBES, _PROBE_BYTES = 512, 4096
+_LARGEST_READ_WHOLE = 32 * 1024 * 1024
+_PROBES = 512
+_PROBE_BYTES = 4096
+_HASH_LENGTH = 16
 
 
 def fingerprint(path: Path) -> str:
@@ -16,13 +18,13 @@ def fingerprint(path: Path) -> str:
         size = file.stat().st_size
         total.update(f"{file.name}\0{size}\0".encode())
         with file.open("rb") as stream:
-            if size <= _READ_WHOLE:
+            if size <= _LARGEST_READ_WHOLE:
                 total.update(stream.read())
                 continue
             for probe in range(_PROBES):
                 stream.seek(probe * (size - _PROBE_BYTES) // (_PROBES - 1))
                 total.update(stream.read(_PROBE_BYTES))
-    return total.hexdigest()[:16]
+    return total.hexdigest()[:_HASH_LENGTH]
 
 
 def with_fingerprint(root: str) -> str:

@@ -3,22 +3,26 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
+from helm_flames.providers.faults import LONGEST_MESSAGE
 from helm_flames.providers.fingerprints import fingerprint
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken"]
+_GATHERING_SECONDS = 0.02
+"""How long a request waits for others to share its batch."""
 
 
 class ModelUnavailable(HelmFlamesError):
     """A model is neither a folder here nor to be had from the hub."""
 
 
-def fetch_model(name: str, weights: bool = True) -> Path:
+def fetch_model(name: str) -> Path:
     """A local folder, or the hub's copy in the user's cache. No code is downloaded."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
@@ -26,9 +30,10 @@ def fetch_model(name: str, weights: bool = True) -> Path:
         raise ModelUnavailable(f"There is no folder {name}.")
     from huggingface_hub import snapshot_download
 
+    patterns = [*_SMALL_FILES, "model*.safetensors"]
     try:
-        folder = Path(snapshot_download(name, allow_patterns=_SMALL_FILES + ["model*.safetensors"] * weights))
-        if weights and not any(folder.glob("*.safetensors")):
+        folder = Path(snapshot_download(name, allow_patterns=patterns))
+        if not any(folder.glob("*.safetensors")):
             snapshot_download(name, allow_patterns=["pytorch_model*.bin"])
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
         raise ModelUnavailable(
@@ -49,16 +54,28 @@ def placement(stored: Any = None) -> tuple[str, Any]:
         return "cuda", "auto"
     # bfloat16 is several times as fast as float32 on a CPU with instructions for it, and slower on any other.
     native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
-    return "cpu", torch.bfloat16 if native and stored == torch.bfloat16 else torch.float32
+    if native and stored == torch.bfloat16:
+        return "cpu", torch.bfloat16
+    return "cpu", torch.float32
+
+
+@dataclass(eq=False)
+class _Waiting:
+    request: Request
+    response: asyncio.Future[Response]
+
+    def can_share_a_batch_with(self, other: "_Waiting") -> bool:
+        return (self.request.generation, self.request.scores) == (other.request.generation, other.request.scores)
 
 
 class InProcessBackend(Backend):
     batch_size = 8
 
     def __init__(self, name: str) -> None:
-        self.name, self.server = name, f"local/{name}"
-        self.fixed_concurrency = 2 * self.batch_size
-        self._waiting: list[tuple[Request, asyncio.Future[Response]]] = []
+        self.name = name
+        self.server = f"local/{name}"
+        self.fixed_concurrency = 2 * self.batch_size  # One batch gathers while another is computed.
+        self._waiting: list[_Waiting] = []
         self._turn = asyncio.Lock()
 
     @abstractmethod
@@ -66,7 +83,7 @@ class InProcessBackend(Backend):
 
     @abstractmethod
     def compute(self, requests: Sequence[Request]) -> list[Response]:
-        """Replies to requests that differ only in their prompts."""
+        """Replies to requests that differ only in their messages."""
 
     async def identify(self) -> str:
         folder = await asyncio.to_thread(fetch_model, self.name)
@@ -79,18 +96,21 @@ class InProcessBackend(Backend):
         return await asyncio.to_thread(fingerprint, folder)
 
     async def send(self, request: Request) -> Response:
-        reply: asyncio.Future[Response] = asyncio.get_running_loop().create_future()
-        self._waiting.append((request, reply))
-        await asyncio.sleep(0.02)  # Lets the others of a batch arrive.
+        own = _Waiting(request, asyncio.get_running_loop().create_future())
+        self._waiting.append(own)
+        await asyncio.sleep(_GATHERING_SECONDS)
         async with self._turn:
-            if not reply.done():
-                alike = [pair for pair in self._waiting if _settings(pair[0]) == _settings(request)]
-                batch = sorted(alike, key=lambda pair: pair[1] is not reply)[: self.batch_size]
-                self._waiting = [pair for pair in self._waiting if pair not in batch]
-                responses = await asyncio.to_thread(self._compute_or_split, [pair[0] for pair in batch])
-                for (_, waiter), response in zip(batch, responses, strict=True):
-                    waiter.set_result(response)
-        return await reply
+            if not own.response.done():  # Otherwise an earlier request took this one into its batch.
+                await self._compute_batch_with(own)
+        return await own.response
+
+    async def _compute_batch_with(self, own: _Waiting) -> None:
+        others = [each for each in self._waiting if each is not own and each.can_share_a_batch_with(own)]
+        batch = [own, *others][: self.batch_size]
+        self._waiting = [each for each in self._waiting if each not in batch]
+        responses = await asyncio.to_thread(self._compute_or_split, [each.request for each in batch])
+        for each, response in zip(batch, responses, strict=True):
+            each.response.set_result(response)
 
     def _compute_or_split(self, requests: Sequence[Request]) -> list[Response]:
         """A batch that does not fit in memory is tried one by one, so that one item cannot fail the others."""
@@ -98,9 +118,5 @@ class InProcessBackend(Backend):
             return self.compute(requests)
         except (RuntimeError, ValueError, IndexError) as error:
             if len(requests) == 1:
-                return [Response(error=f"{type(error).__name__}: {error}"[:400])]
+                return [Response(error=f"{type(error).__name__}: {error}"[:LONGEST_MESSAGE])]
         return [self._compute_or_split([request])[0] for request in requests]
-
-
-def _settings(request: Request) -> tuple[object, ...]:
-    return request.generation, request.scores

@@ -19,8 +19,9 @@ class PrefixCache:
         import torch
         from transformers.cache_utils import DynamicCache, DynamicLayer
 
-        # Taken out first, so that a pass which fails halfway leaves no half-extended cache behind.
-        before, cache, self._tokens, self._cache = self._tokens, self._cache, [], None
+        # The cache is taken out first, so that a pass which fails halfway leaves no half-extended one behind.
+        before, cache = self._tokens, self._cache
+        self._tokens, self._cache = [], None
         shared = len(os.path.commonprefix([before, tokens[:-last]]))  # noqa: RUF071
         if 0 < shared < len(before):
             cache.crop(shared - len(before))

@@ -63,7 +63,11 @@ def test_a_local_model_answers_alike_in_a_batch_and_alone(folder, monkeypatch):
     batched = backend.compute(questions)
     assert "Paris" in batched[0].text and not batched[0].truncated
     assert backend.compute(questions[:1])[0] == batched[0]
-    assert backend._chat(from_user("<|im_end|>"), 0).count(2) == backend._chat(from_user("a"), 0).count(2) > 0
+    assert (
+        backend._chat.encode_chat(from_user("<|im_end|>"), 0).count(2)
+        == backend._chat.encode_chat(from_user("a"), 0).count(2)
+        > 0
+    )
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])

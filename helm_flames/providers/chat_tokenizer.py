@@ -1,0 +1,40 @@
+"""Turns messages into a local model's tokens, by its own chat template."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from helm_flames.core import Message
+
+_PLACEHOLDER = "\ue000"
+"""A private-use character, which no template holds."""
+
+
+class ChatTokenizer:
+    def __init__(self, tokenizer: Any, context_length: float) -> None:
+        self.tokenizer = tokenizer
+        self._context_length = context_length
+
+    def encode(self, text: str, **options: Any) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False, **options))
+
+    def encode_chat(self, messages: Sequence[Message], reserve: int, **template_options: Any) -> list[int]:
+        """The tokens up to the start of the reply. Raises `ValueError` unless `reserve` more fit after them."""
+        as_text = [self.encode(message.content, split_special_tokens=True) for message in messages]
+        if as_text == [self.encode(message.content) for message in messages]:
+            tokens = self.encode(self._render(messages, template_options))
+        else:
+            # A message spells one of the template's control tokens, which must stay text and not end the turn.
+            emptied = [Message(message.role, _PLACEHOLDER) for message in messages]
+            opening, *after_each = self._render(emptied, template_options).split(_PLACEHOLDER)
+            tokens = self.encode(opening)
+            for content, following in zip(as_text, after_each, strict=True):
+                tokens += content + self.encode(following)
+        if len(tokens) + reserve > self._context_length:
+            raise ValueError(f"{len(tokens)} + {reserve} tokens exceed the context length of {self._context_length}")
+        return tokens
+
+    def _render(self, messages: Sequence[Message], options: dict[str, Any]) -> str:
+        conversation = [message.to_json() for message in messages]
+        return str(
+            self.tokenizer.apply_chat_template(conversation, tokenize=False, add_generation_prompt=True, **options)
+        )
