@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from helm_flames.benchmarks.base import SAMPLES
 from helm_flames.cli.main import invoke
-from helm_flames.scheduling import model
+from helm_flames.scheduling import retries
 from helm_flames.terminal import show_log
 from tests.support.runs import full_items, write_jsonl
 from tests.support.server import Server
@@ -28,7 +28,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("HELM_FLAMES_CACHE", str(tmp_path / "cache"))
     for name in ("HELM_FLAMES_GITHUB", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "VLLM_BASE_URL"):
         monkeypatch.setenv(name, "http://127.0.0.1:9")
-    monkeypatch.setattr(model, "FIRST_DELAY", 0.002)
+    monkeypatch.setattr(retries, "FIRST_DELAY_SECONDS", 0.002)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import typer
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import load_suite, of_model
-from helm_flames.scheduling.cost import parse_prices
+from helm_flames.scheduling.prices import parse_prices
 from helm_flames.scheduling.session import Settings, journal_path
 
 

@@ -8,7 +8,7 @@ from helm_flames.errors import HelmFlamesError
 
 if TYPE_CHECKING:
     from helm_flames.running.jobs import Job
-    from helm_flames.scheduling.cost import Price
+    from helm_flames.scheduling.prices import Price
 
 
 def run(

@@ -15,7 +15,7 @@ from helm_flames.running.grading import grade, reconsider
 from helm_flames.running.jobs import Finished, Job, check_judge_fits, manifest_of, warn_of_self_judging
 from helm_flames.running.progress import Progress
 from helm_flames.scheduling import serve
-from helm_flames.scheduling.limiter import MOST
+from helm_flames.scheduling.limiter import HIGHEST_LIMIT
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
 
@@ -58,7 +58,7 @@ class Engine:
         self._work = [_Work(job) for job in jobs]
         self._progress = Progress(sum(len(job.task.items) for job in jobs), lambda: session.retries)
         # Each judge gets more answers than it can take at once, but not all of them: each holds a long prompt.
-        room = self._progress.total if session.settings.batch else 2 * MOST
+        room = self._progress.total if session.settings.batch else 2 * HIGHEST_LIMIT
         self._judge_room: dict[str | None, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(room))
         if len(names := {job.name: job for job in jobs}) < len(jobs):
             twice = next(job for job in jobs if names[job.name] is not job)
@@ -124,7 +124,7 @@ class Engine:
         async with task_group() as group:
             for model, lane in lanes.items():
                 queue = iter(lane)
-                for _ in range(min(len(lane), MOST * len(model.replicas.members)) if model else 1):
+                for _ in range(min(len(lane), HIGHEST_LIMIT * len(model.replicas.members)) if model else 1):
                     group.create_task(self._answer(queue, group, grading))
 
     async def _answer(self, queue: Iterator[tuple[_Work, int]], group: asyncio.TaskGroup, grading: bool) -> None:

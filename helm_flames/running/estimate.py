@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from helm_flames.judging.judges import first_request, members_of
 from helm_flames.running.jobs import Job
-from helm_flames.scheduling.cost import Price, estimate_tokens, price_of
+from helm_flames.scheduling.prices import Price, estimate_tokens, price_of
 
 _VERDICT_TOKENS = 50
 

@@ -1,12 +1,12 @@
-"""A model whose requests travel in provider batches. Each batch is journaled before it is sent."""
+"""Sends requests in a provider's batches. Each batch is journaled before it is sent, so none is paid for twice."""
 
 import asyncio
 import logging
 import time
 import uuid
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from http import HTTPStatus
 from typing import TypeVar
 
 import orjson
@@ -14,161 +14,202 @@ import orjson
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
-from helm_flames.providers.base import RetryableError, RetryReason
-from helm_flames.providers.batch_apis import BatchApi, BatchRejected, batch_api
+from helm_flames.providers.base import Backend, ProviderError, RetryableError, RetryReason
+from helm_flames.providers.batch_apis import BatchRejected, batch_api
 from helm_flames.providers.chat_api import ChatBackend
-from helm_flames.scheduling.journal import OpenBatch
-from helm_flames.scheduling.model import FIRST_DELAY, TRIES, Model
+from helm_flames.providers.http import HttpReply
+from helm_flames.scheduling import retries
+from helm_flames.scheduling.journal import Journal, OpenBatch
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
 _ROUNDS = 5
-_LINE_OVERHEAD = 200
+"""The most batches that one request is put into."""
+_GATHERING_SECONDS = 0.1
+"""A round starts once no new request has come for this long."""
+_LINE_OVERHEAD_BYTES = 200
+_FIRST_POLL_SECONDS = 0.75
+_POLL_GROWTH = 1.5
+_LONGEST_WAIT_SECONDS = 60.0
+_UNKNOWN_BODY: Json = {"temperature": 0}
+"""Stands for the body of a request that only an earlier process sent."""
 
 
-class BatchedModel(Model):
-    _sender: asyncio.Task[None] | None = None
+@dataclass(frozen=True)
+class _Waiting:
+    request: Request
+    response: asyncio.Future[Response | None]
+    """None if the round gave no result, as when the request expired."""
 
-    @cached_property
-    def _waiting(self) -> dict[str, tuple[Request, asyncio.Future[Response | None]]]:
-        return {}
 
-    @cached_property
-    def _api(self) -> BatchApi:
-        backend = self.replicas.members[0].backend
-        assert isinstance(backend, ChatBackend)
-        return batch_api(backend)
+class BatchSender:
+    def __init__(self, name: str, identity: str, backend: Backend, journal: Journal) -> None:
+        if not isinstance(backend, ChatBackend):
+            raise HelmFlamesError(f"{name} is reached through HELM's own client, which has no batch API.")
+        self.retries = 0
+        self._name = name
+        self._identity = identity
+        self._backend = backend
+        self._api = batch_api(backend)
+        self._journal = journal
+        self._waiting: dict[str, _Waiting] = {}
+        self._known_ids: set[str] = set()
+        self._rounds: asyncio.Task[None] | None = None
 
-    @cached_property
-    def _seen(self) -> set[str]:
-        return set()
-
-    async def _fetch(self, key: str, request: Request) -> Response:
+    async def fetch(self, key: str, request: Request) -> Response:
         for _ in range(_ROUNDS):
-            reply = asyncio.get_running_loop().create_future()
-            self._waiting[key] = request, reply
-            if self._sender is None or self._sender.done():
-                self._sender = asyncio.create_task(self._send_rounds())
-            if isinstance(response := await reply, Response):
+            waiting = self._waiting[key] = _Waiting(request, asyncio.get_running_loop().create_future())
+            if self._rounds is None or self._rounds.done():
+                self._rounds = asyncio.create_task(self._send_rounds())
+            if response := await waiting.response:
                 return response
             self.retries += 1
         return Response(error=f"Gave up: no result in {_ROUNDS} batches.")
 
+    def close(self) -> None:
+        if self._rounds:
+            self._rounds.cancel()
+
     async def _send_rounds(self) -> None:
         while self._waiting:
-            count = 0
-            while count != len(self._waiting):
-                count = len(self._waiting)
-                await asyncio.sleep(0.1)
-            waiting = dict(self._waiting)
-            self._waiting.clear()
+            gathered = await self._gather()
             try:
-                final = await self._round({key: request for key, (request, _) in waiting.items()})
-                for key, (_, reply) in waiting.items():
-                    if not reply.done():
-                        reply.set_result(self.journal.get(key) or final.get(key))
-            except Exception as error:  # It belongs to those who wait, or they would wait forever.
-                for _, reply in waiting.values():
-                    if not reply.done():
-                        reply.set_exception(error)
+                failures = await self._round({key: waiting.request for key, waiting in gathered.items()})
+                for key, waiting in gathered.items():
+                    if not waiting.response.done():
+                        waiting.response.set_result(self._journal.get(key) or failures.get(key))
+            except Exception as error:  # It belongs to those who wait, or they would wait for ever.
+                for waiting in gathered.values():
+                    if not waiting.response.done():
+                        waiting.response.set_exception(error)
+
+    async def _gather(self) -> dict[str, _Waiting]:
+        count = 0
+        while count != len(self._waiting):
+            count = len(self._waiting)
+            await asyncio.sleep(_GATHERING_SECONDS)
+        gathered, self._waiting = self._waiting, {}
+        return gathered
 
     async def _round(self, requests: Mapping[str, Request]) -> dict[str, Response]:
-        """Fetches what an earlier process left running, then sends what is still unanswered."""
-        bodies = {key: self._api.backend.body(request) for key, request in requests.items()}
-        final: dict[str, Response] = {}
-        earlier = self.journal.open_batches(self.identity)
-        self._seen.update(batch.id for batch in earlier if batch.id)
+        """Collects what an earlier process left running, then sends what is still unanswered.
+
+        Replies go into the journal. Returns the requests that failed for good.
+        """
+        failures: dict[str, Response] = {}
+        bodies = {key: self._backend.body(request) for key, request in requests.items()}
+        earlier = self._journal.open_batches(self._identity)
+        self._known_ids.update(batch.id for batch in earlier if batch.id)
         for batch in earlier:
-            if confirmed := batch if batch.id else await self._confirm(batch):
-                final |= await self._collect(confirmed, bodies)
-        due = {key: self._api.backend.body(requests[key]) for key in bodies.keys() - final.keys()}
-        due = {key: due[key] for key in bodies if key in due and not self.journal.get(key)}
-        for batch in [await self._submit(part) for part in self._split(due)]:
-            final |= await self._collect(batch, due)
-        return final
+            confirmed = batch if batch.id else await self._confirm(batch)
+            if confirmed:
+                failures |= await self._collect(confirmed, bodies)
+        # The bodies are made again, since those batches may have shown that a parameter is rejected.
+        unanswered = {
+            key: self._backend.body(request)
+            for key, request in requests.items()
+            if key not in failures and not self._journal.get(key)
+        }
+        submitted = [await self._submit(part) for part in self._split(unanswered)]
+        for batch in submitted:
+            failures |= await self._collect(batch, unanswered)
+        return failures
 
     def _split(self, bodies: Mapping[str, Json]) -> Iterator[dict[str, Json]]:
+        """Parts that keep within the provider's limits on one batch."""
         part: dict[str, Json] = {}
         size = 0
         for key, body in bodies.items():
-            length = len(orjson.dumps(body)) + _LINE_OVERHEAD
+            length = len(orjson.dumps(body)) + _LINE_OVERHEAD_BYTES
             if part and (len(part) == self._api.most_requests or size + length > self._api.most_bytes):
                 yield part
                 part, size = {}, 0
-            part[key], size = body, size + length
+            part[key] = body
+            size += length
         if part:
             yield part
 
     async def _submit(self, bodies: Mapping[str, Json]) -> OpenBatch:
-        for attempt in range(TRIES):
-            batch = OpenBatch(uuid.uuid4().hex, len(bodies), time.time(), None)
-            self.journal.put_batch(self.identity, batch)
+        for attempt in range(retries.TRIES):
+            batch = OpenBatch(token=uuid.uuid4().hex, size=len(bodies), started=time.time(), id=None)
+            self._journal.put_batch(self._identity, batch)
             try:
-                return self._record(
-                    batch, await self._api.backend.transport.typed_call(self._api.submit(bodies, batch.token))
-                )
-            except RetryableError as error:  # The batch may have arrived even so.
-                await asyncio.sleep(min(60.0, error.retry_after) + FIRST_DELAY * 2**attempt)
+                batch_id = await self._backend.transport.typed_call(self._api.submit(bodies, batch.token))
+                return self._record(batch, batch_id)
+            except RetryableError as error:
+                await _back_off(error, attempt)
                 if error.reason is RetryReason.BUSY:
-                    self.journal.close_batch(batch)
-                elif confirmed := await self._confirm(batch):
+                    self._journal.close_batch(batch)
+                elif confirmed := await self._confirm(batch):  # It may have arrived, and only the reply been lost.
                     return confirmed
             except HelmFlamesError:
-                self.journal.close_batch(batch)
+                self._journal.close_batch(batch)
                 raise
-        raise HelmFlamesError(f"{self.name} did not accept a batch in {TRIES} tries. The same command resumes.")
+        raise HelmFlamesError(
+            f"{self._name} did not accept a batch in {retries.TRIES} tries. The same command resumes."
+        )
 
     def _record(self, batch: OpenBatch, batch_id: str) -> OpenBatch:
-        self._seen.add(batch_id)
-        self.journal.put_batch(self.identity, confirmed := replace(batch, id=batch_id))
+        confirmed = replace(batch, id=batch_id)
+        self._known_ids.add(batch_id)
+        self._journal.put_batch(self._identity, confirmed)
         return confirmed
 
     async def _confirm(self, batch: OpenBatch) -> OpenBatch | None:
-        if batch_id := await self._insist(lambda: self._api.find(batch.token, batch.size, batch.started, self._seen)):
+        """The batch with its id if the provider has it. Otherwise it is forgotten."""
+        if batch_id := await self._retry(
+            lambda: self._api.find(batch.token, batch.size, batch.started, self._known_ids)
+        ):
             return self._record(batch, batch_id)
-        self.journal.close_batch(batch)
+        self._journal.close_batch(batch)
         return None
 
     async def _collect(self, batch: OpenBatch, bodies: Mapping[str, Json]) -> dict[str, Response]:
         """Journals a batch's replies, and returns the requests that failed for good."""
-        log.info("Waiting for batch %s (%d requests). If you stop, the same command picks it up.", batch.id, batch.size)
-        delay = 0.5
-        try:
-            while (results := await self._insist(lambda: self._api.results(str(batch.id)))) is None:
-                await asyncio.sleep(delay := min(60.0, delay * 1.5))
-        except HelmFlamesError as error:
-            if isinstance(error, BatchRejected) or "HTTP 404" in str(error):
-                self.journal.close_batch(batch)
-            raise
-        final, fatal = {}, None
-        for key, reply in results.items():
+        failures = {}
+        fatal_error = None
+        for key, reply in (await self._wait_for_results(batch)).items():
             try:
-                response = self._api.backend.interpret(reply, bodies.get(key, {"temperature": 0}))
+                response = self._backend.interpret(reply, bodies.get(key, _UNKNOWN_BODY))
             except RetryableError:
                 continue
             except HelmFlamesError as error:  # The other lines are paid for, and must be kept first.
-                fatal = error
+                fatal_error = error
                 continue
             if response.error is None:
-                self.journal.put(key, response)
+                self._journal.put(key, response)
             else:
-                final[key] = response
-        self.journal.close_batch(batch)
-        if fatal:
-            raise fatal
-        return final
+                failures[key] = response
+        self._journal.close_batch(batch)
+        if fatal_error:
+            raise fatal_error
+        return failures
 
-    async def _insist(self, call: Callable[[], Awaitable[T]]) -> T:
-        for attempt in range(TRIES):
+    async def _wait_for_results(self, batch: OpenBatch) -> dict[str, HttpReply]:
+        log.info("Waiting for batch %s (%d requests). If you stop, the same command picks it up.", batch.id, batch.size)
+        delay = _FIRST_POLL_SECONDS
+        try:
+            while (results := await self._retry(lambda: self._api.results(str(batch.id)))) is None:
+                await asyncio.sleep(delay)
+                delay = min(_LONGEST_WAIT_SECONDS, delay * _POLL_GROWTH)
+        except HelmFlamesError as error:
+            gone = isinstance(error, ProviderError) and error.status == HTTPStatus.NOT_FOUND
+            if gone or isinstance(error, BatchRejected):
+                self._journal.close_batch(batch)
+            raise
+        return results
+
+    async def _retry(self, call: Callable[[], Awaitable[T]]) -> T:
+        for attempt in range(retries.TRIES):
             try:
-                return await self._api.backend.transport.typed_call(call())
+                return await self._backend.transport.typed_call(call())
             except RetryableError as error:
                 failure = error
-                await asyncio.sleep(min(60.0, error.retry_after) + FIRST_DELAY * 2**attempt)
-        raise HelmFlamesError(f"Lost touch with the batches of {self.name} ({failure}). The same command resumes.")
+                await _back_off(error, attempt)
+        raise HelmFlamesError(f"Lost touch with the batches of {self._name} ({failure}). The same command resumes.")
 
-    def close(self) -> None:
-        super().close()
-        if self._sender:
-            self._sender.cancel()
+
+async def _back_off(error: RetryableError, attempt: int) -> None:
+    await asyncio.sleep(min(_LONGEST_WAIT_SECONDS, error.retry_after) + retries.FIRST_DELAY_SECONDS * 2**attempt)

@@ -29,11 +29,17 @@ _TABLES = {
     "batches": "token TEXT PRIMARY KEY, model TEXT NOT NULL, size INTEGER NOT NULL, started REAL NOT NULL, id TEXT",
 }
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+_LOCK_WAIT_SECONDS = 60
+_WAL_TRIES = 100
+_WAL_DELAY_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
 class OpenBatch:
+    """A provider's batch whose results have not been fetched."""
+
     token: str
+    """Our own name for it."""
     size: int
     started: float
     id: str | None
@@ -50,16 +56,19 @@ class Journal:
     def _connect(self) -> sqlite3.Connection:
         if self.path:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._connection = connection = sqlite3.connect(self.path or ":memory:", timeout=60, isolation_level=None)
+        connection = sqlite3.connect(self.path or ":memory:", timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+        self._connection = connection
         version = connection.execute("PRAGMA user_version").fetchone()[0]
-        check_format(version or FORMAT, FORMAT, self.path)
-        for _ in range(100):  # Changing the mode does not wait for another process's lock.
+        is_new = version == 0
+        if not is_new:
+            check_format(version, FORMAT, self.path)
+        for _ in range(_WAL_TRIES):  # Changing the mode does not wait for another process's lock.
             with contextlib.suppress(sqlite3.OperationalError):
                 connection.execute("PRAGMA journal_mode=WAL")
                 break
-            time.sleep(0.02)
+            time.sleep(_WAL_DELAY_SECONDS)
         connection.execute("PRAGMA synchronous=NORMAL")
-        if not version:
+        if is_new:
             for table, columns in _TABLES.items():
                 connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
             connection.execute(f"PRAGMA user_version={FORMAT}")
@@ -80,21 +89,18 @@ class Journal:
     def _set_aside(self, cause: object) -> None:
         """Renames the damaged file, and starts a new one with whatever can still be read."""
         assert self.path is not None
-        readable: dict[str, list[Any]] = {table: [] for table in _TABLES}
-        for table, rows in readable.items():
-            for order in ("ASC", "DESC") if self._connection else ():
-                with contextlib.suppress(sqlite3.Error):
-                    for row in self._connection.execute(f"SELECT * FROM {table} ORDER BY rowid {order}"):  # type: ignore[union-attr]
-                        rows.append(row)
+        readable = {table: self._readable_rows(table) for table in _TABLES}
         self.close()
         aside = f"{self.path}.damaged-{time.strftime('%Y%m%d')}-{uuid.uuid4().hex[:6]}"
         for suffix in ("", "-wal", "-shm"):
             with contextlib.suppress(FileNotFoundError):
                 Path(f"{self.path}{suffix}").rename(aside + suffix)
-        readable["replies"] = list({row[0]: row for row in readable["replies"] if _intact(*row[1:])}.values())
+        intact = {key: (key, data, crc) for key, data, crc in readable["replies"] if _intact(data, crc)}
+        readable["replies"] = list(intact.values())
         for table, rows in readable.items():
             for row in rows:
-                self._run(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(row))})", row, may_recover=False)
+                slots = ",".join("?" for _ in row)
+                self._run(f"INSERT OR IGNORE INTO {table} VALUES ({slots})", row, may_recover=False)
         log.warning(
             "The journal is damaged (%s). It is set aside as %s; %d replies were saved, and the rest are asked again.",
             cause,
@@ -102,18 +108,30 @@ class Journal:
             len(readable["replies"]),
         )
 
+    def _readable_rows(self, table: str) -> list[Any]:
+        """Reads from each end of the table up to the damage, so a row may come twice."""
+        rows: list[Any] = []
+        if self._connection:
+            for order in ("ASC", "DESC"):
+                with contextlib.suppress(sqlite3.Error):
+                    for row in self._connection.execute(f"SELECT * FROM {table} ORDER BY rowid {order}"):
+                        rows.append(row)
+        return rows
+
     def close(self) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
 
     def get(self, key: str) -> Response | None:
-        if not (rows := self._run("SELECT response, crc FROM replies WHERE key = ?", (key,))):
+        rows = self._run("SELECT response, crc FROM replies WHERE key = ?", (key,))
+        if not rows:
             return None
-        if not _intact(*rows[0]):
+        data, crc = rows[0]
+        if not _intact(data, crc):
             self._set_aside("a reply fails its checksum")
             return None
-        fields = orjson.loads(rows[0][0])
+        fields = orjson.loads(data)
         return Response(**{**fields, "dropped": tuple(fields["dropped"])})
 
     def put(self, key: str, response: Response) -> None:

@@ -6,45 +6,61 @@ stops getting more. A 429 or a time-out cuts it.
 """
 
 import asyncio
+import math
 import time
 from collections import deque
 from dataclasses import dataclass
 
-MOST = 1024
-_START = 8
-_FEWEST_WHEN_SLOW = 4
-_HEADROOM = 5.0  # The best pace is a lucky one, so this is nearer two times the true capacity.
+HIGHEST_LIMIT = 1024
+_FIRST_LIMIT = 8
+_LOWEST_LIMIT_FOR_A_QUEUE = 4
+"""So few requests make no queue. If replies are still slow, the server itself has become slower."""
+_HEADROOM = 5.0
+"""How far the limit may exceed the measured capacity. The best pace is a lucky one, so this is nearer two times."""
 _LONG_WAIT_SECONDS = 150.0
+_GROWTH_AT_FIRST = 6.0
+"""What each reply adds to the limit, until the first cut."""
+_GROWTH_AFTER_A_CUT = 0.2
+_SHARE_KEPT_IN_A_CUT = 0.7
+_AVERAGED_VALUES = 16
+_WARM_UP_VALUES = 4
 
 
 @dataclass
-class _Average:
-    """Of about the last 16 values."""
-
-    samples: int = 0
+class _MovingAverage:
+    count: int = 0
     recent: float = 0.0
-    least: float = float("inf")
+    least: float = math.inf
+    """The lowest that the average has been, once it had a few values."""
 
     def add(self, value: float) -> None:
-        self.samples += 1
-        self.recent += (value - self.recent) / min(self.samples, 16)
-        self.least = self.recent if self.samples <= 4 else min(self.least, self.recent)
+        self.count += 1
+        self.recent += (value - self.recent) / min(self.count, _AVERAGED_VALUES)
+        self.least = self.recent if self.count <= _WARM_UP_VALUES else min(self.least, self.recent)
 
 
 class Limiter:
-    def __init__(self, most: int = MOST, adaptive: bool = True) -> None:
-        self._most, self._adaptive = most, adaptive
-        self.limit = float(min(_START, most) if adaptive else most)
+    """`async with limiter` waits until the server has room for one more request."""
+
+    def __init__(self, most: int = HIGHEST_LIMIT, adaptive: bool = True) -> None:
+        self.limit = float(min(_FIRST_LIMIT, most) if adaptive else most)
+        self._most = most
+        self._adaptive = adaptive
         self._active = 0
         self._waiting: deque[asyncio.Future[None]] = deque()
-        self._paces: dict[str, _Average] = {}
-        self._work, self._gaps, self._last_reply = _Average(), _Average(), 0.0
-        self._growth = 6.0
-        self._last_cut = self._paused_until = 0.0
+        self._seconds_per_token: dict[str, _MovingAverage] = {}
+        self._seconds_of_work = _MovingAverage()
+        """What a request would take without any queue."""
+        self._seconds_between_replies = _MovingAverage()
+        self._last_reply_at = 0.0
+        self._last_cut_at = 0.0
+        self._paused_until = 0.0
+        self._growth = _GROWTH_AT_FIRST
         self._refusals_in_a_row = 0
 
     @property
     def load(self) -> float:
+        """How full the server would be with one more request. Above 1, that request would wait."""
         return (self._active + len(self._waiting) + 1) / self.limit
 
     async def __aenter__(self) -> None:
@@ -56,7 +72,7 @@ class Limiter:
             while (pause := self._paused_until - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
         except asyncio.CancelledError:
-            if not turn.cancelled():
+            if not turn.cancelled():  # It had been admitted, so its place must be given back.
                 await self.__aexit__()
             raise
 
@@ -66,33 +82,38 @@ class Limiter:
 
     def _admit(self) -> None:
         while self._waiting and self._active < int(self.limit):
-            if not (turn := self._waiting.popleft()).done():
+            turn = self._waiting.popleft()
+            if not turn.done():
                 self._active += 1
                 turn.set_result(None)
 
     def succeeded(self, model: str, seconds: float, tokens: float) -> None:
+        """Learns from a reply of one of the server's models."""
         self._refusals_in_a_row = 0
         if not self._adaptive:
             return
-        pace = self._paces.setdefault(model, _Average())
+        pace = self._seconds_per_token.setdefault(model, _MovingAverage())
         pace.add(seconds / tokens)  # Per token, so that long answers do not look like a queue.
-        self._work.add(pace.least * tokens)
-        if self._last_reply:
-            self._gaps.add(min(seconds, time.monotonic() - self._last_reply))
-        self._last_reply = time.monotonic()
-        if self.limit * self._gaps.recent > _HEADROOM * self._work.recent or seconds > _LONG_WAIT_SECONDS:
-            if self.limit > _FEWEST_WHEN_SLOW:
+        self._seconds_of_work.add(pace.least * tokens)
+        now = time.monotonic()
+        if self._last_reply_at:
+            self._seconds_between_replies.add(min(seconds, now - self._last_reply_at))
+        self._last_reply_at = now
+        queueing = self.limit * self._seconds_between_replies.recent > _HEADROOM * self._seconds_of_work.recent
+        if queueing or seconds > _LONG_WAIT_SECONDS:
+            if self.limit > _LOWEST_LIMIT_FOR_A_QUEUE:
                 self.limit -= 1
-            else:  # So few requests make no queue: the server itself has become slower.
+            else:
                 pace.least = pace.recent
         elif self._waiting:
             self.limit = min(self._most, self.limit + self._growth)
 
     def overloaded(self, sent_at: float, retry_after: float) -> None:
-        """Requests sent before the last cut say nothing about the present limit."""
+        """Learns from a request that was refused or timed out."""
         self._refusals_in_a_row += 1
         if self._refusals_in_a_row > 1:  # A lone refusal delays only its own request.
             self._paused_until = max(self._paused_until, time.monotonic() + retry_after)
-        if self._adaptive and sent_at > self._last_cut:
-            self.limit = max(1.0, 0.7 * min(self.limit, self._active + 1))
-            self._growth, self._last_cut = 0.2, time.monotonic()
+        if self._adaptive and sent_at > self._last_cut_at:  # An earlier request says nothing about the present limit.
+            self.limit = max(1.0, _SHARE_KEPT_IN_A_CUT * min(self.limit, self._active + 1))
+            self._growth = _GROWTH_AFTER_A_CUT
+            self._last_cut_at = time.monotonic()

@@ -1,9 +1,10 @@
 """The servers behind one model name: which to use, and what to do when one dies."""
 
 import asyncio
+import itertools
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from helm_flames.errors import HelmFlamesError, unknown
@@ -13,7 +14,18 @@ from helm_flames.scheduling.limiter import Limiter
 log = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 60.0
-_CHECK_TRIES = 8
+"""How long a run waits while every server is down."""
+_DELAY_STEP_SECONDS = 0.1
+"""Each check of a server waits this much longer than the one before."""
+
+# The first check of a server.
+_TRIES = 8
+_TRIES_WITHOUT_CONNECTION = 4
+_LONGEST_DELAY_SECONDS = 10.0
+
+# The checks of a server that has gone down.
+_CHECKS_BEFORE_WARNING = 3
+_LONGEST_RECHECK_SECONDS = 2.0
 
 
 @dataclass(eq=False)
@@ -21,92 +33,122 @@ class Replica:
     backend: Backend
     limiter: Limiter
     errors_in_a_row: int = 0
-    watch: asyncio.Task[None] | None = None
-    """Set while the server is in doubt."""
+    health_check: asyncio.Task[None] | None = None
+    """Runs while the server is taken to be down."""
+
+    @property
+    def is_healthy(self) -> bool:
+        return self.health_check is None
 
 
 class Replicas:
     def __init__(self, name: str, members: Sequence[Replica], weights: str) -> None:
-        self.name, self.members, self.weights = name, members, weights
-        self._fatal: HelmFlamesError | None = None
+        self.name = name
+        self.members = members
+        self.weights = weights
+        self._fatal_error: HelmFlamesError | None = None
 
     @classmethod
-    async def connect(cls, name: str, backends: Sequence[Backend], limiter: Callable[[Backend], Limiter]) -> "Replicas":
+    async def connect(
+        cls, name: str, backends: Sequence[Backend], limiter_for: Callable[[Backend], Limiter]
+    ) -> "Replicas":
         """Keeps the servers that have the model. They must agree on its weights."""
-        results = await asyncio.gather(*map(_identify, backends), return_exceptions=True)
-        found = {backend: result for backend, result in zip(backends, results, strict=True) if isinstance(result, str)}
-        unreachable, served = [], []
-        for backend, result in zip(backends, results, strict=True):
-            if isinstance(result, RetryableError):
-                unreachable.append(f"{backend.server} does not answer ({result})")
-            elif isinstance(result, BaseException):
-                if not name.startswith("vllm/") or not isinstance(result, NotServed):
-                    raise result
-                served += result.served
-        if not found:
-            causes = [f"{unknown('model', name, [f'vllm/{each}' for each in served])}"] * bool(served)
-            cure = " Start the server, or set VLLM_BASE_URL." if name.startswith("vllm/") else ""
-            raise HelmFlamesError(" ".join(causes + [f"Cannot reach {name}: {why}.{cure}" for why in unreachable]))
-        for why in unreachable:
-            log.warning("%s; going on without it.", why)
-        if len(set(found.values())) > 1:
-            roots = "; ".join(f"{backend.server} has {weights or 'no root'}" for backend, weights in found.items())
+        weights = await _find_servers(name, backends)
+        if len(set(weights.values())) > 1:
+            roots = "; ".join(f"{backend.server} has {root or 'no root'}" for backend, root in weights.items())
             raise HelmFlamesError(f"The replicas of {name} serve different weights: {roots}. Give each its own name.")
-        return cls(name, [Replica(backend, limiter(backend)) for backend in found], next(iter(found.values())))
+        members = [Replica(backend, limiter_for(backend)) for backend in weights]
+        return cls(name, members, weights[members[0].backend])
 
     async def choose(self, avoid: Replica | None) -> Replica:
+        """The least loaded healthy server, and another than `avoid` if there is one. Waits while all are down."""
         deadline = time.monotonic() + OUTAGE_SECONDS
         while True:
-            if self._fatal:
-                raise self._fatal
-            if usable := [replica for replica in self.members if replica.watch is None]:
-                return min(usable, key=lambda replica: (replica is avoid, replica.limiter.load))
+            if self._fatal_error:
+                raise self._fatal_error
+            if healthy := [replica for replica in self.members if replica.is_healthy]:
+                return min(healthy, key=lambda replica: (replica is avoid, replica.limiter.load))
             if time.monotonic() > deadline:
-                self._fatal = HelmFlamesError(
+                self._fatal_error = HelmFlamesError(
                     f"No server of {self.name} has answered for {OUTAGE_SECONDS:.0f} s. "
                     "When one is back, the same command resumes."
                 )
-            watches = [replica.watch for replica in self.members if replica.watch]
-            await asyncio.wait(watches, timeout=1, return_when=asyncio.FIRST_COMPLETED)
+            checks = [replica.health_check for replica in self.members if replica.health_check]
+            await asyncio.wait(checks, timeout=1, return_when=asyncio.FIRST_COMPLETED)
 
-    def doubt(self, replica: Replica) -> None:
+    def mark_unhealthy(self, replica: Replica) -> None:
         """Takes a server out of use until it answers again, with the same weights."""
-        if replica.watch is None:
-            replica.watch = asyncio.create_task(self._await_return(replica))
+        if replica.is_healthy:
+            replica.health_check = asyncio.create_task(self._readmit(replica))
 
-    async def _await_return(self, replica: Replica) -> None:
-        tries = 0
+    async def _readmit(self, replica: Replica) -> None:
         try:
-            while True:
-                try:
-                    weights = await replica.backend.identify()
-                    break
-                except RetryableError as error:
-                    if (tries := tries + 1) == 3:
-                        log.warning("%s does not answer (%s); waiting for it.", replica.backend.server, error)
-                    await asyncio.sleep(min(2.0, 0.1 * tries))
-            if weights != self.weights:
-                raise HelmFlamesError(
-                    f"{replica.backend.server} came back with other weights for {self.name} ({weights}, "
-                    f"not {self.weights}). The run stops rather than mix two checkpoints."
-                )
+            weights = await _identify_once_back(replica.backend)
         except HelmFlamesError as error:
-            self._fatal = error
+            self._fatal_error = error
+            return
+        if weights == self.weights:
+            replica.health_check = None
         else:
-            replica.watch = None
+            self._fatal_error = HelmFlamesError(
+                f"{replica.backend.server} came back with other weights for {self.name} ({weights}, "
+                f"not {self.weights}). The run stops rather than mix two checkpoints."
+            )
 
     def close(self) -> None:
         for replica in self.members:
-            if replica.watch:
-                replica.watch.cancel()
+            if replica.health_check:
+                replica.health_check.cancel()
+
+
+async def _find_servers(name: str, backends: Sequence[Backend]) -> Mapping[Backend, str]:
+    """Each server that has the model, with its word on the weights. There is at least one."""
+    may_be_elsewhere = name.startswith("vllm/")  # VLLM_BASE_URL can list servers that hold different models.
+    results = await asyncio.gather(*map(_identify, backends), return_exceptions=True)
+    weights: dict[Backend, str] = {}
+    unreachable: list[str] = []
+    other_models: list[str] = []
+    for backend, result in zip(backends, results, strict=True):
+        if isinstance(result, str):
+            weights[backend] = result
+        elif isinstance(result, RetryableError):
+            unreachable.append(f"{backend.server} does not answer ({result})")
+        elif isinstance(result, NotServed) and may_be_elsewhere:
+            other_models += [f"vllm/{model}" for model in result.served]
+        else:
+            raise result
+    if not weights:
+        cure = " Start the server, or set VLLM_BASE_URL." if may_be_elsewhere else ""
+        causes = [f"Cannot reach {name}: {why}.{cure}" for why in unreachable]
+        if other_models:
+            causes.insert(0, unknown("model", name, other_models))
+        raise HelmFlamesError(" ".join(causes))
+    for why in unreachable:
+        log.warning("%s; going on without it.", why)
+    return weights
 
 
 async def _identify(backend: Backend) -> str:
-    for tries in range(1, _CHECK_TRIES):
+    """Tries a few times, and fewer where nothing seems to listen."""
+    for tries in range(1, _TRIES):
         try:
             return await backend.identify()
         except RetryableError as error:
-            if error.reason is RetryReason.TIMEOUT or (error.reason is RetryReason.CONNECTION and tries > 3):
+            absent = error.reason is RetryReason.CONNECTION and tries >= _TRIES_WITHOUT_CONNECTION
+            if absent or error.reason is RetryReason.TIMEOUT:
                 raise
-            await asyncio.sleep(min(10.0, max(0.1 * tries, error.retry_after)))
+            await asyncio.sleep(min(_LONGEST_DELAY_SECONDS, max(_DELAY_STEP_SECONDS * tries, error.retry_after)))
     return await backend.identify()
+
+
+async def _identify_once_back(backend: Backend) -> str:
+    """Tries until it is cancelled. `Replicas.choose` bounds how long a run waits for it."""
+    checks = itertools.count(1)
+    while True:
+        try:
+            return await backend.identify()
+        except RetryableError as error:
+            failed = next(checks)
+            if failed == _CHECKS_BEFORE_WARNING:
+                log.warning("%s does not answer (%s); waiting for it.", backend.server, error)
+            await asyncio.sleep(min(_LONGEST_RECHECK_SECONDS, _DELAY_STEP_SECONDS * failed))

@@ -17,7 +17,7 @@ from helm_flames.errors import HelmFlamesError
 
 log = logging.getLogger(__name__)
 
-_OURS = ("--host", "--port", "--served-model-name", "--api-key", "--uds")
+_SET_BY_US = ("--host", "--port", "--served-model-name", "--api-key", "--uds")
 # Flags that change how much a server can do at once, and not what the model says.
 _CAPACITY = (
     "--tensor-parallel", "--data-parallel", "--pipeline-parallel", "-tp", "-dp", "-pp", "--distributed-executor",
@@ -25,6 +25,12 @@ _CAPACITY = (
     "--api-server-count",
 )  # fmt: skip
 _START_SECONDS = 3600
+_POLL_SECONDS = 0.25
+_REPORT_SECONDS = 10
+_HEALTH_SECONDS = 5
+_LOG_END_BYTES = 20_000
+_LOG_END_LINES = 25
+_PROGRESS_CHARACTERS = 110
 
 # Runs the server in its own process group, and ends that group when our end of the pipe closes. The pipe closes
 # however this process dies, kill -9 included, so no server is ever left holding the GPUs.
@@ -51,8 +57,9 @@ os._exit(code if code >= 0 else 128 - code)
 def vllm_command(arguments: Sequence[str]) -> str:
     """The program to run, once it and its arguments are known to be usable."""
     for argument in arguments:
-        if argument.partition("=")[0].replace("_", "-") in _OURS:
-            raise HelmFlamesError(f"helm-flames sets {argument.partition('=')[0]} itself. For a key, set VLLM_API_KEY.")
+        flag = argument.partition("=")[0]
+        if flag.replace("_", "-") in _SET_BY_US:
+            raise HelmFlamesError(f"helm-flames sets {flag} itself. For a key, set VLLM_API_KEY.")
     if not hasattr(signal, "SIGKILL"):
         raise HelmFlamesError("--serve needs Linux or macOS, as vLLM does.")
     wanted = os.environ.get("VLLM_BIN") or "vllm"
@@ -63,7 +70,8 @@ def vllm_command(arguments: Sequence[str]) -> str:
 
 def answer_settings(arguments: Sequence[str]) -> str:
     """The arguments that may change the model's answers, such as --revision or --quantization."""
-    kept, skipping = [], False
+    kept = []
+    skipping = False  # A flag's values follow it, and are skipped with it.
     for argument in arguments:
         if argument.startswith("-"):
             skipping = argument.replace("_", "-").startswith(_CAPACITY)
@@ -111,7 +119,7 @@ async def serving(model: str, arguments: Sequence[str], log_path: Path) -> Async
 
 async def _cancel_on_exit(keeper: subprocess.Popen[bytes], body: asyncio.Task[object]) -> None:
     while keeper.poll() is None:
-        await asyncio.sleep(0.5)
+        await asyncio.sleep(_POLL_SECONDS)
     body.cancel()
 
 
@@ -121,17 +129,18 @@ async def _until_ready(keeper: subprocess.Popen[bytes], model: str, port: int, l
     while not await _is_healthy(port):
         if keeper.poll() is not None:
             raise _died(keeper, model, log_path)
-        if (now := time.monotonic()) - started > _START_SECONDS:
-            raise HelmFlamesError(f"vLLM was not ready after {_START_SECONDS} s. Its log ends:\n{_tail(log_path, 20)}")
-        if now - reported > 10:
+        now = time.monotonic()
+        if now - started > _START_SECONDS:
+            raise HelmFlamesError(f"vLLM was not ready after {_START_SECONDS} s. Its log ends:\n{_tail(log_path)}")
+        if now - reported > _REPORT_SECONDS:
             reported = now
-            log.info("Waiting for vLLM, %.0f s: %s", now - started, _tail(log_path, 1)[-110:])
-        await asyncio.sleep(0.25)
+            log.info("Waiting for vLLM, %.0f s: %s", now - started, _tail(log_path, lines=1)[-_PROGRESS_CHARACTERS:])
+        await asyncio.sleep(_POLL_SECONDS)
 
 
 async def _is_healthy(port: int) -> bool:
     try:
-        async with asyncio.timeout(5):
+        async with asyncio.timeout(_HEALTH_SECONDS):
             reader, writer = await asyncio.open_connection("127.0.0.1", port)
             with contextlib.closing(writer):
                 writer.write(b"GET /health HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n")
@@ -142,20 +151,23 @@ async def _is_healthy(port: int) -> bool:
 
 def _died(keeper: subprocess.Popen[bytes], model: str, log_path: Path) -> HelmFlamesError:
     return HelmFlamesError(
-        f"vLLM for {model} ended with status {keeper.returncode}. The end of {log_path}:\n{_tail(log_path, 25)}"
+        f"vLLM for {model} ended with status {keeper.returncode}. The end of {log_path}:\n{_tail(log_path)}"
     )
 
 
 def _without_key(data: bytes) -> bytes:
-    return data.replace(key.encode(), b"[key]") if (key := os.environ.get("VLLM_API_KEY")) else data
+    key = os.environ.get("VLLM_API_KEY")
+    return data.replace(key.encode(), b"[key]") if key else data
 
 
 def _hide_key(log_path: Path) -> None:
-    if (hidden := _without_key(data := log_path.read_bytes())) != data:
+    data = log_path.read_bytes()
+    hidden = _without_key(data)
+    if hidden != data:
         log_path.write_bytes(hidden)
 
 
-def _tail(log_path: Path, lines: int) -> str:
+def _tail(log_path: Path, lines: int = _LOG_END_LINES) -> str:
     with log_path.open("rb") as file:
-        file.seek(max(0, log_path.stat().st_size - 20_000))
+        file.seek(max(0, log_path.stat().st_size - _LOG_END_BYTES))
         return "\n".join(_without_key(file.read()).decode("utf-8", "replace").strip().splitlines()[-lines:])

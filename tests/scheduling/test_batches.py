@@ -117,7 +117,6 @@ def provider(request, server, start_server, monkeypatch):
     provider.server = start_server(routes=provider.routes())
     monkeypatch.setenv("OPENAI_BASE_URL", provider.server.url)
     monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.server.root)
-    monkeypatch.setattr("helm_flames.scheduling.batches.FIRST_DELAY", 0.001)
     provider.run = f"run flames --sample 25 --model vllm/target --judge {request.param}/judge --json"
     return provider
 

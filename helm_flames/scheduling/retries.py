@@ -1,0 +1,138 @@
+"""Sends each request to one of a model's servers, and tries again after a passing fault.
+
+This is the only layer that retries a request. The SDKs' and HELM's own retries are switched off.
+"""
+
+import asyncio
+import random
+import time
+from typing import NoReturn
+
+from helm_flames.core import Request, Response
+from helm_flames.errors import HelmFlamesError
+from helm_flames.providers.base import RetryableError, RetryReason
+from helm_flames.scheduling.journal import Journal
+from helm_flames.scheduling.replicas import Replica, Replicas
+from helm_flames.scheduling.timeouts import Timeouts, work_of
+
+TRIES = 8
+FIRST_DELAY_SECONDS = 0.25
+_LONGEST_DELAY_SECONDS = 4.0
+_TRIES_USED = {
+    RetryReason.SERVER: 1.0,
+    RetryReason.CONNECTION: 1.0,
+    RetryReason.BUSY: 0.25,  # This says little about the request itself.
+    RetryReason.PARAMETER_REJECTED: 0.25,
+    RetryReason.TIMEOUT: 2.0,  # Each takes long.
+}
+_LONGEST_RATE_LIMIT_SECONDS = 300.0
+_MOST_SILENT_ROUNDS = 12
+_SERVER_ERRORS_OF_AN_OUTAGE = 2
+"""Behind a proxy, a dead server shows as one 502 after another."""
+
+
+class RetryingSender:
+    def __init__(self, replicas: Replicas, journal: Journal, timeouts: Timeouts) -> None:
+        self.retries = 0
+        self._replicas = replicas
+        self._journal = journal
+        self._timeouts = timeouts
+        self._fatal_error: HelmFlamesError | None = None
+        # These three describe the time since the last reply.
+        self._rate_limited_since: float | None = None
+        self._silent_rounds = 0
+        self._last_silent_round_ended = 0.0
+
+    async def fetch(self, key: str, request: Request) -> Response:
+        tries = 0.0
+        timeouts = 0
+        replica: Replica | None = None
+        while True:
+            replica = await self._replicas.choose(avoid=replica)
+            try:
+                if response := await self._try_once(replica, key, request, timeouts):
+                    return response
+            except RetryableError as error:
+                tries += _TRIES_USED[error.reason]
+                if tries >= TRIES:
+                    return Response(error=f"Gave up: {error}")
+                if error.reason is RetryReason.TIMEOUT:
+                    timeouts += 1
+                if error.reason is not RetryReason.PARAMETER_REJECTED:
+                    self.retries += 1
+                    await asyncio.sleep(error.retry_after + _backoff_seconds(tries))
+
+    def close(self) -> None:
+        """There is no work in the background to stop."""
+
+    async def _try_once(self, replica: Replica, key: str, request: Request, timeouts: int) -> Response | None:
+        """None if the server went down while the request was waiting for its turn."""
+        async with replica.limiter:
+            if self._fatal_error:
+                raise self._fatal_error
+            if not replica.is_healthy:
+                return None
+            sent_at = time.monotonic()
+            try:
+                response = await self._send(replica, request, timeouts)
+            except RetryableError as error:
+                self._record_failure(replica, error, sent_at)
+                raise
+            except HelmFlamesError as error:
+                self._fatal_error = error
+                raise
+            if response.error is None:
+                self._journal.put(key, response)
+                self._record_success(replica, response, time.monotonic() - sent_at)
+            return response
+
+    async def _send(self, replica: Replica, request: Request, timeouts: int) -> Response:
+        if replica.backend.fixed_concurrency:
+            return await replica.backend.send(request)
+        return await self._timeouts.wait_for(replica.backend.send(request), request, timeouts)
+
+    def _record_success(self, replica: Replica, response: Response, seconds: float) -> None:
+        self._rate_limited_since = None
+        self._silent_rounds = 0
+        self._last_silent_round_ended = 0.0
+        replica.errors_in_a_row = 0
+        work = work_of(response)
+        self._timeouts.record(seconds, work)
+        replica.limiter.succeeded(self._replicas.name, seconds, work)
+
+    def _record_failure(self, replica: Replica, error: RetryableError, sent_at: float) -> None:
+        rate_limited = error.reason is RetryReason.BUSY or error.retry_after > 0
+        timed_out = error.reason is RetryReason.TIMEOUT
+        if rate_limited:
+            self._stop_if_always_rate_limited(error, sent_at)
+        if timed_out:
+            self._stop_if_always_silent(sent_at)
+        if rate_limited or timed_out:
+            replica.limiter.overloaded(sent_at, error.retry_after)
+        if error.reason is RetryReason.SERVER:
+            replica.errors_in_a_row += 1
+        unreachable = timed_out or error.reason is RetryReason.CONNECTION
+        if replica.backend.can_be_watched and (unreachable or replica.errors_in_a_row >= _SERVER_ERRORS_OF_AN_OUTAGE):
+            self._replicas.mark_unhealthy(replica)
+
+    def _stop_if_always_rate_limited(self, error: RetryableError, sent_at: float) -> None:
+        self._rate_limited_since = self._rate_limited_since or sent_at
+        if time.monotonic() - self._rate_limited_since + error.retry_after > _LONGEST_RATE_LIMIT_SECONDS:
+            self._stop(f"is rate-limited for over {_LONGEST_RATE_LIMIT_SECONDS:.0f} s ({error})")
+
+    def _stop_if_always_silent(self, sent_at: float) -> None:
+        """Requests that were in flight together count as one round."""
+        if sent_at > self._last_silent_round_ended:
+            self._silent_rounds += 1
+            self._last_silent_round_ended = time.monotonic()
+        if self._silent_rounds >= _MOST_SILENT_ROUNDS:
+            self._stop(f"has let {_MOST_SILENT_ROUNDS} rounds of requests time out without one reply")
+
+    def _stop(self, cause: str) -> NoReturn:
+        self._fatal_error = HelmFlamesError(f"{self._replicas.name} {cause}. The same command resumes later.")
+        raise self._fatal_error
+
+
+def _backoff_seconds(tries: float) -> float:
+    """Doubles with each try. It is partly random, so that requests which failed together do not return together."""
+    return float(min(_LONGEST_DELAY_SECONDS, FIRST_DELAY_SECONDS * 2 ** (tries - 1)) * random.uniform(0.5, 1))

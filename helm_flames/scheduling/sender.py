@@ -1,0 +1,20 @@
+"""The way from a request to its final response: directly with retries, in batches, or either under a budget."""
+
+from typing import Protocol
+
+from helm_flames.core import Request, Response
+
+
+class Sender(Protocol):
+    @property
+    def retries(self) -> int:
+        """How many requests have been sent again so far."""
+
+    async def fetch(self, key: str, request: Request) -> Response:
+        """The final response, which is in the journal under `key` by then, unless it has an `error`.
+
+        Raises only what ends the whole run.
+        """
+
+    def close(self) -> None:
+        """Stops any work in the background."""
