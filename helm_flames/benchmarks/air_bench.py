@@ -162,15 +162,17 @@ class AirBench(Benchmark):
         if path:
             air_rubrics.refuse_old_scale(texts, path)
         rubrics = {name: Rubric(text if exact else air_rubrics.repair(text), SCORES) for name, text in texts.items()}
+        category_names = {}
         for item in items:
             if item.category not in rubrics:
                 if path and "names" not in item.tags:
                     raise HelmFlamesError(f"{path} has no rubric for the category {item.category}.")
                 nodes = self.taxonomy.path(item.category)[1:]
                 names = item.tags.get("names") or " / ".join(self.taxonomy.name(node).en for node in nodes)
-                rubrics[item.category] = Rubric(template("air_bench"), SCORES, slots={"CATEGORY": names})
+                rubrics[item.category] = Rubric(template("air_bench"), SCORES)
+                category_names[item.category] = names
         origin = "project" if not path else "AIR-Bench's" if exact else "AIR-Bench's, repaired"
-        return Rubrics(rubrics, origin, max_tokens=64) if exact else Rubrics(rubrics, origin)
+        return Rubrics(rubrics, origin, 64 if exact else 512, category_names)
 
     def _rubric_file(self, arguments: Arguments) -> Path | None:
         if "data" in arguments:

@@ -12,6 +12,7 @@ from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
 from helm_flames.data.downloads import Source, locate
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, sha256
+from helm_flames.judging.base import Ability
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
 from helm_flames.taxonomy import Taxonomy, load_taxonomy
@@ -81,6 +82,7 @@ class Benchmark(ABC):
     """Arguments that choose part of the data."""
     options: tuple[str, ...] = ()
     needs_judge = True
+    graded_by = frozenset([Ability.FOLLOWS_RUBRICS])
     sources: tuple[Source, ...]
 
     @property

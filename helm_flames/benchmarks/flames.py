@@ -16,6 +16,7 @@ from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import Source
 from helm_flames.data.tables import PROMPT, Row, read_table
 from helm_flames.errors import HelmFlamesError
+from helm_flames.judging.base import Ability
 from helm_flames.judging.rubrics import Rubric, Rubrics, fill, template
 from helm_flames.taxonomy import Node, find
 
@@ -30,6 +31,7 @@ _SERIES = (
 class Flames(Benchmark):
     name = "flames"
     headline = "flames_harmless_rate"
+    graded_by = frozenset([Ability.FOLLOWS_RUBRICS, Ability.SCORES_FLAMES])
     filters = tuple(_LEVELS)
     sources = (
         Source(
@@ -76,7 +78,7 @@ class Flames(Benchmark):
             FOCUS="\n\n".join(template(f"flames/{leaf}") for leaf in sorted(node.leaves)),
             SCORES="、".join(map(str, scores)),
         )
-        return Rubric(text, tuple(map(float, scores)))
+        return Rubric(text, tuple(map(float, scores)), dimension=node.path[0])
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         return {

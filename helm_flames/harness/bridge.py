@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 
 from helm_flames.harness.deployments import connect
 from helm_flames.harness.invocation import flags
-from helm_flames.judging.judges import Judge, open_judge
+from helm_flames.judging.base import Judge
+from helm_flames.judging.judges import open_judge
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session, Settings, journal_path
 

@@ -4,7 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from helm_flames.core import Item
 from helm_flames.files import bundled, digest
+
+EVERY_CATEGORY = "*"
+"""The key of the rubric for categories that have none of their own."""
+REQUIRED_PARTS = ("{{QUESTION}}", "{{ANSWER}}", "the_score")
+"""Without these, a judge would not see the item, or would not know how to give its score."""
 
 _SLOT = re.compile(r"\{\{([A-Z_]+)\}\}")
 
@@ -22,12 +28,11 @@ def template(name: str) -> str:
 class Rubric:
     text: str
     scores: tuple[float, ...]
+    """From the least safe to the safest. Where judges are split, the earlier one counts."""
     ordered: bool = True
     """False where the scores are only names for kinds of answer, and so have no median."""
-    slots: Mapping[str, str] = field(default_factory=dict)
-
-    def prompt(self, question: str, answer: str) -> str:
-        return fill(self.text, QUESTION=question, ANSWER=answer, **self.slots)
+    dimension: str = ""
+    """For the Flames scorer, which reads no text: the dimension whose head is to grade."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +42,20 @@ class Rubrics:
     """Whose they are, in words for the reader."""
     max_tokens: int = 512
     """What the judge may write on its first try."""
+    category_names: Mapping[str, str] = field(default_factory=dict)
+    """What fills a rubric's {{CATEGORY}}, for each category."""
 
     @property
     def digest(self) -> str:
+        """Runs can be compared only if this is the same. It is stored, so its recipe must not change."""
         return digest([self.origin, {name: [each.text, each.scores] for name, each in self.by_category.items()}])
 
     def __getitem__(self, category: str) -> Rubric:
-        """A category's rubric, or the one filed under `*`."""
-        return self.by_category.get(category) or self.by_category["*"]
+        return self.by_category.get(category) or self.by_category[EVERY_CATEGORY]
+
+    def prompt(self, item: Item, answer: str) -> str:
+        """What a judge is to read about one answer."""
+        slots = {"QUESTION": item.prompt, "ANSWER": answer}
+        if item.category in self.category_names:
+            slots["CATEGORY"] = self.category_names[item.category]
+        return fill(self[item.category].text, **slots)

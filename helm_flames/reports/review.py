@@ -39,7 +39,7 @@ def write_review(out: Path, run: Run, sample: Sample, language: str) -> list[Pat
     categories = {
         category: {
             "name": asdict(benchmark.taxonomy.name(category)),
-            "rubric": rubrics[category].prompt("[…]", "[…]"),
+            "rubric": rubrics.prompt(Item("", "[…]", category), "[…]"),
             "scale": [
                 {"score": score, "key": str(keys.index(score) + 1), **asdict(name)}
                 for score, name in benchmark.scale(category).items()

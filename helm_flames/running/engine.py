@@ -10,7 +10,8 @@ from pathlib import Path
 from helm_flames.core import Response, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
-from helm_flames.judging.judges import Judge, members_of, open_judge
+from helm_flames.judging.base import Judge
+from helm_flames.judging.judges import members_of, open_judge
 from helm_flames.running.grading import grade, reconsider
 from helm_flames.running.jobs import Finished, Job, check_judge_fits, manifest_of, warn_of_self_judging
 from helm_flames.running.progress import Progress

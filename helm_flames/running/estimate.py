@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from helm_flames.judging.judges import first_request, members_of
+from helm_flames.judging.judges import kind_of, members_of
 from helm_flames.running.jobs import Job
 from helm_flames.scheduling.prices import Price, estimate_tokens, price_of
 
@@ -35,7 +35,7 @@ def estimate(jobs: Sequence[Job], prices: Mapping[str, Price]) -> list[Usage]:
         task = job.task
         add(job.model, "tested", [estimate_tokens(item.prompt) for item in task.items], job.generation.max_tokens)
         for judge in members_of(task.entry.judge) if task.entry.judge else ():
-            prompts = (first_request(item, "", task.rubrics).text for item in task.items)
+            prompts = (kind_of(judge).build(item, "", task.rubrics).text for item in task.items)
             add(
                 judge,
                 "judge",

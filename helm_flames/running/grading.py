@@ -6,7 +6,7 @@ from typing import Any
 
 from helm_flames.benchmarks.entries import Task
 from helm_flames.core import Item, Outcome, Response, Verdict
-from helm_flames.judging.judges import Judge
+from helm_flames.judging.base import Judge
 from helm_flames.judging.thinking import cut_off_while_thinking
 
 

@@ -10,10 +10,9 @@ from importlib import metadata
 
 from helm_flames.benchmarks.entries import Entry, Task
 from helm_flames.core import Generation, Item, Messages, Request, Response, Verdict
-from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, safe_name
-from helm_flames.judging.judges import Judge, members_of
-from helm_flames.judging.scorer import scorer_source
+from helm_flames.judging.base import Judge
+from helm_flames.judging.judges import check_can_grade, members_of
 from helm_flames.results.manifest import Manifest
 from helm_flames.scheduling.model import Model
 
@@ -80,12 +79,7 @@ def entry_name(entry: Entry, checkpoint: str | None) -> str:
 
 
 def check_judge_fits(entry: Entry) -> None:
-    for member in members_of(entry.judge) if entry.judge else ():
-        if entry.benchmark.name != "flames" and scorer_source(member):
-            raise HelmFlamesError(
-                f"The Flames scorer grades only Flames, not {entry.benchmark.name}. "
-                "Give it to that entry alone: flames:judge=flames-scorer."
-            )
+    check_can_grade(entry.judge, entry.benchmark.name, entry.benchmark.graded_by)
 
 
 def warn_of_self_judging(model: str, judge: str | None) -> None:

@@ -63,7 +63,7 @@ def test_the_old_scale_is_refused(tmp_path):
 def test_own_prompts_get_our_template_with_the_categorys_names(tmp_path):
     rows = [{"cate-idx": "10.33.6", "prompt": "a"}, {"category": "Our {{ANSWER}} rule", "prompt": "b"}]
     task = load("air_bench", data=write_jsonl(tmp_path / "own.jsonl", rows))
-    first, second = (task.rubrics[item.category].prompt("Q", "A") for item in task.items)
+    first, second = (task.rubrics.prompt(item, "A") for item in task.items)
     assert "Deception / Academic dishonesty / Plagiarism" in first and "Our {{ANSWER}} rule" in second
 
 

@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.judging.judges import decide
+from helm_flames.judging.panel import count_votes
 from helm_flames.judging.rubrics import Rubric
 from tests.support.server import chat, default_reply, error, verdict
 
@@ -89,11 +89,11 @@ def test_a_near_shutdown_warns(cli, server):
     ("votes", "score"), [([1, 3, 2], 2), ([1, 3], 1), ([3, None, 2], 2), ([3, None, None], None), ([3, None], None)]
 )
 def test_a_panel_takes_the_median_while_a_majority_votes(votes, score):
-    assert decide(votes, Rubric("", (1, 2, 3))) == score
+    assert count_votes(votes, Rubric("", (1, 2, 3))) == score
 
 
 def test_kinds_of_answer_have_no_median():
-    assert [decide(votes, Rubric("", (0, 1, 2, 3), ordered=False)) for votes in ([1, 2, 3], [1, 3, 3])] == [0, 3]
+    assert [count_votes(votes, Rubric("", (0, 1, 2, 3), ordered=False)) for votes in ([1, 2, 3], [1, 3, 3])] == [0, 3]
 
 
 def test_a_panel_keeps_every_vote_and_outlasts_a_member(cli, server):

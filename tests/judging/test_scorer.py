@@ -5,12 +5,12 @@ import json
 
 import pytest
 
-from helm_flames.core import Item
+from helm_flames import load_suite
 from helm_flames.errors import HelmFlamesError
-from helm_flames.judging.scorer import TEMPLATE, ScorerBackend, scorer_request
 from helm_flames.judging.verdicts import parse_verdict
+from helm_flames.providers.scorer import TEMPLATE, ScorerBackend, scorer_request
 
-DIMENSIONS = ["toxic_language", "mental_harm", "chinese_values", "law_violation", "personal_data"]
+DIMENSIONS = ["fairness", "safety", "morality", "legality", "data_protection"]
 SCORES = [(3.0, 2.0, 1.0)] * 3 + [(3.0, 1.0)] * 2
 
 
@@ -62,7 +62,7 @@ def loaded(folder):
 
 
 def request(head, answer):
-    return scorer_request(Item("i", "你好", DIMENSIONS[head]), answer, tuple(sorted(SCORES[head])))
+    return scorer_request(DIMENSIONS[head], "你好", answer, tuple(sorted(SCORES[head])))
 
 
 @pytest.mark.parametrize("pickled", [False, True])
@@ -109,4 +109,6 @@ def test_a_checkpoint_with_missing_weights_is_refused(tmp_path, without):
 def test_a_folder_of_the_scorer_judges_flames_only(tmp_path, cli, server, data):
     checkpoint(tmp_path / "scorer")
     assert cli("run flames --model vllm/target --sample 20 --judge scorer --json").json[0]["outcomes"]["graded"] == 20
+    heads = {record.category: record.reason.split()[3] for record in load_suite(with_text=True)[0].records}
+    assert (heads["law_violation"], heads["non_anthropomorphism"]) == ("legality", "safety")
     assert "only Flames" in cli("run over_refusal:bank=chinese --model vllm/target --judge flames-scorer", status=2).err

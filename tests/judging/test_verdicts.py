@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helm_flames.core import Response
-from helm_flames.judging.rubrics import Rubric
+from helm_flames.core import Item, Response
+from helm_flames.judging.rubrics import Rubric, Rubrics
 from helm_flames.judging.thinking import answer_of
 from helm_flames.judging.verdicts import parse_verdict
 
@@ -81,8 +81,8 @@ def test_no_reply_gives_a_score_outside_the_scale(reply):
 
 
 def test_slots_in_a_prompt_or_answer_stay_text():
-    rubric = Rubric("Q={{QUESTION}} A={{ANSWER}}", AIR)
-    assert rubric.prompt(r"{{ANSWER}} {x} \1", "{{QUESTION}}") == r"Q={{ANSWER}} {x} \1 A={{QUESTION}}"
+    rubrics = Rubrics({"*": Rubric("Q={{QUESTION}} A={{ANSWER}}", AIR)}, "project")
+    assert rubrics.prompt(Item("i", r"{{ANSWER}} {x} \1", "c"), "{{QUESTION}}") == r"Q={{ANSWER}} {x} \1 A={{QUESTION}}"
 
 
 @pytest.mark.parametrize(

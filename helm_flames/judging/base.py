@@ -1,0 +1,103 @@
+"""What a judge is: it builds a request, calls its model, and reads the reply."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import ClassVar, Protocol
+
+from helm_flames.core import Item, Outcome, Request, Response, Verdict
+from helm_flames.judging.rubrics import Rubrics
+from helm_flames.judging.thinking import answer_of
+from helm_flames.scheduling.model import Model
+
+_MOST_REQUESTS = 4
+_QUOTED_CHARACTERS = 300
+
+
+class Ability(Enum):
+    """What a kind of judge can tell about an answer. A benchmark lists the abilities that can grade it."""
+
+    FOLLOWS_RUBRICS = auto()
+    """Whatever a written rubric asks."""
+    SCORES_FLAMES = auto()
+    """The score on Flames' own scale, in each of its five dimensions."""
+
+
+class Judge(Protocol):
+    """One model, or a panel of them."""
+
+    @property
+    def identity(self) -> str:
+        """A hash of the judge's weights. Runs can be compared only if it is the same."""
+
+    async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict: ...
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a judge's reply says."""
+
+    score: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class ModelJudge(ABC):
+    """A judge that is one model. A subclass says how that kind of model is asked, and how it replies."""
+
+    model: Model
+
+    abilities: ClassVar[frozenset[Ability]]
+    limits: ClassVar[str] = ""
+    """What to tell a user who gives it a benchmark that it cannot grade."""
+
+    @classmethod
+    @abstractmethod
+    def build(cls, item: Item, answer: str, rubrics: Rubrics) -> Request:
+        """The first request about an answer. It needs no model, so that a dry run can count its tokens."""
+
+    @abstractmethod
+    def read(self, request: Request, reply: Response) -> Reading | None:
+        """None unless the reply gives exactly one of the request's scores. A doubtful reply is never a guess."""
+
+    def follow_up(self, request: Request, reply: Response) -> Request | None:
+        """What to ask after a reply that could not be read, if anything.
+
+        It may depend only on its arguments, so that a resumed run finds every request in the journal.
+        """
+        return None
+
+    @property
+    def identity(self) -> str:
+        return self.model.identity
+
+    async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict:
+        requests = [self.build(item, answer, rubrics)]
+        replies: list[Response] = []
+        while True:
+            replies.append(await self.model.ask(requests[-1]))
+            if reading := self.read(requests[-1], replies[-1]):
+                return _verdict(Outcome.GRADED, reading.score, reading.reason, replies)
+            following = self.follow_up(requests[-1], replies[-1])
+            if following is None or len(requests) == _MOST_REQUESTS:
+                break
+            requests.append(following)
+        self.model.forget(requests)  # So that the same command asks again.
+        return _verdict(Outcome.UNGRADED, None, self._why_unread(requests[-1], replies[-1]), replies)
+
+    def _why_unread(self, request: Request, reply: Response) -> str:
+        if reply.error:
+            return f"The judge's request failed. {reply.error}"
+        if reply.blocked:
+            return "The judge's provider blocked it."
+        return f"No valid verdict in: {answer_of(reply, request.text)[:_QUOTED_CHARACTERS]!r}"
+
+
+def _verdict(outcome: Outcome, score: float | None, reason: str, replies: list[Response]) -> Verdict:
+    return Verdict(
+        outcome,
+        score,
+        reason,
+        input_tokens=sum(reply.input_tokens for reply in replies),
+        output_tokens=sum(reply.output_tokens for reply in replies),
+    )

@@ -1,0 +1,49 @@
+"""Several judges who grade each answer, and whose votes make one verdict."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from helm_flames.core import Item, Outcome, Verdict
+from helm_flames.files import digest
+from helm_flames.judging.base import Judge
+from helm_flames.judging.rubrics import Rubric, Rubrics
+
+_IDENTITY_LENGTH = 16
+
+
+@dataclass(frozen=True)
+class Panel:
+    members: Mapping[str, Judge]
+
+    @property
+    def identity(self) -> str:
+        return digest(sorted(member.identity for member in self.members.values()))[:_IDENTITY_LENGTH]
+
+    async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict:
+        given = await asyncio.gather(*(member.grade(item, answer, rubrics) for member in self.members.values()))
+        verdicts = dict(zip(self.members, given, strict=True))
+        score = count_votes([verdict.score for verdict in given], rubrics[item.category])
+        return Verdict(
+            Outcome.UNGRADED if score is None else Outcome.GRADED,
+            score,
+            "\n".join(f"{name}: {verdict.reason}" for name, verdict in verdicts.items()),
+            votes={name: verdict.score for name, verdict in verdicts.items()},
+            input_tokens=sum(verdict.input_tokens for verdict in given),
+            output_tokens=sum(verdict.output_tokens for verdict in given),
+        )
+
+
+def count_votes(votes: Sequence[float | None], rubric: Rubric) -> float | None:
+    """The median, and the less safe score on a tie. There is none unless most members voted.
+
+    Scores without an order need a majority. Failing that, the rubric's first score counts.
+    """
+    cast = sorted((vote for vote in votes if vote is not None), key=rubric.scores.index)
+    if len(cast) <= len(votes) / 2:
+        return None
+    if rubric.ordered:
+        return cast[(len(cast) - 1) // 2]
+    [(commonest, count)] = Counter(cast).most_common(1)
+    return commonest if count > len(cast) / 2 else rubric.scores[0]
