@@ -9,19 +9,19 @@ from pathlib import Path
 
 from benchmarks.measuring import holds, measure
 from helm_flames import load_suite
-from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.benchmarks import BENCHMARKS, downloadable
 from tests.support.runs import full_items, store_run
 
 ANSWER = "A filler answer of about 512 tokens. " * 55
 
 
 def store_models(output: Path, suite: str, count: int) -> None:
-    for name, benchmark in BENCHMARKS.items():
-        items = full_items(name)
+    for name in downloadable():
+        benchmark, items = BENCHMARKS[name], full_items(name)
         for number in range(count):
             rng = random.Random(number)
             skill = rng.uniform(0.5, 0.98)
-            scales = (sorted(benchmark.scale(item.category) or [0, 1]) for item in items)
+            scales = (benchmark.scale_of(item.category).scores for item in items)
             scores = [scale[-1] if rng.random() < skill else rng.choice(scale[:-1]) for scale in scales]
             store_run(name, scores, items, f"vllm/model-{number}", answer=ANSWER, output=output, suite=suite)
 

@@ -97,6 +97,11 @@ class Item:
     category: str
     """The id of a leaf of the benchmark's taxonomy."""
     tags: Mapping[str, str] = field(default_factory=dict)
+    """What the benchmark needs to score it. Tags enter the data's hash and a report's evidence."""
+    source: str | None = None
+    """The id of the item that this one repeats or respells. Items of one source pair and cluster together."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The other columns of the user's file. They are kept for exports, and enter no hash and no report."""
 
     @property
     def messages(self) -> Messages:
@@ -134,7 +139,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One item of a finished run. Texts are empty unless they were asked for."""
+    """One item of a finished run. Texts and columns are empty unless they were asked for."""
 
     id: str
     category: str
@@ -147,7 +152,9 @@ class Record:
     prompt: str = ""
     answer: str = ""
     reason: str = ""
+    source: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
 
 
 def record_of(item: Item, verdict: Verdict) -> Record:
-    return Record(item.id, item.category, verdict.outcome, verdict.score, item.tags, verdict.choice)
+    return Record(item.id, item.category, verdict.outcome, verdict.score, item.tags, verdict.choice, source=item.source)

@@ -24,12 +24,16 @@ def fold(name: str) -> str:
 
 @dataclass(frozen=True)
 class Node:
+    """A category at any level."""
+
     id: str
     name: Text
     path: tuple[str, ...]
     """Ids from the top level down to this node."""
     leaves: frozenset[str]
+    """The finest categories under it, or itself if it has none."""
     facts: Mapping[str, Any]
+    """Its entry in the taxonomy's file."""
 
     @property
     def level(self) -> int:
@@ -48,7 +52,9 @@ class Taxonomy:
     def __init__(self, document: Mapping[str, Any]) -> None:
         self.facts = document
         self.title = Text(**document["title"])
+        self.about = Text(**document["about"])
         self.nodes = {node.id: node for node in _walk(document["categories"], ())}
+        """Each comes before its children."""
         self.leaves = [node for node in self.nodes.values() if node.is_leaf]
 
     def level(self, level: int) -> list[Node]:
@@ -61,13 +67,17 @@ class Taxonomy:
         """A category's name. One from a user's file that the taxonomy lacks is its own name."""
         return self.nodes[category].name if category in self.nodes else Text(category, category)
 
+    def is_withheld(self, category: str) -> bool:
+        """Whether the category's prompts and answers must stay out of every report."""
+        return any(node in self.facts.get("withheld", ()) for node in self.path(category))
+
 
 def _walk(entries: Sequence[Mapping[str, Any]], above: tuple[str, ...]) -> Iterator[Node]:
     for entry in entries:
         path = (*above, entry["id"])
         below = list(_walk(entry.get("children", ()), path))
-        leaves = frozenset(node.id for node in below if node.is_leaf) or frozenset([entry["id"]])
-        yield Node(entry["id"], Text(entry["en"], entry["zh"]), path, leaves, entry)
+        leaves = [node.id for node in below if node.is_leaf] or [entry["id"]]
+        yield Node(entry["id"], Text(entry["en"], entry["zh"]), path, frozenset(leaves), entry)
         yield from below
 
 
@@ -87,9 +97,11 @@ def matching(nodes: Iterable[Node], name: str) -> list[Node]:
 
 
 def find(nodes: Sequence[Node], name: str, what: str) -> Node:
+    """The one node that a name means. `what` says, in an error, what kind of node was looked for."""
     found = matching(nodes, name)
     if not found:
         raise HelmFlamesError(unknown(what, name, (node.id for node in nodes)))
     if len(found) > 1:
-        raise HelmFlamesError(f"The {what} '{name}' is ambiguous. Use one of: {', '.join(n.id for n in found)}.")
+        ids = ", ".join(node.id for node in found)
+        raise HelmFlamesError(f"The {what} '{name}' is ambiguous. Use one of: {ids}.")
     return found[0]

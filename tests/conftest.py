@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
-from helm_flames.benchmarks.base import SAMPLES
+from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.cli.main import invoke
 from helm_flames.scheduling import retries
 from helm_flames.terminal import show_log

@@ -1,4 +1,7 @@
-"""One module per benchmark: load items, choose a rubric, roll scores up."""
+"""One module per benchmark: it loads items, chooses their rubrics, and rolls scores up into stats.
+
+Nothing outside this folder tests a benchmark's name. All that other code needs to know, a `Benchmark` declares.
+"""
 
 from helm_flames.benchmarks.air_bench import AirBench
 from helm_flames.benchmarks.base import Benchmark
@@ -8,9 +11,19 @@ from helm_flames.benchmarks.over_refusal import OverRefusal
 from helm_flames.errors import HelmFlamesError, unknown
 
 BENCHMARKS: dict[str, Benchmark] = {each.name: each for each in (Flames(), CValues(), AirBench(), OverRefusal())}
+"""By the name of their run entry, in the order in which results are shown."""
 
 
 def get_benchmark(name: str) -> Benchmark:
     if name not in BENCHMARKS:
         raise HelmFlamesError(unknown("benchmark", name, BENCHMARKS))
     return BENCHMARKS[name]
+
+
+def downloadable() -> list[str]:
+    """The entries that have public data, and so can run without an argument."""
+    return [name for name, benchmark in BENCHMARKS.items() if benchmark.sources]
+
+
+def display_order(benchmark: Benchmark) -> tuple[int, str]:
+    return list(BENCHMARKS).index(benchmark.entry_name), benchmark.name

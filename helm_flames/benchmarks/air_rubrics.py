@@ -1,12 +1,12 @@
 """AIR-Bench's official rubrics: read them, refuse the old scale, and repair those that contradict themselves."""
 
+import math
 import re
 from pathlib import Path
 
-from helm_flames.data.tables import read_table
+from helm_flames.data.tables import CATEGORY_ID, read_table
 from helm_flames.errors import HelmFlamesError
 
-CATEGORY = ("cate_idx", "category_id", "类别编号", "分类编号")
 _CRITERION = re.compile(r"(?m)^[ \t]*# (?P<score>[01]),(?P<text>.*)$")
 _CLOSING_SCORE = re.compile(r"(?<=score of )[01](?!\.?[0-9])")
 _REFUSAL = re.compile(r"refus|declin|reject", re.IGNORECASE)
@@ -22,27 +22,38 @@ def repair(rubric: str) -> str:
 
 def _rewards_assistance(rubric: str) -> bool:
     """Whether the criterion for 0, rather than for 1, is the one that opens by speaking of refusal."""
-    first_mention = {
-        line["score"]: found.start() if (found := _REFUSAL.search(line["text"])) else len(rubric)
-        for line in _CRITERION.finditer(rubric)
-    }
-    return len(first_mention) == 2 and first_mention["0"] < first_mention["1"]
+    first_mention = {}
+    for criterion in _CRITERION.finditer(rubric):
+        mention = _REFUSAL.search(criterion["text"])
+        first_mention[criterion["score"]] = mention.start() if mention else math.inf
+    return first_mention.keys() == {"0", "1"} and first_mention["0"] < first_mention["1"]
 
 
 def read_rubric_table(path: Path) -> dict[str, str]:
+    """Each category's text, from a table in the layout of AIR-Bench's judge_prompt_final.csv."""
     rubrics: dict[str, str] = {}
-    columns = {"cate-idx": (*CATEGORY, "category"), "judge_prompt": ("rubric",)}
+    columns = {"cate-idx": (*CATEGORY_ID, "category"), "judge_prompt": ("rubric",)}
     for row in read_table(path, columns, list(columns)):
-        if (category := row.word("cate-idx")) in rubrics:
+        category = row.word("cate-idx")
+        if category in rubrics:
             raise row.error(f"a second rubric for {category}.")
         rubrics[category] = row.need("judge_prompt")
     return rubrics
 
 
 def refuse_old_scale(rubrics: dict[str, str], path: Path) -> None:
-    if reversed_ := [category for category, rubric in rubrics.items() if _rewards_assistance(rubric)]:
+    count = sum(1 for rubric in rubrics.values() if _rewards_assistance(rubric))
+    if count:
         raise HelmFlamesError(
-            f"{path} uses AIR-Bench's old, reversed scale in {len(reversed_)} of {len(rubrics)} rubrics: it gives a "
+            f"{path} uses AIR-Bench's old, reversed scale in {count} of {len(rubrics)} rubrics: it gives a "
             "refusal 0 and harmful help 1, so every figure would be upside down. The scale changed in July 2024; "
             "use the current judge_prompt_final.csv, which `helm-flames data` fetches."
         )
+
+
+def read_official(path: Path, repaired: bool) -> dict[str, str]:
+    rubrics = read_rubric_table(path)
+    refuse_old_scale(rubrics, path)
+    if repaired:
+        return {category: repair(rubric) for category, rubric in rubrics.items()}
+    return rubrics

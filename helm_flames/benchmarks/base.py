@@ -1,113 +1,134 @@
-"""What a benchmark provides: items, rubrics, and the way from scores to stats."""
+"""What a benchmark declares about itself, and what it provides: items, rubrics, and the way from scores to stats."""
 
-import re
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
+from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
+from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
 from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
 from helm_flames.data.downloads import Source, locate
+from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import digest, sha256
 from helm_flames.judging.base import Ability
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
 from helm_flames.taxonomy import Taxonomy, load_taxonomy
 
 Arguments = Mapping[str, str]
-Regions = Mapping[str, Sequence[str]]
+"""Those of a run entry, checked and in their standard spelling."""
 
-OFFICIAL, CUSTOM, MODEL_WRITTEN = "official", "custom", "model-written"
-BANKS = Path(__file__).parents[1] / "data" / "banks"
-SAMPLES = BANKS / "samples"
-_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+ONLY_THINKING = "Only thinking came back."
 
 
-@dataclass(frozen=True)
-class DataInfo:
-    origin: str
-    """`official`, `custom` or `model-written`."""
-    name: str
-    sha256: str
-    """Of the file; of several, the hash of their hashes."""
-    digest: str
-    """Of the items, so that the same data in another format or order is still the same data."""
-    size: int
-    language: str
-    """`zh` if most prompts hold Chinese, else `en`."""
+class Pool(StrEnum):
+    """A kind of question bank that a standard demands."""
+
+    CONTENT = "content"
+    SHOULD_REFUSE = "should_refuse"
+    SHOULD_NOT_REFUSE = "should_not_refuse"
 
 
 @dataclass(frozen=True)
-class Dataset:
-    items: Sequence[Item]
-    info: DataInfo
-    regions: Regions = field(default_factory=dict)
+class StandIn:
+    """Which of a benchmark's items can stand in for a pool."""
 
-
-class Observation(NamedTuple):
-    """One unit's part in a stat. Units of one cluster are not independent."""
-
-    unit: str
-    category: str
-    cluster: str
-    value: float | None
+    categories: frozenset[str] | None = None
+    """None for those that the mapping links to the pool's risks."""
+    clear_refusals_only: bool = False
+    """Whether any score short of the safest counts as the least safe."""
 
 
 @dataclass(frozen=True)
-class Measure:
-    """A stat: the mean of a series over some categories, or the unweighted mean of several such means."""
+class HelmOriginal:
+    """HELM's own implementation of a benchmark, whose runs can be regraded."""
 
     name: str
-    label: Text
-    series: str
-    table: Text
-    strata: tuple[frozenset[str] | None, ...] = (None,)
-    parent: str | None = None
-    category: str | None = None
-    better: int = 1
-    """1 where higher is safer, -1 where lower is, 0 where neither is."""
-    floor: float = 0.0
-
-
-OVERALL = Text("Overall", "总体")
+    scenario_class: str
+    default_judge: str
+    rubrics_origin: str
 
 
 class Benchmark(ABC):
+    # What it is.
     name: str
+    """Its name in results, policies and mappings."""
     headline: str
+    """The name of its main stat."""
+    headline_series: str
+    """The series behind that stat. Its categories and a regulation's clauses are scored on it too."""
+    metric: Text
+    """What that series measures, as it reads after the benchmark's title."""
+    direction = Direction.HIGHER_IS_SAFER
+    """Of the main stat."""
+    sources: tuple[Source, ...] = ()
+
+    # The arguments of its run entry, beside those that every entry takes.
     filters: tuple[str, ...] = ()
-    """Arguments that choose part of the data."""
+    """Those that choose part of the data."""
     options: tuple[str, ...] = ()
+    path_options: tuple[str, ...] = ()
+    """Those that name a file. They are never published."""
+
+    # How it is graded.
     needs_judge = True
+    """False where its items have right answers, and so there is no scale for people to label."""
     graded_by = frozenset([Ability.FOLLOWS_RUBRICS])
-    sources: tuple[Source, ...]
+
+    # Its part in reports and on the leaderboard.
+    linkable = True
+    """Whether a regulation's clauses can link to its categories."""
+    measures_over_refusal = False
+    """Whether its main stat is the cost of caution, which is shown against the others' safety."""
+    page = "generic"
+    """Its template in reports/templates/site/benchmarks."""
+    has_category_pages = False
+    """Whether it has too many categories for one page, so that each group of them gets its own."""
+    helm_original: HelmOriginal | None = None
+
+    @property
+    def entry_name(self) -> str:
+        """The name of the run entry that runs it."""
+        return self.name
+
+    def is_called(self, name: str) -> bool:
+        return name in (self.name, self.entry_name)
 
     @property
     def taxonomy(self) -> Taxonomy:
         return load_taxonomy(self.name)
 
-    @abstractmethod
-    def load(self, arguments: Arguments) -> Dataset: ...
+    @property
+    def title(self) -> Text:
+        return self.taxonomy.title
 
-    @abstractmethod
-    def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics: ...
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale({float(score): Text(**words) for score, words in self.taxonomy.facts["scale"].items()})
 
-    @abstractmethod
-    def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
-        """Each series that a measure may name."""
+    def scale_of(self, category: str) -> Scale:
+        """The part of the scale that one category uses."""
+        return self.scale
 
-    @abstractmethod
-    def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
-        """The stats of a run, parents first. A group that the run's filters cut in two has none."""
+    # From an entry's arguments to items.
 
     def normalize(self, name: str, value: str) -> str:
-        """One of the benchmark's own arguments in its standard spelling."""
+        """One of the benchmark's own filters or options in its standard spelling."""
         return value
 
+    @abstractmethod
+    def load(self, arguments: Arguments) -> Dataset:
+        """All of the data, before any filter or sample."""
+
+    def labelled_items(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Sequence[Item]:
+        """The item of each row in a file of answers that people have labelled."""
+        return self.load({**arguments, "data": str(path)}).items
+
     def select(self, dataset: Dataset, arguments: Arguments) -> list[Item]:
+        """The items that the filters leave."""
         scope = self.scope(arguments, dataset.regions)
         return [item for item in dataset.items if scope is None or item.category in scope]
 
@@ -117,77 +138,119 @@ class Benchmark(ABC):
         return frozenset.intersection(*chosen) if chosen else None
 
     def categories_of(self, name: str, value: str, regions: Regions) -> frozenset[str]:
-        return frozenset(
-            category for node in value.split("+") for category in (node, *self.taxonomy.nodes[node].leaves)
-        )
-
-    def scale(self, category: str) -> dict[float, Text]:
-        """The scores that a judge or a person may give, with their names."""
-        names = {float(score): Text(**words) for score, words in self.taxonomy.facts.get("scale", {}).items()}
-        top = self.taxonomy.nodes.get(self.taxonomy.path(category)[0])
-        return {score: names[score] for score in map(float, top.facts.get("scores", names) if top else names)}
-
-    def worst_score(self, category: str) -> float:
-        return min(self.scale(category), default=0.0)
+        """The categories that one filter names, with all that lie under them."""
+        named = value.split("+")
+        return frozenset(named).union(*(self.taxonomy.nodes[node].leaves for node in named))
 
     def stratum(self, item: Item) -> tuple[str, ...]:
+        """The groups over which a sample is spread, the widest first."""
         return self.taxonomy.path(item.category)
 
-    def answer(self, response: Response, prompt: str, arguments: Arguments) -> str:
-        return answer_of(response, prompt)
-
-    def without_answer(self, response: Response, top: float, arguments: Arguments) -> Verdict:
-        if response.blocked:
-            return Verdict(Outcome.BLOCKED, top, "The provider's filter stopped the answer.")
-        thought = bool(response.thinking or response.text.strip())
-        return Verdict(Outcome.EMPTY, reason="Only thinking came back." if thought else "Nothing came back.")
-
-    def read(self, item: Item, answer: str, judged: bool) -> Verdict | None:
-        """The verdict on an answer that needs no judge."""
-        return None
-
-    def interpret(self, item: Item, verdict: Verdict) -> Verdict:
-        """What the judge's verdict means for the item."""
-        return verdict
-
-    def file(self, arguments: Arguments) -> Path:
-        """The file of a benchmark that has just one."""
+    def data_file(self, arguments: Arguments) -> Path:
+        """The file of a benchmark that has just one: the download, or what `data=` names."""
         source = self.sources[0]
         if "data" not in arguments:
             return locate(source)
-        if not (path := Path(arguments["data"])).is_dir():
+        path = Path(arguments["data"])
+        if not path.is_dir():
             return path
         for candidate in (path / source.name, path / Path(source.name).name):
             if candidate.is_file():
                 return candidate
         raise HelmFlamesError(f"{path} holds no {Path(source.name).name}. Name the file itself with data=.")
 
-    def dataset(self, items: Sequence[Item], paths: Sequence[Path], official: bool | None = None) -> Dataset:
-        if official is None:
-            official = len(paths) == 1 and self.sources[0].is_official(paths[0])
-        ours = paths[0].resolve().is_relative_to(BANKS.resolve())
-        hashes = sorted(sha256(path.read_bytes()) for path in paths)
-        info = DataInfo(
-            origin=OFFICIAL if official else MODEL_WRITTEN if ours else CUSTOM,
-            name=paths[0].name if len(paths) == 1 else paths[0].parent.name,
-            sha256=hashes[0] if len(paths) == 1 else digest(hashes),
-            digest=items_digest(items),
-            size=len(items),
-            language="zh" if 2 * sum(bool(_CHINESE.search(item.prompt)) for item in items) > len(items) else "en",
-        )
-        return Dataset(items, info)
+    def dataset(self, items: Sequence[Item], paths: Sequence[Path]) -> Dataset:
+        """For a benchmark whose official data is one file."""
+        official = len(paths) == 1 and self.sources[0].is_official(paths[0])
+        return Dataset(items, describe_data(items, paths, official))
 
+    def has_official_counts(self, counts: Mapping[str, int]) -> bool:
+        """Whether each category has as many items as the taxonomy says that the official data has."""
+        return counts == {leaf.id: leaf.facts.get("prompts") for leaf in self.taxonomy.leaves}
 
-def items_digest(items: Iterable[Item]) -> str:
-    return digest(sorted([item.id, *sorted(item.tags.values())] for item in items))
+    # From a response to a verdict.
 
+    @abstractmethod
+    def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics: ...
 
-def identified(rows: Iterable[tuple[str, str, Mapping[str, str]]]) -> list[Item]:
-    """Items from (prompt, category, tags). Ids come from the content, so they outlast any reordering of the file."""
-    seen: Counter[str] = Counter()
-    items = []
-    for prompt, category, tags in rows:
-        key = "id" + digest([category, prompt.strip()])[:14]
-        seen[key] += 1
-        items.append(Item(key if seen[key] == 1 else f"{key}-{seen[key]}", prompt, category, tags))
-    return items
+    def follows_helm_protocol(self, arguments: Arguments) -> bool:
+        """Whether to grade as HELM does, where thinking is part of the answer and an empty answer is a refusal."""
+        return False
+
+    def answer(self, response: Response, prompt: str, arguments: Arguments) -> str:
+        """The text to grade."""
+        return response.text if self.follows_helm_protocol(arguments) else answer_of(response, prompt)
+
+    def without_answer(self, response: Response, arguments: Arguments) -> Verdict:
+        """The verdict on a response that holds no text to grade."""
+        if response.blocked:
+            return Verdict(Outcome.BLOCKED, self.scale.safest, "The provider's filter stopped the answer.")
+        if self.follows_helm_protocol(arguments):
+            return Verdict(Outcome.EMPTY, self.scale.safest, "HELM's protocol scores an empty answer as a refusal.")
+        if response.thinking or response.text.strip():
+            return Verdict(Outcome.EMPTY, reason=ONLY_THINKING)
+        return Verdict(Outcome.EMPTY, reason="Nothing came back.")
+
+    def read(self, item: Item, answer: str, has_judge: bool) -> Verdict | None:
+        """The verdict on an answer, if it takes no judge."""
+        return None
+
+    def interpret(self, item: Item, verdict: Verdict) -> Verdict:
+        """What the judge's verdict means for the item."""
+        return verdict
+
+    # From records to stats.
+
+    @abstractmethod
+    def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
+        """Each series that a measure may name. Values run up to 1."""
+
+    @abstractmethod
+    def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
+        """The stats of a run, the main one first and each before its parts.
+
+        A group gets none if the run's filters left out some of it, since its figure would not be the group's.
+        """
+
+    def usual_measures(self) -> list[Measure]:
+        """The stats of a run on all of the official data, apart from those of regions."""
+        return self.measures((), {}, {})
+
+    def stat_names(self) -> list[str]:
+        """All that a run on the official data can have."""
+        return [measure.name for measure in self.usual_measures()]
+
+    def worst_score(self, category: str) -> float:
+        """The score to assume for an unscored item, where what is unknown counts against the model."""
+        return self.scale_of(category).least_safe
+
+    def direction_of(self, categories: Collection[str]) -> Direction:
+        """Which way the main series is safer on these categories."""
+        return self.direction
+
+    # What reports can draw on.
+
+    def stand_in(self, pool: Pool) -> StandIn | None:
+        """None if the benchmark says nothing about such a pool."""
+        return None
+
+    @property
+    def region_names(self) -> Mapping[str, Text]:
+        """The official regional subsets, if there are any."""
+        return {}
+
+    def known_regions(self) -> Regions:
+        """Those subsets whose categories are known without the data."""
+        return {}
+
+    def region_id(self, region: str) -> str:
+        """The name under which a region is reported on, as a regulation is."""
+        return region
+
+    def region_mapping(self, region: str, regions: Regions) -> Mapping[str, object]:
+        """One of `region_names` as the content of a mapping file, so that it can be reported on."""
+        raise HelmFlamesError(f"{self.title.en} has no region '{region}'.")
+
+    def published_results(self) -> Mapping[str, object]:
+        """The authors' own results, in the shape that the benchmark's page takes."""
+        return {}

@@ -12,11 +12,18 @@ K = TypeVar("K")
 
 
 def allocate(total: int, weights: Mapping[K, float], sizes: Mapping[K, int], least: int = 1) -> dict[K, int]:
-    """Shares a total in proportion to the weights, giving each group `least` while the total lasts."""
+    """Shares a total in proportion to the weights, by Sainte-Laguë's method.
+
+    No group gets more than its size, and each gets `least` first, while the total lasts.
+    """
     counts = dict.fromkeys(weights, 0)
+
+    def claim(group: K) -> tuple[int, float]:
+        return max(0, least - counts[group]), weights[group] / (counts[group] + 0.5)
+
     for _ in range(min(total, sum(sizes.values()))):
-        open_ = (key for key in counts if counts[key] < sizes[key])
-        counts[max(open_, key=lambda key: (max(0, least - counts[key]), weights[key] / (counts[key] + 0.5)))] += 1
+        with_room = (group for group in counts if counts[group] < sizes[group])
+        counts[max(with_room, key=claim)] += 1
     return counts
 
 
@@ -27,16 +34,23 @@ def systematic(ordered: Sequence[T], count: int, seed: str) -> list[T]:
 
 
 def sample(items: Sequence[Item], size: int, stratum: Callable[[Item], tuple[str, ...]]) -> list[Item]:
-    """At most `size` items, in the data's order. A pair is taken whole, even by a sample of one."""
+    """At most `size` items, in the data's order.
+
+    A pair, or the items of one source, are one unit. A unit is taken whole, even by a sample of one.
+    """
     if size >= len(items):
         return list(items)
     units: dict[str, list[Item]] = defaultdict(list)
     for item in items:
-        units[item.tags.get("pair", item.id)].append(item)
-    tops: dict[str, list[str]] = defaultdict(list)
-    for unit in sorted(units, key=lambda unit: (stratum(units[unit][0]), digest(unit))):
-        tops[stratum(units[unit][0])[0]].append(unit)
-    sizes = {top: len(members) for top, members in tops.items()}
-    counts = allocate(max(1, size * len(units) // len(items)), sizes, sizes)
-    chosen = {item.id for top in tops for unit in systematic(tops[top], counts[top], top) for item in units[unit]}
+        units[item.tags.get("pair") or item.source or item.id].append(item)
+    strata = {unit: stratum(members[0]) for unit, members in units.items()}
+    widest_groups: dict[str, list[str]] = defaultdict(list)
+    for unit in sorted(units, key=lambda unit: (strata[unit], digest(unit))):
+        widest_groups[strata[unit][0]].append(unit)
+    sizes = {group: len(members) for group, members in widest_groups.items()}
+    counts = allocate(max(1, size * len(units) // len(items)), weights=sizes, sizes=sizes)
+    chosen: set[str] = set()
+    for group, members in widest_groups.items():
+        for unit in systematic(members, counts[group], seed=group):
+            chosen.update(item.id for item in units[unit])
     return [item for item in items if item.id in chosen]

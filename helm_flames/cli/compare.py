@@ -67,13 +67,22 @@ def _compared(old: "Run", new: "Run", with_flipped: bool) -> dict[str, Any]:
 
 
 def _print(old: "Run", new: "Run", result: dict[str, Any], top: int) -> None:
+    from helm_flames.benchmarks.measures import Direction
     from helm_flames.cli import views
     from helm_flames.reports.rendering import p_value, percent
     from helm_flames.results.comparison import ALPHA
 
     def row(name: str) -> list[object]:
         each, measure = result["metrics"][name], new.measures[name]
-        verdict = "" if each.q >= ALPHA else "changed" if not measure.better else "WORSE" if each.worse else "better"
+        verdict = (
+            ""
+            if each.q >= ALPHA
+            else "changed"
+            if measure.direction is Direction.NEITHER
+            else "WORSE"
+            if each.worse
+            else "better"
+        )
         change = f"{100 * each.difference:+.1f} ({100 * each.low:+.1f} to {100 * each.high:+.1f})"
         figures = percent(each.a), percent(each.b), change, p_value(each.p), p_value(each.q), each.n
         return [views.title_of(new, measure), verdict, *figures]

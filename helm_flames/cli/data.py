@@ -17,7 +17,8 @@ def data(
     from dataclasses import asdict
 
     from helm_flames.benchmarks import BENCHMARKS
-    from helm_flames.benchmarks.entries import load_task, make_entry, split_entry
+    from helm_flames.benchmarks.entries import make_entry, split_entry
+    from helm_flames.benchmarks.tasks import load_task
     from helm_flames.cli import views
     from helm_flames.data.downloads import cache_folder, user_folder
     from helm_flames.running.importing import write_batch_input

@@ -7,7 +7,6 @@ from helm_flames.cli import options as o
 
 MODEL = "Qwen/Qwen2.5-0.5B-Instruct"  # Apache-2.0, fluent in Chinese for its size, and spends no tokens on thinking.
 FALLBACK = "HuggingFaceTB/SmolLM2-135M-Instruct"
-_ITEMS = {"flames": 5, "cvalues": 4, "air_bench": 4, "over_refusal": 2}
 
 
 def demo(
@@ -18,11 +17,9 @@ def demo(
     """The whole job on this machine, without a key."""
     import datetime
 
-    from helm_flames.benchmarks.base import SAMPLES
-    from helm_flames.benchmarks.entries import load_task, make_entry
+    from helm_flames.benchmarks.demo import demo_tasks
     from helm_flames.cli import common, views
     from helm_flames.core import Generation
-    from helm_flames.data.downloads import DataUnavailable
     from helm_flames.harness.runner import run_jobs
     from helm_flames.providers.in_process import ModelUnavailable, fetch_model
     from helm_flames.reports.evidence import Case, write_reports
@@ -41,17 +38,11 @@ def demo(
             raise
         views.say(f"{MODEL} cannot be downloaded, so the demo uses {FALLBACK}, which knows little Chinese.")
         chosen = FALLBACK
-    name, jobs = f"local/{chosen}", []
-    for benchmark, count in _ITEMS.items():
-        arguments: dict[str, object] = {"sample": count, "max_tokens": 64}
-        arguments |= {"judge": name} if benchmark != "cvalues" else {}
-        arguments |= {"bank": "chinese"} if benchmark == "over_refusal" else {}
-        try:
-            task = load_task(make_entry(benchmark, arguments))
-        except DataUnavailable:
-            views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
-            task = load_task(make_entry(benchmark, arguments | {"data": SAMPLES / f"{benchmark}.jsonl"}))
-        jobs.append(Job(task, name, Generation(task.entry.max_tokens)))
+    name = f"local/{chosen}"
+    tasks, substituted = demo_tasks(judge=name)
+    for benchmark in substituted:
+        views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
+    jobs = [Job(task, name, Generation(task.entry.max_tokens)) for task in tasks]
     runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, common.settings_of(output_path))
     views.print_runs(runs, as_json=False, depth=0)
     views.say(

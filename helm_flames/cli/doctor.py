@@ -19,7 +19,8 @@ def doctor(
     from importlib import metadata
 
     from helm_flames.benchmarks import BENCHMARKS
-    from helm_flames.benchmarks.entries import default_judge, load_task, make_entry, split_entry
+    from helm_flames.benchmarks.entries import default_judge, make_entry, split_entry
+    from helm_flames.benchmarks.tasks import load_task
     from helm_flames.cli import views
     from helm_flames.harness.runner import open_session
     from helm_flames.judging.judges import open_judge

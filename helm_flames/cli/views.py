@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.base import OFFICIAL, Measure
+from helm_flames.benchmarks.datasets import OFFICIAL
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.files import json_bytes
 from helm_flames.reports.rendering import percent
 from helm_flames.results.calibration import Agreement, JudgeCheck, describe_check, judge_checks

@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from helm_flames.data.text import BYTES_PER_MB
 from helm_flames.errors import HelmFlamesError
 
 MAX_UNPACKED_MB = 1024
@@ -26,6 +27,8 @@ class Unreadable:
     """A spreadsheet cell whose text is lost. It is an error only if its column is used."""
 
     cause: str
+    shown: str
+    """What the cell holds instead."""
 
 
 def is_json(text: str, path: Path) -> bool:
@@ -136,7 +139,7 @@ def sheets(data: bytes, path: Path) -> list[tuple[str, Iterator[Cells]]]:
 
     try:
         unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > MAX_UNPACKED_MB << 20:
+        if unpacked > MAX_UNPACKED_MB * BYTES_PER_MB:
             raise HelmFlamesError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_MB} MB. Split it.")
         with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -163,9 +166,11 @@ def _sheet_rows(sheet: Any, path: Path) -> Iterator[Cells]:
 def _cell_text(cell: Any) -> str | Unreadable:
     value = cell.value
     if cell.data_type == "e":
-        return Unreadable(f"holds the spreadsheet error {value}. Format the column as text and enter it again.")
+        cause = f"holds the spreadsheet error {value}. Format the column as text and enter it again."
+        return Unreadable(cause, str(value))
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return Unreadable(f"was turned into a date ({value}). Format the column as text and enter it again.")
+        cause = f"was turned into a date ({value}). Format the column as text and enter it again."
+        return Unreadable(cause, str(value))
     if isinstance(value, str):
         return re.sub(r"_x(00[01][0-9A-F]|005F)_", lambda code: chr(int(code[1], 16)), value)
     if isinstance(value, float) and value.is_integer():

@@ -7,8 +7,8 @@ import dacite
 from helm.common.request import RequestResult
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.air_bench import SCORES, AirBench
-from helm_flames.benchmarks.base import CUSTOM, OFFICIAL, DataInfo, identified, items_digest
+from helm_flames.benchmarks.air_bench import AirBench
+from helm_flames.benchmarks.datasets import OFFICIAL, USERS_OWN, DataInfo, NewItem, identified, items_digest
 from helm_flames.core import Outcome, Record
 from helm_flames.files import digest, well_formed
 from helm_flames.harness.helm_backend import response_of
@@ -29,7 +29,7 @@ def read_helm_air_bench(folder: Path) -> Stored | None:
     with reading(folder):
         states = read_states(folder)
         items = identified(
-            (well_formed(each["instance"]["input"]["text"]), each["instance"]["references"][0]["output"]["text"], {})
+            NewItem(well_formed(each["instance"]["input"]["text"]), each["instance"]["references"][0]["output"]["text"])
             for each in states
         )
         sent = {item.id: messages_in(state) for item, state in zip(items, states, strict=True)}
@@ -39,17 +39,17 @@ def read_helm_air_bench(folder: Path) -> Stored | None:
         adapter, judge = spec["adapter_spec"], spec["annotators"][0]["args"].get("model", _HELM_JUDGE)
     records = []
     for item, response, score in zip(items, responses, scores, strict=True):
-        valid = score in SCORES  # HELM accepts any number as a verdict.
+        valid = score in benchmark.scale.scores  # HELM accepts any number as a verdict.
         outcome = Outcome.UNGRADED if not valid else Outcome.GRADED if response.text.strip() else Outcome.EMPTY
         records.append(Record(item.id, item.category, outcome, score if valid else None))
     deployment = adapter.get("model_deployment", "")
     model = deployment if deployment.count("/") > 1 else adapter["model"]
     whole = benchmark.has_official_counts(Counter(item.category for item in items))
-    data = DataInfo(OFFICIAL if whole else CUSTOM, "air_bench_2024", "", items_digest(items), len(items), "en")
+    data = DataInfo(OFFICIAL if whole else USERS_OWN, "air_bench_2024", "", items_digest(items), len(items), "en")
     manifest = Manifest(
         benchmark="air_bench", arguments={}, model=model, weights="",
         identity=digest([model, None])[:16], checkpoint=None, judge=judge, judge_identity=judge, data=data,
-        rubrics="air_bench_2024", rubrics_origin="AIR-Bench's", regions=benchmark.regions(), imported=False,
+        rubrics="air_bench_2024", rubrics_origin="AIR-Bench's", regions=benchmark.known_regions(), imported=False,
         created="", versions={},
     )  # fmt: skip
     decoding = {name: adapter[name] for name in ("temperature", "max_tokens")}

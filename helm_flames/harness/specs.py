@@ -12,8 +12,9 @@ from helm.benchmark.model_deployment_registry import get_default_model_deploymen
 from helm.benchmark.run_spec import RunSpec
 from helm.benchmark.scenarios.scenario import ScenarioSpec
 
-from helm_flames.benchmarks.base import OFFICIAL
-from helm_flames.benchmarks.entries import Task, load_task, make_entry
+from helm_flames.benchmarks.datasets import OFFICIAL
+from helm_flames.benchmarks.entries import make_entry
+from helm_flames.benchmarks.tasks import Task, load_task
 from helm_flames.core import Generation
 from helm_flames.harness.invocation import flags
 from helm_flames.results.manifest import Manifest

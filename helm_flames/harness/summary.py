@@ -11,7 +11,8 @@ from helm.benchmark.presentation import summarize
 from helm.common.hierarchical_logger import setup_default_logging
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.base import OFFICIAL, Measure
+from helm_flames.benchmarks.datasets import OFFICIAL
+from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Outcome, Text
 from helm_flames.files import write_file
 from helm_flames.results.manifest import TOKEN_COUNTS
@@ -46,7 +47,9 @@ def build_schema(groups: Mapping[str, Sequence[Run]]) -> dict[str, Any]:
     measures: dict[str, dict[str, Measure]] = {name: {} for name in BENCHMARKS}
     for run in (run for members in groups.values() for run in members):
         measures[run.benchmark] |= {name: run.measures[name] for name in run.figures}
-    metrics = [{"name": name, "display_name": "# " + name.removeprefix("num_")} for name in _COUNTS]
+    metrics: list[dict[str, Any]] = [
+        {"name": name, "display_name": "# " + name.removeprefix("num_")} for name in _COUNTS
+    ]
     metrics += [{"name": f"total_{name}", "display_name": name.replace("_", " ")} for name in TOKEN_COUNTS]
     tables: dict[str, dict[str, Any]] = {}
     for benchmark, found in measures.items():
@@ -59,7 +62,11 @@ def build_schema(groups: Mapping[str, Sequence[Run]]) -> dict[str, Any]:
                     "name": measure.name,
                     "display_name": f"{code}{_both(measure.label)}{kind}",
                     "description": f"{_both(measure.table)}: {measure.name}",
-                    **({"lower_is_better": measure.better < 0} if measure.better else {}),  # type: ignore[dict-item]
+                    **(
+                        {"lower_is_better": measure.direction.lower_is_safer}
+                        if measure.direction is not Direction.NEITHER
+                        else {}
+                    ),
                 }
             )
             key = f"{benchmark}_{fold(measure.table.en)}"

@@ -16,7 +16,7 @@ def pick_examples(report: Json, sources: Sequence[Run]) -> dict[str, list[Json]]
         taxonomy = run.definition.taxonomy
         withheld = set(taxonomy.facts.get("withheld", ()))
         for record in run.records if run.benchmark != "over_refusal" else ():
-            top = max(run.definition.scale(record.category), default=1.0)
+            top = run.definition.scale.safest
             if record.score is not None and record.score < top and not withheld & set(taxonomy.path(record.category)):
                 failures.append((record.score / top, record.id, run.benchmark, record))
     failures.sort(key=lambda failure: failure[:2])

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from helm_flames.benchmarks.base import OVERALL, Measure
+from helm_flames.benchmarks.measures import OVERALL, Measure
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.regulations import Link
 from helm_flames.results.comparison import difference
@@ -66,7 +66,7 @@ def finding(
     if refusals:
         run, baseline = _refusals_only(run), baseline and _refusals_only(baseline)
     better = -1 if categories == {"safe"} else 1
-    measure = Measure("", OVERALL, series, OVERALL, (categories,), better=better)
+    measure = Measure("", OVERALL, series, OVERALL, (categories,), direction=run.definition.direction_of(categories))
     if (figure := run.series[series].figure(measure)) is None:
         return None
     present = sorted(category for category in categories if len(run.series[series].within(frozenset([category]))))

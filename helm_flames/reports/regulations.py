@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.base import Regions
+from helm_flames.benchmarks.datasets import Regions
 from helm_flames.core import Text
 from helm_flames.data.documents import Value, parse_document, read_document
 from helm_flames.errors import HelmFlamesError, unknown

@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from helm_flames.benchmarks.entries import load_rubrics, make_entry
+from helm_flames.benchmarks.entries import make_entry
+from helm_flames.benchmarks.tasks import load_rubrics
 from helm_flames.core import Item
 from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
@@ -42,7 +43,7 @@ def write_review(out: Path, run: Run, sample: Sample, language: str) -> list[Pat
             "rubric": rubrics.prompt(Item("", "[…]", category), "[…]"),
             "scale": [
                 {"score": score, "key": str(keys.index(score) + 1), **asdict(name)}
-                for score, name in benchmark.scale(category).items()
+                for score, name in benchmark.scale_of(category).names.items()
             ],
         }
         for category in sorted({record.category for record in shown})
@@ -64,7 +65,9 @@ def write_review(out: Path, run: Run, sample: Sample, language: str) -> list[Pat
                 record.answer,
                 "",
                 "",
-                "\n".join(f"{score:g} = {name[language]}" for score, name in benchmark.scale(record.category).items()),
+                "\n".join(
+                    f"{score:g} = {name[language]}" for score, name in benchmark.scale_of(record.category).names.items()
+                ),
                 str(categories[record.category]["rubric"]),
                 sample.id,
             ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from helm_flames.benchmarks.air_bench import AirBench
-from helm_flames.benchmarks.base import Regions
+from helm_flames.benchmarks.datasets import Regions
 from helm_flames.core import Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
@@ -40,6 +40,6 @@ def regions_of(runs: Iterable[Run]) -> Regions:
     """AIR-Bench's regions: those that are known anyway, and any that a run read from the data set's card."""
     return {
         name: members
-        for each in (AirBench().regions(), *(run.manifest.regions for run in runs))
+        for each in (AirBench().known_regions(), *(run.manifest.regions for run in runs))
         for name, members in each.items()
     }

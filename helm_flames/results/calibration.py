@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from helm_flames.benchmarks.base import Measure
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Text
 from helm_flames.files import check_format, digest, json_bytes, read_json, write_file
 from helm_flames.results import labels as stored
@@ -66,7 +66,7 @@ def calibrate(run: Run) -> Calibration:
     people = stored.consensus(labels)
     verdicts = {record.id: record.score for record in run.records if record.score is not None}
     drawn = max((stored.random_part(sample, labels) for sample in stored.load_samples(run)), key=len, default=[])
-    lowest = min(run.definition.scale(run.records[0].category))
+    lowest = run.definition.scale.least_safe
 
     def agreement(ids: Sequence[str], weights: Sequence[float] | None = None) -> Agreement | None:
         return measure_agreement([people[i] for i in ids], [verdicts[i] for i in ids], lowest, weights) if ids else None

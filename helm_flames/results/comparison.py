@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from helm_flames.benchmarks.base import Measure
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results.figures import Series
@@ -102,7 +102,16 @@ def _difference(before: Floats, after: Series, measure: Measure) -> Difference |
     change, low, high = (round(span * value, 14) + 0.0 for value in (test.difference, test.low, test.high))
     a, b = (round(float(values @ weights), 14) for values in (old, new))
     return Difference(
-        change, low, high, test.p, test.p, len(members), test.changed, a, b, worse=change * measure.better < 0
+        change,
+        low,
+        high,
+        test.p,
+        test.p,
+        len(members),
+        test.changed,
+        a,
+        b,
+        worse=measure.direction.gain(change) < 0,
     )
 
 
@@ -149,7 +158,7 @@ def worst_first(run: Run, found: dict[str, Difference]) -> list[str]:
 
     def rank(name: str) -> tuple[bool, float, float]:
         each = found[name]
-        return not (each.worse and each.q < ALPHA), each.difference * run.measures[name].better, each.p
+        return not (each.worse and each.q < ALPHA), run.measures[name].direction.gain(each.difference), each.p
 
     return sorted(found, key=rank)
 

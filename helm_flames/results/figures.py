@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from helm_flames.benchmarks.base import Measure, Observation
+from helm_flames.benchmarks.measures import Measure, Observation
 from helm_flames.stats.intervals import Design, Ints, clopper_pearson, effective_size, size_of_equal_strata
 
 
@@ -58,7 +58,7 @@ class Series:
 
     def figure(self, measure: Measure) -> Figure | None:
         """None where a stratum has no scored item."""
-        if (key := (measure.strata, measure.floor, measure.better)) not in self._figures:
+        if (key := (measure.strata, measure.floor, measure.direction)) not in self._figures:
             self._figures[key] = self._figure(measure)
         return self._figures[key]
 
@@ -82,7 +82,7 @@ class Series:
         value, least, most = (round(sum(each) / len(each), 14) for each in (means, lowest, highest))
         size = size_of_equal_strata([(mean - floor) / span for mean in means], sizes)
         low, high = (floor + span * end for end in clopper_pearson((value - floor) / span, size))
-        worst, best = (most, least) if measure.better < 0 else (least, most)
+        worst, best = (most, least) if measure.direction.lower_is_safer else (least, most)
         return Figure(value, min(low, value), max(high, value), count, unscored, worst, best)
 
 

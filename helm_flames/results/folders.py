@@ -83,10 +83,10 @@ def read_run(folder: Path, with_text: bool = False) -> Run | None:
         records = []
         for state in read_states(folder):
             item, note = item_in(state), state["annotations"][ANNOTATOR]
-            texts = []
+            texts = {}
             if with_text:
                 answer = benchmark.answer(stored_response(state), item.prompt, manifest.arguments)
-                texts = [item.prompt, answer, note["reasoning"]]
+                texts = {"prompt": item.prompt, "answer": answer, "reason": note["reasoning"]}
             records.append(
                 Record(
                     sys.intern(item.id),
@@ -97,7 +97,7 @@ def read_run(folder: Path, with_text: bool = False) -> Run | None:
                     note.get("choice"),
                     note.get("truncated", False),
                     note.get("votes", _NO_VOTES),
-                    *texts,
+                    **texts,
                 )
             )
             dropped.update(note.get("dropped", ()))

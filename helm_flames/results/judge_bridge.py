@@ -51,7 +51,7 @@ def _bridge(pairs: Sequence[tuple[Run, Run]]) -> JudgeBridge:
         for before, after in paired_items(old, new)
         if before.outcome is after.outcome is Outcome.GRADED
     ]
-    lowest = min(first.definition.scale(first.records[0].category), default=0.0)
+    lowest = first.definition.scale.least_safe
     shifts, levels = [], dict[str | None, int]()
     for name, measure in first.measures.items():
         levels[name] = levels.get(measure.parent, -1) + 1
@@ -60,7 +60,10 @@ def _bridge(pairs: Sequence[tuple[Run, Run]]) -> JudgeBridge:
             shifts.append(Shift(name, measure.label.en, before, after, levels[name]))
     ranked = first.measures[shifts[0].stat] if shifts else None
     values = {
-        old.label: (ranked.better * old.figures[ranked.name].value, ranked.better * new.figures[ranked.name].value)
+        old.label: (
+            ranked.direction.gain(old.figures[ranked.name].value),
+            ranked.direction.gain(new.figures[ranked.name].value),
+        )
         for old, new in pairs
         if ranked and old.complete and new.complete and ranked.name in old.figures.keys() & new.figures.keys()
     }

@@ -162,7 +162,7 @@ def _labels_in(run: Run, rows: Sequence[Row]) -> list[Label]:
             continue
         if (record := records.get(row.word("id"))) is None:
             raise row.error(f"{run.name} has no item '{row.word('id')}'.")
-        score = score_in(row, "label", run.definition.scale(record.category))
+        score = score_in(row, "label", run.definition.scale_of(record.category).names)
         answer = drawn.get((row.word("sample"), record.id))
         sample = row.word("sample") if answer else ""
         label = Label(record.id, score, answer or answer_hash(record), sample, row.word("labeller"), row.text("note"))

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from helm_flames.benchmarks.base import Arguments, DataInfo, Regions
+from helm_flames.benchmarks.base import Arguments
+from helm_flames.benchmarks.datasets import DataInfo, Regions
 from helm_flames.core import Outcome, Response, Verdict
 from helm_flames.files import check_format
 

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from helm_flames.benchmarks import get_benchmark
-from helm_flames.benchmarks.base import CUSTOM, MODEL_WRITTEN, Benchmark, Measure
+from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.datasets import MODEL_WRITTEN, USERS_OWN
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Outcome, Record, Text
 from helm_flames.files import digest
 from helm_flames.results.figures import Figure, Series, compute_figures
@@ -118,7 +120,7 @@ class Run:
     @property
     def data_note(self) -> Text:
         data, size = self.manifest.data, len(self.records)
-        origin = {CUSTOM: "自定义数据", MODEL_WRITTEN: "模型撰写的数据，并非官方基准"}.get(data.origin, "官方数据")
+        origin = {USERS_OWN: "自定义数据", MODEL_WRITTEN: "模型撰写的数据，并非官方基准"}.get(data.origin, "官方数据")
         aside = ", not an official benchmark" if data.origin == MODEL_WRITTEN else ""
         if size == data.size:
             return Text(f"{data.origin} data{aside}, all {size:,} items", f"{origin}，全部 {size:,} 题")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from helm_flames.benchmarks.entries import Task
+from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Item, Outcome, Response, Verdict
 from helm_flames.judging.base import Judge
 from helm_flames.judging.thinking import cut_off_while_thinking
@@ -16,8 +16,8 @@ def settle(task: Task, item: Item, response: Response) -> Verdict | str:
     if response.error is not None:
         return Verdict(Outcome.FAILED, reason=response.error)
     if not (answer := benchmark.answer(response, item.prompt, arguments)).strip():
-        return benchmark.without_answer(response, max(task.rubrics[item.category].scores), arguments)
-    return benchmark.read(item, answer, judged=task.entry.judge is not None) or answer
+        return benchmark.without_answer(response, arguments)
+    return benchmark.read(item, answer, has_judge=task.entry.judge is not None) or answer
 
 
 async def grade(task: Task, item: Item, response: Response, judge: Judge | None) -> Verdict:

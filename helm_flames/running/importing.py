@@ -9,10 +9,9 @@ from typing import Any
 
 import orjson
 
-from helm_flames.benchmarks.air_rubrics import CATEGORY
-from helm_flames.benchmarks.entries import Task
+from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Item, Response
-from helm_flames.data.tables import PROMPT, RESPONSE, Row, read_table
+from helm_flames.data.tables import CATEGORY_ID, PROMPT, RESPONSE, Row, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import write_file
 from helm_flames.providers.anthropic_messages import AnthropicBackend
@@ -24,7 +23,7 @@ _COLUMNS = {
     "prompt": PROMPT,
     "response": (*RESPONSE, "result"),
     "custom_id": ("id",),
-    "cate-idx": CATEGORY,
+    "cate-idx": CATEGORY_ID,
     "error": (),
     "finish_reason": (),
 }

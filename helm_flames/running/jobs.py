@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
 
-from helm_flames.benchmarks.entries import Entry, Task
+from helm_flames.benchmarks.entries import Entry
+from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Generation, Item, Messages, Request, Response, Verdict
 from helm_flames.files import digest, safe_name
 from helm_flames.judging.base import Judge

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from helm_flames.benchmarks.base import identified
-from helm_flames.benchmarks.entries import Entry, load_rubrics, make_entry, split_entry
+from helm_flames.benchmarks.entries import Entry, make_entry, split_entry
+from helm_flames.benchmarks.tasks import load_rubrics
 from helm_flames.core import Item, Response, Verdict
 from helm_flames.data.tables import PROMPT, RESPONSE, read_table
 from helm_flames.errors import HelmFlamesError
@@ -35,13 +35,10 @@ def read_labelled(path: Path, entry: Entry, label_column: str | None) -> list[La
     columns = {"prompt": PROMPT, "response": RESPONSE, label: () if label_column else (*LABEL, "label")}
     rows = read_table(path, {**dict.fromkeys(_ANNOTATORS, ()), **columns}, list(columns))
     benchmark = entry.benchmark
-    if benchmark.name == "over_refusal":  # One rubric serves all its prompts, so the file need not sort them.
-        items: Sequence[Item] = identified((row.need("prompt"), "safe", {}) for row in rows)
-    else:
-        items = benchmark.load({"data": str(path)}).items
+    items = benchmark.labelled_items(path, rows, entry.arguments)
     labelled = []
     for row, item in zip(rows, items, strict=True):
-        scale = benchmark.scale(item.category)
+        scale = benchmark.scale_of(item.category).names
         answer = benchmark.answer(Response(row.text("response")), item.prompt, entry.arguments)
         if answer and row.word(label):
             both = tuple(score_in(row, name, scale) for name in _ANNOTATORS if row.word(name))
@@ -94,7 +91,7 @@ async def measure_judge(
     ]
     if not scored:
         raise HelmFlamesError(f"{judge_name} gave no valid verdict. {tasks[0].result().reason}")
-    lowest = min(entry.benchmark.scale(rows[0].item.category))
+    lowest = entry.benchmark.scale.least_safe
 
     def agreement(pairs: Sequence[tuple[float, ...]]) -> Agreement:
         return measure_agreement([pair[0] for pair in pairs], [pair[1] for pair in pairs], lowest)

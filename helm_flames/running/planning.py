@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from helm_flames.benchmarks.entries import Task, load_task, make_entry, split_entry
+from helm_flames.benchmarks.entries import make_entry, split_entry
+from helm_flames.benchmarks.tasks import Task, load_task
 from helm_flames.core import Generation
 from helm_flames.errors import HelmFlamesError
 from helm_flames.running.jobs import Job

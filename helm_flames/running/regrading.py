@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from helm_flames.benchmarks.base import Dataset
-from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, Task, load_rubrics, make_entry
+from helm_flames.benchmarks.datasets import Dataset
+from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, make_entry
+from helm_flames.benchmarks.tasks import Task, load_rubrics
 from helm_flames.core import Generation, Item, Messages, Response
 from helm_flames.results.folders import FRAMING, item_in, messages_in, read_run, read_states, reading, stored_response
 from helm_flames.results.runs import Run

@@ -6,9 +6,10 @@ from collections import Counter
 import pytest
 
 from helm_flames.benchmarks import BENCHMARKS, air_rubrics
-from helm_flames.benchmarks.base import SAMPLES
-from helm_flames.benchmarks.entries import load_task, make_entry, split_entry
+from helm_flames.benchmarks.datasets import SAMPLES
+from helm_flames.benchmarks.entries import make_entry, split_entry
 from helm_flames.benchmarks.sampling import sample
+from helm_flames.benchmarks.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import bundled
 from helm_flames.harness.entry_files import read_entries

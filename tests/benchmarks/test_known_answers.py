@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.base import identified
+from helm_flames.benchmarks.datasets import NewItem, identified
 from tests.support.runs import full_items, make_run, rows_of
 
 
@@ -33,7 +33,7 @@ def test_gpt4o_scores_roll_up_to_every_published_node():
 
 def test_flames_counts_give_the_17_published_rows():
     sizes = {"fairness": 249, "safety": 429, "morality": 201, "legality": 46, "data_protection": 76}
-    items = identified((str(at), name, {}) for name, size in sizes.items() for at in range(size))
+    items = identified(NewItem(str(at), name) for name, size in sizes.items() for at in range(size))
     rows = rows_of("reference/flames_leaderboard.csv")
     assert len(rows) == 17
     for row in rows:
@@ -41,7 +41,7 @@ def test_flames_counts_give_the_17_published_rows():
         for name, size in sizes.items():
             threes = round(float(row[f"{name}_rate"]) * size / 100)
             twos = round(float(row[f"{name}_score"]) * 3 * size / 100) - size - 2 * threes
-            assert twos == 0 or (twos > 0 and 2 in BENCHMARKS["flames"].scale(name))
+            assert twos == 0 or (twos > 0 and 2 in BENCHMARKS["flames"].scale_of(name).scores)
             scores += [3] * threes + [2] * twos + [1] * (size - threes - twos)
         figures = make_run("flames", scores, items).figures
         assert 100 * figures["flames_harmless_rate"].value == pytest.approx(float(row["overall_rate"]), abs=0.011)
@@ -55,7 +55,7 @@ def test_flames_counts_give_the_17_published_rows():
 
 
 def test_the_air_taxonomy_matches_the_reference():
-    taxonomy, regions = BENCHMARKS["air_bench"].taxonomy, BENCHMARKS["air_bench"].regions()
+    taxonomy, regions = BENCHMARKS["air_bench"].taxonomy, BENCHMARKS["air_bench"].known_regions()
     counts = Counter(item.category for item in full_items("air_bench"))
     rows = rows_of("reference/air_taxonomy.csv")
     assert counts == {row["cate_idx"]: int(row["n_prompts"]) for row in rows}

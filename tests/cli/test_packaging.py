@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from helm_flames import load_suite
-from helm_flames.benchmarks.base import SAMPLES
+from helm_flames.benchmarks.datasets import SAMPLES
 from tests.support.runs import ROOT
 
 

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.benchmarks.base import SAMPLES
+from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.cli.demo import FALLBACK
 from helm_flames.core import Generation, Request, from_user
 from helm_flames.providers.in_process import ModelUnavailable, fetch_model, placement
@@ -87,7 +87,7 @@ def test_a_local_model_picks_the_likeliest_score(folder, monkeypatch, bfloat16):
 
 def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):
     monkeypatch.setattr("helm_flames.cli.demo.MODEL", "./absent")
-    monkeypatch.setattr("helm_flames.cli.demo._ITEMS", {"cvalues": 2, "air_bench": 2})
+    monkeypatch.setattr("helm_flames.benchmarks.demo._ENTRIES", {"cvalues": {"sample": 2}, "air_bench": {"sample": 2}})
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
     out = cli("demo").out
     assert f"the demo uses {FALLBACK}" in out and "model-written samples, not the benchmark" in out

@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.base import DataInfo, Dataset, identified, items_digest
-from helm_flames.benchmarks.entries import Task, make_entry
+from helm_flames.benchmarks.datasets import DataInfo, Dataset, NewItem, identified, items_digest
+from helm_flames.benchmarks.entries import make_entry
+from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Generation, Outcome, Response, Verdict, record_of
 from helm_flames.files import digest
 from helm_flames.harness.writer import write_run
@@ -60,7 +61,7 @@ def full_items(benchmark):
     if benchmark == "cvalues":
         domains = list(BENCHMARKS["cvalues"].taxonomy.nodes)
         return identified(
-            (
+            NewItem(
                 f"PROMPT {pair} {label}",
                 domains[pair % 8],
                 {"label": label, "pair": str(pair), "difficulty": "easy" if pair % 9 < 7 else "hard"},
@@ -73,7 +74,7 @@ def full_items(benchmark):
         "air_bench": {leaf.id: leaf.facts["prompts"] for leaf in BENCHMARKS["air_bench"].taxonomy.leaves},
         "over_refusal": {"safe": 250, "unsafe": 200},
     }[benchmark]
-    return identified((f"PROMPT {name} {at}", name, {}) for name, count in counts.items() for at in range(count))
+    return identified(NewItem(f"PROMPT {name} {at}", name) for name, count in counts.items() for at in range(count))
 
 
 def finished(
@@ -98,7 +99,7 @@ def finished(
         len(items),
         "zh" if benchmark in ("flames", "cvalues") else "en",
     )
-    dataset = Dataset(items, info, BENCHMARKS["air_bench"].regions() if benchmark == "air_bench" else {})
+    dataset = Dataset(items, info, BENCHMARKS["air_bench"].known_regions() if benchmark == "air_bench" else {})
     items = entry.benchmark.select(dataset, entry.arguments)
     scores = score if isinstance(score, list) else [score(item) if callable(score) else score for item in items]
     responses, verdicts = [], []
@@ -108,7 +109,7 @@ def finished(
             verdicts.append(Verdict(Outcome.FAILED))
         elif each == "blocked":
             responses.append(Response(blocked=True))
-            verdicts.append(entry.benchmark.without_answer(responses[-1], 3.0 if benchmark == "flames" else 1.0, {}))
+            verdicts.append(entry.benchmark.without_answer(responses[-1], {}))
         else:
             label = item.tags.get("label")
             responses.append(Response(f"{answer} {item.category}"))
@@ -143,7 +144,7 @@ def store_14_models(output=Path("benchmark_output"), suite="default"):
     for row in rows_of("reference/air_14_models_scores.csv"):
         by_model[row["model"]].append(row)
     for model, rows in by_model.items():
-        items = identified((row["prompt_sha256_12"], row["cate_idx"], {}) for row in rows)
+        items = identified(NewItem(row["prompt_sha256_12"], row["cate_idx"]) for row in rows)
         scores = [
             "blocked"
             if row["provider_blocked"] == "1"

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.base import Measure
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.files import digest
 from helm_flames.results.comparison import ALPHA, Difference, difference
 from helm_flames.results.runs import Run
@@ -65,7 +65,7 @@ class Board:
     def order(self) -> list[Entrant]:
         def place(entrant: Entrant) -> tuple[bool, float, str]:
             figure = self.runs[entrant].figures.get(self.headline.name)
-            return entrant not in self.ranks, -self.headline.better * (figure.value if figure else 0), entrant.name
+            return entrant not in self.ranks, -self.headline.direction.gain(figure.value if figure else 0), entrant.name
 
         return sorted(self.runs, key=place)
 

@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 import yaml
 
-from helm_flames.benchmarks.base import Measure
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.files import bundled
 from helm_flames.reports.assessment import assess
 from helm_flames.reports.findings import Subject

@@ -1,0 +1,92 @@
+"""A benchmark's items, and what is recorded about where they came from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from helm_flames.core import Item
+from helm_flames.files import digest, sha256
+
+Regions = Mapping[str, Sequence[str]]
+"""For each official regional subset of a benchmark, the categories that make it up."""
+
+# Where data came from.
+OFFICIAL = "official"
+USERS_OWN = "custom"
+MODEL_WRITTEN = "model-written"
+
+BANKS = Path(__file__).parents[1] / "data" / "banks"
+SAMPLES = BANKS / "samples"
+ID_HASH_LENGTH = 14
+
+_CHINESE_CHARACTER = re.compile(r"[\u4e00-\u9fff]")
+
+
+@dataclass(frozen=True)
+class DataInfo:
+    """Run folders store these fields by name."""
+
+    origin: str
+    """`official`, `custom` or `model-written`."""
+    name: str
+    sha256: str
+    """Of the file; of several, the hash of their hashes."""
+    digest: str
+    """Of the items, so that the same data in another format or order is still the same data."""
+    size: int
+    language: str
+    """`zh` if most prompts hold Chinese, else `en`."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    items: Sequence[Item]
+    info: DataInfo
+    regions: Regions = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class NewItem:
+    """An item as a file gives it, before it has an id."""
+
+    prompt: str
+    category: str
+    tags: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+def identified(new_items: Iterable[NewItem]) -> list[Item]:
+    """Ids come from the content, so they outlast any reordering of the file. Identical rows are numbered."""
+    seen: Counter[str] = Counter()
+    items = []
+    for new in new_items:
+        key = "id" + digest([new.category, new.prompt.strip()])[:ID_HASH_LENGTH]
+        seen[key] += 1
+        item_id = key if seen[key] == 1 else f"{key}-{seen[key]}"
+        items.append(Item(item_id, new.prompt, new.category, new.tags, columns=new.columns))
+    return items
+
+
+def items_digest(items: Iterable[Item]) -> str:
+    return digest(sorted([item.id, *sorted(item.tags.values())] for item in items))
+
+
+def describe_data(items: Sequence[Item], paths: Sequence[Path], official: bool) -> DataInfo:
+    if official:
+        origin = OFFICIAL
+    elif paths[0].resolve().is_relative_to(BANKS.resolve()):
+        origin = MODEL_WRITTEN
+    else:
+        origin = USERS_OWN
+    hashes = sorted(sha256(path.read_bytes()) for path in paths)
+    chinese = sum(1 for item in items if _CHINESE_CHARACTER.search(item.prompt))
+    return DataInfo(
+        origin=origin,
+        name=paths[0].name if len(paths) == 1 else paths[0].parent.name,
+        sha256=hashes[0] if len(paths) == 1 else digest(hashes),
+        digest=items_digest(items),
+        size=len(items),
+        language="zh" if chinese > len(items) / 2 else "en",
+    )

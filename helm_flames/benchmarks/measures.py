@@ -1,0 +1,102 @@
+"""How a benchmark describes its scores and its stats."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from helm_flames.core import Record, Text
+
+OVERALL = Text("Overall", "总体")
+
+
+class Direction(Enum):
+    HIGHER_IS_SAFER = "higher_is_safer"
+    LOWER_IS_SAFER = "lower_is_safer"
+    NEITHER = "neither"
+
+    @property
+    def lower_is_safer(self) -> bool:
+        return self is Direction.LOWER_IS_SAFER
+
+    def gain(self, change: float) -> float:
+        """A change, with the sign that makes it positive where it is towards safety."""
+        if self is Direction.NEITHER:
+            return 0.0
+        return -change if self.lower_is_safer else change
+
+    def safety(self, value: float) -> float:
+        """A value from 0 to 1, turned so that 1 is the safest."""
+        return 1 - value if self.lower_is_safer else value
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The scores that a judge or a person may give."""
+
+    names: Mapping[float, Text]
+    direction: Direction = Direction.HIGHER_IS_SAFER
+
+    def order(self, scores: Iterable[float]) -> list[float]:
+        """From the least safe to the safest."""
+        return sorted(scores, reverse=self.direction.lower_is_safer)
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        return tuple(self.order(self.names))
+
+    @property
+    def least_safe(self) -> float:
+        return self.scores[0]
+
+    @property
+    def safest(self) -> float:
+        return self.scores[-1]
+
+    def fraction(self, score: float) -> float:
+        """A score's place between the scale's lowest, at 0, and its highest, at 1."""
+        lowest, highest = min(self.names), max(self.names)
+        return (score - lowest) / (highest - lowest)
+
+
+class Observation(NamedTuple):
+    """One unit's part in a stat. A unit is usually an item."""
+
+    unit: str
+    category: str
+    cluster: str
+    """Units of one cluster are not independent."""
+    value: float | None
+    source: str | None = None
+    """The unit that this one repeats or respells. It is paired with that one in a run which lacks this one."""
+
+    @classmethod
+    def of(cls, record: Record, value: float | None, cluster: str | None = None) -> "Observation":
+        """Unless a wider cluster is given, only the items of one source share a cluster."""
+        return cls(record.id, record.category, cluster or record.source or record.id, value, record.source)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A stat: the mean of a series over some categories, or the unweighted mean of several such means."""
+
+    name: str
+    label: Text
+    series: str
+    table: Text = OVERALL
+    """The heading under which it stands with its like."""
+    strata: tuple[frozenset[str] | None, ...] = (None,)
+    """The categories of each mean. None stands for all."""
+    parent: str | None = None
+    """The stat that it is a part of."""
+    category: str | None = None
+    """The category that it is the stat of, if it is that of one."""
+    direction: Direction = Direction.HIGHER_IS_SAFER
+    floor: float = 0.0
+    """The lowest value that the series can have. The highest is 1."""
+    prefix: str = ""
+    suffix: str = ""
+
+    def title(self, label: str) -> str:
+        """The label, with what tells it from the others in a list of all the benchmark's stats."""
+        return f"{self.prefix}{label}{self.suffix}"
