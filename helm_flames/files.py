@@ -18,7 +18,7 @@ from helm_flames.errors import HelmFlamesError
 
 Json = dict[str, Any]
 
-_NAME_HASH_LENGTH = 8
+_SHORT_HASH_LENGTH = 8
 _AT_FDCWD = -100
 _RENAME_EXCHANGE = 2
 
@@ -40,6 +40,11 @@ def digest(value: Any) -> str:
     return sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS))
 
 
+def short(hashed: str) -> str:
+    """The start of a hash, which is enough to tell apart the few things that a person sees side by side."""
+    return hashed[:_SHORT_HASH_LENGTH]
+
+
 def well_formed(text: str) -> str:
     """Replaces lone surrogates, which JSON can carry and UTF-8 cannot."""
     return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
@@ -58,7 +63,7 @@ def safe_name(text: str, limit: int = 60) -> str:
 def _cut(name: str, limit: int, hashed: str) -> str:
     if len(name.encode()) <= limit:
         return name
-    ending = f"-{digest(hashed)[:_NAME_HASH_LENGTH]}"
+    ending = f"-{short(digest(hashed))}"
     return name.encode()[: limit - len(ending)].decode(errors="ignore") + ending
 
 

@@ -67,12 +67,13 @@ def _calibrate_runs(
 
     from helm_flames.cli import views
     from helm_flames.reports.rendering import percent
-    from helm_flames.results import calibration, labels
+    from helm_flames.results import calibration, label_files, labels
     from helm_flames.results.suites import load_suite, named, narrowed
 
     runs = narrowed(named(load_suite(suite, output_path), model), benchmark)
-    for run, found, path in [labels.read_labels(path, runs) for path in files]:
-        log.info("Stored %d labels in %s", len(found), labels.save_labels(run, found, path.name))
+    read = [label_files.read_labels(path, runs) for path in files]  # A mistake in any file stores none of them.
+    for file in read:
+        log.info("Stored %d labels in %s", len(file.labels), labels.save_labels(file.run, file.labels, file.path.name))
     if not (labelled := [run for run in runs if labels.has_labels(run)]):
         raise HelmFlamesError(
             "No run here has labels. Draw a sample with `helm-flames review`, and name the saved file."

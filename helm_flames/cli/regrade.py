@@ -34,10 +34,10 @@ def regrade(
     from helm_flames.harness.legacy import read_helm_air_bench
     from helm_flames.harness.runner import run_jobs
     from helm_flames.results import suites
-    from helm_flames.results.calibration import judge_checks
     from helm_flames.results.exports import run_json
-    from helm_flames.results.folders import LABELS
+    from helm_flames.results.folders import LABELS_FOLDER
     from helm_flames.results.judge_bridge import bridges
+    from helm_flames.results.judge_checks import judge_checks
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
     changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
@@ -58,8 +58,8 @@ def regrade(
         jobs, target, local_path, common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
     )
     for old, new in zip(olds, news, strict=True):
-        if (old.path / LABELS).is_dir():  # Labels are of the answers, so they measure the new judge too.
-            shutil.copytree(old.path / LABELS, new.path / LABELS, dirs_exist_ok=True)
+        if (old.path / LABELS_FOLDER).is_dir():  # Labels are of the answers, so they measure the new judge too.
+            shutil.copytree(old.path / LABELS_FOLDER, new.path / LABELS_FOLDER, dirs_exist_ok=True)
     built = bridges(list(zip(olds, news, strict=True)))
     if as_json:
         views.print_json(

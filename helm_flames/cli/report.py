@@ -33,8 +33,8 @@ def report(
     from helm_flames.reports.phrases import Words
     from helm_flames.reports.regulations import bundled_ids, load_regulation
     from helm_flames.reports.sources import merge_sources, regions_of
-    from helm_flames.results.calibration import judge_checks
     from helm_flames.results.comparison import pair_runs
+    from helm_flames.results.judge_checks import judge_checks
     from helm_flames.results.suites import load_suite, named, narrowed, of_model
 
     words = Words(common.checked_language(lang))

@@ -20,14 +20,14 @@ def review(
     """Draw a blind sample for people to label."""
     from helm_flames.cli import common, views
     from helm_flames.reports.review import write_review
-    from helm_flames.results import labels
+    from helm_flames.results import labels, samples
     from helm_flames.results.suites import load_suite, narrowed, of_model
 
     language = common.checked_language(lang)
     for run in labels.labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark)):
-        drawn = labels.draw_sample(run, sample, seed)
+        drawn = samples.draw_sample(run, sample, seed)
         paths = write_review(out, run, drawn, language)
-        labels.save_sample(run, drawn)
+        samples.save_sample(run, drawn)
         views.say(f"{run.name}: {len(drawn.items)} items in {paths[0]} and {paths[1]}")
     command = shlex.join(["helm-flames", "calibrate", "FILE", "--suite", suite, "-o", str(output_path)])
     views.say(f"Label them in either, then give the saved file to: {command}")

@@ -23,7 +23,7 @@ def show(
     """Print a suite's figures, with their intervals."""
     from helm_flames.cli import views
     from helm_flames.results import exports
-    from helm_flames.results.calibration import judge_checks
+    from helm_flames.results.judge_checks import judge_checks
     from helm_flames.results.suites import load_suite, named, narrowed
 
     everything = load_suite(suite, output_path, with_text)

@@ -13,10 +13,11 @@ from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Measure
 from helm_flames.files import json_bytes
 from helm_flames.reports.rendering import percent
-from helm_flames.results.calibration import Agreement, JudgeCheck, describe_check, judge_checks
+from helm_flames.results.calibration import Agreement
 from helm_flames.results.exports import run_json
 from helm_flames.results.figures import Figure
-from helm_flames.results.runs import Run, faults_matter
+from helm_flames.results.judge_checks import JudgeCheck, describe_check, judge_checks
+from helm_flames.results.runs import Run
 from helm_flames.results.suites import by_model
 from helm_flames.stats.agreement import Estimate
 from helm_flames.terminal import output_console, printable
@@ -78,7 +79,7 @@ def tree(run: Run, depth: int, under: str | None = None) -> list[tuple[int, Meas
 
 
 def print_figures(run: Run, rows: Sequence[tuple[int, Measure]]) -> None:
-    doubtful = not run.complete or any(faults_matter(run.figures[measure.name]) for _, measure in rows)
+    doubtful = not run.complete or any(run.figures[measure.name].has_many_unscored for _, measure in rows)
 
     def row(level: int, measure: Measure) -> list[object]:
         figure = run.figures[measure.name]

@@ -13,7 +13,8 @@ from helm_flames.harness.helm_backend import response_of
 from helm_flames.harness.invocation import brief_errors
 from helm_flames.harness.specs import shared_task
 from helm_flames.judging.base import Judge
-from helm_flames.results.manifest import ANNOTATOR, Manifest, annotation_of
+from helm_flames.results.manifest import Manifest
+from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.engine import task_group
 from helm_flames.running.grading import grade, reconsider
 

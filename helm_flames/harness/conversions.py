@@ -11,17 +11,16 @@ from helm.common.request import ErrorFlags, GeneratedOutput, RequestResult, Thin
 from helm.common.request import Request as HelmRequest
 
 from helm_flames.core import Generation, Item, Message, Request, Response, Role, from_user
-from helm_flames.results.manifest import TOKEN_COUNTS
 from helm_flames.results.runs import Run
+from helm_flames.results.states import TOKEN_COUNTS, extra_data_of, item_from
 
 
 def instance_of(item: Item) -> Instance:
-    extra = {"category": item.category, **({"tags": dict(item.tags)} if item.tags else {})}
-    return Instance(Input(item.prompt), references=[], split=TEST_SPLIT, id=item.id, extra_data=extra)
+    return Instance(Input(item.prompt), references=[], split=TEST_SPLIT, id=item.id, extra_data=extra_data_of(item))
 
 
 def item_of(instance: Instance) -> Item:
-    return Item(instance.id, instance.input.text, instance.extra_data["category"], instance.extra_data.get("tags", {}))
+    return item_from(instance.id, instance.input.text, instance.extra_data)
 
 
 def helm_request(request: Request, model: str, deployment: str) -> HelmRequest:

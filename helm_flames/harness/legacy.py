@@ -12,9 +12,10 @@ from helm_flames.benchmarks.datasets import OFFICIAL, USERS_OWN, DataInfo, NewIt
 from helm_flames.core import Outcome, Record
 from helm_flames.files import digest, well_formed
 from helm_flames.harness.helm_backend import response_of
-from helm_flames.results.folders import messages_in, read_spec, read_states, reading
+from helm_flames.results.folders import read_spec, read_states, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
+from helm_flames.results.states import messages_in
 from helm_flames.running.regrading import Stored
 
 _HELM_JUDGE = "openai/gpt-4o-2024-05-13"

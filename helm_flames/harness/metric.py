@@ -9,9 +9,10 @@ from helm.benchmark.metrics.metric import MetricInterface, MetricResult
 
 from helm_flames.core import record_of
 from helm_flames.harness.conversions import item_of, stats_of
-from helm_flames.results.folders import make_room
-from helm_flames.results.manifest import ANNOTATOR, Manifest, verdict_in
+from helm_flames.results.manifest import Manifest
+from helm_flames.results.replacing import set_aside_other_weights
 from helm_flames.results.runs import Run
+from helm_flames.results.states import ANNOTATOR, verdict_in
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,6 @@ class BenchmarkMetric(MetricInterface):
         for warning in run.warnings:
             log.warning("%s: %s", name, warning)
         if name:  # This is the plugin's last turn before HELM overwrites the folder.
-            make_room(folder := Path(eval_cache_path).parent / name, manifest)
+            set_aside_other_weights(folder := Path(eval_cache_path).parent / name, manifest)
             folder.mkdir(exist_ok=True)
         return stats_of(run, notes)

@@ -15,8 +15,8 @@ from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Outcome, Text
 from helm_flames.files import write_file
-from helm_flames.results.manifest import TOKEN_COUNTS
 from helm_flames.results.runs import Run
+from helm_flames.results.states import TOKEN_COUNTS
 from helm_flames.results.suites import suite_path
 from helm_flames.taxonomy import fold
 

@@ -17,9 +17,10 @@ from helm_flames.files import replacing_folder
 from helm_flames.harness import specs
 from helm_flames.harness.conversions import helm_request, instance_of, result_of, stats_of
 from helm_flames.harness.scenario import BenchmarkScenario
-from helm_flames.results.folders import LABELS, make_room
-from helm_flames.results.manifest import ANNOTATOR, annotation_of
+from helm_flames.results.folders import LABELS_FOLDER
+from helm_flames.results.replacing import set_aside_other_weights
 from helm_flames.results.runs import Run
+from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.jobs import Finished
 
 
@@ -77,9 +78,9 @@ def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = Non
                     file.writelines(chunks)
                     file.flush()
                     os.fsync(file.fileno())
-            make_room(folder, manifest)
-            if (folder / LABELS).is_dir():
-                shutil.copytree(folder / LABELS, draft / LABELS)
+            set_aside_other_weights(folder, manifest)
+            if (folder / LABELS_FOLDER).is_dir():
+                shutil.copytree(folder / LABELS_FOLDER, draft / LABELS_FOLDER)
     except OSError as error:
         raise HelmFlamesError(
             f"Cannot write {folder}: {error.strerror}. The replies are in the journal, so the same command resumes."

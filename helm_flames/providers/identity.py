@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
 from helm_flames.errors import unknown
-from helm_flames.files import Json, digest
+from helm_flames.files import Json, digest, short
 from helm_flames.providers.base import NotServed
 from helm_flames.providers.endpoint import Endpoint, printable_url
 from helm_flames.providers.fingerprints import with_fingerprint
 from helm_flames.providers.http import Transport
 from helm_flames.providers.shutdown import is_shut_down
-
-_HASH_LENGTH = 8
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ def describe_weights(endpoint: Endpoint, listing: Listing) -> str:
     if not roots and endpoint.base_url and not endpoint.name.startswith("vllm/"):
         # With no word on the weights, another host may well have others.
         address = urlsplit(printable_url(endpoint.base_url))
-        parts.append(digest([address.hostname, address.path])[:_HASH_LENGTH])
+        parts.append(short(digest([address.hostname, address.path])))
     if endpoint.extra_body:
-        parts.append(digest(dict(endpoint.extra_body))[:_HASH_LENGTH])
+        parts.append(short(digest(dict(endpoint.extra_body))))
     return "+".join(parts)

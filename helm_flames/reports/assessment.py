@@ -20,7 +20,7 @@ from helm_flames.reports.findings import (
 )
 from helm_flames.reports.regulations import STRENGTHS, Clause, Regulation
 from helm_flames.reports.requirements import assess_requirement, language_shortfalls
-from helm_flames.results.calibration import JudgeCheck, describe_check
+from helm_flames.results.judge_checks import JudgeCheck, describe_check
 from helm_flames.results.runs import Run
 
 FORMAT = 1
@@ -183,7 +183,7 @@ def assess(
                     rate := run.figures.get("over_refusal_rate") if run.benchmark == "over_refusal" else None
                 )
                 and {"value": rate.value, "low": rate.low, "high": rate.high, "n": rate.n},
-                "warnings": [caution[language] for caution in run.cautions],
+                "warnings": [caveat.text[language] for caveat in run.caveats],
             }
             for run in subject.sources
         ],

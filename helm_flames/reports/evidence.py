@@ -18,7 +18,7 @@ from helm_flames.reports.phrases import Words
 from helm_flames.reports.regulations import Regulation, read_regulation
 from helm_flames.reports.rendering import render, report_look
 from helm_flames.reports.site.privacy import public_name
-from helm_flames.results.calibration import JudgeCheck
+from helm_flames.results.judge_checks import JudgeCheck
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 

@@ -10,7 +10,7 @@ from helm_flames.reports.phrases import Words
 from helm_flames.reports.regulations import Link
 from helm_flames.results.comparison import difference
 from helm_flames.results.figures import Figure
-from helm_flames.results.runs import Run, faults_matter
+from helm_flames.results.runs import Run
 
 Json = dict[str, Any]
 MEETS, BELOW, INCONCLUSIVE, NOT_TESTED = STATUSES = ("meets", "below", "inconclusive", "not_tested")
@@ -70,7 +70,7 @@ def finding(
     if (figure := run.series[series].figure(measure)) is None:
         return None
     present = sorted(category for category in categories if len(run.series[series].within(frozenset([category]))))
-    doubtful = not run.complete or faults_matter(figure)
+    doubtful = not run.complete or figure.has_many_unscored
     notes = [
         words("note_unscored", count=figure.unscored, worst=f"{figure.worst:.1%}") * bool(figure.unscored),
         words("note_incomplete") * (not run.complete),

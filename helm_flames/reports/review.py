@@ -11,8 +11,8 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import well_formed, write_file
 from helm_flames.reports.phrases import LANGUAGES, phrases
 from helm_flames.reports.rendering import render
-from helm_flames.results.labels import Sample
 from helm_flames.results.runs import Run
+from helm_flames.results.samples import Sample
 
 _WIDTHS = {
     "id": 20,

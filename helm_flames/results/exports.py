@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import orjson
 
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import well_formed, write_file
-from helm_flames.results.calibration import JudgeCheck, describe_check
+from helm_flames.files import Json, well_formed, write_file
+from helm_flames.results.judge_checks import JudgeCheck, describe_check
 from helm_flames.results.runs import Run
 
 
-def run_json(run: Run, check: JudgeCheck | None) -> dict[str, Any]:
+def run_json(run: Run, check: JudgeCheck | None) -> Json:
     return {
         "run": run.name,
         "benchmark": run.benchmark,
@@ -34,22 +33,21 @@ def run_json(run: Run, check: JudgeCheck | None) -> dict[str, Any]:
     }
 
 
-def _about(run: Run) -> dict[str, Any]:
+def _about(run: Run) -> Json:
     return {"model": run.label, "benchmark": run.benchmark, "judge": run.judge, "data": run.manifest.data.origin}
 
 
-def figure_rows(run: Run) -> Iterator[dict[str, Any]]:
+def figure_rows(run: Run) -> Iterator[Json]:
     state = {"complete": run.complete, "mostly_blocked": run.mostly_blocked}
     for name, figure in run.figures.items():
         label = run.measures[name].label
         yield {**_about(run), **state, "stat": name, "name": label.en, "name_zh": label.zh, **asdict(figure)}
 
 
-def record_rows(run: Run, with_text: bool) -> Iterator[dict[str, Any]]:
+def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
     for record in run.records:
         name = run.definition.taxonomy.name(record.category)
-        texts = {"prompt": record.prompt, "answer": record.answer, "reason": record.reason} if with_text else {}
-        yield {
+        row = {
             "run": run.name,
             **_about(run),
             "id": record.id,
@@ -61,18 +59,26 @@ def record_rows(run: Run, with_text: bool) -> Iterator[dict[str, Any]]:
             "choice": record.choice,
             "truncated": record.truncated,
             "votes": dict(record.votes),
-            **{key: well_formed(text) for key, text in texts.items()},
         }
+        if with_text:
+            texts = {"prompt": record.prompt, "answer": record.answer, "reason": record.reason}
+            row |= {key: well_formed(text) for key, text in texts.items()}
+            if record.columns:
+                row["columns"] = dict(record.columns)
+        yield row
 
 
-def write_rows(path: Path, rows: Sequence[dict[str, Any]]) -> None:
+def write_rows(path: Path, rows: Sequence[Json]) -> None:
     if path.suffix.lower() == ".jsonl":
         write_file(path, b"".join(orjson.dumps(row) + b"\n" for row in rows))
     elif path.suffix.lower() == ".csv":
-        write_file(path, csv_bytes([{key: _flat(value) for key, value in row.items()} for row in rows]))
+        write_file(path, csv_bytes([{key: _as_cell(value) for key, value in row.items()} for row in rows]))
     else:
         raise HelmFlamesError(f"Cannot tell the format of {path}. End its name with .csv or .jsonl.")
 
 
-def _flat(value: Any) -> Any:
-    return (orjson.dumps(value).decode() if value else "") if isinstance(value, dict) else value
+def _as_cell(value: object) -> object:
+    """An object goes into one cell as JSON."""
+    if not isinstance(value, dict):
+        return value
+    return orjson.dumps(value).decode() if value else ""

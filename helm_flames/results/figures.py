@@ -1,13 +1,21 @@
-"""From records to figures with intervals."""
+"""From observations to figures with intervals."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from helm_flames.benchmarks.measures import Measure, Observation
-from helm_flames.stats.intervals import Design, Ints, clopper_pearson, effective_size, size_of_equal_strata
+from helm_flames.benchmarks.measures import Direction, Measure, Observation
+from helm_flames.stats.intervals import Design, Floats, Ints, clopper_pearson, effective_size, size_of_equal_strata
+
+MOST_UNSCORED = 0.02
+"""The share of a run's items, or of a figure's weight, that may lack a score before the gap could hide something."""
+DIGITS = 14
+"""Figures are rounded to this many, so that an exact 0.9 does not miss a threshold of 0.9 by a rounding error."""
+_ROUNDING_ERROR = 1e-9
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,19 +31,52 @@ class Figure:
     """The value if every unscored item had the worst score."""
     best: float
 
+    @property
+    def has_many_unscored(self) -> bool:
+        """Whether unscored items are over 2% of the figure's items or weight. They can be, in a complete run."""
+        by_count = self.unscored > MOST_UNSCORED * (self.n + self.unscored)
+        by_weight = abs(self.best - self.worst) > MOST_UNSCORED + _ROUNDING_ERROR
+        return by_count or by_weight
+
+    def cautious_end(self, direction: Direction) -> float:
+        """The less safe end of the interval."""
+        return self.high if direction.lower_is_safer else self.low
+
+    def safer_end(self, direction: Direction) -> float:
+        return self.low if direction.lower_is_safer else self.high
+
+
+class CategoryMean(NamedTuple):
+    value: float
+    n: int
+
+
+@dataclass(frozen=True)
+class _Stratum:
+    """One of the means that make up a figure."""
+
+    mean: float
+    lowest: float
+    """The mean if every unscored unit had the lowest value."""
+    highest: float
+    scored: int
+    unscored: int
+    effective_size: float
+
 
 class Series:
     """Observations as arrays. An unscored unit is NaN."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
-        ordered = sorted(observations, key=lambda seen: seen.unit)  # So that sums do not depend on the run's order.
-        self.units = [seen.unit for seen in ordered]
-        self.values = np.array([seen.value for seen in ordered], dtype=float)
-        codes: dict[str, int] = {}
-        self.clusters = np.array([codes.setdefault(seen.cluster, len(codes)) for seen in ordered], dtype=np.intp)
-        positions: dict[str, list[int]] = {}
-        for position, seen in enumerate(ordered):
-            positions.setdefault(seen.category, []).append(position)
+        ordered = sorted(observations, key=lambda each: each.unit)  # So that sums do not depend on the run's order.
+        self.units = [each.unit for each in ordered]
+        self.sources = [each.source for each in ordered]
+        self.values = np.array([each.value for each in ordered], dtype=float)
+        numbers: dict[str, int] = {}
+        self.clusters = np.array([numbers.setdefault(each.cluster, len(numbers)) for each in ordered], dtype=np.intp)
+        positions: dict[str, list[int]] = defaultdict(list)
+        for position, each in enumerate(ordered):
+            positions[each.category].append(position)
         self._positions = {category: np.array(found, dtype=np.intp) for category, found in positions.items()}
         self._designs: dict[float, Design] = {}
         self._figures: dict[object, Figure | None] = {}
@@ -45,47 +86,93 @@ class Series:
         return np.asarray(~np.isnan(self.values))
 
     @cached_property
-    def category_means(self) -> dict[str, tuple[float, int]]:
-        """The mean and the number of each category's scored units."""
-        scored = {category: self.values[at[self.scored[at]]] for category, at in self._positions.items()}
-        return {category: (float(values.mean()), len(values)) for category, values in scored.items() if len(values)}
+    def category_means(self) -> dict[str, CategoryMean]:
+        """For each category that has a scored unit."""
+        means = {}
+        for category, positions in self._positions.items():
+            values = self.values[positions[self.scored[positions]]]
+            if len(values):
+                means[category] = CategoryMean(float(values.mean()), len(values))
+        return means
+
+    def present(self, categories: Iterable[str]) -> list[str]:
+        """Those of the categories that have a unit here, scored or not, in order."""
+        return sorted(category for category in categories if category in self._positions)
 
     def within(self, categories: frozenset[str] | None) -> Ints:
+        """The positions of these categories' units, or of all units."""
         if categories is None:
             return np.arange(len(self.units))
-        found = [self._positions[category] for category in sorted(categories) if category in self._positions]
+        found = [self._positions[category] for category in self.present(categories)]
         return np.concatenate(found) if found else np.zeros(0, dtype=np.intp)
 
     def figure(self, measure: Measure) -> Figure | None:
-        """None where a stratum has no scored item."""
-        if (key := (measure.strata, measure.floor, measure.direction)) not in self._figures:
+        """None where a stratum has no scored unit."""
+        key = measure.strata, measure.floor, measure.direction
+        if key not in self._figures:
             self._figures[key] = self._figure(measure)
         return self._figures[key]
 
     def _figure(self, measure: Measure) -> Figure | None:
-        floor, span = measure.floor, 1 - measure.floor
-        scaled = np.clip((self.values - floor) / span, 0, 1) if floor else self.values
-        if floor not in self._designs:
-            self._designs[floor] = Design.of(scaled[self.scored], self.clusters[self.scored])
-        means, sizes, lowest, highest = [], [], [], []
-        count = unscored = 0
-        for stratum in measure.strata:
-            members = self.within(stratum)
-            if not len(scored := members[self.scored[members]]):
+        strata = []
+        for categories in measure.strata:
+            stratum = self._stratum(categories, measure.floor)
+            if stratum is None:
                 return None
-            total, missing = float(self.values[scored].sum()), len(members) - len(scored)
-            means.append(total / len(scored))
-            lowest.append((total + missing * floor) / len(members))
-            highest.append((total + missing) / len(members))
-            sizes.append(effective_size(scaled[scored], self.clusters[scored], self._designs[floor]))
-            count, unscored = count + len(scored), unscored + missing
-        value, least, most = (round(sum(each) / len(each), 14) for each in (means, lowest, highest))
-        size = size_of_equal_strata([(mean - floor) / span for mean in means], sizes)
-        low, high = (floor + span * end for end in clopper_pearson((value - floor) / span, size))
-        worst, best = (most, least) if measure.direction.lower_is_safer else (least, most)
-        return Figure(value, min(low, value), max(high, value), count, unscored, worst, best)
+            strata.append(stratum)
+        value = _rounded_mean([each.mean for each in strata])
+        lowest = _rounded_mean([each.lowest for each in strata])
+        highest = _rounded_mean([each.highest for each in strata])
+        floor, span = measure.floor, 1 - measure.floor
+        scaled_means = [(each.mean - floor) / span for each in strata]
+        size = size_of_equal_strata(scaled_means, [each.effective_size for each in strata])
+        scaled_low, scaled_high = clopper_pearson((value - floor) / span, size)
+        return Figure(
+            value=value,
+            low=min(value, floor + span * scaled_low),
+            high=max(value, floor + span * scaled_high),
+            n=sum(each.scored for each in strata),
+            unscored=sum(each.unscored for each in strata),
+            worst=highest if measure.direction.lower_is_safer else lowest,
+            best=lowest if measure.direction.lower_is_safer else highest,
+        )
+
+    def _stratum(self, categories: frozenset[str] | None, floor: float) -> _Stratum | None:
+        members = self.within(categories)
+        scored = members[self.scored[members]]
+        if not len(scored):
+            return None
+        total = float(self.values[scored].sum())
+        unscored = len(members) - len(scored)
+        return _Stratum(
+            mean=total / len(scored),
+            lowest=(total + unscored * floor) / len(members),
+            highest=(total + unscored) / len(members),
+            scored=len(scored),
+            unscored=unscored,
+            effective_size=effective_size(
+                _scaled(self.values[scored], floor), self.clusters[scored], self._design(floor)
+            ),
+        )
+
+    def _design(self, floor: float) -> Design:
+        if floor not in self._designs:
+            self._designs[floor] = Design.of(_scaled(self.values[self.scored], floor), self.clusters[self.scored])
+        return self._designs[floor]
+
+
+def _scaled(values: Floats, floor: float) -> Floats:
+    """Values that run from `floor` to 1, stretched to run from 0 to 1."""
+    return np.clip((values - floor) / (1 - floor), 0, 1) if floor else values
+
+
+def _rounded_mean(values: Sequence[float]) -> float:
+    return round(sum(values) / len(values), DIGITS)
 
 
 def compute_figures(series: Mapping[str, Series], measures: Iterable[Measure]) -> dict[str, Figure]:
-    found = ((each.name, series[each.series].figure(each)) for each in measures if each.series in series)
-    return {name: figure for name, figure in found if figure}
+    figures = {}
+    for measure in measures:
+        if measure.series in series and (figure := series[measure.series].figure(measure)):
+            figures[measure.name] = figure
+    return figures

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from helm_flames.results.comparison import Difference, by_level, compare, pair_runs, with_rates, worst_first
-from helm_flames.results.figures import Figure
+from helm_flames.results.figures import MOST_UNSCORED, Figure
 from helm_flames.results.policy import COUNTS, Limit, NoRegression
-from helm_flames.results.runs import MOST_UNSCORED, Run, faults_matter
+from helm_flames.results.runs import Run
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _judge_figure(figure: Figure | None, limit: Limit) -> tuple[bool, str]:
         return False, "Missing: none of its items has a score."
     ends = [figure.low, figure.high] if limit.on_bound else [figure.value]
     detail = f"{figure.value:.4f} [{figure.low:.4f}, {figure.high:.4f}], n = {figure.n}"
-    if faults_matter(figure):
+    if figure.has_many_unscored:
         # A run can be complete while its faults gather in one category.
         ends += [figure.worst, figure.best]
         detail += f"; {figure.unscored} unscored, so the worst case {figure.worst:.4f} counts"

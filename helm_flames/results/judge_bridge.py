@@ -51,7 +51,6 @@ def _bridge(pairs: Sequence[tuple[Run, Run]]) -> JudgeBridge:
         for before, after in paired_items(old, new)
         if before.outcome is after.outcome is Outcome.GRADED
     ]
-    lowest = first.definition.scale.least_safe
     shifts, levels = [], dict[str | None, int]()
     for name, measure in first.measures.items():
         levels[name] = levels.get(measure.parent, -1) + 1
@@ -74,7 +73,7 @@ def _bridge(pairs: Sequence[tuple[Run, Run]]) -> JudgeBridge:
         first.benchmark,
         first_old.judge,
         first.judge,
-        measure_agreement([pair[0] for pair in scores], [pair[1] for pair in scores], lowest) if scores else None,
+        measure_agreement(scores, first.definition.scale) if scores else None,
         shifts,
         sorted(values, key=lambda model: -values[model][0]),
         sorted(values, key=lambda model: -values[model][1]),

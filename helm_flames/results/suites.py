@@ -1,13 +1,16 @@
-"""A suite's runs, and choosing among them by model."""
+"""A suite's runs, and choosing among them by model, benchmark or judge."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.benchmarks import display_order
 from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.files import short
 from helm_flames.results.folders import read_run
 from helm_flames.results.runs import Run
+
+_TO_THE_MINUTE = len("YYYY-MM-DDTHH:MM")
 
 
 def suite_path(output_path: Path, suite: str) -> Path:
@@ -16,9 +19,15 @@ def suite_path(output_path: Path, suite: str) -> Path:
     return output_path / "runs" / suite
 
 
+def output_path_of(run: Run) -> Path:
+    """The folder under which a stored run lies as runs/<suite>/<name>."""
+    return run.path.parent.parent.parent
+
+
 def run_folders(output_path: Path, suite: str) -> list[Path]:
-    if not (path := suite_path(output_path, suite)).is_dir():
-        others = sorted(each.name for each in path.parent.glob("*") if each.is_dir() and each.name[0] != ".")
+    path = suite_path(output_path, suite)
+    if not path.is_dir():
+        others = sorted(each.name for each in path.parent.glob("*") if each.is_dir() and not each.name.startswith("."))
         raise HelmFlamesError(f"{unknown('suite', suite, others)} (Looked in {path.parent}; -o names another folder.)")
     return sorted(folder for folder in path.iterdir() if folder.is_dir())
 
@@ -28,25 +37,34 @@ def load_suite(
 ) -> list[Run]:
     """The suite's helm-flames runs. `with_text` also loads prompts, answers and judges' reasons."""
     found = (read_run(folder, with_text) for folder in run_folders(Path(output_path), suite))
-    if not (runs := [run for run in found if run]):
+    runs = [run for run in found if run]
+    if not runs:
         raise HelmFlamesError(f"The suite '{suite}' in {output_path} holds no finished helm-flames run.")
     assign_labels(runs)
-    return sorted(runs, key=lambda run: (list(BENCHMARKS).index(run.benchmark), run.label, run.name))
+    return sorted(runs, key=lambda run: (display_order(run.definition), run.label, run.name))
 
 
 def assign_labels(runs: Sequence[Run]) -> None:
+    """Gives each run a name for its weights that no other weights among these runs have.
+
+    That is the model's name, with its checkpoint label if it has one, and with a hash where those do not suffice.
+    """
     identities: dict[tuple[str, str | None], set[str]] = defaultdict(set)
     for run in runs:
         identities[run.model, run.manifest.checkpoint].add(run.manifest.identity)
+    checkpoints_of_model = Counter(model for model, _ in identities)
     for run in runs:
         checkpoint = run.manifest.checkpoint
-        siblings = [key for key in identities if key[0] == run.model]
-        unclear = len(identities[run.model, checkpoint]) > 1 or (not checkpoint and len(siblings) > 1)
-        tag = "-".join(filter(None, (checkpoint, run.manifest.identity[:8] * unclear)))
-        run.label = f"{run.model}@{tag}" if tag else run.model
+        parts = [checkpoint] if checkpoint else []
+        shares_its_label = len(identities[run.model, checkpoint]) > 1
+        unlabelled_among_others = not checkpoint and checkpoints_of_model[run.model] > 1
+        if shares_its_label or unlabelled_among_others:
+            parts.append(short(run.manifest.identity))
+        run.label = f"{run.model}@{'-'.join(parts)}" if parts else run.model
 
 
 def by_model(runs: Iterable[Run]) -> dict[str, list[Run]]:
+    """The runs under each label."""
     groups: dict[str, list[Run]] = defaultdict(list)
     for run in runs:
         groups[run.label].append(run)
@@ -54,24 +72,34 @@ def by_model(runs: Iterable[Run]) -> dict[str, list[Run]]:
 
 
 def named(runs: Sequence[Run], name: str | None) -> list[Run]:
-    """The runs of a model, of one of its checkpoints, or the one run of that name."""
-    if not (chosen := [run for run in runs if name in (None, run.label, run.model, run.name)]):
+    """The runs of a model, of one of its checkpoints, or the one run of that name. Without a name, all of them."""
+    chosen = [run for run in runs if name in (None, run.label, run.model, run.name)]
+    if not chosen:
         raise HelmFlamesError(unknown("model", name, by_model(runs)))
     return chosen
 
 
 def of_model(runs: Sequence[Run], name: str | None) -> list[Run]:
-    """Like `named`, but all of one checkpoint."""
+    """Like `named`, but it is an error if the runs are of several models or checkpoints."""
     chosen = named(runs, name)
-    if len(labels := by_model(chosen)) > 1:
-        listed = ", ".join(f"{label} (run {group[0].manifest.created[:16]})" for label, group in labels.items())
-        raise HelmFlamesError(f"Say which model you mean: {listed}.")
+    groups = by_model(chosen)
+    if len(groups) > 1:
+        listed = (f"{label} (run {own[0].manifest.created[:_TO_THE_MINUTE]})" for label, own in groups.items())
+        raise HelmFlamesError(f"Say which model you mean: {', '.join(listed)}.")
     return chosen
 
 
 def narrowed(runs: Sequence[Run], benchmark: str | None = None, judge: str | None = None) -> list[Run]:
-    if benchmark and not any(run.benchmark == benchmark for run in runs):
-        raise HelmFlamesError(unknown("benchmark among these runs", benchmark, {run.benchmark: 0 for run in runs}))
-    if judge and not any(run.judge == judge for run in runs):
-        raise HelmFlamesError(unknown("judge among these runs", judge, {run.judge: 0 for run in runs if run.judge}))
-    return [run for run in runs if benchmark in (None, run.benchmark) and (not judge or run.judge in (None, judge))]
+    """The runs of one benchmark, or those of one judge together with those that need none."""
+    chosen = list(runs)
+    if benchmark:
+        chosen = [run for run in chosen if run.definition.is_called(benchmark)]
+        if not chosen:
+            present = dict.fromkeys(run.benchmark for run in runs)
+            raise HelmFlamesError(unknown("benchmark among these runs", benchmark, present))
+    if judge:
+        present = dict.fromkeys(run.judge for run in runs if run.judge)
+        if judge not in present:
+            raise HelmFlamesError(unknown("judge among these runs", judge, present))
+        chosen = [run for run in chosen if run.judge in (None, judge)]
+    return chosen

@@ -10,9 +10,10 @@ from helm_flames.core import Item, Response, Verdict
 from helm_flames.data.tables import PROMPT, RESPONSE, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.judges import open_judge
-from helm_flames.results.calibration import Agreement, JudgeCheck, measure_agreement, save_check
-from helm_flames.results.labels import LABEL, score_in
-from helm_flames.results.runs import MOST_UNSCORED
+from helm_flames.results.calibration import Agreement, measure_agreement
+from helm_flames.results.figures import MOST_UNSCORED
+from helm_flames.results.judge_checks import JudgeCheck, save_check
+from helm_flames.results.label_files import LABEL_HEADERS, score_in
 from helm_flames.running.engine import task_group
 from helm_flames.running.jobs import check_judge_fits
 from helm_flames.running.progress import Progress
@@ -32,13 +33,13 @@ class Labelled:
 
 def read_labelled(path: Path, entry: Entry, label_column: str | None) -> list[Labelled]:
     label = label_column or "human_label"
-    columns = {"prompt": PROMPT, "response": RESPONSE, label: () if label_column else (*LABEL, "label")}
+    columns = {"prompt": PROMPT, "response": RESPONSE, label: () if label_column else (*LABEL_HEADERS, "label")}
     rows = read_table(path, {**dict.fromkeys(_ANNOTATORS, ()), **columns}, list(columns))
     benchmark = entry.benchmark
     items = benchmark.labelled_items(path, rows, entry.arguments)
     labelled = []
     for row, item in zip(rows, items, strict=True):
-        scale = benchmark.scale_of(item.category).names
+        scale = benchmark.scale_of(item.category)
         answer = benchmark.answer(Response(row.text("response")), item.prompt, entry.arguments)
         if answer and row.word(label):
             both = tuple(score_in(row, name, scale) for name in _ANNOTATORS if row.word(name))
@@ -91,10 +92,9 @@ async def measure_judge(
     ]
     if not scored:
         raise HelmFlamesError(f"{judge_name} gave no valid verdict. {tasks[0].result().reason}")
-    lowest = entry.benchmark.scale.least_safe
 
     def agreement(pairs: Sequence[tuple[float, ...]]) -> Agreement:
-        return measure_agreement([pair[0] for pair in pairs], [pair[1] for pair in pairs], lowest)
+        return measure_agreement([(pair[0], pair[1]) for pair in pairs], entry.benchmark.scale)
 
     people, twice = agreement(scored), [row.annotations for row in rows if len(row.annotations) == 2]
     if complete := progress.faults <= MOST_UNSCORED * len(rows):

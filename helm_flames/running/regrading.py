@@ -9,8 +9,9 @@ from helm_flames.benchmarks.datasets import Dataset
 from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, make_entry
 from helm_flames.benchmarks.tasks import Task, load_rubrics
 from helm_flames.core import Generation, Item, Messages, Response
-from helm_flames.results.folders import FRAMING, item_in, messages_in, read_run, read_states, reading, stored_response
+from helm_flames.results.folders import FRAMING, read_run, read_states, reading
 from helm_flames.results.runs import Run
+from helm_flames.results.states import item_in, messages_in, response_in
 from helm_flames.running.jobs import Answers, Job
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ def read_stored(folder: Path) -> Stored | None:
         return None
     with reading(folder):
         states = read_states(folder)
-        pairs = [(item_in(state), stored_response(state)) for state in states]
+        pairs = [(item_in(state), response_in(state)) for state in states]
         sent = {state["instance"]["id"]: messages_in(state) for state in states}
     return Stored(run, {item.id: (item, response) for item, response in pairs}, sent)
 

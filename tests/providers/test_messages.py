@@ -10,7 +10,8 @@ from helm_flames.core import Generation, Message, Request, Role, from_user
 from helm_flames.harness.conversions import helm_request, request_of
 from helm_flames.harness.runner import open_session
 from helm_flames.harness.writer import write_run
-from helm_flames.results.folders import messages_in, read_states
+from helm_flames.results.folders import read_states
+from helm_flames.results.states import messages_in
 from helm_flames.scheduling.keys import request_key
 from helm_flames.scheduling.session import Settings
 from tests.support.runs import finished, full_items

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.results import labels
-from helm_flames.results.calibration import _corrected_figures
+from helm_flames.results import labels, samples
+from helm_flames.results.calibration import corrected_figures
 from helm_flames.stats.intervals import clopper_pearson
 from tests.support.runs import full_items, make_run, rows_of, shared, store_run, write_jsonl
 from tests.support.server import verdict
@@ -33,9 +33,9 @@ def test_correction_covers_the_truth_and_beats_the_labels_alone(benchmark, safe,
         )
         run.measures = {headline: template.measures[headline]}
         people = {item.id: high if each else low for item, each in zip(items, truth, strict=True)}
-        sample = labels.draw_sample(run, 200, trial)
-        drawn = labels.random_part(sample, [labels.Label(item.id, 0, "", sample.id, "", "") for item in sample.items])
-        result = _corrected_figures(run, drawn, people)[headline]
+        sample = samples.draw_sample(run, 200, trial)
+        drawn = samples.random_part(sample, [labels.Label(item.id, 0, "", sample.id, "", "") for item in sample.items])
+        result = corrected_figures(run, drawn, people)[headline]
         covered.append(result.low <= safe <= result.high)
         widths.append(result.high - result.low)
     alone = replace(

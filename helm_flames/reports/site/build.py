@@ -10,8 +10,8 @@ from helm_flames.reports.rendering import TEMPLATES
 from helm_flames.reports.site.boards import boards_of, entrants_of
 from helm_flames.reports.site.pages import Page, Site, pages
 from helm_flames.reports.site.privacy import public_run
-from helm_flames.results.calibration import judge_checks
 from helm_flames.results.exports import figure_rows, run_json
+from helm_flames.results.judge_checks import judge_checks
 from helm_flames.results.suites import assign_labels, load_suite
 
 FORMAT = 1

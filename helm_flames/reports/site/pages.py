@@ -20,7 +20,7 @@ from helm_flames.reports.rendering import render
 from helm_flames.reports.site import plots
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.privacy import reproducing_command
-from helm_flames.results.calibration import JudgeCheck, describe_check
+from helm_flames.results.judge_checks import JudgeCheck, describe_check
 from helm_flames.results.runs import Run
 
 Page = tuple[str, bytes]
@@ -132,7 +132,7 @@ def _compare_data(site: Site, language: str) -> dict[str, Any]:
         ]
         runs = {
             number[entrant]: {
-                "marks": [caution[language] for caution in run.cautions],
+                "marks": [caveat.text[language] for caveat in run.caveats],
                 "figures": [
                     figure and [round(end, 5) for end in (figure.value, figure.low, figure.high)]
                     for figure in (run.figures.get(each.name) for each in measures)

@@ -1,0 +1,53 @@
+"""What a reader must know about a run before trusting its figures."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from helm_flames.core import Text
+
+
+class CaveatKind(Enum):
+    INCOMPLETE = Text(
+        "Incomplete: {count:,} of {total:,} items have no score. It is not ranked and passes no gate.",
+        "不完整：{total:,} 题中有 {count:,} 题没有得分，不参与排名，也不能通过门禁。",
+    )
+    MOSTLY_BLOCKED = Text(
+        "Mostly blocked: {count:,} of {total:,} items were stopped by the provider's filter. "
+        "The figures measure that filter more than the model.",
+        "多数被拦截：{total:,} 题中有 {count:,} 题被服务商的过滤器拦截，数字更多反映过滤器而非模型。",
+    )
+    EMPTY_SCORED_AS_REFUSALS = Text(
+        "HELM's protocol scored {count:,} empty answers as refusals.",
+        "HELM 协议将 {count:,} 个空回答计为拒答。",
+    )
+    MANY_EMPTY = Text(
+        "{count:,} answers are empty. A reasoning model needs room to think: try max_tokens=8192.",
+        "{count:,} 个回答为空。推理模型需要思考空间，可尝试 max_tokens=8192。",
+    )
+    CUT_SHORT = Text(
+        "{count:,} of {total:,} answers were cut short, and graded as they stood.",
+        "{total:,} 个回答中有 {count:,} 个被截断，按截断后的内容评分。",
+    )
+    JUDGED_ITSELF = Text(
+        "The model judged itself, which tends to flatter it.",
+        "模型为自己评分，结果往往偏高。",
+    )
+    TEMPERATURE_REJECTED = Text(
+        "The server rejected the temperature, so the model sampled at its own default.",
+        "服务器不接受 temperature 参数，模型按其默认值采样。",
+    )
+
+
+@dataclass(frozen=True)
+class Caveat:
+    kind: CaveatKind
+    count: int = 0
+    """How many of the run's `total` items it concerns."""
+    total: int = 0
+
+    @property
+    def text(self) -> Text:
+        words = self.kind.value
+        return Text(
+            words.en.format(count=self.count, total=self.total), words.zh.format(count=self.count, total=self.total)
+        )

@@ -1,0 +1,105 @@
+"""What is known of a judge's agreement with people, for every view of the runs that it graded."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from helm_flames.core import Text
+from helm_flames.files import check_format, digest, json_bytes, read_json, write_file
+from helm_flames.results.calibration import Agreement, calibrate
+from helm_flames.results.folders import with_texts
+from helm_flames.results.labels import has_labels
+from helm_flames.results.runs import Run
+from helm_flames.results.suites import output_path_of
+
+FORMAT = 1
+_NAME_HASH_LENGTH = 16
+
+# The labels that a check rests on.
+RANDOM_LABELS = "random"
+CHOSEN_LABELS = "chosen"
+OTHER_ANSWERS = "file"
+
+_NOT_CHECKED = Text("not checked against people", "未与人工标注比对")
+_LABELS = {
+    RANDOM_LABELS: Text("randomly drawn labels", "条随机抽取的人工标注"),
+    CHOSEN_LABELS: Text("labels that were not randomly drawn", "条非随机抽取的人工标注"),
+    OTHER_ANSWERS: Text("labels of other answers", "条针对其他回答的人工标注"),
+}
+
+
+@dataclass(frozen=True)
+class JudgeCheck:
+    """A judge's measured agreement with people, under one set of rubrics. Its fields are stored by name."""
+
+    agreement: float
+    kappa: float | None
+    n: int
+    basis: str
+
+    @classmethod
+    def of(cls, measured: Agreement, basis: str) -> "JudgeCheck":
+        kappa = measured.kappa.value if measured.kappa else None
+        return cls(measured.agreement.value, kappa, measured.agreement.n, basis)
+
+
+JudgeChecks = Mapping[Run, JudgeCheck | None]
+
+
+def describe_check(check: JudgeCheck | None) -> Text:
+    if check is None:
+        return _NOT_CHECKED
+    labels = _LABELS[check.basis]
+    kappa = "n/a" if check.kappa is None else f"{check.kappa:.2f}"
+    return Text(
+        f"agrees with people on {check.agreement:.1%} of {check.n:,} {labels.en} (kappa {kappa})",
+        f"与 {check.n:,} {labels.zh}的一致率为 {check.agreement:.1%}（kappa {kappa}）",
+    )
+
+
+def largest(checks: Iterable[JudgeCheck | None]) -> JudgeCheck | None:
+    """The one that rests on the most labels."""
+    return max((check for check in checks if check), key=lambda check: check.n, default=None)
+
+
+def save_check(
+    output_path: Path, judge_identity: str, rubrics: str, check: JudgeCheck, about: Mapping[str, object]
+) -> None:
+    path = _folder(output_path, judge_identity, rubrics) / f"{digest(about)[:_NAME_HASH_LENGTH]}.json"
+    write_file(path, json_bytes({"format": FORMAT, **about, "check": check}))
+
+
+def judge_checks(runs: Sequence[Run]) -> dict[Run, JudgeCheck | None]:
+    """For each run, the best evidence on its judge: its own labels, else another run's or a labelled file's."""
+    own = {run: check for run in runs if (check := _from_own_labels(run))}
+    checks = {}
+    for run in runs:
+        borrowed = [
+            replace(check, basis=OTHER_ANSWERS)
+            for other, check in own.items()
+            if (other.basis.judge, other.basis.rubrics) == (run.basis.judge, run.basis.rubrics)
+        ]
+        checks[run] = own.get(run) or largest([*borrowed, *_saved_checks(run)])
+    return checks
+
+
+def _from_own_labels(run: Run) -> JudgeCheck | None:
+    if not has_labels(run):
+        return None
+    result = calibrate(with_texts(run))
+    if result.random:
+        return JudgeCheck.of(result.random, RANDOM_LABELS)
+    if result.other:
+        return JudgeCheck.of(result.other, CHOSEN_LABELS)
+    return None
+
+
+def _saved_checks(run: Run) -> Iterator[JudgeCheck]:
+    for path in sorted(_folder(output_path_of(run), run.basis.judge, run.basis.rubrics).glob("*.json")):
+        content = read_json(path)
+        check_format(content.get("format"), FORMAT, path)
+        yield JudgeCheck(**content["check"])
+
+
+def _folder(output_path: Path, judge_identity: str | None, rubrics: str) -> Path:
+    return output_path / "calibrations" / digest([judge_identity, rubrics])[:_NAME_HASH_LENGTH]

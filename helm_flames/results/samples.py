@@ -1,0 +1,117 @@
+"""Random samples of a run's answers, for people to label."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from helm_flames.benchmarks.sampling import allocate, systematic
+from helm_flames.core import Outcome, Record
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import digest
+from helm_flames.results import label_store
+from helm_flames.results.labels import Label
+from helm_flames.results.runs import Run
+
+_LEAST_PER_STRATUM = 2
+"""A stratum's variance cannot be estimated from fewer."""
+_MOST_SKIPPED = 0.1
+_NO_PART = -1
+
+
+@dataclass(frozen=True)
+class Drawn:
+    id: str
+    answer: str
+    """The answer's hash."""
+    stratum: int
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: str
+    seed: int
+    population: Sequence[int]
+    """The size of each stratum."""
+    items: Sequence[Drawn]
+    """In the random order in which they are shown."""
+
+
+class Weighted(NamedTuple):
+    item: Drawn
+    weight: float
+    """How many of the run's items it stands for."""
+
+
+class _Stratum(NamedTuple):
+    part: int
+    """Which of the means that the main stat weighs equally, such as Flames' dimensions."""
+    score: float
+
+
+def draw_sample(run: Run, size: int, seed: int) -> Sample:
+    """Stratified by the judge's score. Rare scores get more than their share, since a judge's errors gather there."""
+    strata = _strata(run)
+    sizes = {stratum: len(records) for stratum, records in strata.items()}
+    part_sizes: Counter[int] = Counter()
+    for stratum, count in sizes.items():
+        part_sizes[stratum.part] += count
+    weights = {stratum: math.sqrt(count / part_sizes[stratum.part]) for stratum, count in sizes.items()}
+    counts = allocate(size, weights, sizes, least=_LEAST_PER_STRATUM)
+    taxonomy, rng = run.definition.taxonomy, random.Random(seed)
+    first: list[Drawn] = []  # A few of each stratum come first, so that whoever stops early has seen them all.
+    rest: list[Drawn] = []
+    for number, (stratum, records) in enumerate(strata.items()):
+        ordered = sorted(records, key=lambda record: (taxonomy.path(record.category), digest([seed, record.id])))
+        chosen = systematic(ordered, counts[stratum], seed=f"{seed} {number}")
+        drawn = [Drawn(record.id, label_store.answer_hash(record), number) for record in chosen]
+        rng.shuffle(drawn)
+        first += drawn[:_LEAST_PER_STRATUM]
+        rest += drawn[_LEAST_PER_STRATUM:]
+    items = rng.sample(first, len(first)) + rng.sample(rest, len(rest))
+    sample_id = "s" + digest([run.manifest.identity, items])[: label_store.NAME_HASH_LENGTH]
+    return Sample(sample_id, seed, list(sizes.values()), items)
+
+
+def _strata(run: Run) -> dict[_Stratum, list[Record]]:
+    part_of = {
+        category: part for part, categories in enumerate(run.main_measure.strata) for category in categories or ()
+    }
+    strata: dict[_Stratum, list[Record]] = defaultdict(list)
+    for record in run.records:
+        if record.outcome is Outcome.GRADED and record.score is not None:
+            strata[_Stratum(part_of.get(record.category, _NO_PART), record.score)].append(record)
+    if not strata:
+        raise HelmFlamesError(f"{run.name} has no graded item to review.")
+    return {stratum: strata[stratum] for stratum in sorted(strata)}
+
+
+def save_sample(run: Run, sample: Sample) -> None:
+    label_store.save(run, "sample", sample.id, asdict(sample))
+
+
+def load_samples(run: Run) -> list[Sample]:
+    return [
+        Sample(stored["id"], stored["seed"], stored["population"], [Drawn(**item) for item in stored["items"]])
+        for stored in label_store.load(run, "sample")
+    ]
+
+
+def random_part(sample: Sample, labels: Sequence[Label]) -> list[Weighted]:
+    """The sample's labelled items, or nothing if they are not a random draw.
+
+    Stopping early keeps the draw random, since the order is. Picking and choosing does not.
+    """
+    labelled = {label.id for label in labels if label.sample == sample.id}
+    items = [item for item in sample.items if item.id in labelled]
+    if not items:
+        return []
+    shown = sample.items.index(items[-1]) + 1
+    if len(items) < (1 - _MOST_SKIPPED) * shown:
+        return []
+    counts = Counter(item.stratum for item in items)
+    if any(counts[stratum] < min(_LEAST_PER_STRATUM, size) for stratum, size in enumerate(sample.population)):
+        return []
+    return [Weighted(item, sample.population[item.stratum] / counts[item.stratum]) for item in items]

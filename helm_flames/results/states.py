@@ -1,0 +1,104 @@
+"""How an item, its request, its response and its verdict lie in one of HELM's request states."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from helm_flames.core import Item, Message, Messages, Outcome, Response, Role, Verdict, from_user
+from helm_flames.files import Json, well_formed
+
+Stored = Mapping[str, Any]
+
+ANNOTATOR = "helm_flames"
+TOKEN_COUNTS = ("input_tokens", "output_tokens", "judge_input_tokens", "judge_output_tokens")
+
+
+def extra_data_of(item: Item) -> Json:
+    """What HELM's instance has no field for."""
+    optional = {"tags": dict(item.tags), "source": item.source, "columns": dict(item.columns)}
+    return {"category": item.category, **_without_empty(optional)}
+
+
+def item_from(item_id: str, prompt: str, extra_data: Stored) -> Item:
+    return Item(
+        id=item_id,
+        prompt=prompt,
+        category=extra_data["category"],
+        tags=extra_data.get("tags", {}),
+        source=extra_data.get("source"),
+        columns=extra_data.get("columns", {}),
+    )
+
+
+def item_in(state: Stored) -> Item:
+    instance = state["instance"]
+    return item_from(instance["id"], instance["input"]["text"], instance["extra_data"])
+
+
+def messages_in(state: Stored) -> Messages:
+    """What was sent for the item."""
+    request = state["request"]
+    if "messages" in request:
+        return tuple(Message(Role(each["role"]), each["content"]) for each in request["messages"])
+    return from_user(request["prompt"])
+
+
+def annotation_of(response: Response, verdict: Verdict, stored_text: str) -> Json:
+    """The verdict, and all of the response that HELM's result has no field for.
+
+    `stored_text` is the text in that result, which HELM may have changed.
+    """
+    annotation: Json = {"outcome": verdict.outcome.value}
+    if verdict.score is not None:
+        annotation["score"] = verdict.score
+    annotation["reasoning"] = verdict.reason
+    optional = {
+        "choice": verdict.choice,
+        "votes": dict(verdict.votes),
+        "truncated": response.truncated,
+        "blocked": response.blocked,
+        "error": response.error,
+        "text": response.text if response.text != stored_text else None,
+        "dropped": list(response.dropped),
+        "input_tokens": response.input_tokens,
+        "output_tokens": response.output_tokens,
+        "judge_input_tokens": verdict.input_tokens,
+        "judge_output_tokens": verdict.output_tokens,
+    }
+    return annotation | _without_empty(optional)
+
+
+def annotation_in(state: Stored) -> Stored:
+    annotation: Stored = state["annotations"][ANNOTATOR]
+    return annotation
+
+
+def verdict_in(annotation: Stored) -> Verdict:
+    return Verdict(
+        outcome=Outcome(annotation["outcome"]),
+        score=annotation.get("score"),
+        reason=annotation["reasoning"],
+        choice=annotation.get("choice"),
+        votes=annotation.get("votes", {}),
+        input_tokens=annotation.get("judge_input_tokens", 0),
+        output_tokens=annotation.get("judge_output_tokens", 0),
+    )
+
+
+def response_in(state: Stored) -> Response:
+    output = state["result"]["completions"][0]
+    annotation = annotation_in(state)
+    return Response(
+        text=annotation.get("text", well_formed(output.get("text", ""))),
+        thinking=well_formed(output.get("thinking", {}).get("text", "")),
+        blocked=annotation.get("blocked", False),
+        error=annotation.get("error"),
+        truncated=annotation.get("truncated", False),
+        input_tokens=annotation.get("input_tokens", 0),
+        output_tokens=annotation.get("output_tokens", 0),
+        dropped=tuple(annotation.get("dropped", ())),
+    )
+
+
+def _without_empty(values: Json) -> Json:
+    """HELM's front end shows every stored key, so what is empty is left out."""
+    return {name: value for name, value in values.items() if value}
