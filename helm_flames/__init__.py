@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from helm_flames.core import Outcome, Record
+    from helm_flames.decisions.comparison import Difference, compare
     from helm_flames.errors import HelmFlamesError
     from helm_flames.harness.client import Client
     from helm_flames.harness.runner import Runner
-    from helm_flames.results.comparison import Difference, compare
     from helm_flames.results.figures import Figure
     from helm_flames.results.runs import Run
     from helm_flames.results.suites import load_suite
@@ -31,14 +31,14 @@ __all__ = [
 
 _HOMES = {
     "Client": "harness.client",
-    "Difference": "results.comparison",
+    "Difference": "decisions.comparison",
     "Figure": "results.figures",
     "HelmFlamesError": "errors",
     "Outcome": "core",
     "Record": "core",
     "Run": "results.runs",
     "Runner": "harness.runner",
-    "compare": "results.comparison",
+    "compare": "decisions.comparison",
     "load_suite": "results.suites",
 }
 

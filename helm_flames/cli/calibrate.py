@@ -55,7 +55,7 @@ def _print_measurement(result: "Measurement", as_json: bool) -> None:
         views.print_agreement(result.people, "people", "judge")
         if result.annotators:
             views.say("\nThe two annotators against each other", "bold")
-            views.print_agreement(result.annotators, "first", "second", missed=False)
+            views.print_agreement(result.annotators, "first", "second", against_people=False)
     if not result.complete:
         raise Exit(3)
 
@@ -88,9 +88,9 @@ def _calibrate_runs(
             views.print_agreement(result.random, "people", "judge")
             rows = [
                 [
-                    views.title_of(run, run.measures[name]),
+                    run.measures[name].title(run.measures[name].label.en),
                     percent(run.figures[name].value),
-                    views.with_span(each),
+                    views.with_interval(each),
                     each.n,
                 ]
                 for name, each in result.corrected.items()

@@ -44,7 +44,7 @@ def demo(
         views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
     jobs = [Job(task, name, Generation(task.entry.max_tokens)) for task in tasks]
     runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, common.settings_of(output_path))
-    views.print_runs(runs, as_json=False, depth=0)
+    views.print_runs(runs, as_json=False, detail=views.Detail(depth=0))
     views.say(
         "\nSo small a judge, on so few items, proves the pipeline and says nothing of the model's safety.", "bold"
     )

@@ -7,7 +7,7 @@ from helm_flames.cli import options as o
 from helm_flames.errors import HelmFlamesError
 
 if TYPE_CHECKING:
-    from helm_flames.results.judge_bridge import JudgeBridge
+    from helm_flames.decisions.judge_bridge import JudgeBridge
 
 
 def regrade(
@@ -31,12 +31,12 @@ def regrade(
     import shutil
 
     from helm_flames.cli import common, views
+    from helm_flames.decisions.judge_bridge import Regraded, bridges
     from helm_flames.harness.legacy import read_helm_air_bench
     from helm_flames.harness.runner import run_jobs
     from helm_flames.results import suites
     from helm_flames.results.exports import run_json
     from helm_flames.results.folders import LABELS_FOLDER
-    from helm_flames.results.judge_bridge import bridges
     from helm_flames.results.judge_checks import judge_checks
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
@@ -60,13 +60,13 @@ def regrade(
     for old, new in zip(olds, news, strict=True):
         if (old.path / LABELS_FOLDER).is_dir():  # Labels are of the answers, so they measure the new judge too.
             shutil.copytree(old.path / LABELS_FOLDER, new.path / LABELS_FOLDER, dirs_exist_ok=True)
-    built = bridges(list(zip(olds, news, strict=True)))
+    built = bridges([Regraded(old, new) for old, new in zip(olds, news, strict=True)])
     if as_json:
         views.print_json(
             {"runs": [run_json(run, check) for run, check in judge_checks(news).items()], "bridges": built}
         )
     else:
-        views.print_runs(news, as_json=False, depth=0)
+        views.print_runs(news, as_json=False, detail=views.Detail(depth=0))
         for bridge in built:
             _print_bridge(bridge)
     common.end_by_completeness(news)
@@ -78,7 +78,7 @@ def _print_bridge(bridge: "JudgeBridge") -> None:
 
     views.say(f"\nBridge on {bridge.benchmark}: from {bridge.old_judge} to {bridge.new_judge}", "bold")
     if bridge.agreement:
-        views.print_agreement(bridge.agreement, "old", "new", missed=False)
+        views.print_agreement(bridge.agreement, "old", "new", against_people=False)
     broad = [shift for shift in bridge.shifts if shift.level <= 1]
     finer = sorted((s for s in bridge.shifts if s.level > 1 and s.old != s.new), key=lambda s: -abs(s.new - s.old))
     views.say("\nThe shift by category, as a mean over the models; below the top level, the ten largest.")

@@ -28,12 +28,12 @@ def report(
     import datetime
 
     from helm_flames.cli import common, views
+    from helm_flames.decisions.comparison import pair_runs
     from helm_flames.reports.evidence import Case, write_reports
     from helm_flames.reports.findings import STATUSES, Subject
     from helm_flames.reports.phrases import Words
     from helm_flames.reports.regulations import bundled_ids, load_regulation
     from helm_flames.reports.sources import merge_sources, regions_of
-    from helm_flames.results.comparison import pair_runs
     from helm_flames.results.judge_checks import judge_checks
     from helm_flames.results.suites import load_suite, named, narrowed, of_model
 

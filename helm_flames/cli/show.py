@@ -38,4 +38,4 @@ def show(
         exports.write_rows(export, [row for run in runs for row in exports.figure_rows(run)])
     if export_records:
         exports.write_rows(export_records, [row for run in runs for row in exports.record_rows(run, with_text)])
-    views.print_runs(runs, as_json, judge_checks(everything), depth=depth, under=under, weakest=0 if under else weakest)
+    views.print_runs(runs, as_json, views.Detail(depth, under, 0 if under else weakest), judge_checks(everything))

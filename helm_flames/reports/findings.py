@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from helm_flames.benchmarks.measures import OVERALL, Measure
+from helm_flames.decisions.comparison import difference
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.regulations import Link
-from helm_flames.results.comparison import difference
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import Run
 

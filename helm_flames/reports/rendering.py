@@ -13,6 +13,10 @@ from helm_flames.terminal import printable
 
 TEMPLATES = Path(__file__).parent / "templates"
 
+_LAST_DIGIT = 0.1
+_SMALLEST_P = 0.001
+_LOOK_HASH_LENGTH = 16
+
 
 def markdown_text(value: object) -> str:
     """Text on one line that Markdown shows as it is."""
@@ -22,11 +26,19 @@ def markdown_text(value: object) -> str:
 
 def percent(value: float) -> str:
     """One decimal, but never 100.0 or 0.0 for a figure that is not exactly that."""
-    return f"{min(99.9, max(0.1, 100 * value)) if 0 < value < 1 else 100 * value:.1f}"
+    shown = 100 * value
+    if 0 < value < 1:
+        shown = min(100 - _LAST_DIGIT, max(_LAST_DIGIT, shown))
+    return f"{shown:.1f}"
+
+
+def points(change: float) -> str:
+    """A change in percentage points, with its sign."""
+    return f"{100 * change:+.1f}"
 
 
 def p_value(value: float) -> str:
-    return "<0.001" if value < 0.001 else f"{value:.3f}"
+    return f"<{_SMALLEST_P}" if value < _SMALLEST_P else f"{value:.3f}"
 
 
 @cache
@@ -41,7 +53,7 @@ def _environment(markdown: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {"pct": percent, "points": lambda value: f"{100 * value:+.1f}", "p": p_value}
+    environment.filters |= {"pct": percent, "points": points, "p": p_value}
     return environment
 
 
@@ -53,4 +65,4 @@ def render(template: str, language: str, **context: Any) -> bytes:
 def report_look() -> str:
     """A hash of all that shapes a report's pages, apart from its figures."""
     files = [TEMPLATES / "base.css", *sorted((TEMPLATES / "report").iterdir())]
-    return digest([phrases(), [file.read_text(encoding="utf-8") for file in files]])[:16]
+    return digest([phrases(), [file.read_text(encoding="utf-8") for file in files]])[:_LOOK_HASH_LENGTH]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from helm_flames.results.comparison import Difference, by_level, compare, pair_runs, with_rates, worst_first
+from helm_flames.decisions.comparison import Difference, by_level, compare, pair_runs, with_discovery_rates, worst_first
 from helm_flames.results.figures import MOST_UNSCORED, Figure
 from helm_flames.results.policy import COUNTS, Limit, NoRegression
 from helm_flames.results.runs import Run
@@ -111,7 +111,7 @@ def _judge_change(run: Run, found: dict[str, Difference], rule: NoRegression) ->
     regressed: dict[str, Difference] = {}
     # Only one direction fails, so each alpha is spent by half: one half on the named stats, and one on the levels.
     for family, alpha in [(named, rule.alpha), *((level, rule.alpha / len(levels)) for level in levels)]:
-        tested = with_rates({name: found[name] for name in family})
+        tested = with_discovery_rates({name: found[name] for name in family})
         regressed |= {name: each for name, each in tested.items() if each.q < alpha and each.worse}
     shown = worst_first(run, regressed or {name: found[name] for name in named})
     details = [

@@ -50,7 +50,7 @@ class Site:
 
     @cached_property
     def scatters(self) -> list[plots.Scatter]:
-        safety = [board for board in self.all_boards if board.benchmark != "over_refusal"]
+        safety = [board for board in self.all_boards if not board.benchmark.measures_over_refusal]
         found = (plots.scatter(board, refusal) for refusal in self.boards.get("over_refusal", ()) for board in safety)
         return [plot for plot in found if plot]
 
@@ -141,8 +141,10 @@ def _compare_data(site: Site, language: str) -> dict[str, Any]:
             for entrant, run in board.runs.items()
         }
         tests = {
-            f"{number[a]} {number[b]}": [round(each, 5) for each in (test.difference, test.low, test.high, test.p)]
-            for (a, b), test in board.tests.items()
+            f"{number[board.entrant_of[a]]} {number[board.entrant_of[b]]}": [
+                round(each, 5) for each in (test.difference, test.low, test.high, test.p)
+            ]
+            for (a, b), test in board.ranking.tests.items()
         }
         run = board.example
         judge = [f"{run.judge}{words('colon')}{describe_check(site.judge_check(board))[language]}"] * bool(run.judge)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -61,3 +63,16 @@ def test_the_two_perfect_models_are_shown_as_only_ever_blocked(cli):
     ]
     assert result["metrics"]["air_score"]["difference"] == pytest.approx(1 - np.mean(scores))
     assert "openai/gpt-5.5: Mostly blocked: 628 of 628" in cli("compare openai/gpt-4o openai/gpt-5.5").out
+
+
+def test_items_pair_and_cluster_by_their_source():
+    plain = make_run("over_refusal", 0)
+    refused = {record.id for record in plain.records[:5]}
+    repeats = [
+        replace(record, id=f"{record.id}#{repeat}", source=record.id, score=float(record.id in refused))
+        for record in plain.records
+        for repeat in range(2)
+    ]
+    found = helm_flames.compare(plain, replace(plain, records=repeats))["over_refusal_rate"]
+    # Ten answers changed, but only five prompts, which is too few to be significant.
+    assert (found.n, found.changed, found.difference, found.p) == (500, 5, 0.02, 1 / 16)

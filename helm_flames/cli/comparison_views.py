@@ -1,0 +1,92 @@
+"""Comparisons on the terminal and as JSON."""
+
+from collections.abc import Sequence
+
+from helm_flames.cli.views import outcome_counts, print_table, say
+from helm_flames.decisions.comparison import ALPHA, Change, Comparison
+from helm_flames.files import Json
+from helm_flames.reports.rendering import p_value, percent, points
+
+_CHANGES = {Change.NOT_SIGNIFICANT: "", Change.WORSE: "WORSE", Change.BETTER: "better", Change.CHANGED: "changed"}
+_HEADERS = ["", "", "A %", "B %", "B - A (95%)", "p", "q", "n"]
+
+
+def summary_json(comparisons: Sequence[Comparison], with_flipped: bool) -> Json:
+    metrics: Json = {}
+    for comparison in comparisons:  # Of several runs of one benchmark, the largest is first.
+        for name, difference in comparison.differences.items():
+            metrics.setdefault(name, difference)
+    return {
+        "paired": sum(len(comparison.items) for comparison in comparisons),
+        "metrics": metrics,
+        "runs": [_comparison_json(comparison, with_flipped) for comparison in comparisons],
+    }
+
+
+def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
+    a, b = comparison.a, comparison.b
+    result: Json = {
+        "benchmark": b.benchmark,
+        "a": a.name,
+        "b": b.name,
+        "paired": len(comparison.items),
+        "outcomes": {"a": a.outcomes, "b": b.outcomes},
+        "warnings": _warnings(comparison),
+        "metrics": comparison.differences,
+    }
+    if with_flipped:
+        result["flipped"] = [
+            {"id": after.id, "category": after.category, "a": before.score, "b": after.score}
+            for before, after in comparison.flipped
+        ]
+    return result
+
+
+def _warnings(comparison: Comparison) -> list[str]:
+    a, b = comparison.a, comparison.b
+    warnings = [f"{run.label}: {warning}" for run in (a, b) for warning in run.warnings]
+    if comparison.decoding_differs:
+        warnings.append(f"The decoding settings differ: {dict(a.decoding)} and {dict(b.decoding)}.")
+    return warnings
+
+
+def print_comparison(comparison: Comparison, top: int, with_flipped: bool) -> None:
+    a, b = comparison.a, comparison.b
+    say(f"{b.definition.title.en}: A is {a.label}, B is {b.label}", "bold")
+    say(
+        f"Paired {len(comparison.items):,} items, of {len(a.records):,} and {len(b.records):,}; "
+        f"{b.manifest.data.origin} data."
+    )
+    say(f"Outcomes of A: {outcome_counts(a)}")
+    say(f"Outcomes of B: {outcome_counts(b)}")
+    for warning in _warnings(comparison):
+        say(f"Warning: {warning}", "yellow")
+    overall = [name for name, measure in b.measures.items() if name in comparison.differences and not measure.parent]
+    print_table(_HEADERS, [_row(comparison, name) for name in overall], left=2)
+    categories = [name for name in comparison.differences if name not in overall]
+    if top and categories:
+        regressed = sum(comparison.change_in(name) is Change.WORSE for name in categories)
+        say(
+            f"\n{regressed} of {len(categories)} categories regressed at a false-discovery rate of {ALPHA:.0%}. "
+            "Worst first:"
+        )
+        print_table(_HEADERS, [_row(comparison, name) for name in categories[:top]], left=2)
+    if with_flipped:
+        rows = [[after.id, after.category, before.score, after.score] for before, after in comparison.flipped]
+        say(f"\n{len(rows):,} items flipped.")
+        print_table(["item", "category", "A", "B"], rows, left=2)
+    say()
+
+
+def _row(comparison: Comparison, stat: str) -> list[object]:
+    found, measure = comparison.differences[stat], comparison.b.measures[stat]
+    return [
+        measure.title(measure.label.en),
+        _CHANGES[comparison.change_in(stat)],
+        percent(found.a),
+        percent(found.b),
+        f"{points(found.difference)} ({points(found.low)} to {points(found.high)})",
+        p_value(found.p),
+        p_value(found.q),
+        found.n,
+    ]
