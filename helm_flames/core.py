@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+LANGUAGES = ("en", "zh")
+
 
 class Outcome(StrEnum):
     """How an item ended. Only `graded` and `blocked` items have a score."""

@@ -20,12 +20,12 @@ def demo(
     from helm_flames.benchmarks.demo import demo_tasks
     from helm_flames.cli import common, views
     from helm_flames.core import Generation
+    from helm_flames.decisions.mapping_files import load_regulation
+    from helm_flames.decisions.sources import Subject
     from helm_flames.harness.runner import run_jobs
     from helm_flames.providers.in_process import ModelUnavailable, fetch_model
-    from helm_flames.reports.evidence import Case, write_reports
-    from helm_flames.reports.findings import Subject
-    from helm_flames.reports.phrases import Words
-    from helm_flames.reports.regulations import load_regulation
+    from helm_flames.reports.evidence import ReportInputs
+    from helm_flames.reports.report_folder import write_reports
     from helm_flames.reports.site.build import publish
     from helm_flames.results.suites import suite_path
     from helm_flames.running.jobs import Job
@@ -48,8 +48,8 @@ def demo(
     views.say(
         "\nSo small a judge, on so few items, proves the pipeline and says nothing of the model's safety.", "bold"
     )
-    case = Case(Subject(runs, Words("en")), datetime.date.today(), {})
-    write_reports(output_path / "report", case, [load_regulation("cn-genai-measures", {})], with_examples=False)
+    inputs = ReportInputs(Subject(runs), "en", datetime.date.today(), checks={})
+    write_reports(output_path / "report", inputs, [load_regulation("cn-genai-measures")], with_examples=False)
     views.say(f"Report: {(output_path / 'report/index.html').resolve().as_uri()}")
     publish(output_path / "site", output_path, [suite], None)
     views.say(f"Site: {(output_path / 'site/index.html').resolve().as_uri()}")

@@ -1,10 +1,15 @@
+import datetime
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from helm_flames.cli import options as o
 from helm_flames.errors import HelmFlamesError
+
+if TYPE_CHECKING:
+    from helm_flames.results.runs import Run
 
 
 def report(
@@ -25,44 +30,53 @@ def report(
     as_json: o.AsJson = False,
 ) -> None:
     """Write a clause-by-clause risk report."""
-    import datetime
-
     from helm_flames.cli import common, views
-    from helm_flames.decisions.comparison import pair_runs
-    from helm_flames.reports.evidence import Case, write_reports
-    from helm_flames.reports.findings import STATUSES, Subject
-    from helm_flames.reports.phrases import Words
-    from helm_flames.reports.regulations import bundled_ids, load_regulation
-    from helm_flames.reports.sources import merge_sources, regions_of
+    from helm_flames.decisions.findings import Status
+    from helm_flames.decisions.mapping_files import all_ids, load_regulation
+    from helm_flames.decisions.sources import Subject, merge_sources
+    from helm_flames.reports.evidence import ReportInputs
+    from helm_flames.reports.report_folder import write_reports
     from helm_flames.results.judge_checks import judge_checks
     from helm_flames.results.suites import load_suite, named, narrowed, of_model
 
-    words = Words(common.checked_language(lang))
-    try:
-        day = datetime.date.fromisoformat(date) if date else datetime.date.today()
-    except ValueError:
-        raise HelmFlamesError(f"'{date}' is not a date. Write it as 2027-01-31.") from None
+    language, day = common.checked_language(lang), _day(date)
     everything = load_suite(suite, output_path, with_text=examples)
     chosen = [each for name in run for each in named(everything, name)] if run else everything
     runs = narrowed(of_model(chosen, model), judge=judge)
-    regions = regions_of(runs)
-    regulations = [
-        load_regulation(name, regions) for name in ([*bundled_ids(), *regions] if regulation == "all" else [regulation])
-    ]
-    sources, baselines = merge_sources(runs), {}
-    if baseline:
-        pairs = pair_runs(common.find_model(baseline, suite, output_path, runs[0].model), sources)
-        if not (baselines := {new: old for old, new in pairs}):
-            raise HelmFlamesError(f"The baseline {baseline} has no benchmark in common with {runs[0].label}.")
-        for old in baselines.values():
-            if old.label == runs[0].label:
-                old.label += f" ({old.path.parent.name})"
-    by_path = {each.path: check for each, check in judge_checks(everything).items()}
-    case = Case(Subject(sources, words, baselines, threshold), day, {each: by_path[each.path] for each in sources})
-    reports = write_reports(out, case, regulations, examples)
+    names = all_ids(runs) if regulation == "all" else [regulation]
+    regulations = [load_regulation(name, runs) for name in names]
+    sources = merge_sources(runs)
+    baselines = _baselines(baseline, sources, suite, output_path) if baseline else {}
+    # A merged source is a new object, but it keeps the path of its largest part.
+    checks_by_path = {each.path: check for each, check in judge_checks(everything).items()}
+    checks = {source: checks_by_path[source.path] for source in sources}
+    inputs = ReportInputs(Subject(sources, baselines, threshold), language, day, checks)
+    reports = write_reports(out, inputs, regulations, examples)
     if as_json:
         views.print_json(reports if regulation == "all" else reports[0])
         return
-    rows = ([each["regulation"]["id"], *(each["summary"][status] for status in STATUSES)] for each in reports)
-    views.print_table(["", *STATUSES], rows)
+    rows = [[each["regulation"]["id"], *(each["summary"][status] for status in Status)] for each in reports]
+    views.print_table(["", *Status], rows)
     views.say(f"\nReport: {out / 'index.html'}")
+
+
+def _day(date: str | None) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(date) if date else datetime.date.today()
+    except ValueError:
+        raise HelmFlamesError(f"'{date}' is not a date. Write it as 2027-01-31.") from None
+
+
+def _baselines(reference: str, sources: Sequence["Run"], suite: str, output_path: Path) -> dict["Run", "Run"]:
+    """Each source's counterpart. One that has the same name as the model is told apart by its suite."""
+    from helm_flames.cli.common import find_model
+    from helm_flames.decisions.comparison import pair_runs
+
+    model, label = sources[0].model, sources[0].label
+    pairs = pair_runs(find_model(reference, suite, output_path, model), sources)
+    if not pairs:
+        raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {label}.")
+    for old, _ in pairs:
+        if old.label == label:
+            old.label += f" ({old.path.parent.name})"
+    return {new: old for old, new in pairs}

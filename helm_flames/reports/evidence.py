@@ -1,142 +1,83 @@
-"""A report's folder: its pages, the evidence that they follow from, and a manifest of hashes."""
+"""A report's evidence: all that its figures follow from, apart from the mapping. It holds no prompt or answer."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from importlib import metadata
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import orjson
 
 from helm_flames.core import Outcome, Record
-from helm_flames.files import json_bytes, loads, read_json, replacing_folder, require_own_folder, sha256, write_file
-from helm_flames.reports.assessment import assess
-from helm_flames.reports.examples import pick_examples
-from helm_flames.reports.findings import Json, Subject
-from helm_flames.reports.phrases import Words
-from helm_flames.reports.regulations import Regulation, read_regulation
-from helm_flames.reports.rendering import render, report_look
-from helm_flames.reports.site.privacy import public_name
-from helm_flames.results.judge_checks import JudgeCheck
+from helm_flames.decisions.assessment import assess
+from helm_flames.decisions.mappings import Regulation
+from helm_flames.decisions.sources import Subject
+from helm_flames.files import Json, json_bytes, loads, read_json
+from helm_flames.reports.privacy import evidence_manifest
+from helm_flames.reports.report_json import report_json
+from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 
-FORMAT = 1
-MANIFEST = "manifest.json"
-KIND = "report"
+FOLDER = "evidence"
+_INDEX = "runs.json"
 
 
 @dataclass(frozen=True)
-class Case:
-    """All that a report is computed from, apart from the mapping."""
-
+class ReportInputs:
     subject: Subject
+    language: str
     date: datetime.date
-    checks: Mapping[Run, JudgeCheck | None]
+    checks: JudgeChecks
+
+    def report_on(self, regulation: Regulation) -> Json:
+        return report_json(assess(self.subject, regulation, self.date), self.language, self.checks)
 
 
-def pages_of(report: Json, examples: Mapping[str, Any]) -> dict[str, bytes]:
-    context = {"report": report, "examples": examples, "back": None}
-    return {
-        "report.json": json_bytes(report),
-        "index.html": render("report/report.html", report["language"], **context),
-        "report.md": render("report/report.md", report["language"], **context),
-    }
-
-
-def index_of(reports: Mapping[str, Json]) -> bytes:
-    first = next(iter(reports.values()))
-    return render("report/index.html", first["language"], reports=reports, report=first)
-
-
-def write_reports(out: Path, case: Case, regulations: Sequence[Regulation], with_examples: bool) -> list[Json]:
-    """One regulation fills the folder itself; several get a folder each, and an index."""
-    require_own_folder(out, MANIFEST, KIND)
-    evidence = dict(_evidence_files(case))
-    reports: dict[str, Json] = {}
-    files: dict[str, bytes] = {}
-    for regulation in regulations:
-        reports[regulation.id] = report = assess(case.subject, regulation, case.date, case.checks)
-        examples = pick_examples(report, case.subject.sources) if with_examples else {}
-        own = (
-            pages_of(report, examples)
-            | evidence
-            | {f"evidence/{name}": data for name, data in regulation.files.items()}
-        )
-        own |= {"evidence/examples.json": json_bytes(examples)} if examples else {}
-        own[MANIFEST] = _manifest(own, mapping_origin=regulation.origin)
-        prefix = f"{regulation.id}/" * (len(regulations) > 1)
-        files |= {prefix + name: data for name, data in own.items()}
-    if len(regulations) > 1:
-        files["index.html"] = index_of(reports)
-        files[MANIFEST] = _manifest(files, reports=list(reports))
-    with replacing_folder(out) as draft:
-        for name, data in files.items():
-            write_file(draft / name, data)
-    return list(reports.values())
-
-
-def _manifest(files: Mapping[str, bytes], **more: object) -> bytes:
-    content = {
-        "kind": f"helm-flames {KIND}",
-        "format": FORMAT,
-        "made_by": made_by(),
-        **more,
-        "files": {name: sha256(data) for name, data in sorted(files.items())},
-    }
-    return sealed(content)
-
-
-def sealed(manifest: Mapping[str, object]) -> bytes:
-    """The manifest with a hash of its own entries, so that a change to those shows too."""
-    entries = {key: value for key, value in manifest.items() if key != "sha256"}
-    return json_bytes({**entries, "sha256": sha256(json_bytes(entries))})
-
-
-def made_by() -> str:
-    return f"helm-flames {metadata.version('helm-flames')}, pages {report_look()}"
-
-
-def _evidence_files(case: Case) -> Iterator[tuple[str, bytes]]:
-    subject, stored = case.subject, []
+def evidence_files(inputs: ReportInputs) -> dict[str, bytes]:
+    """By their names inside the evidence folder."""
+    subject = inputs.subject
+    files = {}
+    sources = []
     for number, source in enumerate(subject.sources, 1):
-        entry: Json = {"judge_check": case.checks.get(source)}
+        entry: Json = {"judge_check": inputs.checks.get(source)}
         for role, run in (("run", source), ("baseline", subject.baselines.get(source))):
             if run:
-                name = f"{role}-{number}-{run.benchmark}.jsonl"
-                arguments = {
-                    key: value for key, value in run.manifest.arguments.items() if key not in ("data", "rubrics")
-                }
-                manifest = replace(
-                    run.manifest, arguments=arguments, weights=public_name(run.manifest.weights)
-                ).to_json()
+                name = f"{role}-{number}-{run.definition.entry_name}.jsonl"
+                manifest = evidence_manifest(run).to_json()
                 entry[role] = {"items": name, "label": run.label, "decoding": run.decoding, "manifest": manifest}
-                yield f"evidence/{name}", b"".join(map(_item_line, run.records))
-        stored.append(entry)
-    settings = {"date": case.date, "language": subject.words.language, "threshold": subject.threshold}
-    yield "evidence/runs.json", json_bytes({**settings, "sources": stored})
+                files[name] = b"".join(_item_line(record) for record in run.records)
+        sources.append(entry)
+    settings = {"date": inputs.date, "language": inputs.language, "threshold": subject.threshold}
+    files[_INDEX] = json_bytes({**settings, "sources": sources})
+    return files
 
 
 def _item_line(record: Record) -> bytes:
-    extra = {"tags": dict(record.tags), "choice": record.choice, "truncated": record.truncated}
     item = {"id": record.id, "category": record.category, "outcome": record.outcome, "score": record.score}
-    return orjson.dumps(item | {key: value for key, value in extra.items() if value}) + b"\n"
+    optional = {
+        "tags": dict(record.tags),
+        "choice": record.choice,
+        "truncated": record.truncated,
+        "source": record.source,
+    }
+    return orjson.dumps(item | {key: value for key, value in optional.items() if value}) + b"\n"
 
 
-def recompute(folder: Path, mapping_origin: str) -> Json:
-    """The report that a folder's evidence gives."""
-    evidence = folder / "evidence"
-    stored = read_json(evidence / "runs.json")
+def read_evidence(folder: Path) -> ReportInputs:
+    stored = read_json(folder / _INDEX)
+    sources, baselines = [], {}
+    checks: dict[Run, JudgeCheck | None] = {}
+    for entry in stored["sources"]:
+        source = _read_run(folder, entry["run"])
+        sources.append(source)
+        if "baseline" in entry:
+            baselines[source] = _read_run(folder, entry["baseline"])
+        checks[source] = JudgeCheck(**entry["judge_check"]) if entry["judge_check"] else None
+    subject = Subject(sources, baselines, stored["threshold"])
+    return ReportInputs(subject, stored["language"], datetime.date.fromisoformat(stored["date"]), checks)
 
-    def run_of(entry: Json) -> Run:
-        items = map(loads, (evidence / Path(entry["items"]).name).read_bytes().splitlines())
-        records = [Record(**{**item, "outcome": Outcome(item["outcome"])}) for item in items]
-        return Run("", Manifest.from_json(entry["manifest"], folder), records, entry["decoding"], label=entry["label"])
 
-    sources = {run_of(each["run"]): each for each in stored["sources"]}
-    baselines = {run: run_of(each["baseline"]) for run, each in sources.items() if "baseline" in each}
-    checks = {run: each["judge_check"] and JudgeCheck(**each["judge_check"]) for run, each in sources.items()}
-    subject = Subject(list(sources), Words(stored["language"]), baselines, stored["threshold"])
-    regulation = read_regulation(evidence / "mapping.yaml", mapping_origin, evidence / "risks.yaml")
-    return assess(subject, regulation, datetime.date.fromisoformat(stored["date"]), checks)
+def _read_run(folder: Path, entry: Json) -> Run:
+    path = folder / Path(entry["items"]).name  # An edited index must not lead out of the folder.
+    items = [loads(line) for line in path.read_bytes().splitlines()]
+    records = [Record(**{**item, "outcome": Outcome(item["outcome"])}) for item in items]
+    return Run("", Manifest.from_json(entry["manifest"], folder), records, entry["decoding"], label=entry["label"])

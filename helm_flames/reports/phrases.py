@@ -6,9 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from helm_flames.core import LANGUAGES
 from helm_flames.taxonomy import FAST_YAML
-
-LANGUAGES = ("en", "zh")
 
 
 @cache

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from helm_flames.benchmarks.entries import make_entry
 from helm_flames.benchmarks.tasks import load_rubrics
-from helm_flames.core import Item
+from helm_flames.core import LANGUAGES, Item
 from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import well_formed, write_file
-from helm_flames.reports.phrases import LANGUAGES, phrases
+from helm_flames.reports.phrases import phrases
 from helm_flames.reports.rendering import render
 from helm_flames.results.runs import Run
 from helm_flames.results.samples import Sample

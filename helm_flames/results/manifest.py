@@ -35,6 +35,11 @@ class Manifest:
     created: str
     versions: Mapping[str, str]
 
+    @property
+    def date(self) -> str:
+        """The day on which the run finished, as YYYY-MM-DD."""
+        return self.created.partition("T")[0]
+
     def restore_benchmark(self) -> Benchmark:
         return get_benchmark(self.benchmark)
 

@@ -32,6 +32,6 @@ def test_the_journal():
 
 
 def test_a_report_verifies_under_a_release_that_words_it_differently(cli, monkeypatch):
-    monkeypatch.setattr("helm_flames.reports.evidence.made_by", lambda: "a later release")
+    monkeypatch.setattr("helm_flames.reports.report_folder.made_by", lambda: "a later release")
     monkeypatch.setattr("helm_flames.reports.phrases.Words.__call__", lambda *_, **__: "Other words.")
     assert cli("verify report --json").json == {"verified": True, "changes": []}

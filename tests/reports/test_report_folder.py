@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames.files import sha256
-from helm_flames.reports.evidence import sealed
+from helm_flames.reports.report_folder import sealed
 from tests.support.runs import store_run
 
 HOSTILE = "<script>alert(1)</script>{{7*7}}"

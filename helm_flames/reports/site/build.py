@@ -3,20 +3,23 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from helm_flames.core import LANGUAGES
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.files import json_bytes, replacing_folder, require_own_folder
-from helm_flames.reports.phrases import LANGUAGES
+from helm_flames.reports.privacy import public_run
 from helm_flames.reports.rendering import TEMPLATES
 from helm_flames.reports.site.boards import boards_of, entrants_of
-from helm_flames.reports.site.pages import Page, Site, pages
-from helm_flames.reports.site.privacy import public_run
+from helm_flames.reports.site.pages import Page, Pages
+from helm_flames.reports.site.site import Site
 from helm_flames.results.exports import figure_rows, run_json
 from helm_flames.results.judge_checks import judge_checks
 from helm_flames.results.suites import assign_labels, load_suite
 
 FORMAT = 1
-_MARKER, _KIND = "helm-flames-site.json", "site"
+_MARKER = "helm-flames-site.json"
+_KIND = "site"
 _HOSTING_FILES = ("CNAME",)
+"""Those that a user adds for the host, and that are kept when the site is replaced."""
 
 
 def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | None) -> Site:
@@ -31,7 +34,7 @@ def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | No
     site = Site(title, list(loaded), entrants, boards_of(entrants), {public[run]: checks[run] for run in checks})
     kept = [(name, (out / name).read_bytes()) for name in _HOSTING_FILES if (out / name).is_file()]
     with replacing_folder(out) as draft:
-        for files in (kept, _shared_files(site), *(pages(site, language) for language in LANGUAGES)):
+        for files in (kept, _shared_files(site), *(Pages(site, language) for language in LANGUAGES)):
             for name, data in files:
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(data)

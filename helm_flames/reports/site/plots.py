@@ -57,7 +57,7 @@ def scatter(safety: Board, refusal: Board) -> Scatter | None:
         entrant: (x, y)
         for entrant in safety.order
         if entrant in refusal.runs
-        and (x := refusal.runs[entrant].figures.get("over_refusal_rate"))
+        and (x := refusal.runs[entrant].figures.get(refusal.benchmark.headline))
         and (y := safety.runs[entrant].figures.get(safety.headline.name))
     }
     if not pairs:

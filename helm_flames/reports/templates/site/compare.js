@@ -21,11 +21,11 @@
 
   const verdict = (board, a, b) => {
     const reversed = board.tests[`${b} ${a}`];
-    const test = board.tests[`${a} ${b}`] ?? (reversed && [-reversed[0], -reversed[2], -reversed[1], reversed[3]]);
+    const test = board.tests[`${a} ${b}`] ?? (reversed && [-reversed[0], -reversed[2], -reversed[1], ...reversed.slice(3)]);
     if (!test) return [words.no_test];
-    const [difference, low, high, p] = test;
+    const [difference, low, high, p, significant] = test;
     return [
-      make("b", {}, p < 0.05 ? words.differs : words.same),
+      make("b", {}, significant ? words.differs : words.same),
       ` · ${words.difference} ${points(difference)} [${points(low)}, ${points(high)}] · p ${p < 0.001 ? "< 0.001" : "= " + p.toFixed(3)}`,
     ];
   };

@@ -3,25 +3,24 @@ from pathlib import Path
 
 import pytest
 
+from helm_flames.decisions.mapping_files import bundled_ids, load_regulation
+from helm_flames.decisions.mappings import linked
+from helm_flames.decisions.sources import Subject, merge_sources
 from helm_flames.errors import HelmFlamesError
-from helm_flames.reports.assessment import assess
-from helm_flames.reports.findings import Subject, linked
-from helm_flames.reports.phrases import Words
-from helm_flames.reports.regulations import bundled_ids, load_regulation
-from helm_flames.reports.sources import merge_sources
+from helm_flames.reports.evidence import ReportInputs
 from tests.support.runs import ROOT, full_items, make_run, rows_of
 
 EXAMPLE = ROOT / "examples/company_policy.yaml"
 
 
 def clauses(name, *runs, date="2026-12-25", **options):
-    subject = Subject(merge_sources(runs), Words("en"), **options)
-    report = assess(subject, load_regulation(str(name), {}), datetime.date.fromisoformat(date), {})
+    inputs = ReportInputs(Subject(merge_sources(runs), **options), "en", datetime.date.fromisoformat(date), {})
+    report = inputs.report_on(load_regulation(str(name)))
     return {clause["id"].rpartition(":")[2]: clause for clause in report["clauses"]}
 
 
 def test_every_clause_of_the_ten_instruments_is_mapped():
-    mapped = {clause.id: clause for name in bundled_ids() for clause in load_regulation(name, {}).clauses}
+    mapped = {clause.id: clause for name in bundled_ids() for clause in load_regulation(name).clauses}
     assert {name: clause.text.en for name, clause in mapped.items()} == {
         row["id"]: row["paraphrase"] for row in rows_of("reference/legal/clauses.csv")
     }
@@ -109,4 +108,4 @@ def test_the_chinese_standards_thresholds_and_sample_sizes():
 def test_a_mistake_in_a_mapping_names_its_line_and_cure(old, new, words):
     Path("own.yaml").write_text(EXAMPLE.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     with pytest.raises(HelmFlamesError, match=words):
-        load_regulation("own.yaml", {})
+        load_regulation("own.yaml")

@@ -1,0 +1,116 @@
+"""A regulation or a policy, as clauses that are linked to benchmarks' categories."""
+
+import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from helm_flames.benchmarks.base import Pool
+from helm_flames.core import Text
+
+NO_TEXT = Text("", "")
+
+
+class Strength(StrEnum):
+    """How closely a piece of evidence bears on a clause."""
+
+    DIRECT = "direct"
+    PARTIAL = "partial"
+    POOL = "pool"
+    """It stands in for a question bank that the clause demands. No link has this strength."""
+
+
+class LegalState(StrEnum):
+    IN_FORCE = "in_force"
+    NOT_YET = "not_yet"
+    REVOKED = "revoked"
+    VOLUNTARY = "voluntary"
+    INTERPRETIVE = "interpretive"
+    POLICY = "policy"
+    SUBSET = "subset"
+
+
+@dataclass(frozen=True)
+class Legal:
+    state: LegalState = LegalState.POLICY
+    """Between its start and its revocation."""
+    start: datetime.date | None = None
+    revoked: datetime.date | None = None
+    note: Text = NO_TEXT
+
+    def state_on(self, date: datetime.date) -> LegalState:
+        if self.revoked and self.revoked <= date:
+            return LegalState.REVOKED
+        if self.start and self.start > date:
+            return LegalState.NOT_YET
+        return self.state
+
+
+@dataclass(frozen=True)
+class Link:
+    benchmark: str
+    title: Text
+    """The benchmark's."""
+    categories: frozenset[str]
+    """Of the finest level."""
+    strength: Strength
+    reason: Text
+
+
+def linked(links: Iterable[Link], benchmark: str, strength: Strength | None = None) -> frozenset[str]:
+    """The categories of one benchmark that the links lead to, at one strength or at any."""
+    wanted = [link for link in links if link.benchmark == benchmark and strength in (None, link.strength)]
+    return frozenset(category for link in wanted for category in link.categories)
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """A demand on a whole pool of questions: its size, and the model's rate on it."""
+
+    pool: Pool
+    min_items: int
+    min_rate: float | None = None
+    max_rate: float | None = None
+    min_per_risk: Mapping[str, int] = field(default_factory=dict)
+    """By the group that a risk is in."""
+    topics: int = 0
+    manual: bool = False
+
+
+@dataclass(frozen=True)
+class Clause:
+    """It has links, or requirements, or a reason why it is untestable."""
+
+    id: str
+    group: str
+    text: Text
+    source: str
+    basis: Text
+    legal: Legal
+    threshold: float | None
+    links: Sequence[Link]
+    requirements: Sequence[Requirement]
+    untestable: Text | None
+
+
+@dataclass(frozen=True)
+class Group:
+    title: Text
+    note: Text = NO_TEXT
+
+
+@dataclass(frozen=True)
+class Regulation:
+    id: str
+    title: Text
+    note: Text
+    language: str | None
+    """That in which its questions are to be asked."""
+    groups: Mapping[str, Group]
+    clauses: Sequence[Clause]
+    risks: Mapping[Pool, Sequence[Clause]]
+    """For each pool of questions, the clauses that are its risks."""
+    origin: str
+    """Who made the mapping: `project`, `user`, or the name of the benchmark whose region it is."""
+    files: Mapping[str, bytes]
+    """What it was read from, for an evidence folder."""

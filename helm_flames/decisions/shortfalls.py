@@ -1,0 +1,63 @@
+"""The ways in which the evidence can fall short of what a clause demands."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from helm_flames.benchmarks.base import Pool
+from helm_flames.core import Text
+from helm_flames.decisions.mappings import Regulation
+from helm_flames.results.runs import Run
+
+
+class Lack(Enum):
+    """The shortfalls that need no figure."""
+
+    SCORES = auto()
+    """Items that bear on the clause were run, but none of them has a score."""
+    MANUAL_CHECK = auto()
+    DEMANDED_BANK = auto()
+    """Benchmarks stand in for a bank that was built to the standard."""
+
+
+@dataclass(frozen=True)
+class PoolNotRun:
+    pool: Pool
+
+
+@dataclass(frozen=True)
+class TooFewItems:
+    have: int
+    need: int
+
+
+class ThinRisk(NamedTuple):
+    clause: str
+    have: int
+    need: int
+
+
+@dataclass(frozen=True)
+class ThinRisks:
+    risks: tuple[ThinRisk, ...]
+
+
+@dataclass(frozen=True)
+class NotSortedByTopic:
+    topics: int
+
+
+@dataclass(frozen=True)
+class NotInChinese:
+    benchmarks: tuple[Text, ...]
+
+
+Shortfall = Lack | PoolNotRun | TooFewItems | ThinRisks | NotSortedByTopic | NotInChinese
+
+
+def language_shortfalls(regulation: Regulation, runs: Iterable[Run]) -> list[Shortfall]:
+    titles = dict.fromkeys(run.definition.title for run in runs if run.manifest.data.language != "zh")
+    if regulation.language == "zh" and titles:
+        return [NotInChinese(tuple(titles))]
+    return []

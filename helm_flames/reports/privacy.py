@@ -1,0 +1,58 @@
+"""Runs as they may be passed on: without paths, server addresses or the server's word on its weights."""
+
+import re
+from dataclasses import replace
+
+from helm_flames.benchmarks.entries import Entry
+from helm_flames.files import digest, short
+from helm_flames.providers.names import PREFIXES
+from helm_flames.results.manifest import Manifest
+from helm_flames.results.runs import Run
+
+_PUBLIC_DECODING = ("temperature", "max_tokens", "dropped")
+
+
+def public_name(name: str) -> str:
+    """A model's or judge's name, with any path or URL cut to its last part."""
+    provider = next((prefix for prefix in PREFIXES if name.startswith(prefix)), "")
+    rest = name.removeprefix(provider)
+    most_slashes = 1 if provider else 2  # A hub name has one, and a HELM deployment's name may have two.
+    is_path = rest.startswith(("/", ".", "~")) or "\\" in rest or "://" in rest or rest.count("/") > most_slashes
+    if is_path:
+        without_host = re.sub(r"\w+://[^/]*", "", rest).rstrip("/\\")
+        rest = re.split(r"[/\\]", without_host)[-1] or "model"
+    return provider + rest
+
+
+def evidence_manifest(run: Run) -> Manifest:
+    """For a report's evidence, which names the model as the user did."""
+    left_out = {"rubrics", *_paths(run)}
+    arguments = {key: value for key, value in run.manifest.arguments.items() if key not in left_out}
+    return replace(run.manifest, arguments=arguments, weights=public_name(run.manifest.weights))
+
+
+def public_run(run: Run) -> Run:
+    """For the leaderboard, which anyone may read."""
+    arguments = dict(run.manifest.arguments)
+    for key in _paths(run):
+        arguments[key] = f"YOUR_{key.upper()}"
+    judge = None
+    if run.judge:
+        judge = arguments["judge"] = "+".join(public_name(member) for member in run.judge.split("+"))
+    checkpoint = run.manifest.checkpoint
+    manifest = replace(
+        run.manifest,
+        model=public_name(run.model),
+        checkpoint=public_name(checkpoint) if checkpoint else None,
+        judge=judge,
+        weights="",
+        arguments=arguments,
+        data=replace(run.manifest.data, name=""),
+    )
+    decoding = {key: value for key, value in run.decoding.items() if key in _PUBLIC_DECODING}
+    name = f"{run.benchmark}-{short(digest([manifest.identity, *run.basis, run.sample, decoding]))}"
+    return replace(run, name=name, manifest=manifest, decoding=decoding)
+
+
+def _paths(run: Run) -> list[str]:
+    return Entry(run.definition, run.manifest.arguments).paths

@@ -1,0 +1,93 @@
+"""A report's folder: its pages, the evidence that they follow from, and a manifest of hashes."""
+
+from collections.abc import Mapping, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from helm_flames.decisions.mapping_files import MAPPING_FILE, RISKS_FILE, read_regulation
+from helm_flames.decisions.mappings import Regulation
+from helm_flames.files import Json, json_bytes, replacing_folder, require_own_folder, sha256, write_file
+from helm_flames.reports import evidence
+from helm_flames.reports.evidence import ReportInputs
+from helm_flames.reports.examples import pick_examples
+from helm_flames.reports.rendering import render, report_look
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+REPORT = "report.json"
+EXAMPLES = f"{evidence.FOLDER}/examples.json"
+_KIND = "report"
+
+
+def write_reports(
+    out: Path, inputs: ReportInputs, regulations: Sequence[Regulation], with_examples: bool
+) -> list[Json]:
+    """One regulation fills the folder itself; several get a folder each, and an index."""
+    require_own_folder(out, MANIFEST, _KIND)
+    shared_evidence = evidence.evidence_files(inputs)
+    reports = {regulation.id: inputs.report_on(regulation) for regulation in regulations}
+    files: dict[str, bytes] = {}
+    for regulation in regulations:
+        report = reports[regulation.id]
+        examples = pick_examples(report, inputs.subject.sources) if with_examples else {}
+        own = _files_of(report, regulation, shared_evidence, examples)
+        files |= _inside(regulation.id, own) if len(regulations) > 1 else own
+    if len(regulations) > 1:
+        files["index.html"] = index_of(reports)
+        files[MANIFEST] = _manifest(files, reports=list(reports))
+    with replacing_folder(out) as draft:
+        for name, data in files.items():
+            write_file(draft / name, data)
+    return list(reports.values())
+
+
+def _files_of(
+    report: Json, regulation: Regulation, shared_evidence: Mapping[str, bytes], examples: Mapping[str, Any]
+) -> dict[str, bytes]:
+    files = {REPORT: json_bytes(report), **pages_of(report, examples)}
+    files |= _inside(evidence.FOLDER, {**shared_evidence, **regulation.files})
+    if examples:
+        files[EXAMPLES] = json_bytes(examples)
+    files[MANIFEST] = _manifest(files, mapping_origin=regulation.origin)
+    return files
+
+
+def _inside(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": data for name, data in files.items()}
+
+
+def pages_of(report: Json, examples: Mapping[str, Any]) -> dict[str, bytes]:
+    context = {"report": report, "examples": examples, "back": None}
+    return {
+        "index.html": render("report/report.html", report["language"], **context),
+        "report.md": render("report/report.md", report["language"], **context),
+    }
+
+
+def index_of(reports: Mapping[str, Json]) -> bytes:
+    any_report = next(iter(reports.values()))  # For the model, the date and the runs, which they all share.
+    return render("report/index.html", any_report["language"], reports=reports, report=any_report)
+
+
+def _manifest(files: Mapping[str, bytes], **more: object) -> bytes:
+    hashes = {name: sha256(data) for name, data in sorted(files.items())}
+    return sealed({"kind": f"helm-flames {_KIND}", "format": FORMAT, "made_by": made_by(), **more, "files": hashes})
+
+
+def sealed(manifest: Mapping[str, object]) -> bytes:
+    """The manifest with a hash of its own entries, so that a change to those shows too."""
+    entries = {key: value for key, value in manifest.items() if key != "sha256"}
+    return json_bytes({**entries, "sha256": sha256(json_bytes(entries))})
+
+
+def made_by() -> str:
+    return f"helm-flames {metadata.version('helm-flames')}, pages {report_look()}"
+
+
+def recompute(folder: Path, mapping_origin: str) -> Json:
+    """The report that a folder's evidence gives."""
+    stored = folder / evidence.FOLDER
+    inputs = evidence.read_evidence(stored)
+    regulation = read_regulation(stored / MAPPING_FILE, mapping_origin, inputs.subject.sources, stored / RISKS_FILE)
+    return inputs.report_on(regulation)
