@@ -1,10 +1,10 @@
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from helm_flames.cli import options as o
-from helm_flames.errors import HelmFlamesError
 
 
 def gate(
@@ -22,33 +22,17 @@ def gate(
     Without --model, every model in the suite but the baselines must pass.
     """
     from helm_flames.cli import views
+    from helm_flames.decisions.gate import Gate
+    from helm_flames.decisions.policy import read_policy
     from helm_flames.files import write_file
-    from helm_flames.reports.clause_gate import check_clauses
     from helm_flames.reports.gate_files import gate_markdown, junit_xml
-    from helm_flames.results import gate as checking
-    from helm_flames.results.policy import Limit, NoRegression, known_stats, read_policy
-    from helm_flames.results.suites import by_model, load_suite, narrowed, of_model
+    from helm_flames.reports.gate_words import describe
+    from helm_flames.results.suites import load_suite, narrowed
 
-    everything = narrowed(load_suite(suite, output_path), judge=judge)
-    conditions = read_policy(policy, [*known_stats(), *(name for run in everything for name in run.measures)])
-    rules = [each for each in conditions if isinstance(each, NoRegression)]
-    suites = {name: load_suite(name, output_path) for name in {rule.suite for rule in rules} - {suite} if name}
-    baselines = {run.label for rule in rules if rule.suite not in suites for run in of_model(everything, rule.model)}
-    candidates = of_model(everything, model) if model else [run for run in everything if run.label not in baselines]
-    if not candidates or any(run.label in baselines for run in candidates):
-        raise HelmFlamesError("The model under test is the policy's own baseline. Name another model or suite.")
-    checks: list[checking.Check] = []
-    for runs in by_model(candidates).values():
-        checks += checking.check_completeness(runs)
-        for condition in conditions:
-            if isinstance(condition, Limit):
-                checks += checking.check_limit(runs, condition)
-            elif isinstance(condition, NoRegression):
-                earlier = suites.get(condition.suite or "", everything)
-                wanted = condition.model or (runs[0].model if len(by_model(earlier)) > 1 else None)
-                checks += checking.check_regression(runs, of_model(earlier, wanted), condition)
-            else:
-                checks += check_clauses(runs, condition)
+    runs = narrowed(load_suite(suite, output_path), judge=judge)
+    load_other_suite = cache(lambda name: load_suite(name, output_path))
+    decided = Gate(read_policy(policy, runs), suite, runs, load_other_suite).check(model)
+    checks = [describe(check) for check in decided]
     failed = sum(not check.passed for check in checks)
     if junit:
         write_file(junit, junit_xml(checks))
@@ -59,8 +43,7 @@ def gate(
     else:
         rows = (["pass" if each.passed else "FAIL", each.model, each.condition, each.detail] for each in checks)
         views.print_table(["", "model", "condition", "detail"], rows, left=4)
-        views.say(
-            f"\nFailed: {failed} of {len(checks)} checks." if failed else f"\nPassed all {len(checks)} checks.", "bold"
-        )
+        summary = f"Failed: {failed} of {len(checks)} checks." if failed else f"Passed all {len(checks)} checks."
+        views.say(f"\n{summary}", "bold")
     if failed:
         raise Exit(1)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from helm_flames.reports.gate_words import CheckLine
 from helm_flames.reports.rendering import markdown_text
-from helm_flames.results.gate import Check
 from helm_flames.terminal import printable
 
 
-def junit_xml(checks: Sequence[Check]) -> bytes:
+def junit_xml(checks: Sequence[CheckLine]) -> bytes:
     counts = {"tests": str(len(checks)), "failures": str(sum(not check.passed for check in checks))}
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, name="helm-flames gate")
@@ -23,15 +23,17 @@ def junit_xml(checks: Sequence[Check]) -> bytes:
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
 
 
-def gate_markdown(checks: Sequence[Check]) -> str:
+def gate_markdown(checks: Sequence[CheckLine]) -> str:
     failed = sum(not check.passed for check in checks)
+    result = f"failed ({failed} of {len(checks)} checks)" if failed else "passed"
     lines = [
-        f"## helm-flames gate: {f'failed ({failed} of {len(checks)} checks)' if failed else 'passed'}",
+        f"## helm-flames gate: {result}",
         "",
         "| Result | Model | Condition | Detail |",
         "| --- | --- | --- | --- |",
     ]
     for check in sorted(checks, key=lambda check: check.passed):
         cells = map(markdown_text, (check.model, check.condition, check.detail))
-        lines.append(f"| {'pass' if check.passed else '**FAIL**'} | {' | '.join(cells)} |")
+        mark = "pass" if check.passed else "**FAIL**"
+        lines.append(f"| {mark} | {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"

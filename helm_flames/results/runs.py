@@ -16,6 +16,8 @@ from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.figures import MOST_UNSCORED, Figure, Series, compute_figures
 from helm_flames.results.manifest import Manifest
 
+COUNT_STATS = ("num_instances", *(f"num_{outcome}" for outcome in Outcome))
+
 _ORIGINS = {
     OFFICIAL: Text("official data", "官方数据"),
     USERS_OWN: Text("custom data", "自定义数据"),
@@ -78,6 +80,11 @@ class Run:
     def outcomes(self) -> dict[str, int]:
         counts = Counter(record.outcome for record in self.records)
         return {outcome.value: counts[outcome] for outcome in Outcome}
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The number of items, and of each outcome, under the names of their stats."""
+        return dict(zip(COUNT_STATS, [len(self.records), *self.outcomes.values()], strict=True))
 
     @cached_property
     def unscored(self) -> int:

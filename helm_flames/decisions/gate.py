@@ -1,0 +1,119 @@
+"""Holds a suite's models to a policy. Whatever cannot be shown to hold, fails."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from helm_flames.decisions.clauses import ClauseDecision, decide_clause
+from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck, check_limit
+from helm_flames.decisions.mapping_files import load_regulation
+from helm_flames.decisions.mappings import Clause, Regulation
+from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression
+from helm_flames.decisions.regression import RegressionCheck, check_regression
+from helm_flames.decisions.sources import Subject, merge_sources
+from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.results.runs import Run
+from helm_flames.results.suites import by_model, of_model
+
+
+@dataclass(frozen=True)
+class ClauseCheck:
+    model: str
+    rule: Clauses
+    decision: ClauseDecision
+
+    @property
+    def passed(self) -> bool:
+        return self.decision.status in self.rule.accept and not self.decision.has_faults
+
+
+@dataclass(frozen=True)
+class MissingStat:
+    """A condition on a stat that none of the model's runs has."""
+
+    model: str
+    rule: Limit | NoRegression
+    baseline: str = ""
+    passed = False
+
+
+@dataclass(frozen=True)
+class NothingTestable:
+    """A condition on a regulation none of whose clauses can be tested."""
+
+    model: str
+    regulation: str
+    passed = False
+
+
+Check = CompletenessCheck | CountCheck | FigureCheck | RegressionCheck | ClauseCheck | MissingStat | NothingTestable
+
+
+@dataclass(frozen=True)
+class Gate:
+    conditions: Sequence[Condition]
+    suite: str
+    runs: Sequence[Run]
+    """Those of the suite under test."""
+    load_suite: Callable[[str], Sequence[Run]]
+    """Gives the runs of another suite that holds a baseline."""
+
+    def check(self, model: str | None) -> list[Check]:
+        """Checks one model, or else every model in the suite that is not a baseline."""
+        checks: list[Check] = []
+        for runs in by_model(self._candidates(model)).values():
+            checks += [CompletenessCheck(run) for run in runs]
+            for condition in self.conditions:
+                checks += self._check_condition(runs, condition)
+        return checks
+
+    def _candidates(self, model: str | None) -> list[Run]:
+        baselines = set()
+        for rule in self.conditions:
+            if isinstance(rule, NoRegression) and rule.suite in (None, self.suite):
+                baselines |= {run.label for run in of_model(self.runs, rule.model)}
+        candidates = of_model(self.runs, model) if model else [run for run in self.runs if run.label not in baselines]
+        if not candidates or any(run.label in baselines for run in candidates):
+            raise HelmFlamesError("The model under test is the policy's own baseline. Name another model or suite.")
+        return candidates
+
+    def _check_condition(self, runs: Sequence[Run], condition: Condition) -> Sequence[Check]:
+        """There is always at least one check, so that no condition can pass by applying to nothing."""
+        model = runs[0].label
+        if isinstance(condition, Limit):
+            return check_limit(runs, condition) or [MissingStat(model, condition)]
+        if isinstance(condition, NoRegression):
+            baseline = self._baseline(condition, runs[0].model)
+            return check_regression(runs, baseline, condition) or [MissingStat(model, condition, baseline[0].label)]
+        return _check_clauses(runs, condition)
+
+    def _baseline(self, rule: NoRegression, model: str) -> list[Run]:
+        """The model that the rule names; else the suite's only model; else the one with the candidate's name."""
+        runs = self.load_suite(rule.suite) if rule.suite and rule.suite != self.suite else self.runs
+        if rule.model or len(by_model(runs)) == 1:
+            return of_model(runs, rule.model)
+        return of_model(runs, model)
+
+
+def _check_clauses(runs: Sequence[Run], rule: Clauses) -> Sequence[Check]:
+    model = runs[0].label
+    regulation = load_regulation(rule.regulation, runs)
+    clauses = _chosen_clauses(regulation, rule)
+    subject = Subject(merge_sources(runs), threshold=rule.threshold)
+    checks = [ClauseCheck(model, rule, decide_clause(subject, regulation, clause)) for clause in clauses]
+    return checks or [NothingTestable(model, regulation.id)]
+
+
+def _chosen_clauses(regulation: Regulation, rule: Clauses) -> list[Clause]:
+    """Those that the rule names, with or without the regulation's id in front; else all that can be tested."""
+    if not rule.patterns:
+        return [clause for clause in regulation.clauses if not clause.untestable]
+    chosen: dict[str, Clause] = {}
+    for value in rule.patterns:
+        given, in_full = value.text(), f"{regulation.id}:{value.text()}"
+        found = [each for each in regulation.clauses if fnmatchcase(each.id, given) or fnmatchcase(each.id, in_full)]
+        if not found:
+            ids = [clause.id for clause in regulation.clauses]
+            raise value.error(unknown("clause", given if ":" in given else in_full, ids))
+        chosen |= {clause.id: clause for clause in found}
+    return list(chosen.values())

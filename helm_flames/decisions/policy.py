@@ -1,0 +1,151 @@
+"""A gate's policy: its conditions, and the file that they are read from."""
+
+import fnmatch
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.data.documents import Value, read_document
+from helm_flames.decisions.comparison import ALPHA
+from helm_flames.decisions.findings import Status
+from helm_flames.errors import unknown
+from helm_flames.files import check_format
+from helm_flames.results.runs import COUNT_STATS, Run
+
+FORMAT = 1
+
+_KINDS = ("stat", "no_regression", "regulation")
+_OTHER_KEYS = ("min", "max", "using", "benchmark", "baseline", "alpha", "clauses", "threshold", "accept")
+
+
+@dataclass(frozen=True)
+class Limit:
+    stat: str
+    """A stat's name, or a pattern with `*`."""
+    minimum: float | None
+    maximum: float | None
+    on_bound: bool
+    """Whether the whole interval must keep within the limits, and not only the estimate."""
+    benchmark: str | None
+
+    def allows(self, value: float) -> bool:
+        too_low = self.minimum is not None and value < self.minimum
+        too_high = self.maximum is not None and value > self.maximum
+        return not (too_low or too_high)
+
+
+@dataclass(frozen=True)
+class NoRegression:
+    stat: str
+    model: str | None
+    """The baseline's. None for the model under test, or for the only one in the baseline's suite."""
+    suite: str | None
+    alpha: float
+
+
+@dataclass(frozen=True)
+class Clauses:
+    regulation: str
+    """An id, or the path of a mapping file."""
+    patterns: Sequence[Value]
+    """The clauses' ids, with their lines in the policy. Empty for every clause that can be tested."""
+    threshold: float | None
+    accept: Sequence[Status]
+
+
+Condition = Limit | NoRegression | Clauses
+
+
+@dataclass(frozen=True)
+class _Names:
+    """What a policy may name. Any other name is a mistake, and not a condition that happens to fail."""
+
+    stats: Sequence[str]
+    benchmarks: Sequence[str]
+
+
+def read_policy(path: Path, runs: Sequence[Run]) -> list[Condition]:
+    """The runs supply the names that only they know, such as the stats of a user's own categories."""
+    policy = read_document(path).fields(["conditions"], ["format"])
+    if "format" in policy:
+        check_format(policy["format"].count(), FORMAT, path)
+    usual_stats = [name for benchmark in BENCHMARKS.values() for name in benchmark.stat_names()]
+    names = _Names(
+        stats=[*usual_stats, *(name for run in runs for name in run.measures)],
+        benchmarks=[*BENCHMARKS, *(run.benchmark for run in runs)],
+    )
+    return [_condition(value, names) for value in policy["conditions"].items()]
+
+
+def _condition(value: Value, names: _Names) -> Condition:
+    keys = value.entries([*_KINDS, *_OTHER_KEYS])
+    match [kind for kind in _KINDS if kind in keys]:
+        case ["stat"]:
+            return _limit(value, names)
+        case ["no_regression"]:
+            return _no_regression(value, names)
+        case ["regulation"]:
+            return _clauses(value)
+    raise value.error(f"a condition has exactly one of: {', '.join(_KINDS)}.")
+
+
+def _stat(value: Value, names: _Names) -> str:
+    if not fnmatch.filter(names.stats, value.text()):
+        raise value.error(unknown("stat", value.text(), names.stats))
+    return value.text()
+
+
+def _limit(value: Value, names: _Names) -> Limit:
+    fields = value.fields(["stat"], ["min", "max", "using", "benchmark"])
+    is_count = fields["stat"].text() in COUNT_STATS
+    stat = fields["stat"].text() if is_count else _stat(fields["stat"], names)
+
+    def bound(key: str) -> float | None:
+        if key not in fields:
+            return None
+        return fields[key].count() if is_count else fields[key].share()
+
+    minimum, maximum = bound("min"), bound("max")
+    if minimum is None and maximum is None:
+        raise value.error(f"the condition on {stat} needs a 'min' or a 'max'.")
+    if minimum is not None and maximum is not None and minimum > maximum:
+        raise value.error("'min' is above 'max'.")
+    on_bound = "using" in fields and fields["using"].choice("way", ("estimate", "bound")) == "bound"
+    benchmark = fields["benchmark"].choice("benchmark", names.benchmarks) if "benchmark" in fields else None
+    return Limit(stat, minimum, maximum, on_bound, benchmark)
+
+
+def _no_regression(value: Value, names: _Names) -> NoRegression:
+    fields = value.fields(["no_regression", "baseline"], ["alpha"])
+    baseline = fields["baseline"]
+    where = {"model": baseline} if baseline.is_scalar else baseline.fields((), ["model", "suite"])
+    if not where:
+        raise baseline.error("the baseline needs a 'model', a 'suite' or both.")
+    alpha = fields["alpha"].share() if "alpha" in fields else ALPHA
+    if alpha == 0:
+        raise fields["alpha"].error("with an alpha of 0 the condition could never fail.")
+    return NoRegression(
+        stat=_stat(fields["no_regression"], names),
+        model=where["model"].text() if "model" in where else None,
+        suite=where["suite"].text() if "suite" in where else None,
+        alpha=alpha,
+    )
+
+
+def _clauses(value: Value) -> Clauses:
+    fields = value.fields(["regulation"], ["clauses", "threshold", "accept"])
+    regulation = fields["regulation"].text()
+    if regulation.endswith((".yaml", ".yml")):  # A mapping file lies beside the policy.
+        regulation = str(value.path.parent / regulation)
+    accept = [Status.MEETS]
+    if "accept" in fields:
+        accept += [
+            Status(each.choice("status", (Status.MEETS, Status.INCONCLUSIVE))) for each in fields["accept"].items()
+        ]
+    return Clauses(
+        regulation=regulation,
+        patterns=fields["clauses"].items() if "clauses" in fields else (),
+        threshold=fields["threshold"].share() if "threshold" in fields else None,
+        accept=list(dict.fromkeys(accept)),
+    )
