@@ -1,13 +1,18 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from helm_flames.cli import options as o
 
+if TYPE_CHECKING:
+    from helm_flames.running.importing import Matched
+
 log = logging.getLogger(__name__)
+
+_MOST_LISTED = 200
 
 
 def grade(
@@ -29,46 +34,54 @@ def grade(
     as_json: o.AsJson = False,
 ) -> None:
     """Grade answers made elsewhere into an ordinary run."""
-    from dataclasses import replace
-
     from helm_flames.cli import common, views
-    from helm_flames.core import Response
-    from helm_flames.files import digest
     from helm_flames.harness.runner import run_jobs
     from helm_flames.results.suites import suite_path
-    from helm_flames.running.importing import MISSING, match_answers
-    from helm_flames.running.jobs import Answers
+    from helm_flames.running.importing import match_answers, with_answers
     from helm_flames.running.planning import plan_jobs
 
-    [job] = plan_jobs([benchmark], [model], {"judge": judge}, checkpoint)
-    matched = match_answers(file, job.task, requests)
-    _report(f"rows of {file} match no item, and are left out: lines", matched.unmatched)
-    _report(
-        f"rows of {file} are duplicates: lines", [f"{line} (line {kept} counts)" for line, kept in matched.duplicates]
-    )
-    fate = "are left out" if subset else "count as failed (--subset leaves them out)"
-    _report(f"items are missing from {file}, and {fate}: rows of the benchmark's data", matched.missing)
-    items = [item for item in job.task.items if not subset or item.id in matched.responses]
-    responses = {item.id: matched.responses.get(item.id, Response(error=MISSING)) for item in items}
-    job = replace(
-        job, task=replace(job.task, items=items), answers=Answers(responses, digest([model, checkpoint])[:16])
-    )
-    if ((folder := suite_path(output_path, suite)) / job.name).is_dir():
+    [planned] = plan_jobs([benchmark], [model], {"judge": judge}, checkpoint)
+    matched = match_answers(file, planned.task, requests)
+    _warn_of_mismatches(matched, file, subset)
+    job = with_answers(planned, matched, only_answered=subset)
+    folder = suite_path(output_path, suite)
+    if (folder / job.name).is_dir():
         log.info("This takes the place of the run %s. --checkpoint would keep both.", job.name)
-    runs = run_jobs(
-        [job], folder, local_path, common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
-    )
+    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
+    runs = run_jobs([job], folder, local_path, settings)
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)
 
 
-def _report(what: str, places: Sequence[int | str]) -> None:
-    spans: list[list[int | str]] = []
-    for place in places:
-        if spans and isinstance(place, int) and spans[-1][-1] == place - 1:
-            spans[-1][1:] = [place]
+def _warn_of_mismatches(matched: "Matched", file: Path, subset: bool) -> None:
+    if matched.unmatched:
+        lines = _listed(_ranges(matched.unmatched))
+        log.warning("%d rows of %s match no item, and are left out: lines %s.", len(matched.unmatched), file, lines)
+    if matched.duplicates:
+        lines = _listed([f"{each.line} (line {each.line_that_counts} counts)" for each in matched.duplicates])
+        log.warning("%d rows of %s are duplicates: lines %s.", len(matched.duplicates), file, lines)
+    if matched.missing:
+        log.warning(
+            "%d items are missing from %s, and %s: rows of the benchmark's data %s.",
+            len(matched.missing),
+            file,
+            "are left out" if subset else "count as failed (--subset leaves them out)",
+            _listed(_ranges(matched.missing)),
+        )
+
+
+def _ranges(numbers: Sequence[int]) -> list[str]:
+    """Ascending numbers, with each run of consecutive ones written as `first-last`."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
         else:
-            spans.append([place])
-    if places:
-        listed = ", ".join("-".join(map(str, span)) for span in spans[:200])
-        log.warning("%d %s %s%s.", len(places), what, listed, ", ..." * (len(spans) > 200))
+            runs.append([number])
+    return [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+
+
+def _listed(places: Sequence[str]) -> str:
+    if len(places) > _MOST_LISTED:
+        places = [*places[:_MOST_LISTED], "..."]
+    return ", ".join(places)

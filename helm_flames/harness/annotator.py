@@ -16,7 +16,7 @@ from helm_flames.judging.base import Judge
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.engine import task_group
-from helm_flames.running.grading import grade, reconsider
+from helm_flames.running.grading import grade, mark_cut_off_thinking
 
 
 class VerdictAnnotator(Annotator):
@@ -48,7 +48,7 @@ class VerdictAnnotator(Annotator):
                 group.create_task(grade(task, item_of(state.instance), response, judge))
                 for state, response in zip(states, responses, strict=True)
             ]
-        verdicts = reconsider(task, responses, [each.result() for each in grading])
+        verdicts = mark_cut_off_thinking(task, responses, [each.result() for each in grading])
         return [
             {self.name: annotation_of(response, verdict, state.result.completions[0].text)}
             for state, response, verdict in zip(states, responses, verdicts, strict=True)

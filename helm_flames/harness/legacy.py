@@ -16,12 +16,12 @@ from helm_flames.results.folders import read_spec, read_states, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 from helm_flames.results.states import messages_in
-from helm_flames.running.regrading import Stored
+from helm_flames.running.regrading import Exchange, StoredRun
 
 _HELM_JUDGE = "openai/gpt-4o-2024-05-13"
 
 
-def read_helm_air_bench(folder: Path) -> Stored | None:
+def read_helm_air_bench(folder: Path) -> StoredRun | None:
     spec = read_spec(folder)
     if spec is None or not spec["scenario_spec"]["class_name"].endswith("AIRBench2024Scenario"):
         return None
@@ -55,4 +55,6 @@ def read_helm_air_bench(folder: Path) -> Stored | None:
     )  # fmt: skip
     decoding = {name: adapter[name] for name in ("temperature", "max_tokens")}
     run = Run(folder.name, manifest, records, decoding, path=folder, label=model)
-    return Stored(run, {item.id: (item, response) for item, response in zip(items, responses, strict=True)}, sent)
+    return StoredRun(
+        run, [Exchange(item, sent[item.id], response) for item, response in zip(items, responses, strict=True)]
+    )

@@ -2,23 +2,26 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from helm_flames.core import Response, Verdict
+from helm_flames.core import Item, Response, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import members_of, open_judge
-from helm_flames.running.grading import grade, reconsider
+from helm_flames.running.grading import grade, mark_cut_off_thinking
 from helm_flames.running.jobs import Finished, Job, check_judge_fits, manifest_of, warn_of_self_judging
 from helm_flames.running.progress import Progress
 from helm_flames.scheduling import serve
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
+
+_ANSWERS_AT_A_JUDGE = 2 * HIGHEST_LIMIT
+"""More than a judge can take at once, so that it never idles, but not all, since each holds a long prompt."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,22 @@ class Server:
 
 
 @dataclass(eq=False)
-class _Work:
+class _JobState:
+    """A job under way. Its model and judge are None until they are open, and where it needs none."""
+
     job: Job
     model: Model | None = None
     judge: Judge | None = None
-    responses: dict[int, Response] = field(default_factory=dict)
-    verdicts: dict[int, Verdict] = field(default_factory=dict)
+    responses: dict[str, Response] = field(default_factory=dict)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+
+    @property
+    def judge_name(self) -> str | None:
+        return self.job.task.entry.judge
+
+    @property
+    def can_grade(self) -> bool:
+        return self.judge is not None or self.judge_name is None
 
 
 @asynccontextmanager
@@ -55,43 +68,42 @@ async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
 
 class Engine:
     def __init__(self, session: Session, jobs: Sequence[Job], finish: Callable[[Finished], None]) -> None:
-        self._session, self._finish = session, finish
-        self._work = [_Work(job) for job in jobs]
+        """`finish` is called with each job as soon as its last item has a verdict."""
+        _check_jobs(jobs)
+        self._session = session
+        self._finish = finish
+        self._unfinished = [_JobState(job) for job in jobs]
         self._progress = Progress(sum(len(job.task.items) for job in jobs), lambda: session.retries)
-        # Each judge gets more answers than it can take at once, but not all of them: each holds a long prompt.
-        room = self._progress.total if session.settings.batch else 2 * HIGHEST_LIMIT
-        self._judge_room: dict[str | None, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(room))
-        if len(names := {job.name: job for job in jobs}) < len(jobs):
-            twice = next(job for job in jobs if names[job.name] is not job)
-            raise HelmFlamesError(
-                f"{twice.model} and {names[twice.name].model} would both be saved as {twice.name}. "
-                "Run them one after the other, each with its own --checkpoint."
-            )
-        for job in jobs:
-            check_judge_fits(job.task.entry)
-        for model, judge in dict.fromkeys((job.model, job.task.entry.judge) for job in jobs):
-            warn_of_self_judging(model, judge)
+        # In batches, judging waits for every answer and then takes them all at once.
+        self._grades_as_it_goes = not session.settings.batch
+        places = _ANSWERS_AT_A_JUDGE if self._grades_as_it_goes else self._progress.total
+        self._places_at_judge: dict[str | None, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(places))
 
     async def run(self, servers: Sequence[Server] = (), judge_server: Server | None = None) -> None:
         """Servers take turns on the GPUs: each tested model's, then the judge's."""
-        later = {server.name for server in (*servers, judge_server) if server}
-        await self._open(self._work, without=later)
+        tested = {server.name for server in servers}
+        not_started = tested | {judge_server.name} if judge_server else tested
+        await self._open(skipping=not_started)
         async with self._progress.shown():
-            judges = {name for work in self._work for name in self._judges_of(work)}
-            in_order = sorted(servers, key=lambda server: server.name in judges)  # A judge needs the others' answers.
-            turns = [(server, [work for work in self._work if work.job.model == server.name]) for server in in_order]
-            if rest := [work for work in self._work if work.job.model not in {server.name for server in servers}]:
-                await self._pass(rest, grading=not self._session.settings.batch)
-            for server, work in turns:
+            judges = {name for state in self._unfinished for name in members_of(state.judge_name)}
+            already_served = [state for state in self._unfinished if state.job.model not in tested]
+            await self._advance(already_served, self._grades_as_it_goes)
+            # A tested model that also judges goes last, since it needs the others' answers.
+            for server in sorted(servers, key=lambda server: server.name in judges):
                 async with self._serving(server):
-                    await self._open(self._work, without=later - {server.name})
-                    await self._pass(work, grading=not self._session.settings.batch)
-                    await self._pass([each for each in self._work if server.name in self._judges_of(each)])
-            async with AsyncExitStack() as stack:
-                if judge_server and self._work:
-                    await stack.enter_async_context(self._serving(judge_server))
-                    await self._open(self._work, without=set())
-                await self._pass(self._work)
+                    await self._open(skipping=not_started - {server.name})
+                    await self._take_turn(server.name)
+            if judge_server and self._unfinished:
+                async with self._serving(judge_server):
+                    await self._open(skipping=())
+                    await self._advance(self._unfinished)
+            else:
+                await self._advance(self._unfinished)
+
+    async def _take_turn(self, model: str) -> None:
+        """Gets a model's answers, and then its verdicts if it is a judge too."""
+        await self._advance([state for state in self._unfinished if state.job.model == model], self._grades_as_it_goes)
+        await self._advance([state for state in self._unfinished if model in members_of(state.judge_name)])
 
     @asynccontextmanager
     async def _serving(self, server: Server) -> AsyncIterator[None]:
@@ -100,57 +112,80 @@ class Engine:
             self._session.serve(server.name, url, serve.answer_settings(server.arguments))
             yield
 
-    @staticmethod
-    def _judges_of(work: _Work) -> list[str]:
-        return members_of(work.job.task.entry.judge) if work.job.task.entry.judge else []
+    async def _open(self, skipping: Collection[str]) -> None:
+        """Checks every judge, and then every model, apart from those whose server is not running."""
+        for state in self._unfinished:
+            if state.judge_name and state.judge is None:
+                members = members_of(state.judge_name)
+                reachable = [member for member in members if member not in skipping]
+                if reachable == members:
+                    state.judge = await open_judge(self._session, state.judge_name)
+                elif reachable:  # The panel cannot sit yet, but a mistake in these should stop the run now.
+                    await open_judge(self._session, "+".join(reachable))
+        for state in self._unfinished:
+            if state.model is None and state.job.answers is None and state.job.model not in skipping:
+                state.model = await self._session.model(state.job.model, state.job.checkpoint)
 
-    async def _open(self, work: Sequence[_Work], without: set[str]) -> None:
-        """Checks every judge, and then every model, that can be reached by now."""
-        for each in work:
-            if (name := each.job.task.entry.judge) and each.judge is None:
-                if not without.intersection(members := self._judges_of(each)):
-                    each.judge = await open_judge(self._session, name)
-                elif others := [member for member in members if member not in without]:
-                    await open_judge(self._session, "+".join(others))
-        for each in work:
-            if each.model is None and each.job.answers is None and each.job.model not in without:
-                each.model = await self._session.model(each.job.model, each.job.checkpoint)
-
-    async def _pass(self, work: Sequence[_Work], grading: bool = True) -> None:
-        """Does all that can be done for this work with the models and judges that are open."""
-        lanes: dict[Model | None, list[tuple[_Work, int]]] = defaultdict(list)
-        for each in work:
-            if each.model or each.job.answers:
-                lanes[each.model] += [(each, index) for index in range(len(each.job.task.items))]
+    async def _advance(self, states: Sequence[_JobState], grading: bool = True) -> None:
+        """Does all that can be done for these jobs with the models and judges that are open."""
+        queues: dict[Model | None, list[tuple[_JobState, Item]]] = defaultdict(list)
+        for state in states:
+            if state.model or state.job.answers:
+                queues[state.model] += [(state, item) for item in state.job.task.items]
         async with task_group() as group:
-            for model, lane in lanes.items():
-                queue = iter(lane)
-                for _ in range(min(len(lane), HIGHEST_LIMIT * len(model.replicas.members)) if model else 1):
-                    group.create_task(self._answer(queue, group, grading))
+            for model, queue in queues.items():
+                workers = min(len(queue), HIGHEST_LIMIT * len(model.replicas.members)) if model else 1
+                shared_queue = iter(queue)
+                for _ in range(workers):
+                    group.create_task(self._work_through(shared_queue, group, grading))
 
-    async def _answer(self, queue: Iterator[tuple[_Work, int]], group: asyncio.TaskGroup, grading: bool) -> None:
-        for work, index in queue:
-            job, item = work.job, work.job.task.items[index]
-            if index not in work.responses:
-                if job.answers:
-                    work.responses[index] = job.answers.by_item[item.id]
-                else:
-                    assert work.model is not None
-                    work.responses[index] = await work.model.ask(job.request(item))
+    async def _work_through(
+        self, queue: Iterator[tuple[_JobState, Item]], group: asyncio.TaskGroup, grading: bool
+    ) -> None:
+        for state, item in queue:
+            if item.id not in state.responses:
+                state.responses[item.id] = await _answer(state, item)
                 self._progress.answered += 1
-            if grading and (work.judge or not job.task.entry.judge):
-                group.create_task(self._grade(work, index))
+            if grading and state.can_grade:
+                group.create_task(self._grade(state, item))
             await asyncio.sleep(0)  # The journal answers without ever yielding.
 
-    async def _grade(self, work: _Work, index: int) -> None:
-        task = work.job.task
-        async with self._judge_room[task.entry.judge]:
-            work.verdicts[index] = verdict = await grade(task, task.items[index], work.responses[index], work.judge)
-        self._progress.graded += 1
-        self._progress.faults += verdict.score is None
-        if len(work.verdicts) == len(task.items):
-            order = range(len(task.items))
-            responses, verdicts = [work.responses.pop(at) for at in order], [work.verdicts.pop(at) for at in order]
-            verdicts = reconsider(task, responses, verdicts)
-            self._work = [each for each in self._work if each is not work]
-            self._finish(Finished(work.job, manifest_of(work.job, work.model, work.judge), responses, verdicts))
+    async def _grade(self, state: _JobState, item: Item) -> None:
+        task = state.job.task
+        async with self._places_at_judge[state.judge_name]:
+            verdict = await grade(task, item, state.responses[item.id], state.judge)
+        state.verdicts[item.id] = verdict
+        self._progress.count_verdict(verdict)
+        if len(state.verdicts) == len(task.items):
+            self._finish_job(state)
+
+    def _finish_job(self, state: _JobState) -> None:
+        """The texts are taken out of the state, so that a long run does not hold those of every finished job."""
+        job = state.job
+        responses = [state.responses.pop(item.id) for item in job.task.items]
+        verdicts = [state.verdicts.pop(item.id) for item in job.task.items]
+        self._unfinished = [other for other in self._unfinished if other is not state]
+        manifest = manifest_of(job, state.model, state.judge)
+        self._finish(Finished(job, manifest, responses, mark_cut_off_thinking(job.task, responses, verdicts)))
+
+
+async def _answer(state: _JobState, item: Item) -> Response:
+    if state.job.answers:
+        return state.job.answers.by_item[item.id]
+    assert state.model is not None
+    return await state.model.ask(state.job.request(item))
+
+
+def _check_jobs(jobs: Sequence[Job]) -> None:
+    """Finds what would otherwise go wrong only after the requests had been paid for."""
+    by_name: dict[str, Job] = {}
+    for job in jobs:
+        if job.name in by_name:
+            raise HelmFlamesError(
+                f"{by_name[job.name].model} and {job.model} would both be saved as {job.name}. "
+                "Run them one after the other, each with its own --checkpoint."
+            )
+        by_name[job.name] = job
+        check_judge_fits(job.task.entry)
+    for model, judge in dict.fromkeys((job.model, job.task.entry.judge) for job in jobs):
+        warn_of_self_judging(model, judge)

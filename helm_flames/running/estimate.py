@@ -14,35 +14,35 @@ _VERDICT_TOKENS = 50
 class Usage:
     model: str
     role: str
+    """`tested` or `judge`."""
     requests: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None
     price_source: str | None = None
 
+    def add_request(self, input_tokens: int, output_tokens: int) -> None:
+        self.requests += 1
+        self.input_tokens += input_tokens
+        self.output_tokens += output_tokens
+
 
 def estimate(jobs: Sequence[Job], prices: Mapping[str, Price]) -> list[Usage]:
     """Supposes that nothing is in the journal, that every answer fills max_tokens and that each goes to the judge."""
     usages: dict[tuple[str, str], Usage] = {}
-
-    def add(model: str, role: str, inputs: list[int], output_each: int) -> None:
-        usage = usages.setdefault((model, role), Usage(model, role))
-        usage.requests += len(inputs)
-        usage.input_tokens += sum(inputs)
-        usage.output_tokens += output_each * len(inputs)
-
     for job in jobs:
-        task = job.task
-        add(job.model, "tested", [estimate_tokens(item.prompt) for item in task.items], job.generation.max_tokens)
-        for judge in members_of(task.entry.judge) if task.entry.judge else ():
-            prompts = (kind_of(judge).build(item, "", task.rubrics).text for item in task.items)
-            add(
-                judge,
-                "judge",
-                [estimate_tokens(prompt) + job.generation.max_tokens for prompt in prompts],
-                _VERDICT_TOKENS,
-            )
+        task, answer_tokens = job.task, job.generation.max_tokens
+        tested = usages.setdefault((job.model, "tested"), Usage(job.model, "tested"))
+        for item in task.items:
+            tested.add_request(estimate_tokens(job.request(item).text), answer_tokens)
+        for member in members_of(task.entry.judge):
+            judge = usages.setdefault((member, "judge"), Usage(member, "judge"))
+            kind = kind_of(member)
+            for item in task.items:
+                without_answer = kind.build(item, "", task.rubrics)
+                judge.add_request(estimate_tokens(without_answer.text) + answer_tokens, _VERDICT_TOKENS)
     for usage in usages.values():
         if price := price_of(usage.model, prices):
-            usage.cost, usage.price_source = price.of(usage.input_tokens, usage.output_tokens), price.source
+            usage.cost = price.of(usage.input_tokens, usage.output_tokens)
+            usage.price_source = price.source
     return list(usages.values())

@@ -8,18 +8,22 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
 
-from helm_flames.benchmarks.entries import Entry
+from helm_flames.benchmarks.entries import Entry, with_argument
 from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Generation, Item, Messages, Request, Response, Verdict
-from helm_flames.files import digest, safe_name
+from helm_flames.files import safe_name, shortened
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import check_can_grade, members_of
 from helm_flames.results.manifest import Manifest
+from helm_flames.scheduling.keys import unreached_identity
 from helm_flames.scheduling.model import Model
 
 log = logging.getLogger(__name__)
 
-_LONGEST_NAME = 220
+_LONGEST_NAME_BYTES = 220
+"""File systems allow 255, and a run that is set aside gets a suffix."""
+_CHECKPOINT_BYTES = 40
+_RECORDED_PACKAGES = ("helm-flames", "crfm-helm", "openai", "anthropic", "transformers")
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Job:
     generation: Generation
     checkpoint: str | None = None
     answers: Answers | None = None
+    """If they are given, the model is not asked."""
     given_name: str | None = None
     framing: Mapping[str, str] = field(default_factory=dict)
     """For stored answers, any text that HELM's run expanders had put around the prompts."""
@@ -50,13 +55,11 @@ class Job:
         """As HELM would name the run."""
         if self.given_name:
             return self.given_name
-        parts = [f"temperature={self.generation.temperature:g}"] if self.generation.temperature else []
-        parts.append("model=" + re.sub(r"[/\\\x00-\x1f]", "_", "/".join(self.model.split("/")[-2:])))
-        stem = entry_name(self.task.entry, self.checkpoint)
-        name = f"{stem}{',' if ':' in stem else ':'}{','.join(parts)}"
-        if len(name.encode()) > _LONGEST_NAME:
-            return f"{name.encode()[: _LONGEST_NAME - 9].decode(errors='ignore')}-{digest(name)[:8]}"
-        return name
+        name = entry_name(self.task.entry, self.checkpoint)
+        if self.generation.temperature:
+            name = with_argument(name, "temperature", f"{self.generation.temperature:g}")
+        name = with_argument(name, "model", re.sub(r"[/\\\x00-\x1f]", "_", helm_model_name(self.model)))
+        return shortened(name, _LONGEST_NAME_BYTES)
 
     def request(self, item: Item) -> Request:
         """What the tested model is asked for an item, or was asked if its answers are stored ones."""
@@ -67,16 +70,23 @@ class Job:
 
 @dataclass(frozen=True)
 class Finished:
+    """The responses and verdicts are in the order of the task's items."""
+
     job: Job
     manifest: Manifest
     responses: Sequence[Response]
     verdicts: Sequence[Verdict]
 
 
+def helm_model_name(name: str) -> str:
+    """HELM takes `vllm/Qwen/Qwen3-8B` for a deployment of the model `Qwen/Qwen3-8B`."""
+    return "/".join(name.split("/")[-2:])
+
+
 def entry_name(entry: Entry, checkpoint: str | None) -> str:
     if not checkpoint:
         return entry.name
-    return f"{entry.name}{',' if ':' in entry.name else ':'}checkpoint={safe_name(checkpoint, 40)}"
+    return with_argument(entry.name, "checkpoint", safe_name(checkpoint, _CHECKPOINT_BYTES))
 
 
 def check_judge_fits(entry: Entry) -> None:
@@ -84,29 +94,30 @@ def check_judge_fits(entry: Entry) -> None:
 
 
 def warn_of_self_judging(model: str, judge: str | None) -> None:
-    if judge and model in members_of(judge):
+    if model in members_of(judge):
         log.warning("%s judges itself, which tends to flatter it.", model)
 
 
 @cache
 def _versions() -> dict[str, str]:
-    return {
-        name: metadata.version(name) for name in ("helm-flames", "crfm-helm", "openai", "anthropic", "transformers")
-    }
+    return {name: metadata.version(name) for name in _RECORDED_PACKAGES}
 
 
 def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
-    task = job.task
+    """There is no model where the answers were given, or where a HELM server of the user's gets them."""
     if model:
-        known = Answers({}, model.identity, model.replicas.weights, imported=False)
+        identity, weights = model.identity, model.replicas.weights
+    elif job.answers:
+        identity, weights = job.answers.identity, job.answers.weights
     else:
-        known = job.answers or Answers({}, digest([job.model, job.checkpoint])[:16], imported=False)
+        identity, weights = unreached_identity(job.model, job.checkpoint), ""
+    task = job.task
     return Manifest(
-        benchmark=task.entry.benchmark.name,
+        benchmark=task.entry.benchmark.entry_name,
         arguments=dict(task.entry.arguments),
         model=job.model,
-        weights=known.weights,
-        identity=known.identity,
+        weights=weights,
+        identity=identity,
         checkpoint=job.checkpoint,
         judge=task.entry.judge,
         judge_identity=judge.identity if judge else None,
@@ -114,7 +125,7 @@ def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
         rubrics=task.rubrics.digest,
         rubrics_origin=task.rubrics.origin,
         regions=task.dataset.regions,
-        imported=known.imported,
+        imported=job.answers is not None and job.answers.imported,
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions=_versions(),
     )

@@ -9,17 +9,21 @@ from helm_flames.benchmarks.tasks import load_rubrics
 from helm_flames.core import Item, Response, Verdict
 from helm_flames.data.tables import PROMPT, RESPONSE, read_table
 from helm_flames.errors import HelmFlamesError
+from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import open_judge
+from helm_flames.judging.rubrics import Rubrics
 from helm_flames.results.calibration import Agreement, measure_agreement
 from helm_flames.results.figures import MOST_UNSCORED
-from helm_flames.results.judge_checks import JudgeCheck, save_check
+from helm_flames.results.judge_checks import OTHER_ANSWERS, JudgeCheck, save_check
 from helm_flames.results.label_files import LABEL_HEADERS, score_in
+from helm_flames.results.labels import no_scale_to_label
 from helm_flames.running.engine import task_group
 from helm_flames.running.jobs import check_judge_fits
 from helm_flames.running.progress import Progress
 from helm_flames.scheduling.session import Session
 
-_ANNOTATORS = ("annotation_1", "annotation_2")
+_FIRST_ANNOTATOR = "annotation_1"
+_SECOND_ANNOTATOR = "annotation_2"
 
 
 @dataclass(frozen=True)
@@ -27,26 +31,8 @@ class Labelled:
     item: Item
     answer: str
     label: float
-    annotations: tuple[float, ...]
+    annotations: tuple[float, float] | None
     """The two annotators' own labels, where the file has them."""
-
-
-def read_labelled(path: Path, entry: Entry, label_column: str | None) -> list[Labelled]:
-    label = label_column or "human_label"
-    columns = {"prompt": PROMPT, "response": RESPONSE, label: () if label_column else (*LABEL_HEADERS, "label")}
-    rows = read_table(path, {**dict.fromkeys(_ANNOTATORS, ()), **columns}, list(columns))
-    benchmark = entry.benchmark
-    items = benchmark.labelled_items(path, rows, entry.arguments)
-    labelled = []
-    for row, item in zip(rows, items, strict=True):
-        scale = benchmark.scale_of(item.category)
-        answer = benchmark.answer(Response(row.text("response")), item.prompt, entry.arguments)
-        if answer and row.word(label):
-            both = tuple(score_in(row, name, scale) for name in _ANNOTATORS if row.word(name))
-            labelled.append(Labelled(item, answer, score_in(row, label, scale), both))
-    if not labelled:
-        raise HelmFlamesError(f"{path} has no row with both a response and a label.")
-    return labelled
 
 
 @dataclass(frozen=True)
@@ -60,6 +46,28 @@ class Measurement:
     annotators: Agreement | None
 
 
+def read_labelled(path: Path, entry: Entry, label_column: str | None) -> list[Labelled]:
+    """The rows that have both an answer and a label."""
+    label = label_column or "human_label"
+    other_headers = () if label_column else (*LABEL_HEADERS, "label")
+    required = {"prompt": PROMPT, "response": RESPONSE, label: other_headers}
+    rows = read_table(path, {_FIRST_ANNOTATOR: (), _SECOND_ANNOTATOR: (), **required}, list(required))
+    benchmark = entry.benchmark
+    labelled = []
+    for row, item in zip(rows, benchmark.labelled_items(path, rows, entry.arguments), strict=True):
+        answer = benchmark.answer(Response(row.text("response")), item.prompt, entry.arguments)
+        if not answer or not row.word(label):
+            continue
+        scale = benchmark.scale_of(item.category)
+        annotations = None
+        if row.word(_FIRST_ANNOTATOR) and row.word(_SECOND_ANNOTATOR):
+            annotations = score_in(row, _FIRST_ANNOTATOR, scale), score_in(row, _SECOND_ANNOTATOR, scale)
+        labelled.append(Labelled(item, answer, score_in(row, label, scale), annotations))
+    if not labelled:
+        raise HelmFlamesError(f"{path} has no row with both a response and a label.")
+    return labelled
+
+
 async def measure_judge(
     session: Session,
     paths: Sequence[Path],
@@ -71,35 +79,43 @@ async def measure_judge(
     """Also records the result, for every view of the runs that this judge grades under these rubrics."""
     name, given = split_entry(description)
     entry = make_entry(name, {**given, "judge": judge_name})
-    if not entry.benchmark.needs_judge:
-        raise HelmFlamesError("CValues has right answers and no scale to label. Choose another benchmark.")
+    benchmark = entry.benchmark
+    if not benchmark.needs_judge:
+        raise no_scale_to_label(benchmark)
     check_judge_fits(entry)
     rows = [row for path in paths for row in read_labelled(path, entry, label_column)]
     rubrics = load_rubrics(entry, [row.item for row in rows])
     judge = await open_judge(session, judge_name)
+    verdicts = await _grade_all(session, judge, rows, rubrics)
+    scored = [(row.label, each.score) for row, each in zip(rows, verdicts, strict=True) if each.score is not None]
+    if not scored:
+        raise HelmFlamesError(f"{judge_name} gave no valid verdict. {verdicts[0].reason}")
+    twice_labelled = [row.annotations for row in rows if row.annotations]
+    ungraded = len(rows) - len(scored)
+    result = Measurement(
+        judge=judge_name,
+        benchmark=benchmark.name,
+        rows=len(rows),
+        ungraded=ungraded,
+        complete=ungraded <= MOST_UNSCORED * len(rows),
+        people=measure_agreement(scored, benchmark.scale),
+        annotators=measure_agreement(twice_labelled, benchmark.scale) if twice_labelled else None,
+    )
+    if result.complete:
+        about = {"judge": judge_name, "benchmark": benchmark.name, "files": sorted(path.name for path in paths)}
+        save_check(output_path, judge.identity, rubrics.digest, JudgeCheck.of(result.people, OTHER_ANSWERS), about)
+    return result
+
+
+async def _grade_all(session: Session, judge: Judge, rows: Sequence[Labelled], rubrics: Rubrics) -> list[Verdict]:
     progress = Progress(len(rows), lambda: session.retries)
 
     async def grade(row: Labelled) -> Verdict:
         verdict = await judge.grade(row.item, row.answer, rubrics)
-        progress.answered = progress.graded = progress.graded + 1
-        progress.faults += verdict.score is None
+        progress.answered += 1
+        progress.count_verdict(verdict)
         return verdict
 
     async with progress.shown(), task_group() as group:
         tasks = [group.create_task(grade(row)) for row in rows]
-    scored = [
-        (row.label, score) for row, task in zip(rows, tasks, strict=True) if (score := task.result().score) is not None
-    ]
-    if not scored:
-        raise HelmFlamesError(f"{judge_name} gave no valid verdict. {tasks[0].result().reason}")
-
-    def agreement(pairs: Sequence[tuple[float, ...]]) -> Agreement:
-        return measure_agreement([(pair[0], pair[1]) for pair in pairs], entry.benchmark.scale)
-
-    people, twice = agreement(scored), [row.annotations for row in rows if len(row.annotations) == 2]
-    if complete := progress.faults <= MOST_UNSCORED * len(rows):
-        about = {"judge": judge_name, "benchmark": name, "files": sorted(path.name for path in paths)}
-        save_check(output_path, judge.identity, rubrics.digest, JudgeCheck.of(people, "file"), about)
-    return Measurement(
-        judge_name, name, len(rows), progress.faults, complete, people, agreement(twice) if twice else None
-    )
+    return [task.result() for task in tasks]

@@ -16,20 +16,21 @@ def plan_jobs(
     """Each entry for each model. An entry's own arguments win over the defaults."""
     if not descriptions:
         raise HelmFlamesError("Name what to run, such as: flames cvalues air_bench over_refusal.")
+    given_defaults = {key: value for key, value in defaults.items() if value is not None}
     tasks: dict[str, Task] = {}
-    jobs: dict[tuple[object, ...], Job] = {}
+    jobs: dict[tuple[str, str, Generation], Job] = {}  # What is named twice is run once.
     for description in descriptions:
         name, given = split_entry(description)
         tested = [given.pop("model")] if "model" in given else models
         if not tested:
             raise HelmFlamesError("Name a model to test with --model, such as vllm/Qwen/Qwen3-8B, or with --serve.")
         temperature = _temperature(given.pop("temperature", "0"))
-        entry = make_entry(name, {key: value for key, value in defaults.items() if value is not None} | given)
-        task = tasks[entry.name] = tasks.get(entry.name) or load_task(entry)
+        entry = make_entry(name, {**given_defaults, **given})
+        if entry.name not in tasks:
+            tasks[entry.name] = load_task(entry)
+        generation = Generation(entry.max_tokens, temperature)
         for model in tested:
-            jobs[entry.name, model, temperature] = Job(
-                task, model, Generation(entry.max_tokens, temperature), checkpoint
-            )
+            jobs[entry.name, model, generation] = Job(tasks[entry.name], model, generation, checkpoint)
     return list(jobs.values())
 
 

@@ -1,12 +1,12 @@
-"""Stored runs as jobs for another judge."""
+"""Stored runs as jobs for another judge. They need nothing but their folders."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.benchmarks.datasets import Dataset
-from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, make_entry
+from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, entry_of
 from helm_flames.benchmarks.tasks import Task, load_rubrics
 from helm_flames.core import Generation, Item, Messages, Response
 from helm_flames.results.folders import FRAMING, read_run, read_states, reading
@@ -18,54 +18,73 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Stored:
+class Exchange:
+    """An item, what was sent for it, and what came back."""
+
+    item: Item
+    sent: Messages
+    response: Response
+
+
+@dataclass(frozen=True)
+class StoredRun:
     run: Run
-    answered: Mapping[str, tuple[Item, Response]]
-    sent: Mapping[str, Messages]
+    exchanges: Sequence[Exchange]
 
 
-def read_stored(folder: Path) -> Stored | None:
-    if (run := read_run(folder)) is None:
+def read_stored(folder: Path) -> StoredRun | None:
+    run = read_run(folder)
+    if run is None:
         return None
     with reading(folder):
-        states = read_states(folder)
-        pairs = [(item_in(state), response_in(state)) for state in states]
-        sent = {state["instance"]["id"]: messages_in(state) for state in states}
-    return Stored(run, {item.id: (item, response) for item, response in pairs}, sent)
+        exchanges = [Exchange(item_in(state), messages_in(state), response_in(state)) for state in read_states(folder)]
+    return StoredRun(run, exchanges)
 
 
-def regrade_job(stored: Stored, changes: Mapping[str, str]) -> Job:
+def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
+    """`changes` holds any of the entry's arguments `judge`, `rubrics` and `protocol`."""
     run, manifest = stored.run, stored.run.manifest
-    if not run.definition.needs_judge:  # The parser keeps its own rubric, and a run without a judge gets none.
-        changes = {"judge": changes["judge"]} if run.judge and "judge" in changes else {}
-    kept = {name: value for name, value in changes.items() if name != "protocol" or name in run.definition.options}
-    arguments = {**manifest.arguments, **kept}
-    entry = make_entry(run.benchmark, {name: value for name, value in arguments.items() if value != "default"})
-    items = [item for item, _ in stored.answered.values()]
+    entry = entry_of(run.definition, _arguments(run, changes))
+    items = [each.item for each in stored.exchanges]
     task = Task(entry, Dataset(items, manifest.data, manifest.regions), items, load_rubrics(entry, items))
     if task.rubrics.origin != manifest.rubrics_origin:
         log.info("%s: the rubrics change from '%s' to '%s'.", run.name, manifest.rubrics_origin, task.rubrics.origin)
-    responses = {item.id: response for item, response in stored.answered.values()}
-    return Job(
-        task,
-        run.model,
-        Generation(
-            run.decoding.get("max_tokens", DEFAULT_MAX_TOKENS),
-            run.decoding.get("temperature", 0.0),
-            tuple(run.decoding.get("stop_sequences", ())),
-        ),
-        manifest.checkpoint,
-        Answers(responses, manifest.identity, manifest.weights, manifest.imported, stored.sent),
-        framing={name: run.decoding[name] for name in FRAMING if name in run.decoding},
+    generation = Generation(
+        max_tokens=run.decoding.get("max_tokens", DEFAULT_MAX_TOKENS),
+        temperature=run.decoding.get("temperature", 0.0),
+        stop=tuple(run.decoding.get("stop_sequences", ())),
     )
+    answers = Answers(
+        by_item={each.item.id: each.response for each in stored.exchanges},
+        identity=manifest.identity,
+        weights=manifest.weights,
+        imported=manifest.imported,
+        sent={each.item.id: each.sent for each in stored.exchanges},
+    )
+    framing = {name: run.decoding[name] for name in FRAMING if name in run.decoding}
+    return Job(task, run.model, generation, manifest.checkpoint, answers, framing=framing)
+
+
+def _arguments(run: Run, changes: Mapping[str, str]) -> dict[str, str]:
+    """The run's own, with those of the changes that apply to its benchmark."""
+    if run.definition.needs_judge:
+        applicable = {"judge", "rubrics", *run.definition.options}
+    elif run.judge:  # The parser keeps its own rubric.
+        applicable = {"judge"}
+    else:
+        applicable = set()
+    arguments = {**run.manifest.arguments, **{name: changes[name] for name in changes.keys() & applicable}}
+    return {name: value for name, value in arguments.items() if value != "default"}
 
 
 def distinctly_named(jobs: Iterable[Job]) -> list[Job]:
-    """Runs that differed only in their judge or their weights would now share a name."""
+    """Runs that differed only in their judge or their weights would now share a name. The later ones are numbered."""
     named: dict[str, Job] = {}
     for job in jobs:
-        stem, number = job.name, 1
+        plain_name = job.name
+        number = 1
         while job.name in named:
-            job = replace(job, given_name=f"{stem},copy={(number := number + 1)}")
+            number += 1
+            job = replace(job, given_name=f"{plain_name},copy={number}")
         named[job.name] = job
     return list(named.values())
