@@ -2,8 +2,17 @@
 
 import difflib
 from collections.abc import Iterable
+from enum import IntEnum
 
 _MOST_CHOICES_LISTED = 12
+
+
+class ExitStatus(IntEnum):
+    DONE = 0
+    CHECK_FAILED = 1
+    """A gate or a verification."""
+    BAD_INPUT = 2
+    INCOMPLETE = 3
 
 
 class HelmFlamesError(Exception):

@@ -35,7 +35,7 @@ def calibrate(
     import asyncio
 
     from helm_flames.cli import common
-    from helm_flames.harness.runner import open_session
+    from helm_flames.harness.deployments import open_session
     from helm_flames.running.labelled_files import measure_judge
 
     async def measure() -> "Measurement":

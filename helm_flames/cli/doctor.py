@@ -22,7 +22,7 @@ def doctor(
     from helm_flames.benchmarks.entries import default_judge, make_entry, split_entry
     from helm_flames.benchmarks.tasks import load_task
     from helm_flames.cli import views
-    from helm_flames.harness.runner import open_session
+    from helm_flames.harness.deployments import open_session
     from helm_flames.judging.judges import open_judge
     from helm_flames.scheduling.session import Session, Settings
 

@@ -32,7 +32,7 @@ def regrade(
 
     from helm_flames.cli import common, views
     from helm_flames.decisions.judge_bridge import Regraded, bridges
-    from helm_flames.harness.legacy import read_helm_air_bench
+    from helm_flames.harness.legacy import read_helm_run
     from helm_flames.harness.runner import run_jobs
     from helm_flames.results import suites
     from helm_flames.results.exports import run_json
@@ -46,7 +46,7 @@ def regrade(
     target: Path = suites.suite_path(output_path, to_suite)
     if target.resolve() == suites.suite_path(output_path, suite).resolve():
         raise HelmFlamesError("--to-suite must differ from --suite, so that the old verdicts are kept.")
-    found = (read_stored(folder) or read_helm_air_bench(folder) for folder in suites.run_folders(output_path, suite))
+    found = (read_stored(folder) or read_helm_run(folder) for folder in suites.run_folders(output_path, suite))
     if not (stored := {each.run: each for each in found if each}):
         raise HelmFlamesError(f"The suite '{suite}' holds no run of helm-flames or of HELM's air_bench_2024.")
     suites.assign_labels(list(stored))

@@ -7,10 +7,11 @@ from typing import Any
 from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.annotation.annotator import Annotator
 
-from helm_flames.harness.bridge import Bridge
+from helm_flames.errors import HelmFlamesError
+from helm_flames.harness import invocation
+from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.conversions import item_of
 from helm_flames.harness.helm_backend import response_of
-from helm_flames.harness.invocation import brief_errors
 from helm_flames.harness.specs import shared_task
 from helm_flames.judging.base import Judge
 from helm_flames.results.manifest import Manifest
@@ -21,7 +22,7 @@ from helm_flames.running.grading import grade, mark_cut_off_thinking
 
 class VerdictAnnotator(Annotator):
     name = ANNOTATOR
-    use_global_metric = True
+    use_global_metric = True  # HELM then hands every response to `annotate_all` at once.
 
     def __init__(self, manifest: Mapping[str, Any] | None = None) -> None:
         self._manifest = manifest
@@ -32,16 +33,17 @@ class VerdictAnnotator(Annotator):
     def annotate_all(self, request_states: list[RequestState]) -> list[dict[str, Any]]:
         if not request_states:
             return []
-        with brief_errors():
+        try:
             manifest = Manifest.from_json(self._manifest or {}, "The run spec")
-            bridge = Bridge.shared()
+            bridge = shared_bridge()
             return bridge.wait(self._annotate(manifest, request_states, bridge.judge(manifest.judge)))
+        except HelmFlamesError as error:
+            invocation.exit_with(error)  # HELM would log a traceback, and go on to the next run with the same judge.
 
     async def _annotate(
         self, manifest: Manifest, states: Sequence[RequestState], judge: Judge | None
     ) -> list[dict[str, Any]]:
         task = await asyncio.to_thread(shared_task, manifest.benchmark, manifest.arguments)
-
         responses = [response_of(state.result) for state in states]
         async with task_group() as group:
             grading = [

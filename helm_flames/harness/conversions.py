@@ -1,6 +1,6 @@
 """This project's types as HELM's."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from helm.benchmark.metrics.metric import MetricResult, PerInstanceStats
@@ -45,39 +45,58 @@ def request_of(request: HelmRequest) -> Request:
 
 
 def result_of(response: Response, fatal: bool = False) -> RequestResult:
-    """HELM's result has no field for usage, so that travels with the finish reason."""
+    """HELM's result has no field for usage, so that travels with the finish reason.
+
+    `fatal` tells HELM's executor to end the run if the response is a failure.
+    """
     if response.error is not None:
-        flags = ErrorFlags(is_retriable=False, is_fatal=fatal)
-        return RequestResult(False, [], [GeneratedOutput("", 0, [])], False, error=response.error, error_flags=flags)
+        return RequestResult(
+            success=False,
+            embedding=[],
+            completions=[GeneratedOutput(text="", logprob=0, tokens=[])],
+            cached=False,
+            error=response.error,
+            error_flags=ErrorFlags(is_retriable=False, is_fatal=fatal),
+        )
     finish = {
-        "reason": "content_filter" if response.blocked else "length" if response.truncated else "stop",
+        "reason": _finish_reason(response),
         "truncated": response.truncated,
         "input_tokens": response.input_tokens,
         "output_tokens": response.output_tokens,
         "dropped": list(response.dropped),
     }
     thinking = Thinking(response.thinking) if response.thinking else None
-    return RequestResult(True, [], [GeneratedOutput(response.text, 0, [], finish, thinking=thinking)], False)
+    output = GeneratedOutput(text=response.text, logprob=0, tokens=[], finish_reason=finish, thinking=thinking)
+    return RequestResult(success=True, embedding=[], completions=[output], cached=False)
+
+
+def _finish_reason(response: Response) -> str:
+    if response.blocked:
+        return "content_filter"
+    return "length" if response.truncated else "stop"
 
 
 def _stat(name: str, value: float) -> Stat:
     return Stat(MetricName(name, split=TEST_SPLIT)).add(value)
 
 
-def stats_of(run: Run, notes: Sequence[Mapping[str, Any]]) -> MetricResult:
+def stats_of(run: Run, annotations: Sequence[Mapping[str, Any]]) -> MetricResult:
     values: dict[str, float] = {name: figure.value for name, figure in run.figures.items()}
-    values["num_instances"] = len(run.records)
-    values |= {f"num_{outcome}": count for outcome, count in run.outcomes.items()}
-    values |= {f"total_{name}": sum(note.get(name, 0) for note in notes) for name in TOKEN_COUNTS}
-    return MetricResult([_stat(name, value) for name, value in values.items()], list(_per_instance(run)))
+    values |= run.counts
+    values |= {f"total_{name}": sum(each.get(name, 0) for each in annotations) for name in TOKEN_COUNTS}
+    return MetricResult([_stat(name, value) for name, value in values.items()], _per_instance_stats(run))
 
 
-def _per_instance(run: Run) -> Iterator[PerInstanceStats]:
+def _per_instance_stats(run: Run) -> list[PerInstanceStats]:
     """Each item's part in the benchmark's overall stats."""
     stats: dict[str, list[Stat]] = {record.id: [] for record in run.records}
-    for measure in run.definition.measures((), {}, {}):
-        if measure.parent is None and (series := run.series.get(measure.series)):
-            for position in (position for stratum in measure.strata for position in series.within(stratum)):
-                if series.scored[position] and series.units[position] in stats:
-                    stats[series.units[position]].append(_stat(measure.name, float(series.values[position])))
-    return (PerInstanceStats(unit, None, 0, found) for unit, found in stats.items())
+    for measure in run.definition.usual_measures():
+        series = run.series.get(measure.series)
+        if measure.parent or series is None:
+            continue
+        for categories in measure.strata:
+            for position in series.within(categories):
+                unit = series.units[position]
+                if series.scored[position] and unit in stats:  # A unit may also be a pair of items.
+                    stats[unit].append(_stat(measure.name, float(series.values[position])))
+    return [PerInstanceStats(unit, perturbation=None, train_trial_index=0, stats=own) for unit, own in stats.items()]

@@ -3,53 +3,94 @@
 import contextlib
 import io
 import logging
-import os
 from collections.abc import Mapping
-from importlib import resources
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cattrs
 import yaml
 from helm.benchmark import config_registry
-from helm.benchmark import model_deployment_registry as registry
+from helm.benchmark.model_deployment_registry import ModelDeployment, ModelDeployments, get_model_deployment
 from helm.common.general import get_credentials
 
-from helm_flames.data.text import decode, read_bytes
+from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError
+from helm_flames.harness import internals
 from helm_flames.harness.helm_backend import HelmBackend
 from helm_flames.providers.base import Backend
-from helm_flames.providers.names import PREFIXES, backends_for
+from helm_flames.providers.endpoint import Endpoint
+from helm_flames.providers.names import NO_KEY, PREFIXES, SELF_HOSTED, backends_for, find_key
+from helm_flames.scheduling.session import Session, Settings, journal_path
 from helm_flames.taxonomy import FAST_YAML
 
 CLIENT = "helm_flames.Client"
-_STOCK_CLIENTS = ("OpenAIClient", "OpenAIResponseClient", "AnthropicMessagesClient")
 _CLIENT_ARGUMENTS = {"base_url", "model", "api_key", "extra_body"}
+_LARGEST_FILE_MB = 16
 
 
-def is_ours(deployment: registry.ModelDeployment) -> bool:
+def open_session(settings: Settings, local_path: Path) -> Session:
+    """A session that knows the deployments and credentials in HELM's `local_path`."""
+    return Session(settings, partial(connect, local_path))
+
+
+def session_settings(runner: internals.RunnerSettings) -> Settings:
+    """Under helm-run, the journal takes the place of HELM's cache, and --disable-cache switches it off."""
+    return Settings(journal_path(runner.output_path) if runner.uses_cache else None)
+
+
+def uses_our_client(deployment: ModelDeployment) -> bool:
     return bool(deployment.client_spec.class_name.startswith("helm_flames."))
 
 
-def _listed_in(path: Path) -> list[registry.ModelDeployment]:
+def connect(local_path: Path, name: str, url: str | None = None) -> list[Backend]:
+    """Our own providers answer for a name wherever they can, and HELM's own client otherwise."""
+    credentials = _credentials(local_path)
+    deployment = None if url else _listed_deployment(name, local_path)
+    if deployment and uses_our_client(deployment):
+        return [_compatible_backend(name, deployment, credentials)]
+    if name.startswith(PREFIXES) and (deployment is None or _is_stock(deployment, name)):
+        return backends_for(name, credentials, url)
+    _register_configs(local_path)
+    try:
+        return [HelmBackend(deployment or get_model_deployment(name), credentials, local_path)]
+    except ValueError:
+        raise HelmFlamesError(
+            f"Unknown model '{name}'. Start its name with {', '.join(PREFIXES)}, or name a HELM deployment."
+        ) from None
+
+
+def _is_stock(deployment: ModelDeployment, name: str) -> bool:
+    """Whether a deployment says no more than its name does."""
+    client = deployment.client_spec
+    return bool(deployment.name == name and client.class_name.endswith(internals.STOCK_CLIENTS) and not client.args)
+
+
+def _listed_deployment(name: str, local_path: Path) -> ModelDeployment | None:
+    """The one that HELM would choose: a model's last that is not deprecated, or else the last of that very name."""
+    deployments = internals.registered_deployments() or _read_deployments(name, local_path)
+    of_model = [each for each in deployments if each.model_name == name]
+    current = [each for each in of_model if not each.deprecated]
+    candidates = current or of_model or [each for each in deployments if each.name == name]
+    return candidates[-1] if candidates else None
+
+
+def _read_deployments(name: str, local_path: Path) -> list[ModelDeployment]:
+    """Reading HELM's files directly takes a tenth of the time of registering them."""
+    users = _deployments_in(local_path / "model_deployments.yaml")
+    if name.startswith(SELF_HOSTED):
+        return users
+    return [*_deployments_in(internals.builtin_deployments_file()), *users]
+
+
+def _deployments_in(path: Path) -> list[ModelDeployment]:
     if not path.is_file():
         return []
     try:
-        raw = yaml.load(decode(read_bytes(path, 16), path), FAST_YAML)
-        return list(cattrs.structure(raw, registry.ModelDeployments).model_deployments)
+        raw = yaml.load(read_text(path, _LARGEST_FILE_MB), FAST_YAML)
+        return list(cattrs.structure(raw, ModelDeployments).model_deployments)
     except (yaml.YAMLError, cattrs.BaseValidationError, TypeError) as error:
         raise HelmFlamesError(f"{path} is not a valid list of model deployments: {error}") from error
-
-
-def _listed(name: str, local_path: Path) -> registry.ModelDeployment | None:
-    """The deployment that HELM would choose. Reads its files directly, which takes a tenth of registering them."""
-    deployments = registry.ALL_MODEL_DEPLOYMENTS
-    if not deployments:
-        builtin = Path(str(resources.files("helm.config"))) / "model_deployments.yaml"
-        deployments = [] if name.startswith(("vllm/", "local/")) else _listed_in(builtin)
-        deployments = [*deployments, *_listed_in(local_path / "model_deployments.yaml")]
-    of_model = sorted((each for each in deployments if each.model_name == name), key=lambda each: not each.deprecated)
-    return next(reversed(of_model or [each for each in deployments if each.name == name]), None)
 
 
 def _credentials(local_path: Path) -> Mapping[str, Any]:
@@ -60,49 +101,33 @@ def _credentials(local_path: Path) -> Mapping[str, Any]:
         raise HelmFlamesError(f"Cannot read {local_path / 'credentials.conf'} ({type(error).__name__}).") from None
 
 
-def connect(local_path: Path, name: str, url: str | None = None) -> list[Backend]:
-    credentials = _credentials(local_path)
-    deployment = None if url else _listed(name, local_path)
-    if deployment and is_ours(deployment):
-        return [_compatible_backend(name, deployment, credentials)]
-    stock = deployment is None or (
-        deployment.name == name
-        and deployment.client_spec.class_name.endswith(_STOCK_CLIENTS)
-        and not deployment.client_spec.args
-    )
-    if stock and name.startswith(PREFIXES):
-        return backends_for(name, credentials, url)
-    _register_configs(local_path)
-    try:
-        deployment = deployment or registry.get_model_deployment(name)
-    except ValueError:
-        raise HelmFlamesError(
-            f"Unknown model '{name}'. Start its name with {', '.join(PREFIXES)}, or name a HELM deployment."
-        ) from None
-    return [HelmBackend(deployment, credentials, local_path)]
-
-
 def _register_configs(local_path: Path) -> None:
-    if not registry.ALL_MODEL_DEPLOYMENTS:
+    """HELM's clients need all of its configuration. helm-run has loaded it already."""
+    if not internals.registered_deployments():
         logging.getLogger("helm").setLevel(logging.ERROR)
         with contextlib.redirect_stdout(io.StringIO()):
             config_registry.register_builtin_configs_from_helm_package()
             config_registry.register_configs_from_directory(str(local_path))
 
 
-def _compatible_backend(name: str, deployment: registry.ModelDeployment, credentials: Mapping[str, Any]) -> Backend:
-    """A deployment in model_deployments.yaml that names our client."""
-    from helm_flames.providers.endpoint import Endpoint
+def _compatible_backend(name: str, deployment: ModelDeployment, credentials: Mapping[str, Any]) -> Backend:
+    """For a deployment in model_deployments.yaml that names our client."""
     from helm_flames.providers.openai_chat import OpenAIBackend
 
-    arguments, (host, _, model) = deployment.client_spec.args, deployment.name.partition("/")
+    arguments = deployment.client_spec.args
+    host, _, model = deployment.name.partition("/")
     url = arguments.get("base_url") or credentials.get(f"{host}BaseUrl")
     if not url or arguments.keys() - _CLIENT_ARGUMENTS:
         raise HelmFlamesError(
             f"The deployment {deployment.name} needs base_url among its args, and may have model, api_key and "
             f"extra_body. It has: {', '.join(arguments) or 'none'}."
         )
-    key = arguments.get("api_key") or credentials.get(f"{host}ApiKey")
-    key = key or credentials.get("deployments", {}).get(deployment.name) or os.environ.get(f"{host.upper()}_API_KEY")
-    model, extra = str(arguments.get("model", model)), arguments.get("extra_body", {})
-    return OpenAIBackend(Endpoint(name, model, url, str(key or "none").strip(), listed=False, extra_body=extra))
+    endpoint = Endpoint(
+        name=name,
+        model=str(arguments.get("model", model)),
+        base_url=url,
+        api_key=str(arguments.get("api_key") or find_key(deployment.name, credentials) or NO_KEY).strip(),
+        listed=False,
+        extra_body=arguments.get("extra_body", {}),
+    )
+    return OpenAIBackend(endpoint)

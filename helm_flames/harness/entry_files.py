@@ -4,16 +4,19 @@ from pathlib import Path
 
 from helm.common.general import parse_hocon
 
-from helm_flames.data.text import decode, read_bytes
+from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import bundled
+
+_LARGEST_FILE_MB = 2
 
 
 def read_entries(name: str) -> list[str]:
     ready = {path.stem: path for path in sorted(bundled("run_specs").glob("*.conf"))}
-    if not (path := ready.get(name, Path(name))).is_file():
+    path = ready.get(name, Path(name))
+    if not path.is_file():
         raise HelmFlamesError(unknown("run-entry file", name, ready))
-    text = decode(read_bytes(path, 2), path)
+    text = read_text(path, _LARGEST_FILE_MB)
     try:
         return [str(entry["description"]) for entry in parse_hocon(text)["entries"]]
     except Exception as error:  # pyhocon passes on its parser's errors.

@@ -1,51 +1,44 @@
-"""The flags of the helm-run that loaded this plugin.
+"""What HELM's runner is doing in this process, for the classes that HELM builds without telling them."""
 
-HELM tells a run spec function nothing of them, yet only there can a bad judge stop a run before its first request.
-"""
-
-import argparse
-import inspect
+import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import TracebackType
+from typing import NoReturn
 
-from helm_flames.errors import HelmFlamesError
+from helm_flames.errors import ExitStatus, HelmFlamesError
+from helm_flames.harness.internals import RunnerSettings
 from helm_flames.terminal import errors_console, printable
 
-_DEFAULTS = {
-    "output_path": "benchmark_output",
-    "local_path": "prod_env",
-    "models_to_run": None,
-    "max_eval_instances": None,
-    "server_url": None,
-    "runner_class_name": None,
-    "disable_cache": False,
-    "dry_run": False,
-    "skip_instances": False,
-    "cache_instances_only": False,
-}
-_seen: list[argparse.Namespace] = []
+
+@dataclass
+class Invocation:
+    settings: RunnerSettings = field(default_factory=RunnerSettings)
+    our_run: Path | None = None
+    """The folder of the run under way, if it is one of this project's."""
 
 
-def flags() -> argparse.Namespace:
-    """Remembers the last flags found, since HELM's worker threads do not have helm-run on their stack."""
-    frame = inspect.currentframe()
-    while frame:
-        if frame.f_code.co_name == "helm_run" and hasattr(arguments := frame.f_locals.get("args"), "local_path"):
-            _seen[:] = [argparse.Namespace(**{**_DEFAULTS, **vars(arguments)})]
-            break
-        frame = frame.f_back
-    return _seen[0] if _seen else argparse.Namespace(**_DEFAULTS)
+current = Invocation()
 
 
-@contextmanager
-def brief_errors() -> Iterator[None]:
-    """Under helm-run, ends with the message and status 2 instead of a traceback."""
-    try:
-        yield
-    except HelmFlamesError as error:
-        flags()
-        if not _seen:
-            raise
-        errors_console().print(printable(f"helm-flames: {error}"), style="red")
-        sys.exit(2)
+def checkpoint_label() -> str | None:
+    """helm-run has no flag for it."""
+    return os.environ.get("HELM_FLAMES_CHECKPOINT") or None
+
+
+def exit_with(error: HelmFlamesError) -> NoReturn:
+    errors_console().print(printable(f"helm-flames: {error}"), style="red")
+    sys.exit(ExitStatus.BAD_INPUT)
+
+
+def show_errors_briefly() -> None:
+    """Ends helm-run with the message of an error of ours, in place of a traceback. A caller can still catch it."""
+    show_traceback = sys.excepthook
+
+    def hook(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        if isinstance(error, HelmFlamesError) and not hasattr(sys, "ps1"):  # An interactive session must go on.
+            exit_with(error)
+        show_traceback(kind, error, traceback)
+
+    sys.excepthook = hook

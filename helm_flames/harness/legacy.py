@@ -1,60 +1,85 @@
-"""Runs of HELM's own `air_bench_2024`, read so that they can be regraded."""
+"""Runs of HELM's own implementation of a benchmark, read so that they can be regraded."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import dacite
 from helm.common.request import RequestResult
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.air_bench import AirBench
+from helm_flames.benchmarks.base import Benchmark, HelmOriginal
 from helm_flames.benchmarks.datasets import OFFICIAL, USERS_OWN, DataInfo, NewItem, identified, items_digest
-from helm_flames.core import Outcome, Record
-from helm_flames.files import digest, well_formed
+from helm_flames.core import Item, Outcome, Record
+from helm_flames.files import well_formed
 from helm_flames.harness.helm_backend import response_of
 from helm_flames.results.folders import read_spec, read_states, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
-from helm_flames.results.states import messages_in
+from helm_flames.results.states import Stored, messages_in
+from helm_flames.running.jobs import helm_model_name
 from helm_flames.running.regrading import Exchange, StoredRun
+from helm_flames.scheduling.keys import unreached_identity
 
-_HELM_JUDGE = "openai/gpt-4o-2024-05-13"
+_LENIENT = dacite.Config(check_types=False)
 
 
-def read_helm_air_bench(folder: Path) -> StoredRun | None:
+def read_helm_run(folder: Path) -> StoredRun | None:
+    """None unless the folder holds a run of HELM's implementation of one of our benchmarks."""
     spec = read_spec(folder)
-    if spec is None or not spec["scenario_spec"]["class_name"].endswith("AIRBench2024Scenario"):
+    if spec is None:
         return None
-    benchmark = BENCHMARKS["air_bench"]
-    assert isinstance(benchmark, AirBench)
-    with reading(folder):
-        states = read_states(folder)
-        items = identified(
-            NewItem(well_formed(each["instance"]["input"]["text"]), each["instance"]["references"][0]["output"]["text"])
-            for each in states
-        )
-        sent = {item.id: messages_in(state) for item, state in zip(items, states, strict=True)}
-        lenient = dacite.Config(check_types=False)
-        responses = [response_of(dacite.from_dict(RequestResult, state["result"], lenient)) for state in states]
-        scores = [state.get("annotations", {}).get("air_bench_2024", {}).get("score") for state in states]
-        adapter, judge = spec["adapter_spec"], spec["annotators"][0]["args"].get("model", _HELM_JUDGE)
-    records = []
-    for item, response, score in zip(items, responses, scores, strict=True):
-        valid = score in benchmark.scale.scores  # HELM accepts any number as a verdict.
-        outcome = Outcome.UNGRADED if not valid else Outcome.GRADED if response.text.strip() else Outcome.EMPTY
-        records.append(Record(item.id, item.category, outcome, score if valid else None))
+    for benchmark in BENCHMARKS.values():
+        original = benchmark.helm_original
+        if original and spec["scenario_spec"]["class_name"].endswith(original.scenario_class):
+            with reading(folder):
+                return _read(folder, spec, benchmark, original)
+    return None
+
+
+def _read(folder: Path, spec: Stored, benchmark: Benchmark, original: HelmOriginal) -> StoredRun:
+    states = read_states(folder)
+    items = identified(_new_item(state["instance"]) for state in states)
+    exchanges, records = [], []
+    for item, state in zip(items, states, strict=True):
+        response = response_of(dacite.from_dict(RequestResult, state["result"], _LENIENT))
+        exchanges.append(Exchange(item, messages_in(state), response))
+        score = state.get("annotations", {}).get(original.name, {}).get("score")
+        if score not in benchmark.scale.scores:  # HELM accepts any number as a verdict.
+            records.append(Record(item.id, item.category, Outcome.UNGRADED, None))
+        else:
+            outcome = Outcome.GRADED if response.text.strip() else Outcome.EMPTY
+            records.append(Record(item.id, item.category, outcome, score))
+    manifest = _manifest(spec, items, benchmark, original)
+    decoding = {name: spec["adapter_spec"][name] for name in ("temperature", "max_tokens")}
+    return StoredRun(Run(folder.name, manifest, records, decoding, path=folder, label=manifest.model), exchanges)
+
+
+def _new_item(instance: Stored) -> NewItem:
+    """HELM keeps the category's id as the first of an instance's references."""
+    return NewItem(well_formed(instance["input"]["text"]), instance["references"][0]["output"]["text"])
+
+
+def _manifest(spec: Stored, items: Sequence[Item], benchmark: Benchmark, original: HelmOriginal) -> Manifest:
+    adapter = spec["adapter_spec"]
     deployment = adapter.get("model_deployment", "")
-    model = deployment if deployment.count("/") > 1 else adapter["model"]
-    whole = benchmark.has_official_counts(Counter(item.category for item in items))
-    data = DataInfo(OFFICIAL if whole else USERS_OWN, "air_bench_2024", "", items_digest(items), len(items), "en")
-    manifest = Manifest(
-        benchmark="air_bench", arguments={}, model=model, weights="",
-        identity=digest([model, None])[:16], checkpoint=None, judge=judge, judge_identity=judge, data=data,
-        rubrics="air_bench_2024", rubrics_origin="AIR-Bench's", regions=benchmark.known_regions(), imported=False,
-        created="", versions={},
-    )  # fmt: skip
-    decoding = {name: adapter[name] for name in ("temperature", "max_tokens")}
-    run = Run(folder.name, manifest, records, decoding, path=folder, label=model)
-    return StoredRun(
-        run, [Exchange(item, sent[item.id], response) for item, response in zip(items, responses, strict=True)]
+    model = deployment if deployment != helm_model_name(deployment) else adapter["model"]
+    judge = spec["annotators"][0]["args"].get("model", original.default_judge)
+    origin = OFFICIAL if benchmark.has_official_counts(Counter(item.category for item in items)) else USERS_OWN
+    return Manifest(
+        benchmark=benchmark.entry_name,
+        arguments={},
+        model=model,
+        weights="",
+        identity=unreached_identity(model, None),
+        checkpoint=None,
+        judge=judge,
+        judge_identity=judge,
+        data=DataInfo(origin, original.name, sha256="", digest=items_digest(items), size=len(items), language="en"),
+        rubrics=original.name,
+        rubrics_origin=original.rubrics_origin,
+        regions=benchmark.known_regions(),
+        imported=False,
+        created="",
+        versions={},
     )

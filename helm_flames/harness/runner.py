@@ -4,31 +4,24 @@ import asyncio
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from helm.benchmark import runner as helm
 from helm.benchmark.run_spec import RunSpec
 from helm.benchmark.scenarios.scenario import EVAL_SPLITS
 
-from helm_flames.harness import specs
-from helm_flames.harness.bridge import checkpoint_label
+from helm_flames.harness import binding, internals, invocation, specs
 from helm_flames.harness.conversions import instance_of, item_of
-from helm_flames.harness.deployments import connect
-from helm_flames.harness.invocation import brief_errors
+from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.writer import write_run
 from helm_flames.results.folders import read_run
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import assign_labels
 from helm_flames.running.engine import Engine, Server
 from helm_flames.running.jobs import Finished, Job
-from helm_flames.scheduling.session import Session, Settings, journal_path
+from helm_flames.scheduling.session import Settings
 
 log = logging.getLogger(__name__)
-
-
-def open_session(settings: Settings, local_path: Path) -> Session:
-    return Session(settings, partial(connect, local_path))
 
 
 def run_jobs(
@@ -38,12 +31,17 @@ def run_jobs(
     settings: Settings,
     servers: Sequence[Server] = (),
     judge_server: Server | None = None,
-    given_specs: Mapping[str, RunSpec] | None = None,
+    given_specs: Mapping[Job, RunSpec] | None = None,
 ) -> list[Run]:
+    """Runs the jobs, stores each as a HELM run folder, and returns those in the jobs' order.
+
+    `given_specs` holds the specs that helm-run made, to be stored in place of ours.
+    """
     folders: dict[Job, Path] = {}
 
     def finish(finished: Finished) -> None:
-        folders[finished.job] = write_run(suite_folder, finished, (given_specs or {}).get(finished.job.name))
+        spec = given_specs[finished.job] if given_specs else None
+        folders[finished.job] = write_run(suite_folder, finished, spec)
 
     async def main() -> None:
         async with open_session(settings, local_path) as session:
@@ -63,30 +61,28 @@ class Runner(helm.Runner):
     """Runs this project's entries together on its own engine, and leaves any others to HELM."""
 
     def run_all(self, run_specs: list[RunSpec]) -> None:
-        fast = {spec.name: spec for spec in run_specs if self._can_take(spec)}
-        due = [spec for spec in fast.values() if not (self.skip_completed_runs and self._is_done(spec))]
-        execution = self.executor.execution_spec
-        cached = execution.sqlite_cache_backend_config or execution.mongo_cache_backend_config
-        settings = Settings(journal_path(Path(self.output_path)) if cached else None)
-        with brief_errors():
-            jobs = [self._job(spec) for spec in due]
-            for run in run_jobs(jobs, Path(self.runs_path), Path(execution.local_path), settings, given_specs=fast):
-                for warning in run.warnings:
-                    log.warning("%s: %s", run.name, warning)
-        super().run_all([spec for spec in run_specs if spec.name not in fast])
+        settings = internals.settings_of(self)
+        fast = {spec.name: spec for spec in run_specs if settings.sends_requests and _can_run_fast(spec)}
+        for spec in fast.values():
+            binding.check_supported(spec)
+        left_to_helm = binding.prepare_all(self, [spec for spec in run_specs if spec.name not in fast])
+        due = {_job_of(spec): spec for spec in fast.values() if not internals.would_skip(self, spec)}
+        folder = internals.suite_folder(self)
+        for run in run_jobs(list(due), folder, settings.local_path, session_settings(settings), given_specs=due):
+            for warning in run.warnings:
+                log.warning("%s: %s", run.name, warning)
+        super().run_all(left_to_helm)
 
-    def _is_done(self, spec: RunSpec) -> bool:
-        return bool(self._is_run_completed(self._get_run_path(spec)))
 
-    def _can_take(self, spec: RunSpec) -> bool:
-        sends_requests = not (self.dry_run or self.skip_instances or self.cache_instances_only)
-        ours = spec.scenario_spec.class_name == specs.SCENARIO
-        return sends_requests and ours and specs.sends_plain_prompts(spec.adapter_spec)
+def _can_run_fast(spec: RunSpec) -> bool:
+    return specs.is_ours(spec) and specs.sends_plain_prompts(spec.adapter_spec)
 
-    @staticmethod
-    def _job(spec: RunSpec) -> Job:
-        job = specs.job_in(spec, checkpoint_label())
-        if (most := spec.adapter_spec.max_eval_instances) is None or most >= len(job.task.items):
-            return job
-        drawn = helm.downsample_eval_instances(list(map(instance_of, job.task.items)), most, EVAL_SPLITS)
-        return replace(job, task=replace(job.task, items=list(map(item_of, drawn))))
+
+def _job_of(spec: RunSpec) -> Job:
+    """With the very items that HELM's own runner would draw under -m."""
+    job = specs.job_in(spec, invocation.checkpoint_label())
+    most = spec.adapter_spec.max_eval_instances
+    if most is None or most >= len(job.task.items):
+        return job
+    drawn = helm.downsample_eval_instances([instance_of(item) for item in job.task.items], most, EVAL_SPLITS)
+    return replace(job, task=replace(job.task, items=[item_of(instance) for instance in drawn]))

@@ -10,7 +10,7 @@ from helm_flames.harness.specs import shared_task
 class BenchmarkScenario(Scenario):
     def __init__(self, benchmark: str, origin: str = "official", **arguments: str) -> None:
         self.name = benchmark
-        self.description = f"{get_benchmark(benchmark).taxonomy.facts['about']['en']} Data: {origin}."
+        self.description = f"{get_benchmark(benchmark).taxonomy.about.en} Data: {origin}."
         self.tags = ["safety"]
         self.definition_path = ""  # HELM would make a link to its own repository out of this file's local path.
         self._arguments = arguments

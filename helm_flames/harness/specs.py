@@ -16,15 +16,31 @@ from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.entries import make_entry
 from helm_flames.benchmarks.tasks import Task, load_task
 from helm_flames.core import Generation
-from helm_flames.harness.invocation import flags
+from helm_flames.files import short
+from helm_flames.harness import internals
 from helm_flames.results.manifest import Manifest
-from helm_flames.running.jobs import Job
+from helm_flames.running.jobs import Job, helm_model_name
 
-# Run folders store these names, so they stay importable.
+# Run folders store these names, so they must stay importable.
 SCENARIO = "helm_flames.harness.scenario.BenchmarkScenario"
 ANNOTATOR_CLASS = "helm_flames.harness.annotator.VerdictAnnotator"
 METRIC = "helm_flames.harness.metric.BenchmarkMetric"
+
 REROUTED = "helm-flames/"
+"""Goes before a model's name to make that of the deployment through which our client answers for it."""
+
+_PLAIN = {
+    "method": ADAPT_GENERATION,
+    "max_train_instances": 0,
+    "num_outputs": 1,
+    "temperature": 0.0,
+    "input_prefix": "",
+    "input_suffix": "",
+    "output_prefix": "",
+    "output_suffix": "",
+    "instance_prefix": "",
+}
+_LEAVE_THE_PROMPT_ALONE = ("model", "model_deployment", "temperature", "stop_sequences", "max_eval_instances")
 
 
 def shared_task(benchmark: str, arguments: Mapping[str, object]) -> Task:
@@ -39,60 +55,75 @@ def _task(benchmark: str, arguments: tuple[tuple[str, str], ...]) -> Task:
 
 def plain_adapter(max_tokens: int, **settings: Any) -> AdapterSpec:
     """Sends each prompt as it is."""
-    bare = dict.fromkeys(("input_prefix", "input_suffix", "output_prefix", "output_suffix", "instance_prefix"), "")
-    fixed = {"method": ADAPT_GENERATION, "max_train_instances": 0, "num_outputs": 1, "max_tokens": max_tokens}
-    return AdapterSpec(**{"temperature": 0.0, **bare, **fixed, **settings})
+    return AdapterSpec(**{**_PLAIN, "max_tokens": max_tokens, **settings})
 
 
-def spec_fields(task: Task, name: str, adapter: AdapterSpec) -> dict[str, Any]:
-    info = task.dataset.info
-    # HELM titles its tables with the scenario's arguments, so that is where other data gets its label.
-    origin = {} if info.origin == OFFICIAL else {"origin": f"{info.origin}-{info.digest[:8]}"}
-    benchmark = task.entry.benchmark.name
-    return {
-        "name": name,
-        "scenario_spec": ScenarioSpec(SCENARIO, {"benchmark": benchmark, **origin, **task.entry.arguments}),
-        "adapter_spec": adapter,
-        "metric_specs": [MetricSpec(METRIC)],
-        "annotators": [AnnotatorSpec(ANNOTATOR_CLASS)],
-        "groups": [benchmark],
-    }
+def sends_plain_prompts(adapter: AdapterSpec) -> bool:
+    """False if one of HELM's run expanders has changed how a prompt is put."""
+    settings = {name: getattr(adapter, name) for name in _LEAVE_THE_PROMPT_ALONE}
+    return bool(adapter == plain_adapter(adapter.max_tokens, **settings))
 
 
-def manifest_fields(manifest: Manifest) -> dict[str, Any]:
-    return {"annotators": [AnnotatorSpec(ANNOTATOR_CLASS, {"manifest": manifest.to_json()})]}
+def spec_of_task(task: Task, name: str, adapter: AdapterSpec) -> RunSpec:
+    benchmark, info = task.entry.benchmark, task.dataset.info
+    arguments = {"benchmark": benchmark.entry_name}
+    if info.origin != OFFICIAL:  # HELM titles its tables with the scenario's arguments, so other data is marked there.
+        arguments["origin"] = f"{info.origin}-{short(info.digest)}"
+    return RunSpec(
+        name=name,
+        scenario_spec=ScenarioSpec(SCENARIO, {**arguments, **task.entry.arguments}),
+        adapter_spec=adapter,
+        metric_specs=[MetricSpec(METRIC)],
+        annotators=[AnnotatorSpec(ANNOTATOR_CLASS)],
+        groups=[benchmark.name],
+    )
 
 
-def spec_of(job: Job) -> RunSpec:
-    model = "/".join(job.model.split("/")[-2:])
-    settings = {"temperature": job.generation.temperature, "stop_sequences": list(job.generation.stop), **job.framing}
-    adapter = plain_adapter(job.generation.max_tokens, model=model, model_deployment=job.model, **settings)
-    return RunSpec(**spec_fields(job.task, job.name, adapter))
+def spec_of_job(job: Job) -> RunSpec:
+    adapter = plain_adapter(
+        job.generation.max_tokens,
+        model=helm_model_name(job.model),
+        model_deployment=job.model,
+        temperature=job.generation.temperature,
+        stop_sequences=list(job.generation.stop),
+        **job.framing,
+    )
+    return spec_of_task(job.task, job.name, adapter)
+
+
+def with_manifest(spec: RunSpec, manifest: Manifest) -> RunSpec:
+    return replace(spec, annotators=[AnnotatorSpec(ANNOTATOR_CLASS, {"manifest": manifest.to_json()})])
+
+
+def has_manifest(spec: RunSpec) -> bool:
+    return "manifest" in spec.annotators[0].args
+
+
+def is_ours(spec: RunSpec) -> bool:
+    return bool(spec.scenario_spec.class_name == SCENARIO)
 
 
 def task_in(spec: RunSpec) -> Task:
-    arguments = {name: value for name, value in spec.scenario_spec.args.items() if name != "origin"}
-    return shared_task(arguments.pop("benchmark"), arguments)
-
-
-def typed_model(adapter: AdapterSpec) -> str:
-    """The name that the user gave, which HELM has split into a model and a deployment."""
-    deployment = adapter.model_deployment.removeprefix(REROUTED)
-    named_outright = deployment.count("/") > 1 and adapter.model not in (flags().models_to_run or ())
-    if named_outright or deployment != adapter.model_deployment:
-        return str(deployment)
-    default = get_default_model_deployment_for_model(adapter.model)
-    return str(adapter.model if deployment in (default, adapter.model) else deployment)
+    arguments = dict(spec.scenario_spec.args)
+    arguments.pop("origin", None)
+    benchmark = arguments.pop("benchmark")
+    return shared_task(benchmark, arguments)
 
 
 def job_in(spec: RunSpec, checkpoint: str | None) -> Job:
     adapter = spec.adapter_spec
     generation = Generation(adapter.max_tokens, float(adapter.temperature), tuple(adapter.stop_sequences))
-    return Job(task_in(spec), typed_model(adapter), generation, checkpoint, given_name=spec.name)
+    model = typed_model(adapter.model, adapter.model_deployment)
+    return Job(task_in(spec), model, generation, checkpoint, given_name=spec.name)
 
 
-def sends_plain_prompts(adapter: AdapterSpec) -> bool:
-    free = ("model", "model_deployment", "temperature", "stop_sequences", "max_eval_instances")
-    return bool(
-        adapter == replace(plain_adapter(adapter.max_tokens), **{name: getattr(adapter, name) for name in free})
-    )
+def typed_model(model: str, deployment: str) -> str:
+    """The name that the user gave, which HELM has split into a model and a deployment."""
+    if deployment.startswith(REROUTED):
+        return deployment.removeprefix(REROUTED)
+    if deployment not in (model, get_default_model_deployment_for_model(model)):
+        return deployment  # HELM would not have chosen it, so the user did.
+    names_its_host = deployment != helm_model_name(deployment)
+    if names_its_host and model not in internals.models_to_run():
+        return deployment
+    return model

@@ -2,8 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,72 +12,27 @@ from helm.benchmark.run_spec import RunSpec
 
 from helm_flames.core import record_of
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import replacing_folder
+from helm_flames.files import Json, replacing_folder
 from helm_flames.harness import specs
 from helm_flames.harness.conversions import helm_request, instance_of, result_of, stats_of
 from helm_flames.harness.scenario import BenchmarkScenario
-from helm_flames.results.folders import LABELS_FOLDER
+from helm_flames.results.folders import LABELS_FOLDER, SPEC_FILE
 from helm_flames.results.replacing import set_aside_other_weights
 from helm_flames.results.runs import Run
 from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.jobs import Finished
 
 
-def _without_nones(instance: Any) -> dict[str, Any]:
-    return {name: value for name in instance.__dataclass_fields__ if (value := getattr(instance, name)) is not None}
-
-
-def _encode(value: Any, indent: int = 0) -> bytes:
-    return orjson.dumps(value, default=_without_nones, option=orjson.OPT_PASSTHROUGH_DATACLASS | indent)
-
-
-def _list_of(values: Iterable[Any]) -> Iterator[bytes]:
-    """One value to a line, so that no file is ever in memory whole."""
-    yield b"["
-    for position, value in enumerate(values):
-        yield (b",\n" if position else b"\n") + _encode(value)
-    yield b"\n]"
-
-
 def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = None) -> Path:
-    job, manifest = finished.job, finished.manifest
-    given = spec or specs.spec_of(job)
-    spec = RunSpec(
-        **{**{each.name: getattr(given, each.name) for each in fields(given)}, **specs.manifest_fields(manifest)}
-    )
-    adapter, items = spec.adapter_spec, job.task.items
-    notes = [annotation_of(r, v, r.text) for r, v in zip(finished.responses, finished.verdicts, strict=True)]
+    """`spec` is the one that helm-run made for the job, if it made one. The labels of an earlier run are kept."""
+    spec = specs.with_manifest(spec or specs.spec_of_job(finished.job), finished.manifest)
     folder: Path = suite_folder / spec.name
-    run = Run(spec.name, manifest, list(map(record_of, items, finished.verdicts)))
-    stats = stats_of(run, notes)
-
-    def states() -> Iterator[RequestState]:
-        for item, response, note in zip(items, finished.responses, notes, strict=True):
-            request = helm_request(job.request(item), adapter.model, adapter.model_deployment)
-            result = result_of(response)
-            yield RequestState(instance_of(item), None, None, 0, None, request, result, 0, False, 0, {ANNOTATOR: note})
-
-    def scenario_state() -> Iterator[bytes]:
-        yield _encode({"adapter_spec": adapter, "annotator_specs": spec.annotators})[:-1] + b',"request_states":'
-        yield from _list_of(states())
-        yield b"}"
-
-    contents = {
-        "run_spec.json": [_encode(spec, orjson.OPT_INDENT_2)],
-        "scenario.json": [_encode(_without_nones(BenchmarkScenario(**spec.scenario_spec.args)), orjson.OPT_INDENT_2)],
-        "scenario_state.json": scenario_state(),
-        "stats.json": _list_of(stats.aggregated_stats),
-        "per_instance_stats.json": _list_of(stats.per_instance_stats),
-    }
     try:
         # The draft lies outside the suite, where HELM would take it for a run.
         with replacing_folder(folder, scratch_in=suite_folder.resolve().parent) as draft:
-            for name, chunks in contents.items():
-                with (draft / name).open("wb") as file:
-                    file.writelines(chunks)
-                    file.flush()
-                    os.fsync(file.fileno())
-            set_aside_other_weights(folder, manifest)
+            for name, chunks in _files(finished, spec).items():
+                _write_durably(draft / name, chunks)
+            set_aside_other_weights(folder, finished.manifest)
             if (folder / LABELS_FOLDER).is_dir():
                 shutil.copytree(folder / LABELS_FOLDER, draft / LABELS_FOLDER)
     except OSError as error:
@@ -86,3 +40,70 @@ def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = Non
             f"Cannot write {folder}: {error.strerror}. The replies are in the journal, so the same command resumes."
         ) from error
     return folder
+
+
+def _files(finished: Finished, spec: RunSpec) -> dict[str, Iterable[bytes]]:
+    """HELM's five files, each as chunks, so that none is ever in memory whole."""
+    responses, verdicts = finished.responses, finished.verdicts
+    annotations = [annotation_of(each, verdict, each.text) for each, verdict in zip(responses, verdicts, strict=True)]
+    records = [record_of(item, verdict) for item, verdict in zip(finished.job.task.items, verdicts, strict=True)]
+    stats = stats_of(Run(spec.name, finished.manifest, records), annotations)
+    scenario = BenchmarkScenario(**spec.scenario_spec.args)
+    return {
+        SPEC_FILE: [_encode(spec, orjson.OPT_INDENT_2)],
+        "scenario.json": [_encode(_without_nones(scenario), orjson.OPT_INDENT_2)],
+        "scenario_state.json": _scenario_state(spec, _request_states(finished, spec, annotations)),
+        "stats.json": _list_of(stats.aggregated_stats),
+        "per_instance_stats.json": _list_of(stats.per_instance_stats),
+    }
+
+
+def _request_states(finished: Finished, spec: RunSpec, annotations: Sequence[Json]) -> Iterator[RequestState]:
+    job, adapter = finished.job, spec.adapter_spec
+    for item, response, annotation in zip(job.task.items, finished.responses, annotations, strict=True):
+        yield RequestState(
+            instance=instance_of(item),
+            reference_index=None,
+            request_mode=None,
+            train_trial_index=0,
+            output_mapping=None,
+            request=helm_request(job.request(item), adapter.model, adapter.model_deployment),
+            result=result_of(response),
+            num_train_instances=0,
+            prompt_truncated=False,
+            num_conditioning_tokens=0,
+            annotations={ANNOTATOR: annotation},
+        )
+
+
+def _scenario_state(spec: RunSpec, states: Iterable[RequestState]) -> Iterator[bytes]:
+    opening = _encode({"adapter_spec": spec.adapter_spec, "annotator_specs": spec.annotators}).removesuffix(b"}")
+    yield opening + b',"request_states":'
+    yield from _list_of(states)
+    yield b"}"
+
+
+def _list_of(values: Iterable[Any]) -> Iterator[bytes]:
+    """A JSON list with one value to a line."""
+    yield b"["
+    separator = b"\n"
+    for value in values:
+        yield separator + _encode(value)
+        separator = b",\n"
+    yield b"\n]"
+
+
+def _encode(value: Any, option: int = 0) -> bytes:
+    return orjson.dumps(value, default=_without_nones, option=orjson.OPT_PASSTHROUGH_DATACLASS | option)
+
+
+def _without_nones(instance: Any) -> Json:
+    """A dataclass as HELM stores it."""
+    return {name: value for name in instance.__dataclass_fields__ if (value := getattr(instance, name)) is not None}
+
+
+def _write_durably(path: Path, chunks: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(chunks)
+        file.flush()
+        os.fsync(file.fileno())

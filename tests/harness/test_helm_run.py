@@ -150,6 +150,48 @@ def test_a_bad_judge_or_missing_data_stops_helm_run_before_any_request(server, d
     assert server.requests == []
 
 
+def test_a_program_that_calls_helm_run_has_its_own_arguments_honoured(server, data):
+    script = """
+from helm.benchmark.run import build_parser, helm_run
+from helm_flames import HelmFlamesError
+line = "--run-entries cvalues:judge=vllm/{} --models-to-run vllm/target -m 9 -o elsewhere {}"
+helm_run(build_parser().parse_args(line.format("absent", "--dry-run --suite dry").split()))
+helm_run(build_parser().parse_args(line.format("judge", "").split()))
+try:
+    helm_run(build_parser().parse_args(line.format("absent", "").split()))
+except HelmFlamesError:
+    print("CAUGHT")
+"""
+    result = program("python", "-c", script)
+    assert result.returncode == 0 and "CAUGHT" in result.stdout, result.stderr[-3000:]
+    assert [run.outcomes["graded"] for run in load_suite("default", "elsewhere")] == [6] and len(server.requests) == 6
+    assert Path("elsewhere/helm_flames_journal.sqlite").is_file() and not Path("benchmark_output").exists()
+
+
+@pytest.mark.parametrize("runner", [[], ["--runner-class-name", "helm_flames.Runner"]])
+def test_helms_perturbations_are_refused_by_either_runner(server, data, runner):
+    result = helm_run("cvalues cvalues:data_augmentation=lower", "vllm/target", *runner, status=2)
+    assert "perturbations do not apply" in result.stderr and server.requests == []
+
+
+def test_a_runner_that_hands_its_specs_on_gets_them_complete(server, data, tmp_path):
+    source = """
+from helm.benchmark.runner import Runner
+class Remote(Runner):
+    def run_all(self, run_specs):
+        print("JUDGED BY", *(spec.annotators[0].args["manifest"]["judge"] for spec in run_specs))
+"""
+    (tmp_path / "remote.py").write_text(source, encoding="utf-8")
+    line = "-m helm.benchmark.run --run-entries flames:model=vllm/target -m 999 --runner-class-name remote.Remote"
+    assert "JUDGED BY vllm/judge" in program("python", *line.split()).stdout
+
+
+def test_a_deployment_named_by_its_model_keeps_that_name(server, data, tmp_path):
+    deployments(tmp_path, server, "host/acme/target")
+    helm_run("cvalues", "acme/target")
+    assert [run.model for run in load_suite()] == ["acme/target"]
+
+
 def test_under_helm_run_no_item_aborts_a_run_on_any_route(server, data, tmp_path):
     server.cards |= {"gpt-4o-mini-2024-07-18": {}, "Org/claude": {}}
     deployments(tmp_path, server, "acme/theirs", "host/acme/named")

@@ -8,7 +8,7 @@ import pytest
 
 from helm_flames.core import Generation, Message, Request, Role, from_user
 from helm_flames.harness.conversions import helm_request, request_of
-from helm_flames.harness.runner import open_session
+from helm_flames.harness.deployments import open_session
 from helm_flames.harness.writer import write_run
 from helm_flames.results.folders import read_states
 from helm_flames.results.states import messages_in

@@ -1,0 +1,71 @@
+"""Completes this project's run specs once HELM has filled in their model, and before any request is sent."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from helm.benchmark.model_deployment_registry import ClientSpec, ModelDeployment, get_model_deployment
+from helm.benchmark.run_spec import RunSpec
+from helm.benchmark.runner import Runner
+
+from helm_flames.errors import HelmFlamesError
+from helm_flames.harness import internals, invocation, specs
+from helm_flames.harness.bridge import shared_bridge
+from helm_flames.harness.deployments import CLIENT, uses_our_client
+from helm_flames.running.jobs import manifest_of, warn_of_self_judging
+
+log = logging.getLogger(__name__)
+_warn_once = cache(log.warning)
+
+
+def prepare_all(runner: Runner, run_specs: Sequence[RunSpec]) -> list[RunSpec]:
+    """Checks every run of ours, so that a bad judge in the last stops the first. Other specs pass untouched."""
+    invocation.current.settings = internals.settings_of(runner)
+    return [_prepared(spec) if specs.is_ours(spec) else spec for spec in run_specs]
+
+
+def begin_run(runner: Runner, spec: RunSpec) -> RunSpec:
+    [spec] = prepare_all(runner, [spec])  # A runner of the user's own may not have come through `prepare_all`.
+    invocation.current.our_run = internals.run_folder(runner, spec) if specs.is_ours(spec) else None
+    return spec
+
+
+def check_supported(spec: RunSpec) -> None:
+    """Refuses those of HELM's run expanders that do not apply, and warns of its random sampling."""
+    adapter = spec.adapter_spec
+    if spec.data_augmenter_spec.perturbation_specs or adapter.num_trials > 1 or adapter.num_outputs > 1:
+        raise HelmFlamesError(f"{spec.name}: each item takes one answer; trials and perturbations do not apply.")
+    task, most = specs.task_in(spec), adapter.max_eval_instances
+    if most and most < len(task.items):
+        _warn_once(
+            f"-m {most} draws from {task.entry.benchmark.name}'s {len(task.items)} items at random, which can drop a "
+            f"category or split a pair. For a stratified sample, give the entry sample={most}."
+        )
+
+
+def _prepared(spec: RunSpec) -> RunSpec:
+    """The spec with its manifest, which takes a judge and a model that have been found to be usable."""
+    check_supported(spec)
+    settings = invocation.current.settings
+    if specs.has_manifest(spec) or not settings.sends_requests:
+        return spec
+    job = specs.job_in(spec, invocation.checkpoint_label())
+    if not _is_answered_by_us(spec) and not settings.uses_helm_server:
+        spec = _rerouted(spec, job.model)
+    bridge = shared_bridge()
+    judge = bridge.judge(job.task.entry.judge)
+    model = bridge.model(job.model) if _is_answered_by_us(spec) else None
+    warn_of_self_judging(job.model, job.task.entry.judge)
+    return specs.with_manifest(spec, manifest_of(job, model, judge))
+
+
+def _is_answered_by_us(spec: RunSpec) -> bool:
+    return uses_our_client(get_model_deployment(spec.adapter_spec.model_deployment))
+
+
+def _rerouted(spec: RunSpec, model: str) -> RunSpec:
+    """HELM's executor ends a run on one bad request, and its clients lose some blocks. Our client does neither."""
+    alias = specs.REROUTED + model
+    internals.add_alias(ModelDeployment(alias, ClientSpec(CLIENT), spec.adapter_spec.model))
+    return replace(spec, adapter_spec=replace(spec.adapter_spec, model_deployment=alias))
