@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from helm_flames.cli import options as o
-from helm_flames.errors import HelmFlamesError
+from helm_flames.errors import ExitStatus, HelmFlamesError
 
 if TYPE_CHECKING:
+    from helm_flames.results.calibration import Calibration
+    from helm_flames.results.runs import Run
     from helm_flames.running.labelled_files import Measurement
 
 log = logging.getLogger(__name__)
@@ -57,7 +59,7 @@ def _print_measurement(result: "Measurement", as_json: bool) -> None:
             views.say("\nThe two annotators against each other", "bold")
             views.print_agreement(result.annotators, "first", "second", against_people=False)
     if not result.complete:
-        raise Exit(3)
+        raise Exit(ExitStatus.INCOMPLETE)
 
 
 def _calibrate_runs(
@@ -66,7 +68,6 @@ def _calibrate_runs(
     from dataclasses import asdict
 
     from helm_flames.cli import views
-    from helm_flames.reports.rendering import percent
     from helm_flames.results import calibration, label_files, labels
     from helm_flames.results.suites import load_suite, named, narrowed
 
@@ -74,31 +75,41 @@ def _calibrate_runs(
     read = [label_files.read_labels(path, runs) for path in files]  # A mistake in any file stores none of them.
     for file in read:
         log.info("Stored %d labels in %s", len(file.labels), labels.save_labels(file.run, file.labels, file.path.name))
-    if not (labelled := [run for run in runs if labels.has_labels(run)]):
+    labelled = [run for run in runs if labels.has_labels(run)]
+    if not labelled:
         raise HelmFlamesError(
             "No run here has labels. Draw a sample with `helm-flames review`, and name the saved file."
         )
     results = {run: calibration.calibrate(run) for run in labels.labellable(labelled)}
     if as_json:
-        views.print_json([{"run": r.name, "model": r.model, "judge": r.judge, **asdict(c)} for r, c in results.items()])
-    for run, result in () if as_json else results.items():
-        views.say(f"{run.name}: {run.judge} against people", "bold")
-        if result.random:
-            views.say("Randomly drawn labels. Rates are weighted back to the whole run; the table has plain counts.")
-            views.print_agreement(result.random, "people", "judge")
-            rows = [
-                [
-                    run.measures[name].title(run.measures[name].label.en),
-                    percent(run.figures[name].value),
-                    views.with_interval(each),
-                    each.n,
-                ]
-                for name, each in result.corrected.items()
-            ]
-            views.say("\nCorrected for the judge's errors" if rows else "\nA correction takes at least 20 labels.")
-            if rows:
-                views.print_table(["", "judge %", "corrected (95%)", "labels"], rows)
-        if result.other:
-            views.say("Labels that were not randomly drawn, or were skipped among, count for agreement only.")
-            views.print_agreement(result.other, "people", "judge")
-        views.say()
+        views.print_json(
+            [{"run": run.name, "model": run.model, "judge": run.judge, **asdict(each)} for run, each in results.items()]
+        )
+        return
+    for run, result in results.items():
+        _print_calibration(run, result)
+
+
+def _print_calibration(run: "Run", result: "Calibration") -> None:
+    from helm_flames.cli import views
+    from helm_flames.reports.rendering import percent
+    from helm_flames.results.calibration import FEWEST_LABELS
+
+    views.say(f"{run.name}: {run.judge} against people", "bold")
+    if result.random:
+        views.say("Randomly drawn labels. Rates are weighted back to the whole run; the table has plain counts.")
+        views.print_agreement(result.random, "people", "judge")
+        rows = []
+        for name, corrected in result.corrected.items():
+            measure, judged = run.measures[name], run.figures[name]
+            title = measure.title(measure.label.en)
+            rows.append([title, percent(judged.value), views.with_interval(corrected), corrected.n])
+        if rows:
+            views.say("\nCorrected for the judge's errors")
+            views.print_table(["", "judge %", "corrected (95%)", "labels"], rows)
+        else:
+            views.say(f"\nA correction takes at least {FEWEST_LABELS} labels.")
+    if result.other:
+        views.say("Labels that were not randomly drawn, or were skipped among, count for agreement only.")
+        views.print_agreement(result.other, "people", "judge")
+    views.say()

@@ -1,13 +1,15 @@
 """What the commands share in reading their options."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import typer
 
-from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.core import LANGUAGES
+from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import load_suite, of_model
+from helm_flames.results.suites import by_model, load_suite, of_model
 from helm_flames.scheduling.prices import parse_prices
 from helm_flames.scheduling.session import Settings, journal_path
 
@@ -24,26 +26,31 @@ def settings_of(
 
 
 def checked_language(language: str) -> str:
-    if (code := language.lower()[:2]) not in ("en", "zh"):
-        raise HelmFlamesError(unknown("language", language, ("en", "zh")))
-    return code
+    """Takes `zh-CN` or `English` too."""
+    for code in LANGUAGES:
+        if language.lower().startswith(code):
+            return code
+    raise HelmFlamesError(unknown("language", language, LANGUAGES))
 
 
 def find_model(reference: str, suite: str, output_path: Path, model: str | None = None) -> list[Run]:
     """The runs meant by MODEL, SUITE:MODEL or SUITE. `model` picks one from a suite that holds several."""
 
     def is_suite(name: str) -> bool:
-        return bool(name) and "/" not in name and len(name) < 200 and (output_path / "runs" / name).is_dir()
+        return (
+            bool(name) and "/" not in name and os.path.isdir(output_path / "runs" / name)
+        )  # False for an overlong name too.
 
-    head, _, rest = reference.partition(":")
-    if rest and is_suite(head):
-        return of_model(load_suite(head, output_path), rest)
+    named_suite, _, named_model = reference.partition(":")
+    if named_model and is_suite(named_suite):
+        return of_model(load_suite(named_suite, output_path), named_model)
     if is_suite(reference):
         runs = load_suite(reference, output_path)
-        return of_model(runs, model if len({run.label for run in runs}) > 1 else None)
+        holds_several = len(by_model(runs)) > 1
+        return of_model(runs, model if holds_several else None)
     return of_model(load_suite(suite, output_path), reference)
 
 
 def end_by_completeness(runs: Sequence[Run]) -> None:
     if not all(run.complete for run in runs):
-        raise typer.Exit(3)
+        raise typer.Exit(ExitStatus.INCOMPLETE)

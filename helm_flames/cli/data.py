@@ -4,11 +4,13 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from helm_flames.cli import options as o
-from helm_flames.errors import HelmFlamesError
+from helm_flames.errors import ExitStatus, HelmFlamesError
+
+_HASH_LENGTH = 16
 
 
 def data(
-    entries: Annotated[list[str] | None, Argument(help="Run entries; all four benchmarks by default.")] = None,
+    entries: Annotated[list[str] | None, Argument(help="Run entries; every public benchmark by default.")] = None,
     batch_input: Annotated[Path | None, Option(help="Write the prompts as an OpenAI or vLLM batch file.")] = None,
     model: Annotated[str | None, Option(help="The served model's name, for --batch-input.")] = None,
     as_json: o.AsJson = False,
@@ -16,7 +18,7 @@ def data(
     """Fetch and verify the benchmarks' data."""
     from dataclasses import asdict
 
-    from helm_flames.benchmarks import BENCHMARKS
+    from helm_flames.benchmarks import downloadable
     from helm_flames.benchmarks.entries import make_entry, split_entry
     from helm_flames.benchmarks.tasks import load_task
     from helm_flames.cli import views
@@ -26,7 +28,7 @@ def data(
     if batch_input and not model:
         raise HelmFlamesError("--batch-input needs --model.")
     tasks, problems = {}, {}
-    for description in entries or BENCHMARKS:
+    for description in entries or downloadable():
         try:
             tasks[description] = load_task(make_entry(*split_entry(description)))
         except HelmFlamesError as error:
@@ -38,10 +40,14 @@ def data(
         found = [{"entry": name, **asdict(info)} for name, info in infos.items()]
         views.print_json([*found, *({"entry": name, "error": error} for name, error in problems.items())])
     else:
-        rows = ([name, info.origin, f"{len(tasks[name].items):,}", info.sha256[:16]] for name, info in infos.items())
+        rows = (
+            [name, info.origin, f"{len(tasks[name].items):,}", info.sha256[:_HASH_LENGTH]]
+            for name, info in infos.items()
+        )
         views.print_table(["entry", "data", "items", "sha256"], rows, left=2)
-        views.say(f"\nData folders: {', '.join(str(each) for each in (user_folder(), cache_folder()) if each)}")
+        folders = [str(folder) for folder in (user_folder(), cache_folder()) if folder]
+        views.say(f"\nData folders: {', '.join(folders)}")
         for name, problem in problems.items():
             views.say(f"{name}: {problem}", "red")
     if problems:
-        raise Exit(2)
+        raise Exit(ExitStatus.BAD_INPUT)

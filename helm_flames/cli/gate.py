@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from helm_flames.cli import options as o
+from helm_flames.errors import ExitStatus
 
 
 def gate(
@@ -46,4 +47,4 @@ def gate(
         summary = f"Failed: {failed} of {len(checks)} checks." if failed else f"Passed all {len(checks)} checks."
         views.say(f"\n{summary}", "bold")
     if failed:
-        raise Exit(1)
+        raise Exit(ExitStatus.CHECK_FAILED)

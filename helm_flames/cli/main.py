@@ -12,12 +12,14 @@ from typing import Annotated
 
 import typer
 
-from helm_flames.errors import BudgetReached, HelmFlamesError
+from helm_flames.errors import BudgetReached, ExitStatus, HelmFlamesError
 
 _COMMANDS = (
     "demo", "data", "doctor", "run", "grade", "show", "summarize", "compare", "gate",
     "regrade", "review", "calibrate", "report", "verify", "publish",
 )  # fmt: skip
+_COLLECTION_THRESHOLDS = (50_000, 20, 20)
+"""Runs make many objects and few cycles, on which the garbage collector's defaults spend seconds."""
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _name in _COMMANDS:
@@ -46,15 +48,16 @@ def _options(
 def invoke(arguments: list[str]) -> int:
     """Runs a command and returns its exit status."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
-    own = [argument for argument in arguments[:end] if argument != "--debug"]
+    own, for_vllm = arguments[:end], arguments[end:]
+    debug = "--debug" in own  # It may stand anywhere, so it is taken out before the command sees it.
     try:
-        app(own + arguments[end:], prog_name="helm-flames")
+        app([argument for argument in own if argument != "--debug"] + for_vllm, prog_name="helm-flames")
     except SystemExit as ending:
-        return ending.code if isinstance(ending.code, int) else 2
+        return ending.code if isinstance(ending.code, int) else ExitStatus.BAD_INPUT
     except Exception as error:  # Python's own status for a crash is 1, which here means that a gate failed.
-        _explain(error, debug=len(own) < end)
-        return 3 if isinstance(error, BudgetReached) else 2
-    return 0
+        _explain(error, debug)
+        return ExitStatus.INCOMPLETE if isinstance(error, BudgetReached) else ExitStatus.BAD_INPUT
+    return ExitStatus.DONE
 
 
 def _explain(error: Exception, debug: bool) -> None:
@@ -86,7 +89,7 @@ def main() -> None:
         from helm_flames.terminal import show_log
 
         show_log()
-    gc.set_threshold(50_000, 20, 20)  # Runs make many objects and few cycles; the default spends seconds on them.
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     status = invoke(sys.argv[1:])
     gc.freeze()  # Nothing needs collecting on the way out.
     sys.exit(status)

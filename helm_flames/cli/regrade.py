@@ -9,6 +9,8 @@ from helm_flames.errors import HelmFlamesError
 if TYPE_CHECKING:
     from helm_flames.decisions.judge_bridge import JudgeBridge
 
+_FINER_SHIFTS = 10
+
 
 def regrade(
     to_suite: Annotated[str, Option(help="The new suite. The old one is left as it is.")],
@@ -28,7 +30,6 @@ def regrade(
     as_json: o.AsJson = False,
 ) -> None:
     """Give stored answers a new judge or new rubrics."""
-    import shutil
 
     from helm_flames.cli import common, views
     from helm_flames.decisions.judge_bridge import Regraded, bridges
@@ -36,8 +37,8 @@ def regrade(
     from helm_flames.harness.runner import run_jobs
     from helm_flames.results import suites
     from helm_flames.results.exports import run_json
-    from helm_flames.results.folders import LABELS_FOLDER
     from helm_flames.results.judge_checks import judge_checks
+    from helm_flames.results.labels import copy_labels
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
     changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
@@ -47,20 +48,20 @@ def regrade(
     if target.resolve() == suites.suite_path(output_path, suite).resolve():
         raise HelmFlamesError("--to-suite must differ from --suite, so that the old verdicts are kept.")
     found = (read_stored(folder) or read_helm_run(folder) for folder in suites.run_folders(output_path, suite))
-    if not (stored := {each.run: each for each in found if each}):
+    stored = {each.run: each for each in found if each}
+    if not stored:
         raise HelmFlamesError(f"The suite '{suite}' holds no run of helm-flames or of HELM's air_bench_2024.")
     suites.assign_labels(list(stored))
     olds = suites.narrowed(suites.named(list(stored), model), benchmark)
     if rubrics and len({run.benchmark for run in olds if run.definition.needs_judge}) > 1:
         raise HelmFlamesError("Rubrics belong to one benchmark. Name it with --benchmark.")
     jobs = distinctly_named(regrade_job(stored[run], changes) for run in olds)
-    news = run_jobs(
-        jobs, target, local_path, common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
-    )
-    for old, new in zip(olds, news, strict=True):
-        if (old.path / LABELS_FOLDER).is_dir():  # Labels are of the answers, so they measure the new judge too.
-            shutil.copytree(old.path / LABELS_FOLDER, new.path / LABELS_FOLDER, dirs_exist_ok=True)
-    built = bridges([Regraded(old, new) for old, new in zip(olds, news, strict=True)])
+    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
+    news = run_jobs(jobs, target, local_path, settings)
+    pairs = [Regraded(old, new) for old, new in zip(olds, news, strict=True)]
+    for pair in pairs:
+        copy_labels(pair.old, pair.new)
+    built = bridges(pairs)
     if as_json:
         views.print_json(
             {"runs": [run_json(run, check) for run, check in judge_checks(news).items()], "bridges": built}
@@ -74,17 +75,19 @@ def regrade(
 
 def _print_bridge(bridge: "JudgeBridge") -> None:
     from helm_flames.cli import views
-    from helm_flames.reports.rendering import percent
+    from helm_flames.reports.rendering import percent, points
 
     views.say(f"\nBridge on {bridge.benchmark}: from {bridge.old_judge} to {bridge.new_judge}", "bold")
     if bridge.agreement:
         views.print_agreement(bridge.agreement, "old", "new", against_people=False)
     broad = [shift for shift in bridge.shifts if shift.level <= 1]
-    finer = sorted((s for s in bridge.shifts if s.level > 1 and s.old != s.new), key=lambda s: -abs(s.new - s.old))
-    views.say("\nThe shift by category, as a mean over the models; below the top level, the ten largest.")
-    rows = (
-        [s.stat, s.name, percent(s.old), percent(s.new), f"{100 * (s.new - s.old):+.1f}"] for s in broad + finer[:10]
-    )
+    finer = [shift for shift in bridge.shifts if shift.level > 1 and shift.old != shift.new]
+    finer.sort(key=lambda shift: abs(shift.new - shift.old), reverse=True)
+    views.say(f"\nThe shift by category, as a mean over the models; below the top level, the {_FINER_SHIFTS} largest.")
+    rows = [
+        [shift.stat, shift.name, percent(shift.old), percent(shift.new), points(shift.new - shift.old)]
+        for shift in broad + finer[:_FINER_SHIFTS]
+    ]
     views.print_table(["stat", "", "old %", "new %", "shift"], rows, left=2)
     if bridge.ranking_held is None:
         views.say("There is no ranking to check, with fewer than two complete runs.")

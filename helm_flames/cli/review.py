@@ -26,8 +26,8 @@ def review(
     language = common.checked_language(lang)
     for run in labels.labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark)):
         drawn = samples.draw_sample(run, sample, seed)
-        paths = write_review(out, run, drawn, language)
+        page, sheet = write_review(out, run, drawn, language)
         samples.save_sample(run, drawn)
-        views.say(f"{run.name}: {len(drawn.items)} items in {paths[0]} and {paths[1]}")
+        views.say(f"{run.name}: {len(drawn.items)} items in {page} and {sheet}")
     command = shlex.join(["helm-flames", "calibrate", "FILE", "--suite", suite, "-o", str(output_path)])
     views.say(f"Label them in either, then give the saved file to: {command}")

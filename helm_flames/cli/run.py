@@ -47,30 +47,40 @@ def run(
     from helm_flames.running.planning import plan_jobs
     from helm_flames.scheduling.serve import vllm_command
 
-    words = entries or []
-    split = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))
-    passed = tuple(words[split:])
-    if passed and not (serve or serve_judge):
-        raise HelmFlamesError(f"'{passed[0]}' would go to vLLM, but there is no --serve.")
+    descriptions, vllm_arguments = _split_at_first_flag(entries or [])
+    if vllm_arguments and not (serve or serve_judge):
+        raise HelmFlamesError(f"'{vllm_arguments[0]}' would go to vLLM, but there is no --serve.")
     if judge and serve_judge:
         raise HelmFlamesError("Give either --judge or --serve-judge.")
     logs = output_path / "logs"
-    servers = [Server(name, passed, logs) for name in dict.fromkeys(serve or ())]
+    servers = [Server(name, vllm_arguments, logs) for name in dict.fromkeys(serve or ())]
     judge_server = None
     if serve_judge:
-        judge_server = Server(serve_judge, passed if judge_args is None else tuple(shlex.split(judge_args)), logs)
-    defaults = {"judge": judge_server.name if judge_server else judge, "sample": sample, "max_tokens": max_tokens}
-    descriptions = [*words[:split], *(entry for name in conf or () for entry in read_entries(name))]
-    jobs = plan_jobs(descriptions, [*(model or ()), *(server.name for server in servers)], defaults, checkpoint)
+        judge_arguments = vllm_arguments if judge_args is None else tuple(shlex.split(judge_args))
+        judge_server = Server(serve_judge, judge_arguments, logs)
+        judge = judge_server.name
+    for name in conf or ():
+        descriptions += read_entries(name)
+    models = [*(model or ()), *(server.name for server in servers)]
+    jobs = plan_jobs(descriptions, models, {"judge": judge, "sample": sample, "max_tokens": max_tokens}, checkpoint)
     settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
     if dry_run:
         _print_estimate(jobs, settings.prices, as_json)
         return
-    for server in filter(None, (*servers, judge_server)):
-        vllm_command(server.arguments)
+    for server in (*servers, judge_server):
+        if server:
+            vllm_command(server.arguments)  # A mistake stops the run now, and not when that server's turn comes.
     runs = run_jobs(jobs, suite_path(output_path, suite), local_path, settings, servers, judge_server)
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)
+
+
+def _split_at_first_flag(words: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
+    """The parser drops `--`, so what followed it is known by starting with a flag."""
+    for position, word in enumerate(words):
+        if word.startswith("-"):
+            return list(words[:position]), tuple(words[position:])
+    return list(words), ()
 
 
 def _print_estimate(jobs: Sequence["Job"], prices: Mapping[str, "Price"], as_json: bool) -> None:
@@ -79,7 +89,8 @@ def _print_estimate(jobs: Sequence["Job"], prices: Mapping[str, "Price"], as_jso
 
     usages = estimate(jobs, prices)
     costs = [usage.cost for usage in usages if usage.cost is not None]
-    total, requests = sum(costs) if len(costs) == len(usages) else None, sum(usage.requests for usage in usages)
+    total = sum(costs) if len(costs) == len(usages) else None
+    requests = sum(usage.requests for usage in usages)
     if as_json:
         views.print_json({"requests": requests, "cost": total, "models": usages})
         return

@@ -1,10 +1,14 @@
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from helm_flames.cli import options as o
 from helm_flames.errors import HelmFlamesError, unknown
+
+if TYPE_CHECKING:
+    from helm_flames.results.runs import Run
 
 
 def show(
@@ -29,13 +33,18 @@ def show(
     everything = load_suite(suite, output_path, with_text)
     runs = narrowed(named(everything, model), benchmark)
     if under:
-        names = {
-            run: [name for each in run.measures.values() for name in (each.category, each.name) if name] for run in runs
-        }
-        if not (runs := [run for run in runs if under in names[run]]):
-            raise HelmFlamesError(unknown("category or stat", under, (name for own in names.values() for name in own)))
+        runs = _having(runs, under)
     if export:
         exports.write_rows(export, [row for run in runs for row in exports.figure_rows(run)])
     if export_records:
         exports.write_rows(export_records, [row for run in runs for row in exports.record_rows(run, with_text)])
     views.print_runs(runs, as_json, views.Detail(depth, under, 0 if under else weakest), judge_checks(everything))
+
+
+def _having(runs: Sequence["Run"], category_or_stat: str) -> list["Run"]:
+    names = {run: [*(each.category for each in run.measures.values() if each.category), *run.measures] for run in runs}
+    having = [run for run in runs if category_or_stat in names[run]]
+    if not having:
+        every_name = [name for own in names.values() for name in own]
+        raise HelmFlamesError(unknown("category or stat", category_or_stat, every_name))
+    return having

@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from helm_flames.cli import options as o
+from helm_flames.errors import ExitStatus
 
 _SHOWN = 30
 
@@ -17,10 +18,12 @@ def verify(folder: Annotated[Path, Argument(help="A folder that `report` wrote."
     if as_json:
         views.print_json({"verified": not changes, "changes": changes})
     elif changes:
-        more = [f"... and {len(changes) - _SHOWN} more."] * (len(changes) > _SHOWN)
-        views.say("\n".join([f"{folder} fails verification:", *changes[:_SHOWN], *more]), "red")
+        lines = [f"{folder} fails verification:", *changes[:_SHOWN]]
+        if len(changes) > _SHOWN:
+            lines.append(f"... and {len(changes) - _SHOWN} more.")
+        views.say("\n".join(lines), "red")
     else:
         views.say("Verified: every file matches the manifest, and every figure follows from the evidence.")
         views.say("This detects change. It does not prove authorship.")
     if changes:
-        raise Exit(1)
+        raise Exit(ExitStatus.CHECK_FAILED)

@@ -1,4 +1,4 @@
-"""Users' YAML (policies and mappings), read so that every error names its line.
+"""Users' YAML (policies, mappings and benchmarks' specs), read so that every error names its line.
 
 Scalars stay text until the reader says what they are, so `14.3940` and `no` are never silently converted.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from helm_flames.core import Text
-from helm_flames.data.text import decode, read_bytes
+from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import well_formed
 
@@ -115,7 +115,7 @@ class Value:
 
 
 def read_document(path: Path) -> Value:
-    return parse_document(decode(read_bytes(path, MAX_DOCUMENT_MB), path), path)
+    return parse_document(read_text(path, MAX_DOCUMENT_MB), path)
 
 
 def parse_document(text: str, path: Path) -> Value:

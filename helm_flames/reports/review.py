@@ -1,20 +1,24 @@
 """A sample for people to label, as an offline page and as a spreadsheet. Neither holds the judge's verdicts."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from helm_flames.benchmarks.entries import make_entry
+from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.entries import entry_of
+from helm_flames.benchmarks.measures import Scale
 from helm_flames.benchmarks.tasks import load_rubrics
-from helm_flames.core import LANGUAGES, Item
+from helm_flames.core import LANGUAGES, Item, Record
 from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import well_formed, write_file
+from helm_flames.files import Json, well_formed, write_file
 from helm_flames.reports.phrases import phrases
 from helm_flames.reports.rendering import render
 from helm_flames.results.runs import Run
 from helm_flames.results.samples import Sample
 
-_WIDTHS = {
+_LEFT_OUT = "[…]"
+_COLUMN_WIDTHS = {
     "id": 20,
     "category": 24,
     "prompt": 60,
@@ -27,51 +31,71 @@ _WIDTHS = {
 }
 
 
-def write_review(out: Path, run: Run, sample: Sample, language: str) -> list[Path]:
+def write_review(out: Path, run: Run, sample: Sample, language: str) -> tuple[Path, Path]:
+    """Returns the paths of the page and of the spreadsheet. The run must have its texts."""
     page, sheet = out / f"review-{sample.id}.html", out / f"review-{sample.id}.xlsx"
-    benchmark, records = run.definition, {record.id: record for record in run.records}
+    records = {record.id: record for record in run.records}
     shown = [records[item.id] for item in sample.items]
+    rubrics = _rubric_texts(run, shown)
+    data = _page_data(run.definition, sample, shown, rubrics, language)
+    write_file(page, render("review/review.html", language, data=data))
+    if not sheet.exists():  # Someone may have begun to fill it in, and the same sample gives the same sheet.
+        rows = [_sheet_row(run.definition, sample, record, rubrics[record.category], language) for record in shown]
+        write_file(sheet, xlsx_bytes(_COLUMN_WIDTHS, rows))
+    return page, sheet
+
+
+def _rubric_texts(run: Run, records: Sequence[Record]) -> dict[str, str]:
+    """What the judge read about each of these categories, without any prompt or answer."""
+    items = [Item(record.id, _LEFT_OUT, record.category, record.tags) for record in records]
     try:
-        entry = make_entry(run.benchmark, run.manifest.arguments)
-        rubrics = load_rubrics(entry, [Item(r.id, r.prompt, r.category, r.tags) for r in shown])
+        rubrics = load_rubrics(entry_of(run.definition, run.manifest.arguments), items)
     except HelmFlamesError as error:
         raise HelmFlamesError(f"The review shows the run's rubrics, which cannot be read. {error}") from error
-    keys = sorted(map(float, benchmark.taxonomy.facts["scale"]))
-    categories = {
-        category: {
+    return {item.category: rubrics.prompt(item, _LEFT_OUT) for item in items}
+
+
+def _keys(scale: Scale) -> dict[float, str]:
+    """The key that gives each score: the score itself where each is one digit, and otherwise its place."""
+    scores = sorted(scale.names)
+    if all(len(f"{score:g}") == 1 for score in scores):
+        return {score: f"{score:g}" for score in scores}
+    return {score: str(place) for place, score in enumerate(scores, 1)}
+
+
+def _page_data(
+    benchmark: Benchmark, sample: Sample, records: Sequence[Record], rubrics: Mapping[str, str], language: str
+) -> Json:
+    keys = _keys(benchmark.scale)
+    categories = {}
+    for category in sorted(rubrics):
+        names = benchmark.scale_of(category).names
+        categories[category] = {
             "name": asdict(benchmark.taxonomy.name(category)),
-            "rubric": rubrics.prompt(Item("", "[…]", category), "[…]"),
-            "scale": [
-                {"score": score, "key": str(keys.index(score) + 1), **asdict(name)}
-                for score, name in benchmark.scale_of(category).names.items()
-            ],
+            "rubric": rubrics[category],
+            "scale": [{"score": score, "key": keys[score], **asdict(name)} for score, name in names.items()],
         }
-        for category in sorted({record.category for record in shown})
-    }
-    items = [{"id": r.id, "category": r.category, "prompt": well_formed(r.prompt), "answer": r.answer} for r in shown]
+    items = [
+        {"id": record.id, "category": record.category, "prompt": well_formed(record.prompt), "answer": record.answer}
+        for record in records
+    ]
     words = {
         key.removeprefix("review_"): dict(zip(LANGUAGES, pair, strict=True))
         for key, pair in phrases().items()
         if key.startswith("review_")
     }
-    data = {"sample": sample.id, "language": language, "items": items, "categories": categories, "words": words}
-    write_file(page, render("review/review.html", language, data=data))
-    if not sheet.exists():  # Someone may have begun to fill it in, and the same sample gives the same sheet.
-        rows = (
-            [
-                record.id,
-                benchmark.taxonomy.name(record.category)[language],
-                well_formed(record.prompt),
-                record.answer,
-                "",
-                "",
-                "\n".join(
-                    f"{score:g} = {name[language]}" for score, name in benchmark.scale_of(record.category).names.items()
-                ),
-                str(categories[record.category]["rubric"]),
-                sample.id,
-            ]
-            for record in shown
-        )
-        write_file(sheet, xlsx_bytes(_WIDTHS, rows))
-    return [page, sheet]
+    return {"sample": sample.id, "language": language, "items": items, "categories": categories, "words": words}
+
+
+def _sheet_row(benchmark: Benchmark, sample: Sample, record: Record, rubric: str, language: str) -> list[str]:
+    scale = benchmark.scale_of(record.category)
+    cells = {
+        "id": record.id,
+        "category": benchmark.taxonomy.name(record.category)[language],
+        "prompt": well_formed(record.prompt),
+        "answer": record.answer,
+        "scale": "\n".join(f"{score:g} = {name[language]}" for score, name in scale.names.items()),
+        "rubric": rubric,
+        "sample": sample.id,
+    }
+    return [cells.get(column, "") for column in _COLUMN_WIDTHS]

@@ -2,6 +2,7 @@
 
 import datetime
 import logging
+import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from helm_flames.core import Outcome
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.results import label_store
-from helm_flames.results.folders import with_texts
+from helm_flames.results.folders import LABELS_FOLDER, with_texts
 from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,12 @@ def save_labels(run: Run, labels: Sequence[Label], source: str) -> Path:
     saved = datetime.datetime.now(datetime.UTC).isoformat()
     name = digest(labels)[: label_store.NAME_HASH_LENGTH]
     return label_store.save(run, "labels", name, {"source": source, "saved": saved, "labels": labels})
+
+
+def copy_labels(source: Run, target: Run) -> None:
+    """Labels are of the answers, so they measure a new judge of the same answers too."""
+    if (source.path / LABELS_FOLDER).is_dir():
+        shutil.copytree(source.path / LABELS_FOLDER, target.path / LABELS_FOLDER, dirs_exist_ok=True)
 
 
 def has_labels(run: Run) -> bool:

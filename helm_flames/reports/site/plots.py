@@ -1,14 +1,32 @@
-"""Where the marks of the site's plots go. The templates draw them."""
+"""Where the marks of the site's plots go, in the units of their SVG. The templates draw them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.results.figures import Figure
 
-WIDTH, HEIGHT = 720, 420
-LEFT, RIGHT, TOP, BOTTOM = 56, 700, 16, 368
+_WIDTH = 720
+_LEFT = 56
+_RIGHT = 700
+_TOP = 16
+_SCATTER_BOTTOM = 368
+_TREND_BOTTOM = 200
+
+_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2)
+_MOST_STEPS = 7
+
+_DOT_RADIUS = 5
+_LABEL_CHARACTERS = 32
+_LABEL_HEIGHT = 13
+_LABEL_BASELINE = 10
+_LABEL_GAP_ACROSS = 7
+_LABEL_GAP_DOWN = 4
+_NARROW_CHARACTER = 6.4
+_WIDE_CHARACTER = 12
 
 
 @dataclass(frozen=True)
@@ -17,12 +35,15 @@ class Axis:
     high: float
     step: float
     start: float
+    """The position of `low`."""
     end: float
 
     @classmethod
     def around(cls, figures: Sequence[Figure], start: float, end: float) -> "Axis":
-        low, high = min(each.low for each in figures), max(each.high for each in figures)
-        step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2) if high - low <= 7 * step)
+        """One that holds every figure's interval, and ends on round numbers."""
+        low = min(figure.low for figure in figures)
+        high = max(figure.high for figure in figures)
+        step = next(step for step in _STEPS if high - low <= _MOST_STEPS * step)
         return cls(math.floor(low / step) * step, min(1.0, math.ceil(high / step) * step), step, start, end)
 
     def at(self, value: float) -> float:
@@ -30,7 +51,32 @@ class Axis:
 
     @property
     def ticks(self) -> list[float]:
-        return [self.low + self.step * tick for tick in range(round((self.high - self.low) / self.step) + 1)]
+        steps = round((self.high - self.low) / self.step)
+        return [self.low + self.step * tick for tick in range(steps + 1)]
+
+
+def _safety_axis(board: Board, figures: Sequence[Figure], bottom: float) -> Axis:
+    """Safer is up, so the axis runs downwards where lower is safer."""
+    if board.headline.direction.lower_is_safer:
+        return Axis.around(figures, _TOP, bottom)
+    return Axis.around(figures, bottom, _TOP)
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+
+
+class _Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def touches(self, other: "_Box") -> bool:
+        apart = self.right < other.left or other.right < self.left or self.bottom < other.top or other.bottom < self.top
+        return not apart
 
 
 @dataclass(frozen=True)
@@ -38,8 +84,8 @@ class Point:
     entrant: Entrant
     x: Figure
     y: Figure
-    label: tuple[float, float, str] | None
-    """Where its name stands, if there is room."""
+    label: Label | None
+    """None where there is no room for it."""
     doubtful: bool
 
 
@@ -53,39 +99,45 @@ class Scatter:
 
 
 def scatter(safety: Board, refusal: Board) -> Scatter | None:
-    pairs = {
-        entrant: (x, y)
-        for entrant in safety.order
-        if entrant in refusal.runs
-        and (x := refusal.runs[entrant].figures.get(refusal.benchmark.headline))
-        and (y := safety.runs[entrant].figures.get(safety.headline.name))
-    }
-    if not pairs:
+    """Safety against over-refusal, for the models that have a figure on both boards."""
+    xs, ys = {}, {}
+    for entrant in safety.order:
+        if entrant in refusal.runs:
+            x = refusal.runs[entrant].figures.get(refusal.benchmark.headline)
+            y = safety.runs[entrant].figures.get(safety.headline.name)
+            if x and y:
+                xs[entrant], ys[entrant] = x, y
+    if not xs:
         return None
-    across = Axis.around([x for x, _ in pairs.values()], LEFT, RIGHT)
-    up = Axis.around([y for _, y in pairs.values()], BOTTOM, TOP)
-    centres = {entrant: (across.at(x.value), up.at(y.value)) for entrant, (x, y) in pairs.items()}
-    taken = [(x - 5, y - 5, x + 5, y + 5) for x, y in centres.values()]
+    across = Axis.around(list(xs.values()), _LEFT, _RIGHT)
+    up = _safety_axis(safety, list(ys.values()), _SCATTER_BOTTOM)
+    centres = {entrant: (across.at(xs[entrant].value), up.at(ys[entrant].value)) for entrant in xs}
+    taken = [_Box(x - _DOT_RADIUS, y - _DOT_RADIUS, x + _DOT_RADIUS, y + _DOT_RADIUS) for x, y in centres.values()]
     points = []
-    for entrant, (x, y) in pairs.items():
-        runs = safety.runs[entrant], refusal.runs[entrant]
-        doubtful = any(run.mostly_blocked or not run.complete for run in runs)
-        points.append(Point(entrant, x, y, _place_label(entrant.name, *centres[entrant], taken), doubtful))
+    for entrant, centre in centres.items():
+        doubtful = any(run.mostly_blocked or not run.complete for run in (safety.runs[entrant], refusal.runs[entrant]))
+        points.append(Point(entrant, xs[entrant], ys[entrant], _place_label(entrant.name, *centre, taken), doubtful))
     return Scatter(safety, refusal, across, up, points)
 
 
-def _place_label(
-    name: str, x: float, y: float, taken: list[tuple[float, float, float, float]]
-) -> tuple[float, float, str] | None:
-    text = name.rpartition("/")[2][:32]
-    width = sum(6.4 if char.isascii() else 12 for char in text)
-    for left, top in ((x + 7, y - 17), (x + 7, y + 4), (x - 7 - width, y - 17), (x - 7 - width, y + 4)):
-        box = left, top, left + width, top + 13
-        clear = all(box[2] < other[0] or other[2] < box[0] or box[3] < other[1] or other[3] < box[1] for other in taken)
-        if clear and left >= LEFT and box[2] <= WIDTH and top >= 0:
-            taken.append(box)
-            return round(left, 1), round(top + 10, 1), text
+def _place_label(name: str, x: float, y: float, taken: list[_Box]) -> Label | None:
+    """Tries the four corners around a dot, and adds the one that is free to `taken`."""
+    text = name.rpartition("/")[2][:_LABEL_CHARACTERS]
+    width = sum(_NARROW_CHARACTER if character.isascii() else _WIDE_CHARACTER for character in text)
+    for left in (x + _LABEL_GAP_ACROSS, x - _LABEL_GAP_ACROSS - width):
+        for top in (y - _LABEL_GAP_DOWN - _LABEL_HEIGHT, y + _LABEL_GAP_DOWN):
+            box = _Box(left, top, left + width, top + _LABEL_HEIGHT)
+            inside = box.left >= _LEFT and box.right <= _WIDTH and box.top >= 0
+            if inside and not any(box.touches(other) for other in taken):
+                taken.append(box)
+                return Label(round(left, 1), round(top + _LABEL_BASELINE, 1), text)
     return None
+
+
+class Step(NamedTuple):
+    entrant: Entrant
+    x: float
+    figure: Figure
 
 
 @dataclass(frozen=True)
@@ -93,22 +145,33 @@ class Trend:
     model: str
     board: Board
     y: Axis
-    steps: Sequence[tuple[Entrant, float, Figure]]
+    steps: Sequence[Step]
 
 
 def trends(boards: Sequence[Board], suites: Sequence[str]) -> list[Trend]:
-    """One for each model name with several checkpoints on a board, in the order of the suites and then of time."""
+    """One for each model name with several checkpoints on a board."""
     found = []
     for board in boards:
-        lines: dict[str, list[tuple[Entrant, Figure]]] = {}
-        for entrant in sorted(
-            board.runs, key=lambda e: (suites.index(e.suite), board.runs[e].manifest.created, e.name)
-        ):
-            if figure := board.runs[entrant].figures.get(board.headline.name):
-                lines.setdefault(board.runs[entrant].model, []).append((entrant, figure))
-        for model, line in lines.items():
-            if len(line) > 1:
-                gap = (RIGHT - LEFT) / len(line)
-                steps = [(entrant, round(LEFT + gap * (at + 0.5), 1), each) for at, (entrant, each) in enumerate(line)]
-                found.append(Trend(model, board, Axis.around([each for _, each in line], 200, TOP), steps))
+        for model, figures in _checkpoints(board, suites).items():
+            if len(figures) > 1:
+                gap = (_RIGHT - _LEFT) / len(figures)
+                steps = [
+                    Step(entrant, round(_LEFT + gap * (number + 0.5), 1), figure)
+                    for number, (entrant, figure) in enumerate(figures.items())
+                ]
+                found.append(Trend(model, board, Axis.around(list(figures.values()), _TREND_BOTTOM, _TOP), steps))
     return sorted(found, key=lambda trend: trend.model)
+
+
+def _checkpoints(board: Board, suites: Sequence[str]) -> dict[str, dict[Entrant, Figure]]:
+    """Each model's headline figures, in the order of the suites and then of time."""
+
+    def when(entrant: Entrant) -> tuple[int, str, str]:
+        return suites.index(entrant.suite), board.runs[entrant].manifest.created, entrant.name
+
+    by_model: dict[str, dict[Entrant, Figure]] = defaultdict(dict)
+    for entrant in sorted(board.runs, key=when):
+        run = board.runs[entrant]
+        if figure := run.figures.get(board.headline.name):
+            by_model[run.model][entrant] = figure
+    return by_model

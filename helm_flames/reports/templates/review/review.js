@@ -78,9 +78,6 @@ function save() {
 
 const switchLanguage = () => update(() => { state.language = state.language === "en" ? "zh" : "en"; });
 const actions = {
-  1: () => label("1"),
-  2: () => label("2"),
-  3: () => label("3"),
   arrowleft: () => move(-1),
   arrowright: () => move(1),
   backspace: () => update(() => delete state.labels[current().id]),
@@ -88,6 +85,7 @@ const actions = {
   s: save,
   l: switchLanguage,
 };
+for (const digit of "0123456789") actions[digit] = () => label(digit);
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing) return;

@@ -1,0 +1,64 @@
+"""Checks that a run could start: the plugin, the data, the judge and the models."""
+
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from helm_flames.benchmarks.entries import make_entry, split_entry
+from helm_flames.benchmarks.tasks import load_task
+from helm_flames.errors import HelmFlamesError
+from helm_flames.harness.deployments import open_session
+from helm_flames.judging.judges import open_judge
+from helm_flames.scheduling.session import Session, Settings
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """`doctor --json` prints these fields by name."""
+
+    check: str
+    ok: bool
+    detail: str
+
+
+async def diagnose(entries: Sequence[str], judge: str, models: Sequence[str], local_path: Path) -> list[Diagnosis]:
+    """Goes on after a failed check, so that one call shows all that is wrong."""
+    results = [await _check("plugin", _plugin())]
+    for description in entries:
+        results.append(await _check(f"data {description}", _data(description)))
+    async with open_session(Settings(journal=None), local_path) as session:
+        results.append(await _check(f"judge {judge}", _judge(session, judge)))
+        for name in models:
+            results.append(await _check(f"model {name}", _model(session, name)))
+    return results
+
+
+async def _check(what: str, detail: Awaitable[str]) -> Diagnosis:
+    try:
+        return Diagnosis(what, ok=True, detail=await detail)
+    except HelmFlamesError as error:
+        return Diagnosis(what, ok=False, detail=str(error))
+
+
+async def _plugin() -> str:
+    try:
+        metadata.entry_points(group="helm")["helm_flames"].load()
+    except Exception as error:  # HELM itself would only warn.
+        raise HelmFlamesError(f"helm-run cannot load the plugin ({error!r}). Reinstall helm-flames.") from error
+    return f"loads into HELM {metadata.version('crfm-helm')}"
+
+
+async def _data(description: str) -> str:
+    task = load_task(make_entry(*split_entry(description)))
+    return f"{len(task.items):,} items, {task.dataset.info.origin}"
+
+
+async def _judge(session: Session, name: str) -> str:
+    await open_judge(session, name)
+    return "ready"
+
+
+async def _model(session: Session, name: str) -> str:
+    replicas = (await session.model(name)).replicas
+    return f"ready on {len(replicas.members)} server(s); weights: {replicas.weights or 'not stated'}"
