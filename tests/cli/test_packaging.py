@@ -81,12 +81,3 @@ def test_every_imported_package_is_declared():
     third_party = set(imported_packages()) - set(sys.stdlib_module_names) - {"helm_flames"}
     assert {"helm", "httpx", "yaml"} <= third_party
     assert [name for name in third_party if not declared & set(map(canonicalize_name, distributions[name]))] == []
-
-
-def test_only_the_harness_imports_helm():
-    importers = {
-        path.relative_to(ROOT / "helm_flames").parts[0]
-        for path in (ROOT / "helm_flames").rglob("*.py")
-        if "\nfrom helm." in path.read_text(encoding="utf-8")
-    }
-    assert importers == {"harness"}
