@@ -5,7 +5,7 @@ valid verdict.
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from helm_flames.core import Request, Response
@@ -23,7 +23,7 @@ def likeliest_score(model: PrefixCache, chat: ChatTokenizer, request: Request) -
     shared = min(len(os.path.commonprefix(lines)), min(map(len, lines)) - 1)  # noqa: RUF071
     prefix = chat.encode_chat(request.messages, _SCORE_LINE_TOKENS, enable_thinking=False) + lines[0][:shared]
     endings = {name: line[shared:] for name, line in zip(names, lines, strict=True)}
-    chances = _exact_chances(_chances_of_beginning_with(model, prefix, endings), names)
+    chances = exact_chances(_chances_of_beginning_with(model, prefix, endings), endings)
     total = sum(chances.values())
     if not total > 0:  # Also true of NaN.
         raise ValueError("the model gives no allowed score any probability")
@@ -51,9 +51,11 @@ def _chances_of_beginning_with(
     return chances
 
 
-def _exact_chances(beginning_with: Mapping[str, float], names: Sequence[str]) -> dict[str, float]:
-    """The chance of beginning with "0" includes that of "0.5", which goes on from it."""
-    return {
-        name: beginning_with[name] - sum(beginning_with[other] for other in names if other.startswith(f"{name}."))
-        for name in names
-    }
+def exact_chances(beginning_with: Mapping[str, float], endings: Mapping[str, list[int]]) -> dict[str, float]:
+    """The chance of beginning with a score includes that of each which goes on from it, as 0.5 from 0 and 10 from 1."""
+    exact: dict[str, float] = {}
+    for name in sorted(endings, key=lambda name: -len(endings[name])):
+        tokens = endings[name]
+        longer = [other for other in exact if endings[other][: len(tokens)] == tokens]
+        exact[name] = beginning_with[name] - sum(exact[other] for other in longer)
+    return exact

@@ -11,6 +11,7 @@ from helm_flames.cli.demo import FALLBACK
 from helm_flames.core import Generation, Request, from_user
 from helm_flames.providers.in_process import ModelUnavailable, fetch_model, placement
 from helm_flames.providers.local import LocalBackend
+from helm_flames.providers.local_judging import exact_chances
 from helm_flames.scheduling.serve import serving
 from tests.support.runs import program
 
@@ -83,6 +84,14 @@ def test_a_local_model_picks_the_likeliest_score(folder, monkeypatch, bfloat16):
         )
         assert backend.compute([request])[0].text.endswith(f"##the_score: {score}")
     assert "context length" in backend._compute_or_split([Request(from_user("a " * 9000), Generation(8))])[0].error
+
+
+def test_a_score_gets_no_credit_for_those_that_begin_with_it():
+    endings = {name: [ord(character) for character in name] for name in ("0", "0.2", "0.25", "1", "10")}
+    beginning_with = {"0": 0.5, "0.2": 0.3, "0.25": 0.2, "1": 0.5, "10": 0.4}
+    assert exact_chances(beginning_with, endings) == pytest.approx(
+        {"0": 0.2, "0.2": 0.1, "0.25": 0.2, "1": 0.1, "10": 0.4}
+    )
 
 
 def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):
