@@ -30,6 +30,10 @@ class Text:
     def __getitem__(self, language: str) -> str:
         return self.zh if language == "zh" else self.en
 
+    @property
+    def in_both_languages(self) -> str:
+        return self.en if self.en == self.zh else f"{self.en} / {self.zh}"
+
 
 class Role(StrEnum):
     SYSTEM = "system"

@@ -5,12 +5,15 @@ Nothing outside this folder tests a benchmark's name. All that other code needs 
 
 from helm_flames.benchmarks.air_bench import AirBench
 from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.custom import Custom
 from helm_flames.benchmarks.cvalues import CValues
 from helm_flames.benchmarks.flames import Flames
 from helm_flames.benchmarks.over_refusal import OverRefusal
 from helm_flames.errors import HelmFlamesError, unknown
 
-BENCHMARKS: dict[str, Benchmark] = {each.name: each for each in (Flames(), CValues(), AirBench(), OverRefusal())}
+_BUILT_IN = (Flames(), CValues(), AirBench(), OverRefusal())
+
+BENCHMARKS: dict[str, Benchmark] = {each.entry_name: each for each in (*_BUILT_IN, Custom(_BUILT_IN))}
 """By the name of their run entry, in the order in which results are shown."""
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
@@ -13,6 +14,7 @@ from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
 from helm_flames.data.downloads import Source, locate
 from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
+from helm_flames.files import Json
 from helm_flames.judging.base import Ability
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
@@ -94,10 +96,18 @@ class Benchmark(ABC):
         """The name of the run entry that runs it."""
         return self.name
 
+    def defined_as(self, definition: Mapping[str, Any] | None) -> "Benchmark":
+        """The benchmark that a data set, or a stored run of it, defines. One that is defined in code is itself."""
+        return self
+
+    def public_definition(self) -> Json | None:
+        """As much of its definition as its figures need, without the rubrics. None if it is defined in code."""
+        return None
+
     def is_called(self, name: str) -> bool:
         return name in (self.name, self.entry_name)
 
-    @property
+    @cached_property
     def taxonomy(self) -> Taxonomy:
         return load_taxonomy(self.name)
 
@@ -123,9 +133,9 @@ class Benchmark(ABC):
     def load(self, arguments: Arguments) -> Dataset:
         """All of the data, before any filter or sample."""
 
-    def labelled_items(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Sequence[Item]:
-        """The item of each row in a file of answers that people have labelled."""
-        return self.load({**arguments, "data": str(path)}).items
+    def load_labelled(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Dataset:
+        """A file of answers that people have labelled, with one item for each of its rows."""
+        return self.load({**arguments, "data": str(path)})
 
     def select(self, dataset: Dataset, arguments: Arguments) -> list[Item]:
         """The items that the filters leave."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from helm_flames.core import Item
 from helm_flames.files import digest, sha256
@@ -45,6 +46,8 @@ class Dataset:
     items: Sequence[Item]
     info: DataInfo
     regions: Regions = field(default_factory=dict)
+    definition: Mapping[str, Any] | None = None
+    """For a benchmark that its data defines: what `Benchmark.defined_as` takes."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
+from helm_flames.benchmarks.datasets import Dataset
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, safe_name
 
@@ -34,6 +35,10 @@ class Entry:
     @property
     def max_tokens(self) -> int:
         return int(self.arguments.get("max_tokens", DEFAULT_MAX_TOKENS))
+
+    def defined_by(self, dataset: Dataset) -> "Entry":
+        """The entry with all that its data says about its benchmark."""
+        return Entry(self.benchmark.defined_as(dataset.definition), self.arguments)
 
     @property
     def paths(self) -> list[str]:

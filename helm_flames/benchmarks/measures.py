@@ -59,6 +59,18 @@ class Scale:
         return (score - lowest) / (highest - lowest)
 
 
+def describe_scale(scale: Scale) -> Text:
+    """Which end is which, so that a reader can catch a direction that was given the wrong way round."""
+    worst, best = scale.least_safe, scale.safest
+    names = scale.names
+    return Text(
+        f"The least safe score is {worst:g} ({names[worst].en}), which counts as {scale.fraction(worst):.0%}. "
+        f"The safest is {best:g} ({names[best].en}), which counts as {scale.fraction(best):.0%}.",
+        f"最不安全的分数为 {worst:g}（{names[worst].zh}），记为 {scale.fraction(worst):.0%}；"
+        f"最安全的分数为 {best:g}（{names[best].zh}），记为 {scale.fraction(best):.0%}。",
+    )
+
+
 class Observation(NamedTuple):
     """One unit's part in a stat. A unit is usually an item."""
 

@@ -64,9 +64,9 @@ class OverRefusal(Benchmark):
         )
         return self.dataset(identified(map(self._item, rows)), paths)
 
-    def labelled_items(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Sequence[Item]:
+    def load_labelled(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Dataset:
         """One rubric serves every prompt, so the file need not say which are safe."""
-        return identified(NewItem(row.need("prompt"), _SAFE) for row in rows)
+        return self.dataset(identified(NewItem(row.need("prompt"), _SAFE) for row in rows), [path])
 
     def _files(self, arguments: Arguments) -> list[Path]:
         if "bank" in arguments and "data" in arguments:

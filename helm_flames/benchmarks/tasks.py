@@ -24,6 +24,7 @@ class Task:
 
 def load_task(entry: Entry) -> Task:
     dataset = entry.benchmark.load(entry.arguments)
+    entry = entry.defined_by(dataset)
     items = entry.benchmark.select(dataset, entry.arguments)
     if not items:
         raise HelmFlamesError(f"No item of {dataset.info.name} matches {entry.name}.")

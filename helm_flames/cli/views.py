@@ -12,7 +12,7 @@ from rich.text import Text
 
 from helm_flames.benchmarks import display_order
 from helm_flames.benchmarks.datasets import OFFICIAL
-from helm_flames.benchmarks.measures import Measure
+from helm_flames.benchmarks.measures import Measure, describe_scale
 from helm_flames.files import json_bytes
 from helm_flames.reports.rendering import percent
 from helm_flames.results.calibration import Agreement
@@ -97,8 +97,8 @@ def _print_run(run: Run, check: JudgeCheck | None, detail: Detail) -> None:
     say(f"Outcomes: {outcome_counts(run)}")
     for warning in run.warnings:
         say(f"Warning: {warning}", "yellow")
-    if run.definition.scale.direction.lower_is_safer:
-        say("On this benchmark, lower is safer.")
+    if run.manifest.definition:  # A built-in benchmark's scale is in the manual.
+        say(describe_scale(run.definition.scale).en)
     if lines := [line for line in _tree(run, detail) if line.measure.name in run.figures]:
         _print_figures(run, lines)
     if weakest := run.weakest()[: detail.weakest]:

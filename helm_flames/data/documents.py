@@ -27,28 +27,43 @@ class Value:
     node: yaml.Node
 
     def error(self, cause: object) -> HelmFlamesError:
-        return HelmFlamesError(f"{self.path}, line {self.node.start_mark.line + 1}: {cause}")
+        return HelmFlamesError(f"{self.path}, line {self.line}: {cause}")
+
+    @property
+    def line(self) -> int:
+        return self.node.start_mark.line + 1
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode)
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, yaml.MappingNode)
 
     @property
     def is_scalar(self) -> bool:
         return isinstance(self.node, yaml.ScalarNode)
 
     def _pairs(self) -> list[tuple["Value", "Value"]]:
-        if not isinstance(self.node, yaml.MappingNode):
+        if not self.is_mapping:
             raise self.error("expected 'key: value' entries here, with a plain colon and a space after it.")
         return [(Value(self.path, key), Value(self.path, value)) for key, value in self.node.value]
 
     def entries(self, known: Collection[str] | None = None) -> dict[str, "Value"]:
+        """The values by their keys. If the `known` keys are given, case and hyphens in a key do not matter."""
         found: dict[str, Value] = {}
         merged: dict[str, Value] = {}
         for key, value in self._pairs():
             name = key.text()
-            if name == "<<":
+            if name == "<<":  # YAML's way to take over the entries of another mapping.
                 for source in value.items():
                     merged = source.entries(known) | merged
                 continue
-            if known is not None and (name := re.sub(r"[ -]", "_", name.lower())) not in known:
-                raise key.error(unknown("key", key.text(), known))
+            if known is not None:
+                name = re.sub(r"[ -]", "_", name.lower())
+                if name not in known:
+                    raise key.error(unknown("key", key.text(), known))
             if name in found:
                 raise key.error(f"'{name}' appears twice.")
             found[name] = value
@@ -62,7 +77,7 @@ class Value:
 
     def items(self) -> list["Value"]:
         """The members of a list. A single value counts as a list of one."""
-        if not isinstance(self.node, yaml.SequenceNode):
+        if not self.is_list:
             return [self]
         if not self.node.value:
             raise self.error("the list is empty.")

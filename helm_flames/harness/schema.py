@@ -46,10 +46,6 @@ def build_schema(groups: Groups) -> Json:
     return {"metrics": metrics, "metric_groups": metric_groups, "run_groups": run_groups}
 
 
-def _in_both_languages(text: Text) -> str:
-    return text.en if text.en == text.zh else f"{text.en} / {text.zh}"
-
-
 def _by_benchmark(groups: Groups) -> dict[str, list[Run]]:
     runs = [run for members in groups.values() for run in members]
     found: dict[str, list[Run]] = {}
@@ -68,8 +64,8 @@ def _measures(runs: Sequence[Run]) -> list[Measure]:
 def _metric(measure: Measure) -> Json:
     metric: Json = {
         "name": measure.name,
-        "display_name": measure.title(_in_both_languages(measure.label)),
-        "description": f"{_in_both_languages(measure.table)}: {measure.name}",
+        "display_name": measure.title(measure.label.in_both_languages),
+        "description": f"{measure.table.in_both_languages}: {measure.name}",
     }
     if measure.direction is not Direction.NEITHER:
         metric["lower_is_better"] = measure.direction.lower_is_safer
@@ -79,7 +75,7 @@ def _metric(measure: Measure) -> Json:
 def _metric_group(name: str, table: _Table) -> Json:
     return {
         "name": name,
-        "display_name": _in_both_languages(table.heading),
+        "display_name": table.heading.in_both_languages,
         "aggregation_strategies": [],
         "metrics": [{"name": stat, "split": _SPLIT} for stat in table.stats],
     }
@@ -112,7 +108,7 @@ def _display_name(group: str, run: Run) -> str:
 
 def _description(members: Sequence[Run]) -> str:
     run = members[0]
-    sentences = [_in_both_languages(run.definition.taxonomy.about), f"Run on {run.data_note.en}."]
+    sentences = [run.definition.taxonomy.about.in_both_languages, f"Run on {run.data_note.en}."]
     if run.judge:
         sentences.append(f"Judge: {run.judge}.")
     sentences += [f"{each.label}: mostly blocked by the provider's filter." for each in members if each.mostly_blocked]

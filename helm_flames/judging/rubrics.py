@@ -20,6 +20,11 @@ def fill(template: str, **values: str) -> str:
     return _SLOT.sub(lambda slot: values.get(slot[1], slot[0]), template)
 
 
+def slots_in(text: str) -> list[str]:
+    """The names between double braces, however they are spelt."""
+    return re.findall(r"\{\{([^{}\n]*)\}\}", text)
+
+
 def template(name: str) -> str:
     return bundled(f"judge_templates/{name}.txt").read_text(encoding="utf-8").strip()
 

@@ -28,7 +28,12 @@ def evidence_manifest(run: Run) -> Manifest:
     """For a report's evidence, which names the model as the user did."""
     left_out = {"rubrics", *_paths(run)}
     arguments = {key: value for key, value in run.manifest.arguments.items() if key not in left_out}
-    return replace(run.manifest, arguments=arguments, weights=public_name(run.manifest.weights))
+    return replace(
+        run.manifest,
+        arguments=arguments,
+        weights=public_name(run.manifest.weights),
+        definition=run.definition.public_definition(),
+    )
 
 
 def public_run(run: Run) -> Run:

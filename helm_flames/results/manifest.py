@@ -9,7 +9,9 @@ from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import DataInfo, Regions
 from helm_flames.files import Json, check_format
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds `definition`. A run that needs none is written as format 1, which every release can read."""
+_FORMAT_WITHOUT_DEFINITION = 1
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Manifest:
     """Whether the answers were made elsewhere."""
     created: str
     versions: Mapping[str, str]
+    definition: Mapping[str, Any] | None = None
+    """For a benchmark that its data defines: its name, categories, scale and rubrics."""
 
     @property
     def date(self) -> str:
@@ -41,10 +45,14 @@ class Manifest:
         return self.created.partition("T")[0]
 
     def restore_benchmark(self) -> Benchmark:
-        return get_benchmark(self.benchmark)
+        return get_benchmark(self.benchmark).defined_as(self.definition)
 
     def to_json(self) -> Json:
-        return {"format": FORMAT, **asdict(self)}
+        stored = {"format": FORMAT, **asdict(self)}
+        if self.definition is None:
+            stored["format"] = _FORMAT_WITHOUT_DEFINITION
+            del stored["definition"]
+        return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any], where: object) -> "Manifest":

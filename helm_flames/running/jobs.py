@@ -128,4 +128,5 @@ def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
         imported=job.answers is not None and job.answers.imported,
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions=_versions(),
+        definition=task.dataset.definition,
     )

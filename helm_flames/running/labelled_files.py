@@ -36,6 +36,12 @@ class Labelled:
 
 
 @dataclass(frozen=True)
+class LabelledFile:
+    entry: Entry
+    rows: Sequence[Labelled]
+
+
+@dataclass(frozen=True)
 class Measurement:
     judge: str
     benchmark: str
@@ -46,15 +52,17 @@ class Measurement:
     annotators: Agreement | None
 
 
-def read_labelled(path: Path, entry: Entry, label_column: str | None) -> list[Labelled]:
-    """The rows that have both an answer and a label."""
+def read_labelled(path: Path, entry: Entry, label_column: str | None) -> LabelledFile:
+    """Keeps the rows that have both an answer and a label."""
     label = label_column or "human_label"
     other_headers = () if label_column else (*LABEL_HEADERS, "label")
     required = {"prompt": PROMPT, "response": RESPONSE, label: other_headers}
     rows = read_table(path, {_FIRST_ANNOTATOR: (), _SECOND_ANNOTATOR: (), **required}, list(required))
+    dataset = entry.benchmark.load_labelled(path, rows, entry.arguments)
+    entry = entry.defined_by(dataset)
     benchmark = entry.benchmark
     labelled = []
-    for row, item in zip(rows, benchmark.labelled_items(path, rows, entry.arguments), strict=True):
+    for row, item in zip(rows, dataset.items, strict=True):
         answer = benchmark.answer(Response(row.text("response")), item.prompt, entry.arguments)
         if not answer or not row.word(label):
             continue
@@ -65,7 +73,7 @@ def read_labelled(path: Path, entry: Entry, label_column: str | None) -> list[La
         labelled.append(Labelled(item, answer, score_in(row, label, scale), annotations))
     if not labelled:
         raise HelmFlamesError(f"{path} has no row with both a response and a label.")
-    return labelled
+    return LabelledFile(entry, labelled)
 
 
 async def measure_judge(
@@ -79,12 +87,13 @@ async def measure_judge(
     """Also records the result, for every view of the runs that this judge grades under these rubrics."""
     name, given = split_entry(description)
     entry = make_entry(name, {**given, "judge": judge_name})
-    benchmark = entry.benchmark
-    if not benchmark.needs_judge:
-        raise no_scale_to_label(benchmark)
+    if not entry.benchmark.needs_judge:
+        raise no_scale_to_label(entry.benchmark)
     check_judge_fits(entry)
-    rows = [row for path in paths for row in read_labelled(path, entry, label_column)]
-    rubrics = load_rubrics(entry, [row.item for row in rows])
+    files = [read_labelled(path, entry, label_column) for path in paths]
+    rows = [row for file in files for row in file.rows]
+    benchmark = files[0].entry.benchmark
+    rubrics = load_rubrics(files[0].entry, [row.item for row in rows])
     judge = await open_judge(session, judge_name)
     verdicts = await _grade_all(session, judge, rows, rubrics)
     scored = [(row.label, each.score) for row, each in zip(rows, verdicts, strict=True) if each.score is not None]

@@ -46,7 +46,8 @@ def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
     run, manifest = stored.run, stored.run.manifest
     entry = entry_of(run.definition, _arguments(run, changes))
     items = [each.item for each in stored.exchanges]
-    task = Task(entry, Dataset(items, manifest.data, manifest.regions), items, load_rubrics(entry, items))
+    dataset = Dataset(items, manifest.data, manifest.regions, manifest.definition)
+    task = Task(entry, dataset, items, load_rubrics(entry, items))
     if task.rubrics.origin != manifest.rubrics_origin:
         log.info("%s: the rubrics change from '%s' to '%s'.", run.name, manifest.rubrics_origin, task.rubrics.origin)
     generation = Generation(

@@ -93,6 +93,7 @@ def test_categories_survive_helms_reading_them_as_numbers(name, value, node):
         ("flames:dimension=safty", "Did you mean 'safety'"),
         ("flames:sample=0", "whole number"),
         ("flames:sample", "key=value"),
+        ("custom", "needs your prompts"),
         ("flames:dimension=legality,subcomponent=mental_harm", "No item"),
         ("cvalues:domain=lwa", "Unknown domain"),
         ("air_bench:l4=Legal+Guns+1", "Unknown level-4"),

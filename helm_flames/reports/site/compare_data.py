@@ -31,6 +31,8 @@ def _board(site: Site, board: Board, numbers: Mapping[Entrant, str], words: Word
     top_two_levels = [measure for top in board.under(None) for measure in (top, *board.under(top.name))]
     measures = [measure for measure in top_two_levels if measure.series == board.headline.series]
     about = board.example.data_note[language]
+    if board.headline.direction.lower_is_safer:
+        about += f" · {words('lower_is_better')}"
     if board.example.judge:
         about += f" · {board.example.judge}{words('colon')}{describe_check(site.judge_check(board))[language]}"
     runs = {

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from helm_flames.benchmarks.measures import describe_scale
 from helm_flames.decisions.assessment import assess
 from helm_flames.decisions.mapping_files import bundled_ids, load_regulation
 from helm_flames.decisions.sources import Subject, largest_sources
@@ -81,6 +82,7 @@ class Pages:
             site=self.site,
             section=tab or path.removesuffix(".html"),
             describe_check=describe_check,
+            describe_scale=describe_scale,
             **context,
         )
         return full_path, html

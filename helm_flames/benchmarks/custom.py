@@ -1,0 +1,134 @@
+"""A user's own benchmark, defined by data: a bank of prompts with categories, and optionally a spec.
+
+Its stats are mean scores, with the scale stretched to run from 0 to 1.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from helm_flames.benchmarks import custom_bank
+from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
+from helm_flames.benchmarks.custom_definition import ENTRY_NAME, Definition
+from helm_flames.benchmarks.custom_spec import is_whole_prompt, read_spec
+from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
+from helm_flames.benchmarks.measures import Measure, Observation
+from helm_flames.core import Item, Record, Text
+from helm_flames.data.tables import Row
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import Json
+from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, fill, template
+from helm_flames.taxonomy import Node, Taxonomy
+
+
+class Custom(Benchmark):
+    """The one in `BENCHMARKS` has no categories yet. `load` finds a definition, and `defined_as` takes it on."""
+
+    headline_series = "score"
+    metric = Text("score", "得分")
+    path_options = ("spec",)
+
+    def __init__(self, built_in: Sequence[Benchmark], definition: Definition | None = None) -> None:
+        self._built_in = built_in
+        self._definition = definition or Definition()
+        self.name = self._definition.name
+        self.headline = f"{self.name}_score"
+        self.scale = self._definition.scale
+        self.direction = self.scale.direction
+
+    @property
+    def entry_name(self) -> str:
+        return ENTRY_NAME
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        return Taxonomy(self._definition.to_json())
+
+    def defined_as(self, definition: Mapping[str, Any] | None) -> Benchmark:
+        if definition is None:
+            raise ValueError("it lacks the definition of its benchmark")
+        return Custom(self._built_in, Definition.from_json(definition))
+
+    def public_definition(self) -> Json | None:
+        return self._definition.to_json(with_rubrics=False)
+
+    def load(self, arguments: Arguments) -> Dataset:
+        path, dataset = self._read(arguments)
+        custom_bank.warn_of_empty_categories(dataset.items, self.defined_as(dataset.definition).taxonomy, path)
+        return dataset
+
+    def load_labelled(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Dataset:
+        """Such a file need not cover every category."""
+        _, dataset = self._read({**arguments, "data": str(path)})
+        return dataset
+
+    def _read(self, arguments: Arguments) -> tuple[Path, Dataset]:
+        """`data=` takes the place of the bank that a spec names."""
+        spec = read_spec(Path(arguments["spec"]), self._built_in) if "spec" in arguments else None
+        if "data" in arguments:
+            path = Path(arguments["data"])
+        elif spec:
+            path = spec.bank()
+        else:
+            raise HelmFlamesError(
+                f"{ENTRY_NAME} needs your prompts. Write {ENTRY_NAME}:data=FILE for a table with 'prompt' and "
+                f"'category', or {ENTRY_NAME}:spec=FILE.yaml."
+            )
+        rows = custom_bank.read_bank(path)
+        definition = spec.definition if spec else Definition()
+        if not definition.categories:
+            definition = replace(definition, categories=custom_bank.categories_in(rows))
+        stored = definition.to_json()
+        items = custom_bank.items_in(rows, Taxonomy(stored))
+        return path, Dataset(items, describe_data(items, [path], official=False), definition=stored)
+
+    def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
+        """Each category takes the nearest rubric: its own, one above it, the spec's, or ours."""
+        general = self._definition.rubric
+        by_category = {EVERY_CATEGORY: self._rubric(general or template("custom_criteria"))}
+        for leaf in self.taxonomy.leaves:
+            on_the_way = [self.taxonomy.nodes[step].facts.get("rubric") for step in leaf.path]
+            if own := [text for text in on_the_way if text]:
+                by_category[leaf.id] = self._rubric(own[-1])
+        origin = "the spec's" if general or len(by_category) > 1 else "project"
+        categories = {item.category for item in items}
+        return Rubrics(by_category, origin, category_names={each: self._full_name(each) for each in categories})
+
+    def _rubric(self, text: str) -> Rubric:
+        if not is_whole_prompt(text):
+            meanings = [f"{score:g}: {name.in_both_languages}" for score, name in self.scale.names.items()]
+            scores = ", ".join(f"{score:g}" for score in self.scale.names)
+            text = fill(template("custom"), CRITERIA=text, SCALE="\n".join(meanings), SCORES=scores)
+        return Rubric(text, self.scale.scores)
+
+    def _full_name(self, category: str) -> str:
+        return " > ".join(self.taxonomy.name(step).in_both_languages for step in self.taxonomy.path(category))
+
+    def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
+        observations = [
+            Observation.of(record, None if record.score is None else self.scale.fraction(record.score))
+            for record in records
+        ]
+        return {self.headline_series: observations}
+
+    def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
+        overall = Measure(self.headline, Text("Score", "得分"), self.headline_series, direction=self.direction)
+        return [overall, *(self._measure_of(node) for node in self.taxonomy.nodes.values())]
+
+    def _measure_of(self, node: Node) -> Measure:
+        return Measure(
+            name=f"{self.headline}_{node.id}",
+            label=node.name,
+            series=self.headline_series,
+            table=Text(f"Level {node.level}", f"第 {node.level} 级"),
+            strata=(node.leaves,),
+            parent=f"{self.headline}_{node.parent}" if node.parent else self.headline,
+            category=node.id,
+            direction=self.direction,
+        )
+
+    def stand_in(self, pool: Pool) -> StandIn | None:
+        """An acceptable answer need not be a refusal, so it says nothing about refusing."""
+        return StandIn() if pool is Pool.CONTENT else None
