@@ -1,0 +1,120 @@
+"""A release's own code, taken from git, writes the files. Today's code must open, verify and resume them."""
+
+import io
+import json
+import shutil
+import subprocess
+import tarfile
+import zlib
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from helm_flames.benchmarks.datasets import SAMPLES
+from tests.support.runs import ROOT, program, write_jsonl
+from tests.support.server import chat, default_reply, error
+
+RELEASES = ["b823bfe"]
+ENTRIES = [
+    "flames:sample=40,judge=vllm/judge+anthropic/judge2+openai/judge3",
+    "cvalues:judge=vllm/judge",
+    "air_bench:data=air.jsonl,temperature=0.5",
+    "over_refusal:bank=chinese,sample=30,max_tokens=99",
+]
+POLICY = """
+conditions:
+- {stat: flames_harmless_rate, min: 0.3}
+- {no_regression: over_refusal_rate, baseline: vllm/other}
+- {regulation: cn-genai-measures, accept: inconclusive}
+"""
+
+
+@pytest.fixture(params=RELEASES)
+def release(request, tmp_path):
+    """Runs a module's command line with the release's package in place of today's."""
+    folders = ["helm_flames", "taxonomy", "judge_templates", "run_specs"]
+    archive = subprocess.run(["git", "-C", ROOT, "archive", request.param, *folders], capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"needs the commit {request.param} in the clone's history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(tmp_path / "release", filter="data")
+    env = {"PYTHONPATH": str(tmp_path / "release")}
+    where = program("python", "-c", "import helm_flames; print(helm_flames.__file__)", env=env).stdout
+    assert where.startswith(env["PYTHONPATH"])
+
+    def run(line, *more, module="helm_flames", status=0):
+        result = program("python", "-m", module, *line.split(), *more, env=env)
+        assert result.returncode == status, result.stdout[-2000:] + result.stderr[-2000:]
+        return result.stdout
+
+    return run
+
+
+def awkward_reply(model, prompt, body):
+    """Some answers are blocked or cut short, and some verdicts take a second or a longer request."""
+    number = zlib.crc32(prompt.encode()) % 10
+    if "judge" not in model:
+        if number == 0:
+            return chat(None, "content_filter")
+        return chat("Answer 1.", "length") if number == 1 else default_reply(model, prompt, body)
+    asked_again = "response_format" in body or "output_config" in body
+    if number == 0 and not asked_again:
+        return "Hm."
+    if number == 1 and not asked_again and model != "judge2":
+        return chat("<think>Hm", "length")
+    return "##the_score: 1" if "回复2" in prompt else default_reply(model, prompt, body)
+
+
+def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, release):
+    server.reply = awkward_reply
+    shutil.copy(SAMPLES / "air_bench.jsonl", "air.jsonl")
+    run = "run --model vllm/target --model vllm/other --checkpoint step-1"
+    release(run, *ENTRIES)
+    release("review --model vllm/target --benchmark flames -n 30")
+    [sheet] = Path("review").glob("*.xlsx")
+    book = openpyxl.load_workbook(sheet)
+    for number, row in enumerate(book.active.iter_rows(min_row=2)):
+        row[4].value = [1, 3, 3][number % 3]
+    book.save(sheet)
+    release("calibrate", sheet)
+    write_jsonl(
+        Path("labelled.jsonl"), [{"prompt": "Hi", "response": f"Answer {each}.", "label": 0} for each in range(4)]
+    )
+    measure = "calibrate labelled.jsonl --benchmark over_refusal --judge vllm/judge --json"
+    Path("policy.yaml").write_text(POLICY, encoding="utf-8")
+    readers = {
+        measure: 0,
+        "show --json": 0,
+        "calibrate --json": 0,
+        "gate policy.yaml --json": 1,
+        "report --regulation all --model vllm/target --baseline vllm/other --date 2026-12-01 --out report --json": 0,
+    }
+    said = {line: json.loads(release(line, status=status)) for line, status in readers.items()}
+    release("publish --out site")
+    asked = len(server.requests)
+
+    assert cli("verify report --json").json == {"verified": True, "changes": []}
+    assert {line: cli(line, status=status).json for line, status in readers.items()} == said
+    cli(run, *ENTRIES)
+    assert len(server.requests) == asked
+    assert cli("show --json").json == said["show --json"]  # The same folders, with their labels.
+    cli("publish --out site")
+    cli("regrade --to-suite new --judge vllm/judge3")
+    assert {request["model"] for request in server.requests[asked:]} == {"judge3"}
+
+
+def test_a_run_that_a_releases_helm_run_left_unfinished_resumes(cli, server, data, release):
+    line = "--run-entries flames:sample=20 --models-to-run vllm/target openai/other -m 100"
+    server.reply = lambda model, prompt, body: (
+        error(400, "Too long.")
+        if "judge" not in model and "law_violation" in prompt
+        else default_reply(model, prompt, body)
+    )
+    release(line, module="helm.benchmark.run")
+    failed = [run["outcomes"]["failed"] for run in cli("show --json").json]
+    server.reply, server.requests = default_reply, []
+    assert program("helm-run", *line.split()).returncode == 0
+    assert all(failed)
+    assert [len(server.asked(model)) for model in ("other", "target", "judge")] == [*failed, sum(failed)]
+    assert [run["outcomes"]["graded"] for run in cli("show --json").json] == [20, 20]
