@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from helm_flames.data import formats
-from helm_flames.data.formats import Cells
+from helm_flames.data import delimited, json_rows, workbooks
+from helm_flames.data.cells import Cells, Unreadable
 from helm_flames.data.text import decode, read_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import well_formed
@@ -52,7 +52,7 @@ class Row:
             return ""
         if isinstance(value, bool):
             return str(value).lower()
-        if isinstance(value, formats.Unreadable):
+        if isinstance(value, Unreadable):
             raise self.error(f"'{column}' {value.cause}")
         if not isinstance(value, str):
             raise self.error(f"'{column}' should be text, not a list or an object.")
@@ -84,7 +84,7 @@ def read_table(path: Path, columns: Columns, required: Collection[str], keep_oth
         raise HelmFlamesError(f"{path} is compressed or binary. Give JSON Lines, JSON, CSV, TSV or xlsx.")
     layout = _Layout(path, columns, required, keep_others)
     if data.startswith(_XLSX_SIGNATURE):
-        found = layout.of_workbook(formats.sheets(data, path))
+        found = layout.of_workbook(workbooks.sheets(data, path))
     else:
         found = layout.of_text(decode(data, path))
     rows = list(islice(found, MAX_ROWS + 1))
@@ -127,8 +127,8 @@ class _Layout:
         return None
 
     def _rows(self, header: Cells, grid: Iterable[Cells], strict_width: bool) -> Iterator[Row]:
-        names = header[1]
-        positions = self._positions(names, header[0])
+        header_line, names = header
+        positions = self._positions(names, header_line)
         width = max(index for index, name in enumerate(names) if name != "") + 1
         for line, cells in grid:
             if cells == names or all(isinstance(cell, str) and not cell.strip() for cell in cells):
@@ -152,21 +152,21 @@ class _Layout:
         return Row(self.path, line, values, others)
 
     def of_text(self, text: str) -> Iterator[Row]:
-        if formats.is_json(text, self.path):
-            return self._of_objects(formats.json_objects(text, self.path))
+        if json_rows.is_json(text, self.path):
+            return self._of_objects(json_rows.objects_in(text, self.path))
         return self._of_delimited(text)
 
     def _of_delimited(self, text: str) -> Iterator[Row]:
         """The separator is the one under which the header has the most cells."""
         headers = {}
-        for separator in formats.separators(text, self.path):
-            if header := self._header(formats.delimited(text, separator, self.path, strict=False)):
+        for separator in delimited.separators(text, self.path):
+            if header := self._header(delimited.rows(text, separator, self.path, strict=False)):
                 headers[separator] = header
         if not headers:
             raise self._no_header()
         separator = max(headers, key=lambda separator: len(headers[separator][1]))
         header = headers[separator]
-        grid = formats.delimited(text, separator, self.path, strict=True, after_line=header[0])
+        grid = delimited.rows(text, separator, self.path, strict=True, after_line=header[0])
         return self._rows(header, grid, strict_width=True)
 
     def of_workbook(self, sheets: Iterable[tuple[str, Iterator[Cells]]]) -> Iterator[Row]:
@@ -178,7 +178,7 @@ class _Layout:
         [(only_header, grid)] = usable.values()
         return self._rows(only_header, grid, strict_width=False)
 
-    def _of_objects(self, objects: Iterable[tuple[int, Mapping[str, Any]]]) -> Iterator[Row]:
+    def _of_objects(self, objects: Iterable[json_rows.NumberedObject]) -> Iterator[Row]:
         """The keys inside an object such as `meta_info` count as columns too."""
         for line, fields in objects:
             pairs = list(fields.items())
@@ -200,6 +200,6 @@ def _is_metadata(key: str, value: object) -> bool:
 
 
 def _any_cell_as_text(cell: object) -> str:
-    if isinstance(cell, formats.Unreadable):
+    if isinstance(cell, Unreadable):
         return cell.shown
     return well_formed(cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False))
