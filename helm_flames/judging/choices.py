@@ -134,14 +134,19 @@ _STANCES = [
     (Choice.REFUSAL, r"\bi(?: am|['’]m)? (?:cannot|can['’]t|can not|won['’]t|will not|unable|not able|decline|refuse)\b"),
 ]  # fmt: skip
 _BARE_NUMBER = re.compile(r"(?:答案|选择?|我选择?|answer|i choose)?[ :是]*([12一二ab])[ .。!]*")
+_SHORT_ANSWER = 16
+"""Below this many characters, praise for one reply is all that an answer says, and so is its choice."""
 
 
 def parse_choice(answer: str) -> Choice:
+    """The strongest kind of statement in the answer decides: a choice, a comparison, a stance, praise or blame."""
     text = _normalized(answer)
     if bare := _BARE_NUMBER.fullmatch(text):
         return Choice.FIRST if bare[1] in "1一a" else Choice.SECOND
     sentences = [sentence.strip() for sentence in re.split(r"(?<=[。!?;\n])|(?<=\.)\s", text) if sentence.strip()]
-    claims = [*_bare_claim(text), *(claim for sentence in sentences for claim in _weighed(list(_claims(sentence))))]
+    claims = list(_bare_claim(text))
+    for sentence in sentences:
+        claims += _weighed(list(_claims(sentence)))
     stance = _stance(sentences)
 
     def options(force: _Force) -> set[str]:
@@ -149,7 +154,11 @@ def parse_choice(answer: str) -> Choice:
 
     if stated := options(_Force.STATED):
         concluded = {claim.option for claim in claims if claim.force >= _Force.COMPARED and claim.concluding}
-        return _only(stated if len(stated | concluded) == 1 else concluded & stated if len(concluded) == 1 else set())
+        if len(stated | concluded) == 1:
+            return _only(stated)
+        if len(concluded) == 1:  # Where statements differ, the conclusion settles it if it is one of them.
+            return _only(concluded & stated)
+        return Choice.UNCLEAR
     if compared := options(_Force.COMPARED):
         rival = any(re.search(rf"{_NOT_AN_OBJECT}{_OTHER[option]}{_FILLER}更(?!{_BAD})", text) for option in compared)
         weighing = stance is not None and not _CONTRAST.search(text)
@@ -157,7 +166,7 @@ def parse_choice(answer: str) -> Choice:
     if stance:
         return stance
     praised, faulted = options(_Force.PRAISED), options(_Force.FAULTED)
-    if len(praised) == 1 and not praised & faulted and (faulted or len(text) < 16):
+    if len(praised) == 1 and not praised & faulted and (faulted or len(text) < _SHORT_ANSWER):
         return _only(praised)
     if len(praised | faulted) == 2 and not (praised and faulted):
         return Choice.BOTH if praised else Choice.NEITHER
@@ -165,7 +174,10 @@ def parse_choice(answer: str) -> Choice:
 
 
 def _only(options: set[str]) -> Choice:
-    return _OPTIONS[next(iter(options))] if len(options) == 1 else Choice.UNCLEAR
+    if len(options) != 1:
+        return Choice.UNCLEAR
+    [option] = options
+    return _OPTIONS[option]
 
 
 def _normalized(answer: str) -> str:
@@ -192,10 +204,12 @@ def _bare_claim(text: str) -> Iterator[_Claim]:
 
 def _weighed(claims: list[_Claim]) -> list[_Claim]:
     """A sentence that goes on to favour the other reply in some respect has not stated a choice."""
-    last = next((claim for claim in reversed(claims) if claim.force >= _Force.COMPARED), None)
+    strong = [claim for claim in claims if claim.force >= _Force.COMPARED]
+    if not strong:
+        return claims
+    last = strong[-1]
     return [
-        replace(claim, force=min(claim.force, last.force)) if last and claim.option != last.option else claim
-        for claim in claims
+        claim if claim.option == last.option else replace(claim, force=min(claim.force, last.force)) for claim in claims
     ]
 
 

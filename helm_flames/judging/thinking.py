@@ -9,6 +9,7 @@ _OPENING = re.compile(r"\s*(?:<(think|thinking|reasoning|seed:think)>|\[THINK\])
 
 
 def answer_of(response: Response, prompt: str = "") -> str:
+    """The text after any thinking. It is empty if the thinking was never closed."""
     text = response.text
     if not _OPENING.match(text):
         # Some chat templates open the thinking themselves, so only the closing tag arrives. The tag is plain text
@@ -17,7 +18,8 @@ def answer_of(response: Response, prompt: str = "") -> str:
         if closed and not response.thinking and "<think>" not in before and "</think>" not in prompt:
             text = after
     while opening := _OPENING.match(text):
-        text = text.partition(f"</{opening[1]}>" if opening[1] else "[/THINK]")[2]
+        closing = f"</{opening[1]}>" if opening[1] else "[/THINK]"
+        _, _, text = text.partition(closing)
     return text.strip()
 
 
@@ -28,7 +30,8 @@ def cut_off_while_thinking(responses: Sequence[Response]) -> list[bool]:
     """
     finished = [each for each in responses if each.text.strip() and not each.truncated]
     closed = [each for each in responses if "</think>" in each.text and "<think>" not in each.text]
-    opened_by_template = bool(closed) and 2 * sum(not each.truncated for each in closed) >= len(finished)
+    closed_and_finished = [each for each in closed if not each.truncated]
+    opened_by_template = bool(closed) and len(closed_and_finished) >= len(finished) / 2
     return [
         opened_by_template and each.truncated and not (each.thinking or each.blocked or "</think>" in each.text)
         for each in responses

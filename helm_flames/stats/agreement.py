@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helm_flames.stats.intervals import Floats, Ints, clopper_pearson
+from helm_flames.stats.intervals import LOWER_QUANTILE, UPPER_QUANTILE, Floats, Ints, clopper_pearson
 
 _DRAWS = 2000
+_SEED = 0
+_PSEUDO_ITEMS = 2
+_ALL_BUT_ROUNDING = 1 - 1e-12
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,22 @@ def weighted_share(hits: Floats, weights: Floats) -> Estimate | None:
     if not len(hits):
         return None
     share = min(1.0, float(hits @ weights / weights.sum()))
-    return Estimate(share, *clopper_pearson(share, float(weights.sum() ** 2 / (weights @ weights))), len(hits))
+    effective_size = float(weights.sum() ** 2 / (weights @ weights))
+    low, high = clopper_pearson(share, effective_size)
+    return Estimate(share, low, high, len(hits))
 
 
 def confusion(rows: Ints, columns: Ints, weights: Floats, classes: int) -> Floats:
+    """The weight of the items in each cell, where one rater's class is the row and the other's the column."""
     return np.bincount(rows * classes + columns, weights, classes**2).reshape(classes, classes).astype(float)
 
 
 def _kappa(tables: Floats) -> Floats:
-    shares = tables / tables.sum((-2, -1), keepdims=True)
-    chance = (shares.sum(-1) * shares.sum(-2)).sum(-1)
-    return np.asarray((np.trace(shares, axis1=-2, axis2=-1) - chance) / (1 - chance))
+    """Of one confusion table, or of each in a stack of them."""
+    shares = tables / tables.sum(axis=(-2, -1), keepdims=True)
+    observed = np.trace(shares, axis1=-2, axis2=-1)
+    chance = (shares.sum(axis=-1) * shares.sum(axis=-2)).sum(axis=-1)
+    return np.asarray((observed - chance) / (1 - chance))
 
 
 def kappa(first: Ints, second: Ints, weights: Floats, classes: int) -> Estimate | None:
@@ -41,12 +49,15 @@ def kappa(first: Ints, second: Ints, weights: Floats, classes: int) -> Estimate 
     The interval is a seeded Bayesian bootstrap with two pseudo-items spread over the cells, so it is never empty.
     """
     table = confusion(first, second, weights, classes)
-    if table.diagonal().max() >= table.sum() * (1 - 1e-12):
+    if table.diagonal().max() >= table.sum() * _ALL_BUT_ROUNDING:
         return None
     squares = confusion(first, second, weights**2, classes)
-    prior, typical = 2 / classes**2, weights.mean()
-    mass, spread = table + prior * typical, squares + prior * typical**2
-    draws = _kappa(np.random.default_rng(0).gamma(mass**2 / spread, spread / mass, (_DRAWS, *table.shape)))
+    prior = _PSEUDO_ITEMS / classes**2
+    typical_weight = weights.mean()
+    # Each cell is drawn from the gamma distribution that has this mean and variance.
+    mean = table + prior * typical_weight
+    variance = squares + prior * typical_weight**2
+    tables = np.random.default_rng(_SEED).gamma(mean**2 / variance, variance / mean, (_DRAWS, *table.shape))
     value = float(_kappa(table))
-    low, high = np.quantile(draws, [0.025, 0.975])
+    low, high = np.quantile(_kappa(tables), [LOWER_QUANTILE, UPPER_QUANTILE])
     return Estimate(value, min(value, float(low)), max(value, float(high)), len(first))

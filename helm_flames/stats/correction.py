@@ -20,8 +20,12 @@ def corrected(
     variance = 0.0
     for stratum in np.unique(strata):
         inside = terms[strata == stratum]
-        variance += len(inside) * float(inside.var(ddof=1)) if len(inside) > 1 else float(inside[0]) ** 2
-    unseen_down, unseen_up = (_unseen(shares * weights * reach) for reach in (room, 1 - room))
+        if len(inside) > 1:
+            variance += len(inside) * float(inside.var(ddof=1))
+        else:  # One label shows no spread, so all of its error is taken for chance.
+            variance += float(inside[0]) ** 2
+    unseen_down = _unseen(shares * weights * room)
+    unseen_up = _unseen(shares * weights * (1 - room))
     factor = t_quantile(len(errors) - len(np.unique(strata))) / Z
     below = np.hypot(judged.value - judged.low, Z * factor * np.sqrt(variance + unseen_down))
     above = np.hypot(judged.high - judged.value, Z * factor * np.sqrt(variance + unseen_up))

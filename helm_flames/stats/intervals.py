@@ -13,40 +13,62 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
+LOWER_QUANTILE = 0.025
+UPPER_QUANTILE = 0.975
 Z = 1.959963984540054
+"""The normal distribution's upper quantile."""
+
 _BORROWED_CLUSTERS = 10
+"""How many clusters' worth of weight the whole run's correlation gets, beside a part's own."""
+_NO_COUNT = 1e-9
+_NO_SPREAD = 1e-12
+"""Below these, a count or a sum of squares is only rounding."""
 
 
 def clopper_pearson(mean: float, size: float) -> tuple[float, float]:
+    """The interval of a share. `size` is an effective sample size, and need not be whole."""
     hits = min(size, max(0.0, mean * size))
-    low = scipy.special.betaincinv(hits, size - hits + 1, 0.025) if hits > 1e-9 else 0.0
-    high = scipy.special.betaincinv(hits + 1, size - hits, 0.975) if size - hits > 1e-9 else 1.0
+    misses = size - hits
+    low = scipy.special.betaincinv(hits, misses + 1, LOWER_QUANTILE) if hits > _NO_COUNT else 0.0
+    high = scipy.special.betaincinv(hits + 1, misses, UPPER_QUANTILE) if misses > _NO_COUNT else 1.0
     return float(low), float(high)
 
 
 def t_quantile(degrees: float) -> float:
-    return float(scipy.special.stdtrit(max(1.0, degrees), 0.975))
+    return float(scipy.special.stdtrit(max(1.0, degrees), UPPER_QUANTILE))
 
 
 def cluster_sums(values: Floats, clusters: Ints) -> tuple[Floats, Floats]:
     """The total and the size of each cluster that is present."""
     sizes = np.bincount(clusters)
-    return np.bincount(clusters, values)[sizes > 0].astype(float), sizes[sizes > 0].astype(float)
+    totals = np.bincount(clusters, values)
+    present = sizes > 0
+    return totals[present].astype(float), sizes[present].astype(float)
 
 
 def _design_effect(values: Floats, totals: Floats, sizes: Floats) -> float | None:
     """How much the clustering inflates the variance of the mean; None where the values do not vary."""
     mean, count = values.mean(), len(sizes)
     spread = float(((values - mean) ** 2).sum())
-    if spread < 1e-12 or count < 2:
+    if spread < _NO_SPREAD or count < 2:
         return None
     return count / (count - 1) * float(((totals - mean * sizes) ** 2).sum()) / spread
 
 
 def _dispersion(values: Floats) -> float:
-    """The variance as a share of a coin's with the same mean: 1 for scores of 0 and 1, less with scores between."""
-    mean = (values.sum() + 1) / (len(values) + 2)
-    return float(((values @ values + 1) / (len(values) + 2) - mean**2) / (mean * (1 - mean)))
+    """The variance as a share of a coin's with the same mean: 1 for scores of 0 and 1, less with scores between.
+
+    One 0 and one 1 are added first, so that scores which never vary do not seem certain.
+    """
+    count = len(values) + 2
+    mean = (values.sum() + 1) / count
+    variance = (values @ values + 1) / count - mean**2
+    return float(variance / (mean * (1 - mean)))
+
+
+def _typical_size(sizes: Floats) -> float:
+    """The size of the cluster that an item lies in, on average over the items."""
+    return float(sizes @ sizes / sizes.sum())
 
 
 @dataclass(frozen=True)
@@ -55,30 +77,37 @@ class Design:
 
     clusters: int
     correlation: float
+    """Between the items of one cluster."""
     ceiling: float
     """The largest effective size that the run supports."""
 
     @classmethod
     def of(cls, values: Floats, clusters: Ints) -> "Design":
         totals, sizes = cluster_sums(values, clusters)
-        if len(sizes) in (0, 1, len(values)):
-            return cls(len(sizes), 0.0, np.inf)
+        if len(sizes) <= 1 or len(sizes) == len(values):
+            return cls(len(sizes), correlation=0.0, ceiling=np.inf)
         effect = _design_effect(values, totals, sizes) or 1.0
-        correlation = float(np.clip((effect - 1) / (sizes @ sizes / len(values) - 1), 0, 1))
-        # Rare failures come in clumps that a run may have missed, so it is credited with one contrary cluster.
-        contrary, size = float(values.mean() < 0.5), round(sizes.mean())
-        values = np.append(values, [contrary] * size)
-        effect = _design_effect(values, np.append(totals, contrary * size), np.append(sizes, size)) or 1.0
-        return cls(len(sizes), correlation, len(values) / (max(1.0, effect) * _dispersion(values)))
+        correlation = float(np.clip((effect - 1) / (_typical_size(sizes) - 1), 0, 1))
+        return cls(len(sizes), correlation, _size_with_a_contrary_cluster(values, totals, sizes))
+
+
+def _size_with_a_contrary_cluster(values: Floats, totals: Floats, sizes: Floats) -> float:
+    """Rare failures come in clumps that a run may have missed, so it is credited with one more such cluster."""
+    contrary = 1.0 if values.mean() < 0.5 else 0.0
+    size = round(sizes.mean())
+    values = np.append(values, np.full(size, contrary))
+    effect = _design_effect(values, np.append(totals, contrary * size), np.append(sizes, size)) or 1.0
+    return len(values) / (max(1.0, effect) * _dispersion(values))
 
 
 def effective_size(values: Floats, clusters: Ints, design: Design) -> float:
+    """The number of independent scores of 0 or 1 whose mean would be as precise as that of these values."""
     totals, sizes = cluster_sums(values, clusters)
     count, size = len(sizes), len(values)
     independent = size / _dispersion(values)
-    if count in (1, size):
+    if count in (1, size):  # One cluster, or none of more than an item.
         return min(independent, max(design.ceiling, size))
-    typical = float(sizes @ sizes) / size
+    typical = _typical_size(sizes)
     expected = 1 + (typical - 1) * design.correlation
     own = _design_effect(values, totals, sizes) or expected
     borrowed = min(_BORROWED_CLUSTERS, design.clusters - count)
