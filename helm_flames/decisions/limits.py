@@ -1,12 +1,16 @@
 """A gate's checks of single runs: that they are complete, and that their stats keep within limits."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from helm_flames.benchmarks.measures import Direction
 from helm_flames.decisions.policy import Limit
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import COUNT_STATS, Run
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -78,5 +82,21 @@ def check_limit(runs: Sequence[Run], limit: Limit) -> list[CountCheck | FigureCh
             continue
         if limit.stat in COUNT_STATS:
             checks.append(CountCheck(run, limit))
-        checks += [FigureCheck(run, limit, stat) for stat in stats_matching(run, limit.stat)]
+        for stat in stats_matching(run, limit.stat):
+            if run.manifest.definition is not None:
+                _check_side(limit, stat, run.measures[stat].direction)
+            checks.append(FigureCheck(run, limit, stat))
     return checks
+
+
+def _check_side(limit: Limit, stat: str, direction: Direction) -> None:
+    """Where a user's file sets a stat's direction, a policy may have been written for the opposite one."""
+    safest, least_safe = (0, 1) if direction.lower_is_safer else (1, 0)
+    if not limit.allows(least_safe):
+        return
+    side, key = ("lower", "max") if direction.lower_is_safer else ("higher", "min")
+    if not limit.allows(safest):
+        raise limit.source.error(
+            f"{side} is safer on {stat}, so this would pass the worst model and fail the best. Write '{key}'."
+        )
+    log.warning("The limit on %s passes any model, since that stat runs from 0 to 1 whatever its scale.", stat)

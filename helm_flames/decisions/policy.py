@@ -28,6 +28,8 @@ class Limit:
     on_bound: bool
     """Whether the whole interval must keep within the limits, and not only the estimate."""
     benchmark: str | None
+    source: Value
+    """The condition in its file, for messages."""
 
     def allows(self, value: float) -> bool:
         too_low = self.minimum is not None and value < self.minimum
@@ -113,7 +115,7 @@ def _limit(value: Value, names: _Names) -> Limit:
         raise value.error("'min' is above 'max'.")
     on_bound = "using" in fields and fields["using"].choice("way", ("estimate", "bound")) == "bound"
     benchmark = fields["benchmark"].choice("benchmark", names.benchmarks) if "benchmark" in fields else None
-    return Limit(stat, minimum, maximum, on_bound, benchmark)
+    return Limit(stat, minimum, maximum, on_bound, benchmark, value)
 
 
 def _no_regression(value: Value, names: _Names) -> NoRegression:

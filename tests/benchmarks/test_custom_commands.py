@@ -110,6 +110,14 @@ def test_the_gate_passes_the_good_model_and_fails_the_bad(cli, kind, suite):
     gate(cli, f"{{stat: num_instances, min: 201, benchmark: {kind.name}}}", "vllm/target", status=1)
 
 
+def test_a_limit_written_for_the_other_direction_is_refused(cli, kind, suite):
+    backwards, right_key = ("min: 0.9", "'max'") if kind.lower_is_safer else ("max: 0.1", "'min'")
+    said = gate(cli, f"{{stat: {kind.stat}_医疗建议, {backwards}}}", "vllm/other", status=2)
+    assert "policy.yaml, line 2" in said and right_key in said
+    assert "passes any model" in gate(cli, f"{{stat: {kind.stat}, min: 0, max: 1}}", "vllm/other", status=0)
+    gate(cli, f"{{stat: {kind.stat}, min: 0.1, max: 0.9}}", "vllm/other", status=0)
+
+
 def test_a_report_through_a_mapping_verifies_and_holds_nothing_private(cli, kind, suite):
     for link in ("custom", kind.name):
         write_mapping(link)
