@@ -158,20 +158,22 @@ class Benchmark(ABC):
 
     def data_file(self, arguments: Arguments) -> Path:
         """The file of a benchmark that has just one: the download, or what `data=` names."""
-        source = self.sources[0]
+        if "data" in arguments and not Path(arguments["data"]).is_dir():
+            return Path(arguments["data"])
+        if not self.sources:
+            raise HelmFlamesError(f"{self.entry_name} has no data to download. Name a file with data=.")
+        [source] = self.sources
         if "data" not in arguments:
             return locate(source)
         path = Path(arguments["data"])
-        if not path.is_dir():
-            return path
         for candidate in (path / source.name, path / Path(source.name).name):
             if candidate.is_file():
                 return candidate
         raise HelmFlamesError(f"{path} holds no {Path(source.name).name}. Name the file itself with data=.")
 
     def dataset(self, items: Sequence[Item], paths: Sequence[Path]) -> Dataset:
-        """For a benchmark whose official data is one file."""
-        official = len(paths) == 1 and self.sources[0].is_official(paths[0])
+        """For a benchmark whose official data, if it has any, is one file."""
+        official = len(paths) == 1 and any(source.is_official(paths[0]) for source in self.sources)
         return Dataset(items, describe_data(items, paths, official))
 
     def has_official_counts(self, counts: Mapping[str, int]) -> bool:

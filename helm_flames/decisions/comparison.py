@@ -210,7 +210,11 @@ def worst_first(run: Run, differences: Mapping[str, Difference]) -> list[str]:
 
 def _not_comparable(a: Run, b: Run) -> HelmFlamesError:
     message = f"Cannot compare {a.name} with {b.name}: they differ in {', and in '.join(_differences_in_basis(a, b))}."
-    if (a.basis.benchmark, a.basis.data) == (b.basis.benchmark, b.basis.data):
+    if (a.basis.benchmark, a.basis.data) != (b.basis.benchmark, b.basis.data):
+        return HelmFlamesError(message)
+    if a.basis.rubrics != b.basis.rubrics and a.manifest.definition != b.manifest.definition:
+        message += " Their scale or rubrics were edited. Run both again: answers in the journal are only judged anew."
+    else:
         message += " `helm-flames regrade` gives both one judge and one set of rubrics."
     return HelmFlamesError(message)
 

@@ -26,7 +26,12 @@ class LinkReader:
 
     def read(self, value: Value) -> list[Link]:
         """One link for each benchmark that answers to the name in it, and has one of its categories."""
-        fields = value.fields(_KEYS, self._by_name)
+        try:
+            fields = value.fields(_KEYS, self._by_name)
+        except HelmFlamesError as error:
+            if any(name in self._by_name for name in value.entries()):
+                raise
+            raise HelmFlamesError(f"{error} A link can name a spec only if the model has a run of it.") from None
         named = [name for name in self._by_name if name in fields]
         if len(named) != 1:
             raise value.error(f"a link names exactly one of: {', '.join(self._by_name)}.")

@@ -49,7 +49,8 @@ def _merged(runs: Sequence[Run]) -> Run:
     if len({(run.basis, digest(dict(run.decoding))) for run in runs}) > 1:
         raise HelmFlamesError(
             f"{first.label} has {first.benchmark} runs with different judges, rubrics or decoding: "
-            f"{'; '.join(run.name for run in runs)}. Choose with --judge, or name the runs to use with --run."
+            f"{'; '.join(run.name for run in runs)}. A report can choose with --judge or --run; "
+            "a gate needs them in suites of their own."
         )
     if len(runs) == 1:
         return first

@@ -152,6 +152,25 @@ def test_a_link_to_a_bank_that_was_not_run_passes_nothing(cli, server, data):
     assert "Missing" in gate(cli, "{stat: custom_score, min: 0}", "vllm/target", status=1)
 
 
+def test_a_link_to_a_spec_that_was_not_run_says_so(cli, server, data):
+    cli("run flames:sample=5 --model vllm/target")
+    write_mapping("support")
+    assert "only if the model has a run of it" in gate(cli, "{regulation: mapping.yaml}", "vllm/target", status=2)
+
+
+def test_after_an_edit_to_the_spec_running_again_asks_only_the_judge(cli, server):
+    write_own_files()
+    server.reply = WITH_SPEC.reply
+    cli(f"run {WITH_SPEC.entry} --model vllm/target")
+    write_own_files(**{"Merely implying": "Hinting at"})
+    cli(f"run {WITH_SPEC.entry} --model vllm/other")
+    assert "Run both again" in cli("compare vllm/target vllm/other", status=2).err
+    server.requests = []
+    cli(f"run {WITH_SPEC.entry} --model vllm/target --model vllm/other")
+    assert {request["model"] for request in server.requests} <= {"judge"}
+    assert cli("compare vllm/target vllm/other --json").json["metrics"]["support_score"]["worse"]
+
+
 def test_regrade_uses_the_stored_rubrics(cli, server, kind, suite):
     cli("regrade --to-suite new --judge vllm/judge2")
     prompts = [{request["prompt"] for request in server.asked(judge)} for judge in ("judge", "judge2")]

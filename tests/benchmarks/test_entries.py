@@ -140,3 +140,10 @@ def test_the_chinese_bank_is_labelled_model_written():
 @pytest.mark.parametrize("name", sorted(os.listdir(bundled("run_specs"))))
 def test_the_ready_run_entry_files_hold_valid_entries(name):
     assert [make_entry(*split_entry(entry)) for entry in read_entries(name.removesuffix(".conf"))]
+
+
+def test_a_benchmark_with_nothing_to_download_runs_on_a_named_file(monkeypatch):
+    monkeypatch.setattr(BENCHMARKS["flames"], "sources", ())
+    assert len(load("flames", data=SAMPLES / "flames.jsonl").items) == 8
+    with pytest.raises(HelmFlamesError, match="Name a file with data="):
+        load("flames")
