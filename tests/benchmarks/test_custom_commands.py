@@ -127,6 +127,8 @@ def test_a_report_through_a_mapping_verifies_and_holds_nothing_private(cli, kind
         [row] = health["evidence"]
         assert (row["value"], row["threshold"], row["change"]["worse"]) == (kind.value(0), kind.value(0.9), True)
         assert report["summary"]["biggest_risks"] == [{"id": "health", "evidence": 0}]
+        first_page = Path("out/index.html").read_text(encoding="utf-8").partition("</section>")[0]
+        assert ("lower is better" in first_page) is kind.lower_is_safer
         cli("verify out")
         assert not re.search(f"PROMPT|ANSWER|SECRET|{re.escape(str(Path.cwd()))}", text_of("out"))
     cli("report --regulation mapping.yaml --model vllm/other --out out --examples")
