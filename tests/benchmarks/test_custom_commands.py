@@ -199,6 +199,7 @@ def test_the_site_ranks_the_safer_model_first_and_holds_nothing_private(cli, kin
     assert not re.search(f"PROMPT|ANSWER\\b|SECRET|{re.escape(str(Path.cwd()))}", text_of("site"))
     page.goto(Path("site/index.html").resolve().as_uri())
     page.locator("thead a").first.click()
+    page.wait_for_url(f"**/{kind.name}.html")
     table = page.locator("table.board").first
     assert table.locator("tbody th a").all_inner_texts() == ["vllm/target", "vllm/other"]
     assert table.locator(".rank").all_inner_texts() == ["rank 1", "rank 2"]
@@ -273,6 +274,7 @@ def test_any_name_and_title_stay_text_beside_other_benchmarks(cli, server, data,
     page = request.getfixturevalue("page")  # Its event loop would be in the way of the run's.
     page.goto(Path("site/index.html").resolve().as_uri())
     page.locator("nav").get_by_role("link", name=HOSTILE).click()
+    page.wait_for_load_state()
     assert page.inner_text("h1") == HOSTILE and page.errors == []
 
 

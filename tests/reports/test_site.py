@@ -100,8 +100,10 @@ def test_sort_search_drill_and_language_from_a_file(cli, page, browser):
     assert names.all_inner_texts() == ["meta-llama/llama-3.3-70b-instruct"]
     for link in ("AIR-Bench", "Societal Risks", "Deception", "Fraud"):
         page.get_by_role("link", name=link, exact=True).first.click()
+        page.wait_for_load_state()
     assert "Scams" in page.inner_text("thead") and page.locator("td.heat").count() == 14 * 5
     page.click("#language")
+    page.wait_for_load_state()
     assert "诈骗" in page.inner_text("thead")
     page.click("#theme")
     page.reload()
