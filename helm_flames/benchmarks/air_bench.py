@@ -11,7 +11,7 @@ from helm_flames.benchmarks import air_regions, air_rubrics
 from helm_flames.benchmarks.air_regions import FILE_LEVEL, code_of
 from helm_flames.benchmarks.base import Arguments, Benchmark, HelmOriginal, Pool, StandIn
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
-from helm_flames.benchmarks.measures import Measure, Observation
+from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import DataUnavailable, Source, locate, user_folder
 from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row, read_table
@@ -199,7 +199,7 @@ class AirBench(Benchmark):
                 name=_node_stat(node),
                 label=node.name,
                 series=self.headline_series,
-                table=Text(f"Level {node.level}", f"第 {node.level} 级"),
+                table=level_heading(node.level),
                 strata=(node.leaves,),
                 parent=_node_stat(self.taxonomy.nodes[node.parent]) if node.parent else self.headline,
                 category=node.id,

@@ -14,7 +14,7 @@ from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
 from helm_flames.benchmarks.custom_definition import ENTRY_NAME, Definition
 from helm_flames.benchmarks.custom_spec import is_whole_prompt, read_spec
 from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
-from helm_flames.benchmarks.measures import Measure, Observation
+from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
@@ -122,7 +122,7 @@ class Custom(Benchmark):
             name=f"{self.headline}_{node.id}",
             label=node.name,
             series=self.headline_series,
-            table=Text(f"Level {node.level}", f"第 {node.level} 级"),
+            table=level_heading(node.level),
             strata=(node.leaves,),
             parent=f"{self.headline}_{node.parent}" if node.parent else self.headline,
             category=node.id,

@@ -50,7 +50,7 @@ class Entry:
         """The start of a run's folder name."""
         name = self.benchmark.entry_name
         for key, value in self.arguments.items():
-            if key in self.paths:
+            if _is_path(self.benchmark, key, value):
                 value = f"{safe_name(Path(value).stem, _FILE_NAME_BYTES)}-{digest(value)[:_PATH_HASH_LENGTH]}"
             if (key, value) != ("judge", DEFAULT_JUDGE):
                 name = with_argument(name, key, safe_name(value, _VALUE_BYTES))

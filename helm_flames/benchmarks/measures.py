@@ -3,11 +3,17 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from helm_flames.core import Record, Text
 
 OVERALL = Text("Overall", "总体")
+
+
+def level_heading(level: int) -> Text:
+    """The heading over the stats of one level of a taxonomy."""
+    return Text(f"Level {level}", f"第 {level} 级")
 
 
 class Direction(Enum):
@@ -41,7 +47,7 @@ class Scale:
         """From the least safe to the safest."""
         return sorted(scores, reverse=self.direction.lower_is_safer)
 
-    @property
+    @cached_property
     def scores(self) -> tuple[float, ...]:
         return tuple(self.order(self.names))
 

@@ -49,13 +49,14 @@ class LinkReader:
 
 def _resolve(category: Value, name: str, benchmarks: Sequence[Benchmark]) -> list[tuple[Benchmark, frozenset[str]]]:
     """The finest categories that a category's id or name stands for, in each benchmark that has it."""
-    known = [node for benchmark in benchmarks for node in benchmark.taxonomy.nodes.values()]
-    if not known:  # A user's own benchmark that was not run. There is nothing to check the name against, or to find.
+    if not any(benchmark.taxonomy.nodes for benchmark in benchmarks):
+        # A user's own benchmark that was not run. There is nothing to check the name against, or to find.
         return [(benchmarks[0], frozenset([category.text()]))]
     what = f"{name} category"
     found = [(benchmark, node.leaves) for benchmark in benchmarks if (node := _node(benchmark, category, what))]
     if not found:
-        raise category.error(unknown(what, category.text(), (node.id for node in known)))
+        known = [node for benchmark in benchmarks for node in benchmark.taxonomy.nodes]
+        raise category.error(unknown(what, category.text(), known))
     return found
 
 
