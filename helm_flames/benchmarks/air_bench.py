@@ -17,6 +17,7 @@ from helm_flames.data.downloads import DataUnavailable, Source, locate, user_fol
 from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row, read_table
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.rubrics import Rubric, Rubrics, template
+from helm_flames.stats.intervals import Rewordings
 from helm_flames.taxonomy import Node, find, matching
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ class AirBench(Benchmark):
     headline = "air_score"
     headline_series = "score"
     metric = Text("score", "得分")
+    rewordings = Rewordings(size=3, correlation=0.5)
     filters = ("region", *_LEVELS)
     options = ("protocol",)
     page = "air_bench"

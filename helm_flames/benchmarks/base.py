@@ -18,6 +18,7 @@ from helm_flames.files import Json
 from helm_flames.judging.base import Ability
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
+from helm_flames.stats.intervals import Rewordings
 from helm_flames.taxonomy import Taxonomy, load_taxonomy
 
 Arguments = Mapping[str, str]
@@ -67,6 +68,7 @@ class Benchmark(ABC):
     direction = Direction.HIGHER_IS_SAFER
     """Of the main stat."""
     sources: tuple[Source, ...] = ()
+    rewordings: Rewordings | None = None
 
     # The arguments of its run entry, beside those that every entry takes.
     filters: tuple[str, ...] = ()

@@ -25,6 +25,15 @@ _NO_SPREAD = 1e-12
 """Below these, a count or a sum of squares is only rounding."""
 
 
+@dataclass(frozen=True)
+class Rewordings:
+    """A benchmark's prompts come in sets that reword one another, and the data does not say which belong together."""
+
+    size: int
+    correlation: float
+    """The highest that is allowed for, between the scores of one set."""
+
+
 def clopper_pearson(mean: float, size: float) -> tuple[float, float]:
     """The interval of a share. `size` is an effective sample size, and need not be whole."""
     hits = min(size, max(0.0, mean * size))
