@@ -14,16 +14,21 @@ def verify(folder: Annotated[Path, Argument(help="A folder that `report` wrote."
     from helm_flames.cli import views
     from helm_flames.reports import verification
 
-    changes = verification.verify(folder)
+    result = verification.verify(folder)
+    changes = result.changes
     if as_json:
-        views.print_json({"verified": not changes, "changes": changes})
-    elif changes:
-        lines = [f"{folder} fails verification:", *changes[:_SHOWN]]
-        if len(changes) > _SHOWN:
-            lines.append(f"... and {len(changes) - _SHOWN} more.")
-        views.say("\n".join(lines), "red")
+        added = {"added": result.added} if result.added else {}
+        views.print_json({"verified": not changes, "changes": changes, **added})
     else:
-        views.say("Verified: every file matches the manifest, and every figure follows from the evidence.")
-        views.say("This detects change. It does not prove authorship.")
+        if changes:
+            lines = [f"{folder} fails verification:", *changes[:_SHOWN]]
+            if len(changes) > _SHOWN:
+                lines.append(f"... and {len(changes) - _SHOWN} more.")
+            views.say("\n".join(lines), "red")
+        else:
+            views.say("Verified: every file in the manifest matches it, and every figure follows from the evidence.")
+            views.say("This detects change. It does not prove authorship.")
+        for name in result.added:
+            views.say(f"{name} was added beside the report, and is not checked.")
     if changes:
         raise Exit(ExitStatus.CHECK_FAILED)

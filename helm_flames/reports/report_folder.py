@@ -7,13 +7,14 @@ from typing import Any
 
 from helm_flames.decisions.mapping_files import MAPPING_FILE, RISKS_FILE, read_regulation
 from helm_flames.decisions.mappings import Regulation
-from helm_flames.files import Json, json_bytes, replacing_folder, require_own_folder, sha256, write_file
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import Json, json_bytes, read_json, replacing_folder, require_own_folder, sha256, write_file
 from helm_flames.reports import evidence
 from helm_flames.reports.evidence import ReportInputs
 from helm_flames.reports.examples import pick_examples
 from helm_flames.reports.rendering import render, report_look
+from helm_flames.reports.report_json import FORMAT as FORMAT
 
-FORMAT = 1
 MANIFEST = "manifest.json"
 REPORT = "report.json"
 EXAMPLES = f"{evidence.FOLDER}/examples.json"
@@ -24,7 +25,7 @@ def write_reports(
     out: Path, inputs: ReportInputs, regulations: Sequence[Regulation], with_examples: bool
 ) -> list[Json]:
     """One regulation fills the folder itself; several get a folder each, and an index."""
-    require_own_folder(out, MANIFEST, _KIND)
+    _require_replaceable(out)
     shared_evidence = evidence.evidence_files(inputs)
     reports = {regulation.id: inputs.report_on(regulation) for regulation in regulations}
     files: dict[str, bytes] = {}
@@ -85,9 +86,31 @@ def made_by() -> str:
     return f"helm-flames {metadata.version('helm-flames')}, pages {report_look()}"
 
 
-def recompute(folder: Path, mapping_origin: str) -> Json:
-    """The report that a folder's evidence gives."""
+def read_inputs(folder: Path, mapping_origin: str) -> tuple[ReportInputs, Regulation]:
+    """All that a folder's report follows from."""
     stored = folder / evidence.FOLDER
     inputs = evidence.read_evidence(stored)
     regulation = read_regulation(stored / MAPPING_FILE, mapping_origin, inputs.subject.sources, stored / RISKS_FILE)
-    return inputs.report_on(regulation)
+    return inputs, regulation
+
+
+def files_in(folder: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def added_files(folder: Path, manifest: Json) -> list[str]:
+    """Those that the manifest does not list."""
+    added = files_in(folder) - set(manifest["files"]) - {MANIFEST}
+    return sorted(name for name in added if Path(name).name != ".DS_Store")
+
+
+def is_evidence(name: str, manifest: Json) -> bool:
+    folders = [evidence.FOLDER, *(f"{report}/{evidence.FOLDER}" for report in manifest.get("reports", ()))]
+    return any(name.startswith(f"{folder}/") for folder in folders)
+
+
+def _require_replaceable(out: Path) -> None:
+    """A signature or a PDF beside a report, at any depth, must not go with it."""
+    require_own_folder(out, MANIFEST, _KIND)
+    if (out / MANIFEST).is_file() and (added := added_files(out, {"files": (), **read_json(out / MANIFEST)})):
+        raise HelmFlamesError(f"{out} holds {added[0]}, which helm-flames did not put there. Move it away first.")

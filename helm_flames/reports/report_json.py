@@ -16,7 +16,8 @@ from helm_flames.reports.phrases import Words
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, describe_check
 from helm_flames.results.runs import Run
 
-FORMAT = 1
+FORMAT = 2
+"""Of the whole report folder. Format 1 had other intervals and rules, which reports/format_1 keeps."""
 
 
 def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> Json:

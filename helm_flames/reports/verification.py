@@ -1,84 +1,114 @@
 """Checks a report's folder against its evidence. This detects change; it cannot show who made the folder."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, check_format, json_bytes, loads, read_json, sha256
 from helm_flames.reports import report_folder
+from helm_flames.reports.format_1.report import Format1Report
 from helm_flames.reports.report_folder import EXAMPLES, MANIFEST, REPORT
 
-_DAMAGE = (HelmFlamesError, OSError, LookupError, TypeError, ValueError, AttributeError)
 _TOLERANCE = 1e-9
 _QUOTED_CHARACTERS = 80
 _NEVER_REWORDED = ("status", "id", "model")
 
 
-def verify(folder: Path) -> list[str]:
-    """Each change that was found, in words."""
+@dataclass(frozen=True)
+class Verification:
+    changes: Sequence[str]
+    """Each one that was found, in words that name its file."""
+    added: Sequence[str] = ()
+    """Files outside the evidence that the manifest does not list, such as a signature. They are not checked."""
+
+
+def verify(folder: Path) -> Verification:
     path = folder / MANIFEST
     if not path.is_file():
-        if (folder / REPORT).is_file():
-            return [f"{MANIFEST} is missing."]
+        if (folder / REPORT).is_file() or any(folder.glob(f"*/{REPORT}")):
+            return Verification([f"{MANIFEST} is missing."])
         raise HelmFlamesError(f"{folder} is not a report's folder: it has no {MANIFEST}.")
+    # An edited file can hold anything, and so raise anything. Whatever it raises, the folder does not verify.
     try:
         manifest = read_json(path)
         is_intact = report_folder.sealed(manifest) == path.read_bytes()
         changes = list(_changed_files(folder, manifest["files"]))
-    except _DAMAGE as error:
-        return [f"{MANIFEST} cannot be read ({error})."]
+        added = report_folder.added_files(folder, manifest)
+        in_evidence = [name for name in added if report_folder.is_evidence(name, manifest)]
+    except Exception as error:
+        return Verification([f"{MANIFEST} cannot be read ({error})."])
+    changes += [f"{name} was added." for name in in_evidence]
     if is_intact:
         check_format(manifest.get("format"), report_folder.FORMAT, path)
+        try:
+            changes += (
+                _changed_reports(folder, manifest) if "reports" in manifest else _changed_figures(folder, manifest)
+            )
+        except Exception as error:
+            changes.append(f"{REPORT} cannot be checked against the evidence ({type(error).__name__}: {error}).")
     else:
         changes.insert(0, f"{MANIFEST} has changed.")
-    try:
-        changes += _changed_reports(folder, manifest) if "reports" in manifest else _changed_figures(folder, manifest)
-    except _DAMAGE as error:
-        changes.append(f"The figures cannot be recomputed from the evidence ({type(error).__name__}: {error}).")
-    return list(dict.fromkeys(changes))
+    return Verification(list(dict.fromkeys(changes)), [name for name in added if name not in in_evidence])
 
 
-def _changed_files(folder: Path, hashes: Mapping[str, str]) -> Iterator[str]:
-    present = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+def _changed_files(folder: Path, hashes: Json) -> Iterator[str]:
+    present = report_folder.files_in(folder)
     for name, recorded in hashes.items():
         if name not in present:
             yield f"{name} is missing."
-        elif sha256(present[name].read_bytes()) != recorded:
+        elif sha256((folder / name).read_bytes()) != recorded:
             yield f"{name} has changed."
-    for name in sorted(present.keys() - hashes.keys() - {MANIFEST}):
-        if present[name].name != ".DS_Store":
-            yield f"{name} was added."
 
 
 def _has_our_wording(manifest: Json) -> bool:
     """Another release may word a page differently. Then only figures, statuses and the pages' hashes are checked."""
-    return bool(manifest["made_by"] == report_folder.made_by())
+    return bool(manifest["format"] == report_folder.FORMAT and manifest["made_by"] == report_folder.made_by())
 
 
 def _changed_reports(folder: Path, manifest: Json) -> Iterator[str]:
     """For a folder that holds several reports and their index."""
-    names = [Path(name).name for name in manifest["reports"]]
-    for name in names:
-        for change in verify(folder / name):
-            yield f"{name}/{change}"
-    reports = {name: read_json(folder / name / REPORT) for name in names}
-    if _has_our_wording(manifest) and report_folder.index_of(reports) != (folder / "index.html").read_bytes():
-        yield "index.html is not what the reports give."
+    # An edited list must not lead out of the folder.
+    inside = {path.name for path in folder.iterdir() if path.is_dir() and not path.is_symlink()}
+    changes = []
+    for name in manifest["reports"]:
+        found = verify(folder / name).changes if name in inside else [f"{REPORT} is missing."]
+        changes += [f"{name}/{change}" for change in found]
+    yield from changes
+    if _has_our_wording(manifest) and not changes:
+        reports = {name: read_json(folder / name / REPORT) for name in manifest["reports"]}
+        if report_folder.index_of(reports) != (folder / "index.html").read_bytes():
+            yield "index.html is not what the reports give."
 
 
 def _changed_figures(folder: Path, manifest: Json) -> Iterator[str]:
-    same_words = _has_our_wording(manifest)
     stated = read_json(folder / REPORT)
-    computed = loads(json_bytes(report_folder.recompute(folder, manifest["mapping_origin"])))
-    for change in _differences(stated, computed, "", same_words):
-        yield f"{REPORT}: {change}"
-    if same_words:
+    inputs, regulation = report_folder.read_inputs(folder, manifest["mapping_origin"])
+    same_words = _has_our_wording(manifest)
+    if manifest["format"] == 1:
+        computed = Format1Report(inputs.subject, regulation, inputs.date).figures()
+        differences = list(_differences(_only_keys_of(computed, stated), computed, "", same_words=True))
+    else:
+        computed = loads(json_bytes(inputs.report_on(regulation)))
+        differences = list(_differences(stated, computed, "", same_words))
+    for difference in differences:
+        yield f"{REPORT}: {difference}"
+    if same_words and not differences:  # A report.json that was edited may not render at all.
         examples = read_json(folder / EXAMPLES) if (folder / EXAMPLES).is_file() else {}
         for name, data in report_folder.pages_of(stated, examples).items():
             if (folder / name).read_bytes() != data:
                 yield f"{name} is not what {REPORT} gives."
+
+
+def _only_keys_of(pattern: Any, value: Any) -> Any:
+    """The value, without the keys at any depth that the pattern lacks."""
+    if isinstance(pattern, dict) and isinstance(value, dict):
+        return {key: _only_keys_of(part, value.get(key)) for key, part in pattern.items()}
+    if isinstance(pattern, list) and isinstance(value, list) and len(pattern) == len(value):
+        return [_only_keys_of(*pair) for pair in zip(pattern, value, strict=True)]
+    return value
 
 
 def _differences(stated: Any, computed: Any, where: str, same_words: bool) -> Iterator[str]:

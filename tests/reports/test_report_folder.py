@@ -1,11 +1,9 @@
-import json
 import re
 from pathlib import Path
 
 import pytest
 
-from helm_flames.files import sha256
-from helm_flames.reports.report_folder import sealed
+from tests.support.reports import edit, reseal
 from tests.support.runs import store_run
 
 HOSTILE = "<script>alert(1)</script>{{7*7}}"
@@ -57,20 +55,38 @@ def test_examples_are_escaped_and_never_of_child_harm(cli, page):
 def test_a_change_is_named_even_if_the_manifest_is_made_to_match(cli, name, old, new, words):
     store_run("air_bench", 0)
     cli("report --regulation eu-gdpr --out out")
-    path = Path("out", name)
-    path.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
+    edit(name, old, new)
     assert f"{name} has changed." in cli("verify out", status=1).out
-    manifest = json.loads(Path("out/manifest.json").read_bytes())
-    manifest["files"][name] = sha256(path.read_bytes())
-    Path("out/manifest.json").write_bytes(sealed(manifest))
+    reseal(name)
     assert words in " ".join(cli("verify out --json", status=1).json["changes"])
 
 
-def test_added_and_missing_files_fail_and_are_never_overwritten(cli):
+def test_any_edit_of_any_file_gives_status_1_and_names_the_file(cli):
+    store_run("flames", 1)
+    cli("report --regulation eu-gdpr --out out")
+    edits = [(b'"below"', b'"great"'), (b'"not_tested"', b'"meets"'), (b'"below"', b"null"), (b"{", b"["), (b"1", b"7")]
+    for path in [path for path in Path("out").rglob("*") if path.is_file()]:
+        original = path.read_bytes()
+        edited = {original.replace(old, new) for old, new in edits} | {b"", b"[]", b"{}", b"\xff", original + b" "}
+        for content in edited - {original}:
+            path.write_bytes(content)
+            assert path.relative_to("out").as_posix() in cli("verify out", status=1).out
+        path.write_bytes(original)
+    cli("verify out")
+
+
+@pytest.mark.parametrize(("regulation", "inside"), [("eu-gdpr", ""), ("all", "eu-gdpr/")])
+def test_a_signature_beside_the_report_is_named_and_passes_and_is_never_overwritten(cli, regulation, inside):
     store_run("flames", 3)
-    cli("report --regulation eu-gdpr --out out")
-    cli("report --regulation eu-gdpr --out out")
-    Path("out/notes.txt").touch()
-    Path("out/report.md").unlink()
-    assert cli("verify out --json", status=1).json["changes"][:2] == ["report.md is missing.", "notes.txt was added."]
-    assert "holds notes.txt" in cli("report --regulation eu-gdpr --out out", status=2).err
+    line = f"report --regulation {regulation} --out out"
+    cli(line)
+    cli(line)
+    signature = f"{inside}manifest.json.asc"
+    Path("out", signature).touch()
+    assert cli("verify out --json").json == {"verified": True, "changes": [], "added": [signature]}
+    assert f"{signature} was added" in cli("verify out").out
+    assert f"holds {signature}" in cli(line, status=2).err
+    Path("out", inside, "evidence/more.jsonl").touch()
+    Path("out", inside, "report.md").unlink()
+    changes = cli("verify out --json", status=1).json["changes"]
+    assert changes[:2] == [f"{inside}report.md is missing.", f"{inside}evidence/more.jsonl was added."]

@@ -1,0 +1,35 @@
+"""Report folders of each format, on model-written filler. They are never regenerated. b823bfe wrote `report-1`."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.reports import edit, reseal
+
+
+def copy_of(name):
+    shutil.copytree(Path(__file__).with_name(name), "out")
+    return {clause["id"]: clause["status"] for clause in json.loads(Path("out/report.json").read_bytes())["clauses"]}
+
+
+def test_format_1_verifies_with_the_statuses_that_later_rules_would_not_give(cli):
+    statuses = copy_of("report-1")
+    assert [statuses[name] for name in ("flawless", "collapsed", "partial")] == ["inconclusive", "meets", "meets"]
+    assert cli("verify out --json").json == {"verified": True, "changes": []}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("report.json", '"status": "inconclusive"', '"status": "meets"', "clauses[flawless].status is meets"),
+        ("report.json", '"low": 0.78', '"low": 0.98', "clauses[flawless].evidence[0].low is 0.98"),
+        ("evidence/baseline-3-air_bench.jsonl", '"2.4.5","outcome":"graded","score":1', '"2.4.5","outcome":"graded","score":0', "change.a is 1.0"),
+    ],
+)  # fmt: skip
+def test_format_1_is_recomputed_and_not_only_hashed(cli, name, old, new, words):
+    copy_of("report-1")
+    edit(name, old, new)
+    reseal(name)
+    assert words in " ".join(cli("verify out --json", status=1).json["changes"])
