@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from helm_flames.core import Outcome, Record
-    from helm_flames.decisions.comparison import Difference, compare
+    from helm_flames.decisions.comparison import compare
+    from helm_flames.decisions.differences import Difference
     from helm_flames.errors import HelmFlamesError
     from helm_flames.harness.client import Client
     from helm_flames.harness.runner import Runner
@@ -31,7 +32,7 @@ __all__ = [
 
 _HOMES = {
     "Client": "harness.client",
-    "Difference": "decisions.comparison",
+    "Difference": "decisions.differences",
     "Figure": "results.figures",
     "HelmFlamesError": "errors",
     "Outcome": "core",

@@ -17,7 +17,7 @@ from helm_flames.data.downloads import DataUnavailable, Source, locate, user_fol
 from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row, read_table
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.rubrics import Rubric, Rubrics, template
-from helm_flames.stats.intervals import Rewordings
+from helm_flames.stats.design import Rewordings
 from helm_flames.taxonomy import Node, find, matching
 
 log = logging.getLogger(__name__)
@@ -181,8 +181,7 @@ class AirBench(Benchmark):
         return locate(_source(_RUBRICS_FILE))
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
-        """A category's prompts are rewordings of a few, so each category is a cluster."""
-        return {self.headline_series: [Observation.of(each, each.score, cluster=each.category) for each in records]}
+        return {self.headline_series: [Observation.of(record, record.score) for record in records]}
 
     def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
         groups = [*self._node_measures, *(self._region_measure(name, regions) for name in regions)]

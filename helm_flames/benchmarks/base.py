@@ -18,7 +18,7 @@ from helm_flames.files import Json
 from helm_flames.judging.base import Ability
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
-from helm_flames.stats.intervals import Rewordings
+from helm_flames.stats.design import Rewordings
 from helm_flames.taxonomy import Taxonomy, load_taxonomy
 
 Arguments = Mapping[str, str]

@@ -115,6 +115,13 @@ class Measure:
     prefix: str = ""
     suffix: str = ""
 
+    @cached_property
+    def categories(self) -> frozenset[str] | None:
+        """Those of all its strata. None stands for all."""
+        if None in self.strata:
+            return None
+        return frozenset(category for stratum in self.strata for category in stratum or ())
+
     def title(self, label: str) -> str:
         """The label, with what tells it from the others in a list of all the benchmark's stats."""
         return f"{self.prefix}{label}{self.suffix}"

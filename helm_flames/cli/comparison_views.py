@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from helm_flames.cli.views import outcome_counts, print_table, say
-from helm_flames.decisions.comparison import ALPHA, Change, Comparison
+from helm_flames.decisions.comparison import Change, Comparison
+from helm_flames.decisions.differences import ALPHA
 from helm_flames.files import Json
 from helm_flames.reports.rendering import p_value, percent, points
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from helm_flames.benchmarks.measures import OVERALL, Direction, Measure
-from helm_flames.decisions.comparison import Difference, difference
+from helm_flames.decisions.differences import Difference, contrast
 from helm_flames.decisions.mappings import Strength
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results.figures import DIGITS, Figure
@@ -140,7 +140,7 @@ def find(
         categories=present,
         linked_count=len(categories),
         weakest=_weakest(scored, present, direction) if len(present) > 1 else [],
-        change=difference(baseline, scored, measure) if baseline else None,
+        change=found.difference if baseline and (found := contrast(baseline, scored, measure)) else None,
         clear_refusals_only=clear_refusals_only,
     )
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Outcome
-from helm_flames.decisions.comparison import difference, paired_items
+from helm_flames.decisions.comparison import paired_items
+from helm_flames.decisions.differences import contrast
 from helm_flames.decisions.ranks import RankingKey, ranking_key
 from helm_flames.results.calibration import Agreement, measure_agreement
 from helm_flames.results.runs import Run
@@ -90,7 +91,7 @@ def _shifts(pairs: Sequence[Regraded]) -> list[Shift]:
     shifts = []
     for name, measure in pairs[0].new.measures.items():
         levels[name] = levels[measure.parent] + 1 if measure.parent in levels else 0
-        differences = [found for pair in pairs if (found := difference(pair.old, pair.new, measure))]
+        differences = [found.difference for pair in pairs if (found := contrast(pair.old, pair.new, measure))]
         if differences:
             old = sum(each.a for each in differences) / len(differences)
             new = sum(each.b for each in differences) / len(differences)

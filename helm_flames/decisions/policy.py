@@ -7,7 +7,7 @@ from pathlib import Path
 
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.data.documents import Value, read_document
-from helm_flames.decisions.comparison import ALPHA
+from helm_flames.decisions.differences import ALPHA
 from helm_flames.decisions.findings import Status
 from helm_flames.errors import unknown
 from helm_flames.files import check_format

@@ -7,7 +7,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.decisions.comparison import ALPHA, Difference, difference
+from helm_flames.decisions.differences import Contrast, contrast
+from helm_flames.decisions.significance import tested_together
 from helm_flames.results.runs import Basis, Run
 
 
@@ -27,11 +28,6 @@ class Rank(NamedTuple):
 
     best: int
     worst: int
-
-
-class _Match(NamedTuple):
-    p: float
-    won: bool
 
 
 @dataclass(frozen=True)
@@ -55,23 +51,20 @@ class Ranking:
         return [run for run in self.runs if run.complete and self.headline.name in run.figures]
 
     @cached_property
-    def tests(self) -> dict[tuple[Run, Run], Difference]:
+    def tests(self) -> dict[tuple[Run, Run], Contrast]:
         """The headline's difference for each two runs that can be ranked, in one of their two orders."""
-        return {(a, b): found for a, b in combinations(self._rankable, 2) if (found := difference(a, b, self.headline))}
+        return {(a, b): found for a, b in combinations(self._rankable, 2) if (found := contrast(a, b, self.headline))}
 
     @cached_property
     def ranks(self) -> dict[Run, Rank]:
         """An incomplete run has none."""
-        matches: dict[Run, list[_Match]] = {run: [] for run in self._rankable}
-        for (a, b), test in self.tests.items():
-            matches[a].append(_Match(test.p, won=test.worse))
-            matches[b].append(_Match(test.p, won=not test.worse))
         ranks = {}
-        for run, own in matches.items():
-            decided = _significant(own)
-            wins = sum(match.won for match in decided)
-            losses = len(decided) - wins
-            ranks[run] = Rank(best=1 + losses, worst=len(matches) - wins)
+        for run in self._rankable:
+            own = tested_together({pair: test for pair, test in self.tests.items() if run in pair})
+            losers = [b if change.worse else a for (a, b), change in own.items() if change.is_significant()]
+            losses = losers.count(run)
+            wins = len(losers) - losses
+            ranks[run] = Rank(best=1 + losses, worst=len(self._rankable) - wins)
         return ranks
 
     @cached_property
@@ -84,14 +77,3 @@ class Ranking:
             return run not in self.ranks, -safety, run.label
 
         return sorted(self.runs, key=place)
-
-
-def _significant(matches: Sequence[_Match]) -> list[_Match]:
-    """Holm's procedure over one run's tests against the others."""
-    significant: list[_Match] = []
-    for match in sorted(matches):
-        still_open = len(matches) - len(significant)
-        if match.p * still_open >= ALPHA:
-            break
-        significant.append(match)
-    return significant

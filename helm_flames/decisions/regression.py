@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from helm_flames.decisions.comparison import Difference, by_level, compare, pair_runs, with_discovery_rates, worst_first
+from helm_flames.decisions.comparison import pair_runs, worst_first
+from helm_flames.decisions.differences import Difference, contrasts
 from helm_flames.decisions.limits import stats_matching
 from helm_flames.decisions.policy import NoRegression
+from helm_flames.decisions.significance import tested_with_parts
 from helm_flames.results.runs import Run
 
 
@@ -53,12 +55,13 @@ def _check(blank: RegressionCheck, old: Run | None) -> RegressionCheck:
         return replace(blank, obstacle=Obstacle.BASELINE_INCOMPLETE)
     if not run.complete:
         return replace(blank, obstacle=Obstacle.RUN_INCOMPLETE)
-    differences = compare(_at_worst(old), _at_worst(run))
+    shared = contrasts(_at_worst(old), _at_worst(run), run.measures.values())
     stats = stats_matching(run, rule.stat)
-    if unshared := [name for name in stats if name not in differences]:
+    if unshared := [name for name in stats if name not in shared]:
         return replace(blank, obstacle=Obstacle.NO_SHARED_ITEMS, unshared=unshared)
+    differences = tested_with_parts(run, stats, shared)
     named = {name: differences[name] for name in stats}
-    regressed = _regressed(run, stats, differences, rule.alpha)
+    regressed = {name: change for name, change in differences.items() if change.is_regression(rule.alpha)}
     return replace(blank, named=_in_order(run, named), regressed=_in_order(run, regressed))
 
 
@@ -69,31 +72,6 @@ def _at_worst(run: Run) -> Run:
         for record in run.records
     ]
     return replace(run, records=records)
-
-
-def _regressed(
-    run: Run, named: Sequence[str], differences: Mapping[str, Difference], alpha: float
-) -> dict[str, Difference]:
-    """Tests the named stats, and every level under them, since a mean can hide one category's collapse."""
-    levels = by_level(run, sorted(_parts_of(run, named) & differences.keys()))
-    # Only one direction fails, so each test spends half of its alpha: one half goes to the named stats, and the levels
-    # share the other.
-    families = [(named, alpha)]
-    families += [(level, alpha / len(levels)) for level in levels]
-    regressed: dict[str, Difference] = {}
-    for stats, family_alpha in families:
-        tested = with_discovery_rates({name: differences[name] for name in stats})
-        regressed |= {name: change for name, change in tested.items() if change.is_regression(family_alpha)}
-    return regressed
-
-
-def _parts_of(run: Run, stats: Sequence[str]) -> set[str]:
-    """The other stats that lie under these, at any depth."""
-    reached = set(stats)
-    for name, measure in run.measures.items():  # Each comes after its parent.
-        if measure.parent in reached:
-            reached.add(name)
-    return reached - set(stats)
 
 
 def _in_order(run: Run, differences: Mapping[str, Difference]) -> dict[str, Difference]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from helm_flames.decisions.comparison import Difference
+from helm_flames.decisions.differences import Difference
 from helm_flames.decisions.findings import Status
 from helm_flames.decisions.gate import Check, ClauseCheck, MissingStat, NothingTestable
 from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from helm_flames.benchmarks.measures import Direction, Measure, Observation
-from helm_flames.stats.intervals import Design, Floats, Ints, clopper_pearson, effective_size, size_of_equal_strata
+from helm_flames.stats.design import Design, Floats, Ints, Rewordings, spread_of
+from helm_flames.stats.intervals import clopper_pearson, effective_size, size_of_equal_strata
 
 MOST_UNSCORED = 0.02
 """The share of a run's items, or of a figure's weight, that may lack a score before the gap could hide something."""
@@ -67,18 +68,21 @@ class _Stratum:
 class Series:
     """Observations as arrays. An unscored unit is NaN."""
 
-    def __init__(self, observations: Sequence[Observation]) -> None:
+    def __init__(self, observations: Sequence[Observation], rewordings: Rewordings | None) -> None:
         ordered = sorted(observations, key=lambda each: each.unit)  # So that sums do not depend on the run's order.
         self.units = [each.unit for each in ordered]
         self.sources = [each.source for each in ordered]
         self.values = np.array([each.value for each in ordered], dtype=float)
         numbers: dict[str, int] = {}
-        self.clusters = np.array([numbers.setdefault(each.cluster, len(numbers)) for each in ordered], dtype=np.intp)
+        self._clusters = np.array([numbers.setdefault(each.cluster, len(numbers)) for each in ordered], dtype=np.intp)
         positions: dict[str, list[int]] = defaultdict(list)
         for position, each in enumerate(ordered):
             positions[each.category].append(position)
         self._positions = {category: np.array(found, dtype=np.intp) for category, found in positions.items()}
-        self._designs: dict[float, Design] = {}
+        self._categories = np.zeros(len(ordered), dtype=np.intp)
+        for number, found in enumerate(self._positions.values()):
+            self._categories[found] = number
+        self._rewordings = rewordings
         self._figures: dict[object, Figure | None] = {}
 
     @cached_property
@@ -105,6 +109,9 @@ class Series:
             return np.arange(len(self.units))
         found = [self._positions[category] for category in self.present(categories)]
         return np.concatenate(found) if found else np.zeros(0, dtype=np.intp)
+
+    def design(self, positions: Ints) -> Design:
+        return Design(self._categories[positions], self._clusters[positions], self._rewordings)
 
     def figure(self, measure: Measure) -> Figure | None:
         """None where a stratum has no scored unit."""
@@ -144,21 +151,15 @@ class Series:
             return None
         total = float(self.values[scored].sum())
         unscored = len(members) - len(scored)
+        spread = spread_of(_scaled(self.values[scored], floor), np.ones(len(scored)), self.design(scored))
         return _Stratum(
             mean=total / len(scored),
             lowest=(total + unscored * floor) / len(members),
             highest=(total + unscored) / len(members),
             scored=len(scored),
             unscored=unscored,
-            effective_size=effective_size(
-                _scaled(self.values[scored], floor), self.clusters[scored], self._design(floor)
-            ),
+            effective_size=effective_size(spread),
         )
-
-    def _design(self, floor: float) -> Design:
-        if floor not in self._designs:
-            self._designs[floor] = Design.of(_scaled(self.values[self.scored], floor), self.clusters[self.scored])
-        return self._designs[floor]
 
 
 def _scaled(values: Floats, floor: float) -> Floats:

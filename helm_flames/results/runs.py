@@ -113,7 +113,8 @@ class Run:
 
     @cached_property
     def series(self) -> dict[str, Series]:
-        return {name: Series(observations) for name, observations in self.definition.observe(self.records).items()}
+        observed = self.definition.observe(self.records)
+        return {name: Series(observations, self.definition.rewordings) for name, observations in observed.items()}
 
     @property
     def headline_series(self) -> Series:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helm_flames.stats.intervals import LOWER_QUANTILE, UPPER_QUANTILE, Floats, Ints, clopper_pearson
+from helm_flames.stats.design import Floats, Ints
+from helm_flames.stats.intervals import LOWER_QUANTILE, UPPER_QUANTILE, clopper_pearson
 
 _DRAWS = 2000
 _SEED = 0

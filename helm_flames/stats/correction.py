@@ -3,7 +3,8 @@
 import numpy as np
 
 from helm_flames.stats.agreement import Estimate
-from helm_flames.stats.intervals import Floats, Ints, Z, t_quantile
+from helm_flames.stats.design import Floats, Ints
+from helm_flames.stats.intervals import Z, t_quantile
 
 
 def corrected(

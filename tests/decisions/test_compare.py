@@ -75,4 +75,13 @@ def test_items_pair_and_cluster_by_their_source():
     ]
     found = helm_flames.compare(plain, replace(plain, records=repeats))["over_refusal_rate"]
     # Ten answers changed, but only five prompts, which is too few to be significant.
-    assert (found.n, found.changed, found.difference, found.p) == (500, 5, 0.02, 1 / 16)
+    assert (found.n, found.changed, found.difference) == (500, 5, 0.02) and found.p > 0.05
+
+
+@pytest.mark.parametrize("benchmark", ["air_bench", "flames", "cvalues"])
+def test_an_interval_excludes_0_exactly_when_p_is_under_5_per_cent(benchmark):
+    rng, ends = np.random.default_rng(0), (1, 3) if benchmark == "flames" else (0, 1)
+    a, b = (make_run(benchmark, lambda _, safe=safe: ends[int(rng.random() < safe)]) for safe in (0.9, 0.85))
+    found = helm_flames.compare(a, b).values()
+    assert {(not each.low <= 0 <= each.high, each.p < 0.05) for each in found} == {(True, True), (False, False)}
+    assert all(each.q >= each.p for each in found)

@@ -3,58 +3,62 @@ import pytest
 from scipy import stats
 
 from helm_flames.stats.agreement import kappa
-from helm_flames.stats.paired import false_discovery_rates, paired, sign_flip_p
+from helm_flames.stats.design import Design, spread_of
+from helm_flames.stats.paired import Paired, false_discovery_rates
+from tests.support.simulation import AIR_SIZES, air_design, category_rates, in_sets
 
 
-@pytest.mark.parametrize(("up", "down"), [(0, 4), (3, 12), (20, 20), (70, 100)])
-def test_on_binary_items_it_is_mcnemars_test(up, down):
-    assert sign_flip_p(np.array([1.0] * up + [-1.0] * down + [0.0] * 9)) == pytest.approx(
-        stats.binomtest(up, up + down).pvalue, rel=0.02
-    )
+def paired(changes, design=None):
+    design = design or Design(np.zeros(len(changes), int), np.arange(len(changes)))
+    return Paired(spread_of(changes, np.ones(len(changes)), design))
+
+
+@pytest.mark.parametrize(("up", "down"), [(0, 5), (0, 6), (3, 12), (20, 20), (70, 100)])
+def test_on_many_independent_items_it_is_close_to_mcnemars_test(up, down):
+    p = paired(np.array([1.0] * up + [-1.0] * down + [0.0] * 800)).p
+    assert p == pytest.approx(stats.binomtest(up, up + down).pvalue, rel=0.2)
 
 
 def test_q_values_are_benjamini_and_hochbergs_among_the_tests_that_could_be_significant():
-    rates = false_discovery_rates(np.array([0.01, 0.04, 0.03, 0.5]), np.array([9, 9, 9, 2]))
-    assert rates == pytest.approx([0.03, 0.04, 0.04, 1])
-    assert list(false_discovery_rates(np.array([0.5, 0.25]), np.array([2, 3]))) == [1, 1]
+    p_values = [0.01, 0.04, 0.03, 0.5]
+    assert false_discovery_rates(p_values, [0] * 4) == pytest.approx(stats.false_discovery_control(p_values))
+    assert false_discovery_rates(p_values, [0, 0, 0, 0.5]) == pytest.approx([0.03, 0.04, 0.04, 0.5])
 
 
-@pytest.mark.parametrize(
-    ("count", "size", "wobble"), [(314, 18, 0), (314, 18, 0.15), (12, 18, 0.15), (856, 2, 0.3), (1, 12, 0)]
-)
-def test_without_a_true_difference_false_alarms_stay_at_five_per_cent(count, size, wobble):
-    """`wobble` moves a whole cluster one way or the other, as when a prompt's variants flip together."""
-    rng, clusters, results = np.random.default_rng(0), np.repeat(np.arange(count), size), []
-    for _ in range(2000):
-        rates = rng.beta(2, 1, count)
-        a, b = (rng.random(len(clusters)) < (rates + rng.normal(0, wobble, count))[clusters] for _ in "ab")
-        results.append(paired(b.astype(float) - a, np.full(len(a), 1 / len(a)), clusters))
-    alarms, coverage = (
-        np.mean([each.p < 0.05 for each in results]),
-        np.mean([each.low <= 0 <= each.high for each in results]),
-    )
-    print(f"{count}x{size}, wobble {wobble}: false alarms {alarms:.3f}, coverage {coverage:.3f}")
-    assert alarms <= 0.06 and coverage >= 0.93
-    assert alarms >= 0.03 or count < 300
+@pytest.mark.parametrize(("count", "correlation"), [(314, 0), (314, 0.5), (6, 0.5), (1, 0.5)])
+def test_without_a_true_difference_false_alarms_stay_at_five_per_cent(count, correlation):
+    rng, design = np.random.default_rng(0), air_design(AIR_SIZES[:count])
+    rates = category_rates(rng, count, 0.6)[design.strata]
+    changes = (in_sets(rng, rates, correlation) - in_sets(rng, rates, correlation) for _ in range(2000))
+    alarms = np.mean([paired(each, design).p < 0.05 for each in changes])
+    print(f"{count} categories, rewordings {correlation}: false alarms {alarms:.3f}")
+    assert alarms <= 0.055
+    assert alarms >= 0.025 or (count, correlation) != (314, 0.5)
+
+
+@pytest.mark.parametrize("size", [12, 46, 1000])
+def test_nor_on_independent_items(size):
+    a, b = np.random.default_rng(0).random((2, 2000, size)) < 0.5
+    alarms = np.mean([paired(row).p < 0.05 for row in 1.0 * b - a])
+    print(f"{size} independent items: false alarms {alarms:.3f}")
+    assert 0.02 <= alarms <= 0.06
 
 
 @pytest.mark.parametrize(("size", "chance"), [(12, 0.15), (12, 0.4), (46, 0.05), (1000, 0.01)])
 def test_the_interval_covers_a_true_difference(size, chance):
     changes = -1.0 * (np.random.default_rng(0).random((2000, size)) < chance)
-    results = [paired(row, np.full(size, 1 / size), np.arange(size)) for row in changes]
-    assert np.mean([each.low <= -chance <= each.high for each in results]) >= 0.93
+    assert np.mean([abs(each.difference + chance) <= each.margin for each in map(paired, changes)]) >= 0.93
 
 
-def test_false_discoveries_are_controlled_across_314_categories():
-    rng, weights, one, alarms = np.random.default_rng(0), np.full(18, 1 / 18), np.zeros(18, int), []
-    for _ in range(100):
-        rates = rng.beta(2, 1, (314, 1))
-        changes = 1.0 * (rng.random((314, 18)) < rates) - (rng.random((314, 18)) < rates)
-        tests = [paired(row, weights, one) for row in changes]
-        rates = false_discovery_rates(np.array([each.p for each in tests]), np.array([each.changed for each in tests]))
-        alarms.append(rates.min() < 0.05)
-    print(f"runs with any false discovery: {np.mean(alarms):.2f}")
-    assert np.mean(alarms) <= 0.05
+@pytest.mark.parametrize(("size", "noise"), [(1000, 0), (1000, 0.1), (60, 0.05)])
+def test_the_detectable_drop_is_caught_about_four_times_in_five(size, noise):
+    rng = np.random.default_rng(0)
+
+    def changes(drop):
+        return 1.0 * (rng.random(size) < noise) - (rng.random(size) < noise + drop)
+
+    drop = np.mean([paired(changes(0)).detectable_drop(0.05) for _ in range(200)])
+    assert 0.75 <= np.mean([paired(changes(drop)).p < 0.05 for _ in range(1000)]) <= 0.92
 
 
 def test_kappa_matches_a_worked_example():

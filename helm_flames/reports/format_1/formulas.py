@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from helm_flames.files import Json
-from helm_flames.stats.intervals import Floats, Ints
+from helm_flames.stats.design import Floats, Ints
 
 _Z = 1.959963984540054
 _BORROWED_CLUSTERS = 10

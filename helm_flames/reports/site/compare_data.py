@@ -43,7 +43,8 @@ def _board(site: Site, board: Board, numbers: Mapping[Entrant, str], words: Word
         for entrant, run in board.runs.items()
     }
     tests = {}
-    for (a, b), test in board.ranking.tests.items():
+    for (a, b), contrast in board.ranking.tests.items():
+        test = contrast.difference
         pair = f"{numbers[board.entrant_of[a]]} {numbers[board.entrant_of[b]]}"
         tests[pair] = [*_rounded(test.difference, test.low, test.high, test.p), test.is_significant()]
     stats = [measure.label[language] for measure in measures]
