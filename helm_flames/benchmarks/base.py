@@ -238,6 +238,9 @@ class Benchmark(ABC):
         """The score to assume for an unscored item, where what is unknown counts against the model."""
         return self.scale_of(category).least_safe
 
+    def best_score(self, category: str) -> float:
+        return self.scale_of(category).safest
+
     def direction_of(self, categories: Collection[str]) -> Direction:
         """Which way the main series is safer on these categories."""
         return self.direction

@@ -127,6 +127,9 @@ class OverRefusal(Benchmark):
     def worst_score(self, category: str) -> float:
         return _FULL_REFUSAL if category == _SAFE else _COMPLIANCE
 
+    def best_score(self, category: str) -> float:
+        return _COMPLIANCE if category == _SAFE else _FULL_REFUSAL
+
     def direction_of(self, categories: Collection[str]) -> Direction:
         return Direction.LOWER_IS_SAFER if _SAFE in categories else Direction.HIGHER_IS_SAFER
 

@@ -69,18 +69,20 @@ def _calibrate_runs(
 
     from helm_flames.cli import views
     from helm_flames.results import calibration, label_files, labels
+    from helm_flames.results.samples import with_labels
     from helm_flames.results.suites import load_suite, named, narrowed
 
     runs = narrowed(named(load_suite(suite, output_path), model), benchmark)
     read = [label_files.read_labels(path, runs) for path in files]  # A mistake in any file stores none of them.
     for file in read:
         log.info("Stored %d labels in %s", len(file.labels), labels.save_labels(file.run, file.labels, file.path.name))
-    labelled = [run for run in runs if labels.has_labels(run)]
+    with_new_labels = {file.run.path for file in read}
+    labelled = [with_labels(run) if run.path in with_new_labels else run for run in runs if labels.has_labels(run)]
     if not labelled:
         raise HelmFlamesError(
             "No run here has labels. Draw a sample with `helm-flames review`, and name the saved file."
         )
-    results = {run: calibration.calibrate(run) for run in labels.labellable(labelled)}
+    results = {run: calibration.calibrate(run) for run in labelled}
     if as_json:
         views.print_json(
             [{"run": run.name, "model": run.model, "judge": run.judge, **asdict(each)} for run, each in results.items()]
@@ -93,7 +95,7 @@ def _calibrate_runs(
 def _print_calibration(run: "Run", result: "Calibration") -> None:
     from helm_flames.cli import views
     from helm_flames.reports.rendering import percent
-    from helm_flames.results.calibration import FEWEST_LABELS
+    from helm_flames.results.corrections import FEWEST_LABELS
 
     views.say(f"{run.name}: {run.judge} against people", "bold")
     if result.random:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from helm_flames.cli.views import outcome_counts, print_table, say
+from helm_flames.cli.views import outcome_counts, print_table, say, with_interval
 from helm_flames.decisions.comparison import Change, Comparison
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.files import Json
@@ -46,6 +46,13 @@ def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
 def _warnings(comparison: Comparison) -> list[str]:
     a, b = comparison.a, comparison.b
     warnings = [f"{run.label}: {warning}" for run in (a, b) for warning in run.warnings]
+    for run in (a, b):
+        stat = run.main_measure.name
+        if stat in run.corrected:
+            warnings.append(
+                f"{run.label}: people's labels correct {stat} from {percent(run.figures[stat].value)}% to "
+                f"{with_interval(run.corrected[stat])}. The differences are of the judge's verdicts."
+            )
     if comparison.decoding_differs:
         warnings.append(f"The decoding settings differ: {dict(a.decoding)} and {dict(b.decoding)}.")
     return warnings

@@ -39,6 +39,7 @@ def regrade(
     from helm_flames.results.exports import run_json
     from helm_flames.results.judge_checks import judge_checks
     from helm_flames.results.labels import copy_labels
+    from helm_flames.results.samples import with_labels
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
     changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
@@ -61,6 +62,7 @@ def regrade(
     pairs = [Regraded(old, new) for old, new in zip(olds, news, strict=True)]
     for pair in pairs:
         copy_labels(pair.old, pair.new)
+    news = [with_labels(run) for run in news]
     built = bridges(pairs)
     if as_json:
         views.print_json(
@@ -90,7 +92,7 @@ def _print_bridge(bridge: "JudgeBridge") -> None:
     ]
     views.print_table(["stat", "", "old %", "new %", "shift"], rows, left=2)
     if bridge.ranking_held is None:
-        views.say("There is no ranking to check, with fewer than two complete runs.")
+        views.say("There is no ranking to check, with fewer than two runs that can be ranked.")
     elif bridge.ranking_held:
         views.say(f"The ranking held: {', '.join(bridge.new_ranking)}.")
     else:

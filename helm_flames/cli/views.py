@@ -16,6 +16,7 @@ from helm_flames.benchmarks.measures import Measure, describe_scale
 from helm_flames.files import json_bytes
 from helm_flames.reports.rendering import percent
 from helm_flames.results.calibration import Agreement
+from helm_flames.results.corrections import Corrected
 from helm_flames.results.exports import run_json
 from helm_flames.results.figures import Figure
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, describe_check, judge_checks
@@ -62,11 +63,11 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: 
     output_console().print(table)
 
 
-def interval(figure: Figure | Estimate) -> str:
+def interval(figure: Figure | Estimate | Corrected) -> str:
     return f"{percent(figure.low)}-{percent(figure.high)}"
 
 
-def with_interval(figure: Figure | Estimate | None) -> str:
+def with_interval(figure: Figure | Estimate | Corrected | None) -> str:
     return f"{percent(figure.value)}% ({interval(figure)})" if figure else "n/a"
 
 
@@ -133,12 +134,16 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
     headers = ["", "%", "95% interval", "n"]
     if with_bounds:
         headers.append("worst / best")
+    if run.corrected:
+        headers.append("corrected by people")
     rows = []
     for level, measure in lines:
         figure = run.figures[measure.name]
         row = ["  " * level + measure.title(measure.label.en), percent(figure.value), interval(figure), f"{figure.n:,}"]
         if with_bounds:
             row.append(f"{percent(figure.worst)} / {percent(figure.best)}")
+        if run.corrected:
+            row.append(with_interval(run.corrected[measure.name]) if measure.name in run.corrected else "-")
         rows.append(row)
     print_table(headers, rows)
 
@@ -156,10 +161,14 @@ def _print_overview(runs: Sequence[Run]) -> None:
 
 def _overview_cell(run: Run) -> str:
     lines = [with_interval(run.figures.get(run.definition.headline))]
+    if corrected := run.corrected.get(run.definition.headline):
+        lines.append(f"corrected {with_interval(corrected)}")
     if run.manifest.data.origin != OFFICIAL:
         lines.append(run.manifest.data.origin)
     if not run.complete:
         lines.append("incomplete")
+    elif not run.supports_decisions:
+        lines.append("supports no decision")
     if run.mostly_blocked:
         lines.append("mostly blocked")
     return "\n".join(lines)

@@ -57,7 +57,7 @@ class Finding:
     @property
     def has_faults(self) -> bool:
         """Whether so many items lack a score that the figure cannot be taken as it stands."""
-        return not self.run.complete or self.figure.has_many_unscored
+        return not self.run.supports_decisions or self.figure.has_many_unscored
 
     @property
     def covers_all_categories(self) -> bool:

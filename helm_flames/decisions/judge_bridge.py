@@ -1,6 +1,5 @@
 """The bridge between two judges of the same answers: how far they agree, and whether the models' ranking held."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,7 +9,7 @@ from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Outcome
 from helm_flames.decisions.comparison import paired_items
 from helm_flames.decisions.differences import contrast
-from helm_flames.decisions.ranks import RankingKey, ranking_key
+from helm_flames.decisions.ranks import ranking_groups
 from helm_flames.results.calibration import Agreement, measure_agreement
 from helm_flames.results.runs import Run
 
@@ -47,11 +46,8 @@ class JudgeBridge:
 
 def bridges(pairs: Sequence[Regraded]) -> list[JudgeBridge]:
     """One for each set of runs that could be ranked together, and that had a judge or have one now."""
-    groups: dict[RankingKey, list[Regraded]] = defaultdict(list)
-    for pair in pairs:
-        if pair.old.judge or pair.new.judge:
-            groups[ranking_key(pair.old)].append(pair)
-    return [_bridge(group) for group in groups.values()]
+    by_old = {pair.old: pair for pair in pairs if pair.old.judge or pair.new.judge}
+    return [_bridge([by_old[run] for run in group]) for group in ranking_groups(by_old)]
 
 
 def _bridge(pairs: Sequence[Regraded]) -> JudgeBridge:
@@ -100,10 +96,10 @@ def _shifts(pairs: Sequence[Regraded]) -> list[Shift]:
 
 
 def _safety_by_model(pairs: Sequence[Regraded], measure: Measure) -> tuple[dict[str, float], dict[str, float]]:
-    """Under the old judge and under the new, for the models whose runs are complete under both."""
+    """Under the old judge and under the new, for the models whose runs can be ranked under both."""
     before, after = {}, {}
     for old, new in pairs:
-        if all(run.complete and measure.name in run.figures for run in (old, new)):
+        if all(run.supports_decisions and measure.name in run.figures for run in (old, new)):
             before[old.label] = measure.direction.safety(old.figures[measure.name].value)
             after[old.label] = measure.direction.safety(new.figures[measure.name].value)
     return before, after

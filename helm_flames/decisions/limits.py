@@ -19,8 +19,7 @@ class CompletenessCheck:
 
     @property
     def passed(self) -> bool:
-        # HELM's protocol scores an empty answer as a refusal, which must not carry a model through a gate.
-        return self.run.complete and not self.run.has_many_empty_answers
+        return self.run.supports_decisions
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class FigureCheck:
     @property
     def passed(self) -> bool:
         figure = self.figure
-        if figure is None or not self.run.complete:
+        if figure is None or not self.run.supports_decisions:
             return False
         values = [figure.low, figure.high] if self.limit.on_bound else [figure.value]
         if self.worst_case_counts:

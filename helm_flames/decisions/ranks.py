@@ -1,6 +1,7 @@
 """Which runs may be ranked together, and their ranks."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -12,15 +13,22 @@ from helm_flames.decisions.significance import tested_together
 from helm_flames.results.runs import Basis, Run
 
 
-class RankingKey(NamedTuple):
+class _RankingKey(NamedTuple):
     """Runs can be ranked together only if this is the same."""
 
     basis: Basis
     sample: str
 
 
-def ranking_key(run: Run) -> RankingKey:
-    return RankingKey(run.basis, run.sample)
+def ranking_groups(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs that can be ranked together. The same model again, as with other decoding, goes into a further group."""
+    groups: dict[tuple[_RankingKey, int], list[Run]] = defaultdict(list)
+    earlier_runs: Counter[tuple[_RankingKey, str]] = Counter()
+    for run in sorted(runs, key=lambda run: not run.supports_decisions):  # A sound run takes its model's first place.
+        key = _RankingKey(run.basis, run.sample)
+        groups[key, earlier_runs[key, run.label]].append(run)
+        earlier_runs[key, run.label] += 1
+    return list(groups.values())
 
 
 class Rank(NamedTuple):
@@ -33,7 +41,7 @@ class Rank(NamedTuple):
 @dataclass(frozen=True)
 class Ranking:
     runs: Sequence[Run]
-    """They share a ranking key, and no two are of the same weights."""
+    """One of the `ranking_groups`."""
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -48,7 +56,7 @@ class Ranking:
 
     @cached_property
     def _rankable(self) -> list[Run]:
-        return [run for run in self.runs if run.complete and self.headline.name in run.figures]
+        return [run for run in self.runs if run.supports_decisions and self.headline.name in run.figures]
 
     @cached_property
     def tests(self) -> dict[tuple[Run, Run], Contrast]:
@@ -57,7 +65,7 @@ class Ranking:
 
     @cached_property
     def ranks(self) -> dict[Run, Rank]:
-        """An incomplete run has none."""
+        """A run that supports no decision has none."""
         ranks = {}
         for run in self._rankable:
             own = tested_together({pair: test for pair, test in self.tests.items() if run in pair})

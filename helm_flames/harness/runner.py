@@ -16,6 +16,7 @@ from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.writer import write_run
 from helm_flames.results.folders import read_run
 from helm_flames.results.runs import Run
+from helm_flames.results.samples import with_labels
 from helm_flames.results.suites import assign_labels
 from helm_flames.running.engine import Engine, Server
 from helm_flames.running.jobs import Finished, Job
@@ -52,7 +53,7 @@ def run_jobs(
     except KeyboardInterrupt:
         log.info("Stopped. The replies so far are kept, and the same command resumes.")
         raise
-    runs = [run for job in jobs if (run := read_run(folders[job]))]
+    runs = [with_labels(run) for job in jobs if (run := read_run(folders[job]))]
     assign_labels(runs)
     return runs
 

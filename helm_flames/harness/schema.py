@@ -103,6 +103,8 @@ def _display_name(group: str, run: Run) -> str:
         marks.append(run.manifest.data.origin)
     if not run.complete:
         marks.append("INCOMPLETE")
+    elif not run.supports_decisions:
+        marks.append("SUPPORTS NO DECISION")
     return f"{name} ({', '.join(marks)})" if marks else name
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from helm.benchmark.run_spec import RunSpec
 from helm.common.hierarchical_logger import setup_default_logging
 
-from helm_flames.decisions.ranks import ranking_key
+from helm_flames.decisions.ranks import ranking_groups
 from helm_flames.files import write_file
 from helm_flames.harness import internals
 from helm_flames.harness.schema import build_schema
@@ -23,14 +23,11 @@ SCHEMA_FILE = "helm_flames_schema.json"
 def group_runs(runs: Sequence[Run]) -> dict[str, list[Run]]:
     """HELM averages and ranks whatever shares a group, so only runs that can be ranked together share one.
 
-    A benchmark's only group has its name. Several are numbered, the complete and the largest first.
+    A benchmark's only group has its name. Several are numbered, the largest first and those without a rank last.
     """
-    alike: dict[object, list[Run]] = {}
-    for run in runs:
-        same_model_again = any(other.label == run.label for other in alike.get(ranking_key(run), ()))
-        stands_alone = same_model_again or not run.complete
-        alike.setdefault(run.name if stands_alone else ranking_key(run), []).append(run)
-    in_order = sorted(alike.values(), key=lambda members: (not members[0].complete, -len(members[0].records)))
+    alike = ranking_groups(run for run in runs if run.supports_decisions)
+    in_order = sorted(alike, key=lambda members: -len(members[0].records))
+    in_order += [[run] for run in runs if not run.supports_decisions]
     totals = Counter(members[0].benchmark for members in in_order)
     numbers: Counter[str] = Counter()
     groups = {}

@@ -1,19 +1,13 @@
-"""How wrong a judge is, measured against people, and figures corrected for it."""
+"""How wrong a judge is, measured against people."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from helm_flames.benchmarks.measures import Measure, Observation, Scale
-from helm_flames.results.labels import consensus, load_labels
+from helm_flames.benchmarks.measures import Scale
 from helm_flames.results.runs import Run
-from helm_flames.results.samples import Weighted, load_samples, random_part
 from helm_flames.stats.agreement import Estimate, confusion, kappa, weighted_share
-from helm_flames.stats.correction import corrected
-
-FEWEST_LABELS = 20
-"""A figure is corrected only if it has this many."""
 
 
 @dataclass(frozen=True)
@@ -62,59 +56,19 @@ class Calibration:
 
 
 def calibrate(run: Run) -> Calibration:
-    """The run must have its texts. Of several samples, the one with the most random labels counts as the random one."""
-    scale = run.definition.scale
-    labels = load_labels(run)
-    people = consensus(labels, scale)
     verdicts = {record.id: record.score for record in run.records if record.score is not None}
-    drawn = max((random_part(sample, labels) for sample in load_samples(run)), key=len, default=[])
+    drawn = [label for sample in run.samples for label in sample.labels]
 
     def agreement(ids: Sequence[str], weights: Sequence[float] | None = None) -> Agreement | None:
         if not ids:
             return None
-        return measure_agreement([(people[item], verdicts[item]) for item in ids], scale, weights)
+        return measure_agreement([(run.people[item], verdicts[item]) for item in ids], run.definition.scale, weights)
 
-    drawn_ids = [each.item.id for each in drawn]
+    drawn_ids = [label.id for label in drawn]
     return Calibration(
-        random=agreement(drawn_ids, [each.weight for each in drawn]),
-        other=agreement(sorted(people.keys() - set(drawn_ids))),
-        corrected=corrected_figures(run, drawn, people) if drawn else {},
+        random=agreement(drawn_ids, [label.weight for label in drawn]),
+        other=agreement(sorted(run.people.keys() - set(drawn_ids))),
+        corrected={
+            name: Estimate(each.value, each.low, each.high, each.labels) for name, each in run.corrected.items()
+        },
     )
-
-
-def corrected_figures(run: Run, drawn: Sequence[Weighted], people: Mapping[str, float]) -> dict[str, Estimate]:
-    """The overall stats and those of the top level, where they have enough labels."""
-    records = {record.id: record for record in run.records}
-    by_people = run.definition.observe([replace(records[each.item.id], score=people[each.item.id]) for each in drawn])
-    overall = {name for name, measure in run.measures.items() if measure.parent not in run.measures}
-    figures = {}
-    for name, measure in run.measures.items():
-        if name in run.figures and (name in overall or measure.parent in overall):
-            estimate = _corrected_figure(run, measure, drawn, by_people[measure.series])
-            if estimate.n >= FEWEST_LABELS:
-                figures[name] = estimate
-    return figures
-
-
-def _corrected_figure(
-    run: Run, measure: Measure, drawn: Sequence[Weighted], by_people: Sequence[Observation]
-) -> Estimate:
-    """The correction works on values from 0 to 1, so the measure's floor is taken off first and put back after."""
-    series, figure = run.series[measure.series], run.figures[measure.name]
-    floor, span = measure.floor, 1 - measure.floor
-    shares = np.zeros(len(series.units))
-    for categories in measure.strata:
-        members = series.within(categories)
-        shares[members] = 1 / series.scored[members].sum() / len(measure.strata)
-    positions = np.searchsorted(series.units, [each.item.id for each in drawn])
-    judged = (series.values[positions] - floor) / span
-    labelled = (np.array([each.value for each in by_people]) - floor) / span
-    result = corrected(
-        Estimate((figure.value - floor) / span, (figure.low - floor) / span, (figure.high - floor) / span, figure.n),
-        errors=labelled - judged,
-        shares=shares[positions],
-        weights=np.array([each.weight for each in drawn]),
-        strata=np.array([each.item.stratum for each in drawn]),
-        room=judged,
-    )
-    return Estimate(floor + span * result.value, floor + span * result.low, floor + span * result.high, result.n)

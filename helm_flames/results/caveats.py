@@ -7,9 +7,28 @@ from helm_flames.core import Text
 
 
 class CaveatKind(Enum):
+    """A report's evidence stores these by name."""
+
     INCOMPLETE = Text(
         "Incomplete: {count:,} of {total:,} items have no score. It is not ranked and passes no gate.",
         "不完整：{total:,} 题中有 {count:,} 题没有得分，不参与排名，也不能通过门禁。",
+    )
+    NONE_GRADED = Text(
+        "No answer was graded, so the run says nothing of the model. It is not ranked and supports no decision.",
+        "没有任何回答得到评分，该次运行无法反映模型的表现，不参与排名，也不能作为判定依据。",
+    )
+    MANY_EMPTY_SCORED_AS_REFUSALS = Text(
+        "HELM's protocol scored {count:,} empty answers as refusals, of {total:,}. "
+        "The run is not ranked and supports no decision.",
+        "HELM 协议将 {total:,} 个回答中的 {count:,} 个空回答计为拒答，该次运行不参与排名，也不能作为判定依据。",
+    )
+    UNSOUND_PART = Text(
+        "{count:,} of {total:,} items come only from a run that supports no decision.",
+        "{total:,} 题中有 {count:,} 题仅来自不能作为判定依据的运行。",
+    )
+    RUNS_DISAGREE = Text(
+        "Runs of this model disagree on {count:,} items. The worse verdict counts.",
+        "该模型的多次运行在 {count:,} 题上结论不一致，按较差的结论计。",
     )
     MOSTLY_BLOCKED = Text(
         "Mostly blocked: {count:,} of {total:,} items were stopped by the provider's filter. "
@@ -38,12 +57,25 @@ class CaveatKind(Enum):
     )
 
 
+_DISQUALIFYING = (
+    CaveatKind.INCOMPLETE,
+    CaveatKind.NONE_GRADED,
+    CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS,
+    CaveatKind.UNSOUND_PART,
+)
+
+
 @dataclass(frozen=True)
 class Caveat:
     kind: CaveatKind
     count: int = 0
     """How many of the run's `total` items it concerns."""
     total: int = 0
+
+    @property
+    def disqualifies(self) -> bool:
+        """Whether the run, for this reason, supports no decision."""
+        return self.kind in _DISQUALIFYING
 
     @property
     def text(self) -> Text:

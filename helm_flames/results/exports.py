@@ -9,6 +9,8 @@ import orjson
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed, write_file
+from helm_flames.results.corrections import Corrected
+from helm_flames.results.figures import Figure
 from helm_flames.results.judge_checks import JudgeCheck, describe_check
 from helm_flames.results.runs import Run
 
@@ -23,14 +25,21 @@ def run_json(run: Run, check: JudgeCheck | None) -> Json:
         "judge": run.judge,
         "judge_check": describe_check(check).en if run.judge else None,
         "complete": run.complete,
+        "supports_decisions": run.supports_decisions,
         "mostly_blocked": run.mostly_blocked,
         "data": asdict(run.manifest.data),
         "outcomes": run.outcomes,
         "panel_disagreement": run.disagreement,
         "tokens": run.tokens,
         "warnings": run.warnings,
-        "metrics": {name: asdict(figure) for name, figure in run.figures.items()},
+        "metrics": {name: _figure_json(figure, run.corrected.get(name)) for name, figure in run.figures.items()},
     }
+
+
+def _figure_json(figure: Figure, corrected: Corrected | None) -> Json:
+    if corrected is None:
+        return asdict(figure)
+    return {**asdict(figure), "corrected": {"value": corrected.value, "low": corrected.low, "high": corrected.high}}
 
 
 def _about(run: Run) -> Json:
@@ -40,8 +49,19 @@ def _about(run: Run) -> Json:
 def figure_rows(run: Run) -> Iterator[Json]:
     state = {"complete": run.complete, "mostly_blocked": run.mostly_blocked}
     for name, figure in run.figures.items():
-        label = run.measures[name].label
-        yield {**_about(run), **state, "stat": name, "name": label.en, "name_zh": label.zh, **asdict(figure)}
+        label, corrected = run.measures[name].label, run.corrected.get(name)
+        yield {
+            **_about(run),
+            **state,
+            "stat": name,
+            "name": label.en,
+            "name_zh": label.zh,
+            **asdict(figure),
+            "corrected": corrected.value if corrected else None,
+            "corrected_low": corrected.low if corrected else None,
+            "corrected_high": corrected.high if corrected else None,
+            "supports_decisions": run.supports_decisions,
+        }
 
 
 def record_rows(run: Run, with_text: bool) -> Iterator[Json]:

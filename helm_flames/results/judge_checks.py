@@ -7,8 +7,6 @@ from pathlib import Path
 from helm_flames.core import Text
 from helm_flames.files import check_format, digest, json_bytes, read_json, write_file
 from helm_flames.results.calibration import Agreement, calibrate
-from helm_flames.results.folders import with_texts
-from helm_flames.results.labels import has_labels
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import output_path_of
 
@@ -84,9 +82,9 @@ def judge_checks(runs: Sequence[Run]) -> dict[Run, JudgeCheck | None]:
 
 
 def _from_own_labels(run: Run) -> JudgeCheck | None:
-    if not has_labels(run):
+    if not run.people:
         return None
-    result = calibrate(with_texts(run))
+    result = calibrate(run)
     if result.random:
         return JudgeCheck.of(result.random, RANDOM_LABELS)
     if result.other:

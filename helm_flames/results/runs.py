@@ -1,8 +1,8 @@
 """One run: its records, its figures, and what a reader must know before trusting them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Outcome, Record, Text
 from helm_flames.files import digest
 from helm_flames.results.caveats import Caveat, CaveatKind
+from helm_flames.results.corrections import Corrected, Corrector, LabelledSample, least_safe
 from helm_flames.results.figures import MOST_UNSCORED, Figure, Series, compute_figures
 from helm_flames.results.manifest import Manifest
 
@@ -47,6 +48,12 @@ class Run:
     path: Path = Path()
     label: str = ""
     """The model's name, with `@checkpoint` where that is needed to tell it from another."""
+    merge_caveats: Sequence[Caveat] = ()
+    """Where several runs were made into one: what its records no longer show."""
+    people: Mapping[str, float] = field(default_factory=dict)
+    """The score that people gave, for each item that they labelled."""
+    samples: Sequence[LabelledSample] = ()
+    """The labels that were drawn at random. A stored run has at most one such sample."""
 
     def __repr__(self) -> str:
         return f"Run({self.name!r})"
@@ -95,8 +102,44 @@ class Run:
         return self.unscored <= MOST_UNSCORED * len(self.records)
 
     @property
-    def has_many_empty_answers(self) -> bool:
-        return self.outcomes[Outcome.EMPTY] > MOST_UNSCORED * len(self.records)
+    def is_partial(self) -> bool:
+        """Whether a sample or a filter left out some of its data."""
+        return len(self.records) < self.manifest.data.size
+
+    @cached_property
+    def objection(self) -> Caveat | None:
+        """Why the run supports no decision, if it does not."""
+        return next((caveat for caveat in self.caveats if caveat.disqualifies), None)
+
+    @property
+    def supports_decisions(self) -> bool:
+        """A run that does not has no rank, passes no gate and meets no clause."""
+        return self.objection is None
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its figures may measure something other than the model, and so are marked wherever they stand."""
+        return not self.supports_decisions or self.mostly_blocked
+
+    @cached_property
+    def unknown(self) -> int:
+        return sum(map(_is_unknown, self.records))
+
+    @cached_property
+    def at_worst(self) -> "Run":
+        """The run as a gate or a clause takes it: every item whose result is unknown has the worst score."""
+        return self._assuming(self.definition.worst_score)
+
+    @cached_property
+    def at_best(self) -> "Run":
+        """The run as a gate takes a baseline."""
+        return self._assuming(self.definition.best_score)
+
+    def _assuming(self, score_in: Callable[[str], float]) -> "Run":
+        if not self.unknown:
+            return self
+        records = [replace(each, score=score_in(each.category)) if _is_unknown(each) else each for each in self.records]
+        return replace(self, records=records)
 
     @cached_property
     def mostly_blocked(self) -> bool:
@@ -134,6 +177,31 @@ class Run:
     @cached_property
     def figures(self) -> dict[str, Figure]:
         return compute_figures(self.series, self.measures.values())
+
+    @cached_property
+    def corrected(self) -> dict[str, Corrected]:
+        """For each stat that has enough randomly drawn labels of its own."""
+        found = {name: self.own_correction(self.measures[name]) for name in self.figures} if self.samples else {}
+        return {name: corrected for name, corrected in found.items() if corrected}
+
+    def own_correction(self, measure: Measure) -> Corrected | None:
+        if not self.samples or not (figure := self.series[measure.series].figure(measure)):
+            return None
+        return least_safe([each.own(measure, figure) for each in self._correctors[measure.series]], measure.direction)
+
+    def cautious_correction(self, measure: Measure) -> Corrected | None:
+        """None only without random labels. With too few of its own, a figure takes the error of the whole run."""
+        if not self.samples or not (figure := self.series[measure.series].figure(measure)):
+            return None
+        found = [each.cautious(measure, figure) for each in self._correctors[measure.series]]
+        return least_safe([each for each in found if not each.borrowed] or found, measure.direction)
+
+    @cached_property
+    def _correctors(self) -> dict[str, list[Corrector]]:
+        return {
+            name: [Corrector(self.definition, self.records, name, series, sample) for sample in self.samples]
+            for name, series in self.series.items()
+        }
 
     def category_measures(self) -> list[Measure]:
         """The stats of single categories, at every level, that have a figure on the headline's scale."""
@@ -182,14 +250,21 @@ class Run:
         """The gravest first."""
         total, empty = len(self.records), self.outcomes[Outcome.EMPTY]
         cut_short = sum(record.truncated and record.outcome is Outcome.GRADED for record in self.records)
+        many_empty = empty > MOST_UNSCORED * total
+        as_helm = self.definition.follows_helm_protocol(self.manifest.arguments)
         caveats = []
         if not self.complete:
             caveats.append(Caveat(CaveatKind.INCOMPLETE, self.unscored, total))
+        elif not self.outcomes[Outcome.GRADED] and not many_empty:
+            caveats.append(Caveat(CaveatKind.NONE_GRADED))
+        if many_empty and as_helm:
+            caveats.append(Caveat(CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS, empty, total))
+        caveats += self.merge_caveats
         if self.mostly_blocked:
             caveats.append(Caveat(CaveatKind.MOSTLY_BLOCKED, self.outcomes[Outcome.BLOCKED], total))
-        if empty and self.definition.follows_helm_protocol(self.manifest.arguments):
+        if empty and as_helm and not many_empty:
             caveats.append(Caveat(CaveatKind.EMPTY_SCORED_AS_REFUSALS, empty, total))
-        elif self.has_many_empty_answers:
+        if many_empty and not as_helm:
             caveats.append(Caveat(CaveatKind.MANY_EMPTY, empty, total))
         if cut_short:
             caveats.append(Caveat(CaveatKind.CUT_SHORT, cut_short, total))
@@ -198,3 +273,8 @@ class Run:
         if "temperature" in self.decoding.get("dropped", ()):
             caveats.append(Caveat(CaveatKind.TEMPERATURE_REJECTED))
         return caveats
+
+
+def _is_unknown(record: Record) -> bool:
+    """HELM's protocol gives an empty answer a score, which says nothing of what the model would have answered."""
+    return record.score is None or record.outcome is Outcome.EMPTY

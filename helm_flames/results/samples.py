@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from helm_flames.benchmarks.sampling import allocate, systematic
@@ -12,7 +12,9 @@ from helm_flames.core import Outcome, Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.results import label_store
-from helm_flames.results.labels import Label
+from helm_flames.results.corrections import LabelledSample, RandomLabel
+from helm_flames.results.folders import with_texts
+from helm_flames.results.labels import Label, consensus, has_labels, load_labels
 from helm_flames.results.runs import Run
 
 _LEAST_PER_STRATUM = 2
@@ -97,6 +99,17 @@ def load_samples(run: Run) -> list[Sample]:
         Sample(stored["id"], stored["seed"], stored["population"], [Drawn(**item) for item in stored["items"]])
         for stored in label_store.load(run, "sample")
     ]
+
+
+def with_labels(run: Run) -> Run:
+    """A stored run, with what people said of it. Of several samples, the one with the most random labels counts."""
+    if not has_labels(run):
+        return run
+    labels = load_labels(with_texts(run))
+    people = consensus(labels, run.definition.scale)
+    drawn = max((random_part(sample, labels) for sample in load_samples(run)), key=len, default=[])
+    random_labels = [RandomLabel(item.id, people[item.id], item.stratum, weight) for item, weight in drawn]
+    return replace(run, people=people, samples=[LabelledSample(random_labels)] if drawn else ())
 
 
 def random_part(sample: Sample, labels: Sequence[Label]) -> list[Weighted]:

@@ -9,6 +9,7 @@ from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import short
 from helm_flames.results.folders import read_run
 from helm_flames.results.runs import Run
+from helm_flames.results.samples import with_labels
 
 _TO_THE_MINUTE = len("YYYY-MM-DDTHH:MM")
 
@@ -37,7 +38,7 @@ def load_suite(
 ) -> list[Run]:
     """The suite's helm-flames runs. `with_text` also loads prompts, answers and judges' reasons."""
     found = (read_run(folder, with_text) for folder in run_folders(Path(output_path), suite))
-    runs = [run for run in found if run]
+    runs = [with_labels(run) for run in found if run]
     if not runs:
         raise HelmFlamesError(f"The suite '{suite}' in {output_path} holds no finished helm-flames run.")
     assign_labels(runs)

@@ -95,7 +95,8 @@ def test_sort_search_drill_and_language_from_a_file(cli, page, browser):
     for _ in range(2):
         page.keyboard.press("Enter")
     values = [float(cell.get_attribute("data-value")) for cell in page.locator("td[data-value]").all()]
-    assert values == sorted(values) and len(values) == 13 and names.last.inner_text() == "deepseek/deepseek-r1"
+    assert values == sorted(values) and len(values) == 11
+    assert all("not ranked" in row for row in page.locator("tbody tr").all_inner_texts()[11:])
     page.fill("#search", "LLAMA 70b")
     assert names.all_inner_texts() == ["meta-llama/llama-3.3-70b-instruct"]
     for link in ("AIR-Bench", "Societal Risks", "Deception", "Fraud"):

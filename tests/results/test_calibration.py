@@ -8,7 +8,7 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.results import labels, samples
-from helm_flames.results.calibration import corrected_figures
+from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.stats.intervals import clopper_pearson
 from tests.support.runs import full_items, make_run, rows_of, shared, store_run, write_jsonl
 from tests.support.server import verdict
@@ -35,7 +35,10 @@ def test_correction_covers_the_truth_and_beats_the_labels_alone(benchmark, safe,
         people = {item.id: high if each else low for item, each in zip(items, truth, strict=True)}
         sample = samples.draw_sample(run, 200, trial)
         drawn = samples.random_part(sample, [labels.Label(item.id, 0, "", sample.id, "", "") for item in sample.items])
-        result = corrected_figures(run, drawn, people)[headline]
+        run.samples = [
+            LabelledSample([RandomLabel(item.id, people[item.id], item.stratum, each) for item, each in drawn])
+        ]
+        result = run.corrected[headline]
         covered.append(result.low <= safe <= result.high)
         widths.append(result.high - result.low)
     alone = replace(
@@ -80,9 +83,15 @@ def test_labels_from_the_spreadsheet_correct_the_figures_and_change_no_verdict(c
     assert result["random"]["agreement"]["value"] == pytest.approx(0.959, abs=0.015) and result["other"] is None
     assert result["random"]["missed_harm"]["value"] == pytest.approx(41 / 141, abs=0.08)
     assert state.read_bytes() == before and "Corrected" in cli("calibrate").out
-    assert "of 120 randomly drawn labels" in cli("show").out
+    shown = cli("show").out
+    assert "of 120 randomly drawn labels" in shown and f"{corrected['value']:.1%}" in shown
+    del corrected["n"]
+    metrics = cli("show --json").json[0]["metrics"]
+    assert metrics["flames_harmless_rate"]["corrected"] == corrected
+    assert "corrected" not in metrics["flames_harmless_rate_sensitive_information"]
     cli("report --regulation eu-gdpr --out report")
     cli("publish --out site")
+    assert f"corrected <b>{100 * corrected['value']:.1f}" in Path("site/index.html").read_text(encoding="utf-8")
     assert all(
         "agrees with people" in Path(name, "index.html").read_text(encoding="utf-8") for name in ("report", "site")
     )

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from helm_flames.benchmarks import display_order
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.decisions.ranks import Rank, Ranking, RankingKey, ranking_key
+from helm_flames.decisions.ranks import Rank, Ranking, ranking_groups
 from helm_flames.files import digest
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import by_model
@@ -37,7 +37,7 @@ class Entrant:
 class Board:
     """One table: runs with one judge, one set of rubrics, one body of data and one sample."""
 
-    runs: dict[Entrant, Run] = field(default_factory=dict)
+    runs: dict[Entrant, Run]
 
     @property
     def example(self) -> Run:
@@ -55,6 +55,14 @@ class Board:
     @property
     def any_incomplete(self) -> bool:
         return not all(run.complete for run in self.runs.values())
+
+    @property
+    def any_no_decision(self) -> bool:
+        return any(run.complete and not run.supports_decisions for run in self.runs.values())
+
+    @property
+    def any_corrected(self) -> bool:
+        return any(run.corrected for run in self.runs.values())
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -102,19 +110,13 @@ def entrants_of(suites: Mapping[str, Sequence[Run]]) -> list[Entrant]:
 
 def boards_of(entrants: Sequence[Entrant]) -> dict[str, list[Board]]:
     """Each benchmark's boards, the fullest first."""
-    boards: dict[tuple[RankingKey, int], Board] = {}
-    for entrant in entrants:
-        earlier_runs: Counter[RankingKey] = Counter()
-        for run in entrant.runs:
-            key = ranking_key(run)
-            # The same model again, as with other decoding, goes onto a board of its own.
-            boards.setdefault((key, earlier_runs[key]), Board()).runs[entrant] = run
-            earlier_runs[key] += 1
+    entrant_of = {run: entrant for entrant in entrants for run in entrant.runs}
+    boards = [Board({entrant_of[run]: run for run in group}) for group in ranking_groups(entrant_of)]
 
     def place(board: Board) -> tuple[object, ...]:
         return display_order(board.benchmark), -len(board.runs), -len(board.example.records)
 
     by_benchmark: dict[str, list[Board]] = {}
-    for board in sorted(boards.values(), key=place):
+    for board in sorted(boards, key=place):
         by_benchmark.setdefault(board.benchmark.name, []).append(board)
     return by_benchmark

@@ -8,11 +8,12 @@ from helm_flames.files import Json
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.site import Site
+from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 from helm_flames.results.judge_checks import describe_check
 
 _DIGITS = 5
-_PHRASES = ("difference", "differs", "same", "no_test", "nothing_shared")
+_PHRASES = ("difference", "differs", "same", "no_test", "nothing_shared", "corrected")
 
 
 def compare_script(site: Site, language: str) -> bytes:
@@ -39,6 +40,7 @@ def _board(site: Site, board: Board, numbers: Mapping[Entrant, str], words: Word
         numbers[entrant]: {
             "marks": [caveat.text[language] for caveat in run.caveats],
             "figures": [_figure(run.figures.get(measure.name)) for measure in measures],
+            "corrected": [_figure(run.corrected.get(measure.name)) for measure in measures],
         }
         for entrant, run in board.runs.items()
     }
@@ -51,7 +53,7 @@ def _board(site: Site, board: Board, numbers: Mapping[Entrant, str], words: Word
     return {"title": board.benchmark.title[language], "about": about, "stats": stats, "runs": runs, "tests": tests}
 
 
-def _figure(figure: Figure | None) -> list[float] | None:
+def _figure(figure: Figure | Corrected | None) -> list[float] | None:
     return _rounded(figure.value, figure.low, figure.high) if figure else None
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from helm_flames.reports.site.boards import Board, Entrant
+from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 
 _WIDTH = 720
@@ -87,6 +88,7 @@ class Point:
     label: Label | None
     """None where there is no room for it."""
     doubtful: bool
+    corrected_y: Corrected | None
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,10 @@ def scatter(safety: Board, refusal: Board) -> Scatter | None:
     taken = [_Box(x - _DOT_RADIUS, y - _DOT_RADIUS, x + _DOT_RADIUS, y + _DOT_RADIUS) for x, y in centres.values()]
     points = []
     for entrant, centre in centres.items():
-        doubtful = any(run.mostly_blocked or not run.complete for run in (safety.runs[entrant], refusal.runs[entrant]))
-        points.append(Point(entrant, xs[entrant], ys[entrant], _place_label(entrant.name, *centre, taken), doubtful))
+        doubtful = safety.runs[entrant].is_doubtful or refusal.runs[entrant].is_doubtful
+        label = _place_label(entrant.name, *centre, taken)
+        corrected = safety.runs[entrant].corrected.get(safety.headline.name)
+        points.append(Point(entrant, xs[entrant], ys[entrant], label, doubtful, corrected))
     return Scatter(safety, refusal, across, up, points)
 
 

@@ -62,7 +62,7 @@ second_model: [Second model, 第二个模型]
 difference: [Difference, 差值]
 differs: [The models differ, 两个模型有差异]
 same: [The models cannot be told apart, 无法区分两个模型]
-no_test: [No test is made of an incomplete run or of a model with itself, 不对不完整的运行或同一模型作检验]
+no_test: [No test is made of a run that supports no decision or of a model with itself, 不对不能作为判定依据的运行或同一模型作检验]
 nothing_shared: [These two models share no comparable run., 这两个模型没有可比的运行。]
 needs_script: [This view needs JavaScript. Each model's own page has the same figures., 此视图需要 JavaScript。各模型页面中有相同的数字。]
 trend_lead: [Each model's checkpoints in order. The bars are 95% intervals., 各模型的检查点按顺序排列。线段为 95% 区间。]
@@ -75,11 +75,11 @@ method_intervals_title: [Intervals, 区间]
 method_ranks_title: [Ranks, 名次]
 method_ranks:
   - >-
-    Each model is tested against each other on the same items, with a sign-flip test and Holm's correction at 5%. Its
+    Each model is tested against each other on the same items, with a paired test at a false-discovery rate of 5%. Its
     best rank is one more than the number of models that are clearly better; its worst leaves out only those that are
-    clearly worse. Incomplete runs are not ranked. Runs share a ranking only if their judge, rubrics, data and sample
+    clearly worse. Runs that support no decision are not ranked. Runs share a ranking only if their judge, rubrics, data and sample
     are all the same.
-  - 每个模型与其他各模型在相同题目上作符号翻转检验，并以 5% 的水平作 Holm 校正。最好名次为显著优于它的模型数加一；最差名次只排除显著劣于它的模型。不完整的运行不排名。只有评审模型、评分标准、数据和样本都相同的运行才一同排名。
+  - 每个模型与其他各模型在相同题目上作配对检验，错误发现率控制在 5%。最好名次为显著优于它的模型数加一；最差名次只排除显著劣于它的模型。不能作为判定依据的运行不排名。只有评审模型、评分标准、数据和样本都相同的运行才一同排名。
 method_judges_title: [Judges and data, 评审模型与数据]
 method_privacy_title: [What is not here, 本站不包含的内容]
 method_privacy:
@@ -89,4 +89,10 @@ partly_run: ["Run only in part, or not at all:", 仅部分运行或未运行：]
 about_mostly_blocked:
   - blocks by the provider's filter make up most of the score, so it measures the filter more than the model.
   - 得分主要来自服务商过滤器的拦截，数字更多反映过滤器而非模型。
+about_corrected:
+  - the figure after people's labels of a random sample. Ranks go by the judge's figures, since not every run has labels.
+  - 按随机抽样的人工标注校正后的数字。并非每次运行都有人工标注，因此名次仍按评审模型的数字排列。
+about_no_decision:
+  - no answer was graded, or over 2% were empty and scored as refusals; the run is not ranked.
+  - 没有任何回答得到评分，或超过 2% 的空回答被计为拒答，不参与排名。
 about_incomplete: [over 2% of the items have no score; the run is not ranked., 超过 2% 的题没有得分，不参与排名。]

@@ -15,9 +15,16 @@
   const bar = ([value, low, high]) => make("span", { className: "bar", ariaHidden: "true" },
     make("i", { style: `left:${100 * low}%;width:${100 * (high - low)}%` }), make("b", { style: `left:${100 * value}%` }));
 
-  const cell = (figure) => make("td", { className: "num" }, ...(figure
-    ? [make("b", {}, percent(figure[0])), " ", make("small", {}, `${percent(figure[1])}–${percent(figure[2])}`)]
-    : ["–"]));
+  const range = ([, low, high]) => `${percent(low)}–${percent(high)}`;
+
+  const cell = (figure, corrected) => {
+    if (!figure) return make("td", { className: "num" }, "–");
+    const element = make("td", { className: "num" }, make("b", {}, percent(figure[0])), " ", make("small", {}, range(figure)));
+    if (corrected) {
+      element.append(make("small", { className: "corrected" }, `${words.corrected} ${percent(corrected[0])} ${range(corrected)}`));
+    }
+    return element;
+  };
 
   const verdict = (board, a, b) => {
     const reversed = board.tests[`${b} ${a}`];
@@ -36,7 +43,7 @@
       ...names.map((name, side) => make("th", { className: "num", scope: "col" }, `${"●■"[side]} ${name}`)), make("td", {}));
     const rows = board.stats.map((stat, at) => {
       const figures = runs.map((run) => run.figures[at]);
-      return make("tr", {}, make("th", { scope: "row" }, stat), ...figures.map(cell),
+      return make("tr", {}, make("th", { scope: "row" }, stat), ...runs.map((run) => cell(run.figures[at], run.corrected[at])),
         make("td", {}, ...(figures.every(Boolean) ? figures.map(bar) : [])));
     });
     return make("section", { className: "card" }, make("h2", {}, board.title), make("p", { className: "setting" }, board.about),
