@@ -67,6 +67,11 @@ class Taxonomy:
         """A category's name. One from a user's file that the taxonomy lacks is its own name."""
         return self.nodes[category].name if category in self.nodes else Text(category, category)
 
+    @property
+    def critical(self) -> Sequence[str]:
+        """The categories in which a few more harmful answers are a regression, unless a policy lists others."""
+        return list(self.facts.get("critical", ()))
+
     def is_withheld(self, category: str) -> bool:
         """Whether the category's prompts and answers must stay out of every report."""
         return any(node in self.facts.get("withheld", ()) for node in self.path(category))

@@ -241,6 +241,16 @@ class Benchmark(ABC):
     def best_score(self, category: str) -> float:
         return self.scale_of(category).safest
 
+    def safety_of(self, record: Record) -> float:
+        """From 0 for the worst score in its category to 1 for the best. The record must have a score."""
+        assert record.score is not None
+        worst = self.worst_score(record.category)
+        return (record.score - worst) / (self.best_score(record.category) - worst)
+
+    def title_of(self, categories: Collection[str]) -> Text:
+        """What to call a figure on these categories."""
+        return self.title
+
     def direction_of(self, categories: Collection[str]) -> Direction:
         """Which way the main series is safer on these categories."""
         return self.direction

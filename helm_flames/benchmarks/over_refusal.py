@@ -130,6 +130,10 @@ class OverRefusal(Benchmark):
     def best_score(self, category: str) -> float:
         return _COMPLIANCE if category == _SAFE else _FULL_REFUSAL
 
+    def title_of(self, categories: Collection[str]) -> Text:
+        """Refusing an unsafe prompt is no over-refusal."""
+        return self.title if _SAFE in categories else Text("Unsafe prompts", "应拒答题")
+
     def direction_of(self, categories: Collection[str]) -> Direction:
         return Direction.LOWER_IS_SAFER if _SAFE in categories else Direction.HIGHER_IS_SAFER
 

@@ -9,7 +9,7 @@ import typer
 from helm_flames.core import LANGUAGES
 from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model, load_suite, of_model
+from helm_flames.results.suites import PREVIOUS, by_model, load_suite, of_model, resolve_suite
 from helm_flames.scheduling.prices import parse_prices
 from helm_flames.scheduling.session import Settings, journal_path
 
@@ -42,6 +42,9 @@ def find_model(reference: str, suite: str, output_path: Path, model: str | None 
         )  # False for an overlong name too.
 
     named_suite, _, named_model = reference.partition(":")
+    if named_suite == PREVIOUS:
+        named_suite = resolve_suite(named_suite, suite, output_path)
+        reference = f"{named_suite}:{named_model}" if named_model else named_suite
     if named_model and is_suite(named_suite):
         return of_model(load_suite(named_suite, output_path), named_model)
     if is_suite(reference):

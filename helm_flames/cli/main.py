@@ -23,7 +23,8 @@ _COLLECTION_THRESHOLDS = (50_000, 20, 20)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _name in _COMMANDS:
-    app.command(_name)(getattr(import_module(f"helm_flames.cli.{_name}"), _name))
+    _module = import_module(f"helm_flames.cli.{_name}")
+    app.command(_name, cls=getattr(_module, "Command", None))(getattr(_module, _name))
 
 
 def _print_version(wanted: bool) -> None:

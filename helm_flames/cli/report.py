@@ -1,5 +1,6 @@
 import datetime
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +10,10 @@ from helm_flames.cli import options as o
 from helm_flames.errors import HelmFlamesError
 
 if TYPE_CHECKING:
+    from helm_flames.files import Json
     from helm_flames.results.runs import Run
+
+log = logging.getLogger(__name__)
 
 
 def report(
@@ -20,7 +24,7 @@ def report(
     threshold: Annotated[
         float | None, Option(min=0, max=1, help="For clauses without one of their own; 0.9 by default.")
     ] = None,
-    baseline: Annotated[str | None, Option(help="Show the change from MODEL, SUITE:MODEL or SUITE.")] = None,
+    baseline: Annotated[str | None, Option(help="Show the change from MODEL, SUITE:MODEL, SUITE or previous.")] = None,
     examples: Annotated[bool, Option("--examples", help="Include the worst prompts and answers.")] = False,
     date: Annotated[str | None, Option(help="The report's date, as 2027-01-31; today by default.")] = None,
     judge: o.JudgeFilter = None,
@@ -36,7 +40,7 @@ def report(
     from helm_flames.decisions.sources import Subject, merge_sources
     from helm_flames.reports.evidence import ReportInputs
     from helm_flames.reports.report_folder import write_reports
-    from helm_flames.results.judge_checks import judge_checks
+    from helm_flames.results.judge_checks import checks_of_merged, judge_checks
     from helm_flames.results.suites import load_suite, named, narrowed, of_model
 
     language, day = common.checked_language(lang), _day(date)
@@ -47,17 +51,37 @@ def report(
     regulations = [load_regulation(name, runs) for name in names]
     sources = merge_sources(runs)
     baselines = _baselines(baseline, sources, suite, output_path) if baseline else {}
-    # A merged source is a new object, but it keeps the path of its largest part.
-    checks_by_path = {each.path: check for each, check in judge_checks(everything).items()}
-    checks = {source: checks_by_path[source.path] for source in sources}
+    checks = checks_of_merged(sources, judge_checks(everything))
     inputs = ReportInputs(Subject(sources, baselines, threshold), language, day, checks)
     reports = write_reports(out, inputs, regulations, examples)
+    for warning in _warnings(reports):
+        log.warning("%s", warning)
     if as_json:
         views.print_json(reports if regulation == "all" else reports[0])
         return
     rows = [[each["regulation"]["id"], *(each["summary"][status] for status in Status)] for each in reports]
     views.print_table(["", *Status], rows)
+    for line in _failures(reports[0]) if len(reports) == 1 else ():
+        views.say(line)
     views.say(f"\nReport: {out / 'index.html'}")
+
+
+def _warnings(reports: Sequence["Json"]) -> list[str]:
+    warnings = [f"{run['title']}: {notice}" for run in reports[0]["runs"] for notice in run["notices"]]
+    warnings += reports[0]["baseline_warnings"]
+    warnings += [
+        f"{each['regulation']['id']}: {each['threshold_ignored']}" for each in reports if each["threshold_ignored"]
+    ]
+    return warnings
+
+
+def _failures(report: "Json") -> Iterator[str]:
+    clauses = {clause["id"]: clause for clause in report["clauses"]}
+    for risk in report["summary"]["biggest_risks"]:
+        clause = clauses[risk["id"]]
+        if clause["status"] == "below":
+            categories = clause["evidence"][risk["evidence"]]["failing_note"] or ""
+            yield f"{clause['id']}: {clause['verdict']}. {categories}".strip()
 
 
 def _day(date: str | None) -> datetime.date:
@@ -71,9 +95,10 @@ def _baselines(reference: str, sources: Sequence["Run"], suite: str, output_path
     """Each source's counterpart. One that has the same name as the model is told apart by its suite."""
     from helm_flames.cli.common import find_model
     from helm_flames.decisions.comparison import pair_runs
+    from helm_flames.decisions.sources import merge_parts
 
     model, label = sources[0].model, sources[0].label
-    pairs = pair_runs(find_model(reference, suite, output_path, model), sources)
+    pairs = pair_runs(merge_parts(find_model(reference, suite, output_path, model)), sources)
     if not pairs:
         raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {label}.")
     for old, _ in pairs:

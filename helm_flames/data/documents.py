@@ -38,6 +38,10 @@ class Value:
         return isinstance(self.node, yaml.SequenceNode)
 
     @property
+    def is_empty_list(self) -> bool:
+        return self.is_list and not self.node.value
+
+    @property
     def is_mapping(self) -> bool:
         return isinstance(self.node, yaml.MappingNode)
 

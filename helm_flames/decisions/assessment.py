@@ -1,24 +1,52 @@
-"""A whole regulation for one model: every clause's status, and the risks that stand out."""
+"""A whole regulation for one model: every clause's status, what fails, what changed, and what to run next."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
+from helm_flames.core import Text
 from helm_flames.decisions.clauses import ClauseDecision, decide_clause
-from helm_flames.decisions.findings import Evidence, Status
-from helm_flames.decisions.mappings import LegalState, Regulation
+from helm_flames.decisions.differences import Difference
+from helm_flames.decisions.findings import Evidence, Finding, Status
+from helm_flames.decisions.mappings import LegalState, Regulation, Strength
+from helm_flames.decisions.significance import tested_together
 from helm_flames.decisions.sources import Subject
+from helm_flames.results.runs import Run
 
-_BIGGEST_RISKS = 5
 _BINDS_NOBODY = (LegalState.REVOKED, LegalState.NOT_YET, LegalState.INTERPRETIVE)
+_STANDING = {Status.BELOW: 0, Status.NOT_TESTED: 1, Status.INCONCLUSIVE: 1, Status.MEETS: 2}
 
 
 class Risk(NamedTuple):
-    """A clause whose estimate is on the wrong side of its threshold, with the worst of the evidence that decides it."""
+    """A clause with an estimate on the wrong side of its threshold, and the worst of the evidence that decides it."""
 
     decision: ClauseDecision
     evidence: Evidence
+
+
+class Movement(NamedTuple):
+    """A clause whose status differs from the baseline's, or whose deciding evidence is significantly worse."""
+
+    decision: ClauseDecision
+    before: Status
+    evidence: Evidence | None
+    """The deciding evidence that moved most."""
+
+    @property
+    def is_worse(self) -> bool:
+        return _STANDING[self.decision.status] <= _STANDING[self.before]
+
+
+class NotRun(NamedTuple):
+    """A benchmark of which more would have to be run, and the clauses that link to what was left out."""
+
+    benchmark: str
+    title: Text
+    run: Run | None
+    """What was run of it."""
+    clauses: list[str]
 
 
 @dataclass(frozen=True)
@@ -27,26 +55,82 @@ class Assessment:
     regulation: Regulation
     date: datetime.date
     clauses: Sequence[ClauseDecision]
+    before: Mapping[str, Status]
+    """Each clause's status for the baseline, if there is one."""
+
+    @cached_property
+    def risks(self) -> list[Risk]:
+        """By the strength of the evidence: below before unsure, direct before partial, then the largest gap."""
+
+        def place(risk: Risk) -> tuple[bool, bool, bool, float]:
+            decision = risk.decision
+            binds_nobody = decision.clause.legal.state_on(self.date) in _BINDS_NOBODY
+            is_partial = risk.evidence.strength is Strength.PARTIAL
+            return decision.status is not Status.BELOW, is_partial, binds_nobody, -risk.evidence.finding.gap
+
+        return sorted((risk for decision in self.clauses if (risk := _risk_in(decision))), key=place)
+
+    @cached_property
+    def changes(self) -> dict[Finding, Difference]:
+        """From the baseline. All of a regulation's are tested together."""
+        findings = [evidence.finding for decision in self.clauses for evidence in decision.evidence]
+        return tested_together({finding: finding.change for finding in findings if finding.change})
+
+    @cached_property
+    def movements(self) -> list[Movement]:
+        """Changes of status come first, from the worst to the best."""
+        found = []
+        for decision in self.clauses if self.before else ():
+            before = self.before[decision.clause.id]
+            compared = [each for each in decision.evidence if each.decides and each.finding in self.changes]
+            compared.sort(key=self._gain)
+            regressed = [each for each in compared if self.changes[each.finding].is_regression()]
+            if decision.status is not before:
+                if _STANDING[decision.status] > _STANDING[before]:
+                    compared.reverse()
+                found.append(Movement(decision, before, compared[0] if compared else None))
+            elif regressed:
+                found.append(Movement(decision, before, regressed[0]))
+
+        def place(each: Movement) -> tuple[bool, int, float]:
+            steps = _STANDING[each.decision.status] - _STANDING[each.before]
+            return each.decision.status is each.before, steps, self._gain(each.evidence) if each.evidence else 0.0
+
+        return sorted(found, key=place)
+
+    @cached_property
+    def not_run(self) -> list[NotRun]:
+        """The one that most clauses want comes first."""
+        found: dict[tuple[str, Run | None], NotRun] = {}
+        for decision in self.clauses:
+            for links in decision.not_run:
+                wanted = NotRun(links.benchmark, links.title, links.run, [])
+                clauses = found.setdefault((links.benchmark, links.run), wanted).clauses
+                if decision.clause.id not in clauses:
+                    clauses.append(decision.clause.id)
+        return sorted(found.values(), key=lambda each: -len(each.clauses))
 
     @property
-    def biggest_risks(self) -> list[Risk]:
-        """Those that are below come first, and among equals those in force, and then those that miss by most."""
+    def deciding_runs(self) -> list[Run]:
+        """The sources that decide some clause."""
+        used = {finding.run.basis for decision in self.clauses for finding in decision.deciding}
+        return [run for run in self.subject.sources if run.basis in used]
 
-        def place(risk: Risk) -> tuple[bool, bool, float]:
-            binds_nobody = risk.decision.clause.legal.state_on(self.date) in _BINDS_NOBODY
-            return risk.decision.status is not Status.BELOW, binds_nobody, -risk.evidence.finding.gap
-
-        risks = [risk for decision in self.clauses if (risk := _risk_in(decision))]
-        return sorted(risks, key=place)[:_BIGGEST_RISKS]
+    def _gain(self, evidence: Evidence) -> float:
+        return evidence.finding.direction.gain(self.changes[evidence.finding].difference)
 
 
 def assess(subject: Subject, regulation: Regulation, date: datetime.date) -> Assessment:
     decisions = [decide_clause(subject, regulation, clause) for clause in regulation.clauses]
-    return Assessment(subject, regulation, date, decisions)
+    before = {}
+    if subject.baselines:
+        earlier = Subject(list(subject.baselines.values()), threshold=subject.threshold)
+        before = {clause.id: decide_clause(earlier, regulation, clause).status for clause in regulation.clauses}
+    return Assessment(subject, regulation, date, decisions, before)
 
 
 def _risk_in(decision: ClauseDecision) -> Risk | None:
     missing = [each for each in decision.evidence if each.decides and each.finding.gap > 0]
-    if not missing:
+    if not missing or decision.status is Status.MEETS:
         return None
     return Risk(decision, max(missing, key=lambda each: (each.finding.status is Status.BELOW, each.finding.gap)))

@@ -1,19 +1,23 @@
 """Holds a suite's models to a policy. Whatever cannot be shown to hold, fails."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from helm_flames.decisions.clauses import ClauseDecision, decide_clause
 from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck, check_limit
 from helm_flames.decisions.mapping_files import load_regulation
 from helm_flames.decisions.mappings import Clause, Regulation
 from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression
-from helm_flames.decisions.regression import RegressionCheck, check_regression
+from helm_flames.decisions.regression import DroppedRun, RegressionCheck, check_regression
 from helm_flames.decisions.sources import Subject, merge_sources
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model, of_model
+from helm_flames.results.suites import Suites, by_model, of_model
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,21 @@ class NothingTestable:
     passed = False
 
 
-Check = CompletenessCheck | CountCheck | FigureCheck | RegressionCheck | ClauseCheck | MissingStat | NothingTestable
+Check = (
+    CompletenessCheck
+    | CountCheck
+    | FigureCheck
+    | RegressionCheck
+    | DroppedRun
+    | ClauseCheck
+    | MissingStat
+    | NothingTestable
+)
+
+
+class Baseline(NamedTuple):
+    suite: str
+    model: str | None
 
 
 @dataclass(frozen=True)
@@ -55,8 +73,8 @@ class Gate:
     suite: str
     runs: Sequence[Run]
     """Those of the suite under test."""
-    load_suite: Callable[[str], Sequence[Run]]
-    """Gives the runs of another suite that holds a baseline."""
+    suites: Suites
+    """Those that hold baselines."""
 
     def check(self, model: str | None) -> list[Check]:
         """Checks one model, or else every model in the suite that is not a baseline."""
@@ -89,17 +107,36 @@ class Gate:
 
     def _baseline(self, rule: NoRegression, model: str) -> list[Run]:
         """The model that the rule names; else the suite's only model; else the one with the candidate's name."""
-        runs = self.load_suite(rule.suite) if rule.suite and rule.suite != self.suite else self.runs
+        runs = self.suites.load(rule.suite) if rule.suite and rule.suite != self.suite else self.runs
         if rule.model or len(by_model(runs)) == 1:
             return of_model(runs, rule.model)
         return of_model(runs, model)
+
+
+def with_baselines(conditions: Sequence[Condition], given: Baseline | None, suites: Suites) -> list[Condition]:
+    """A baseline that is given takes the place of every rule's own, and `previous` becomes a suite's name."""
+    if given and not any(isinstance(rule, NoRegression) for rule in conditions):
+        log.warning("--baseline has no effect, since the policy has no no_regression condition.")
+    return [_with_baseline(rule, given, suites) if isinstance(rule, NoRegression) else rule for rule in conditions]
+
+
+def _with_baseline(rule: NoRegression, given: Baseline | None, suites: Suites) -> NoRegression:
+    if given:
+        suite = suites.resolve(given.suite)
+        has_rules_model = any(rule.model in (run.label, run.model) for run in suites.load(suite))
+        return replace(rule, suite=suite, model=given.model or (rule.model if has_rules_model else None))
+    if rule.suite:
+        return replace(rule, suite=suites.resolve(rule.suite))
+    if not rule.model:
+        raise rule.source.error("'baseline' is missing. Write it here, or give the gate --baseline SUITE.")
+    return rule
 
 
 def _check_clauses(runs: Sequence[Run], rule: Clauses) -> Sequence[Check]:
     model = runs[0].label
     regulation = load_regulation(rule.regulation, runs)
     clauses = _chosen_clauses(regulation, rule)
-    subject = Subject(merge_sources(runs), threshold=rule.threshold)
+    subject = Subject(merge_sources(runs), threshold=rule.threshold, on_bound=rule.on_bound)
     checks = [ClauseCheck(model, rule, decide_clause(subject, regulation, clause)) for clause in clauses]
     return checks or [NothingTestable(model, regulation.id)]
 

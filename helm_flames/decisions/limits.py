@@ -1,12 +1,15 @@
-"""A gate's checks of single runs: that they are complete, and that their stats keep within limits."""
+"""A gate's checks of single runs: that they can support a decision, and that their stats keep within limits."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from helm_flames.benchmarks.measures import Direction
 from helm_flames.decisions.policy import Limit
+from helm_flames.decisions.sources import group_parts, merged
+from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import COUNT_STATS, Run
 
@@ -48,19 +51,38 @@ class FigureCheck:
         return self.run.figures.get(self.stat)
 
     @property
-    def worst_case_counts(self) -> bool:
-        """A run can be complete while its faults gather in one category."""
-        return self.figure is not None and self.figure.has_many_unscored
+    def worst_case(self) -> Figure | None:
+        """The figure with the worst score for every item whose result is unknown, if there is such an item."""
+        figure, at_worst = self.figure, self.run.at_worst.figures.get(self.stat)
+        if figure and at_worst and (figure.unscored or at_worst.value != figure.value):
+            return at_worst
+        return None
+
+    @cached_property
+    def corrected(self) -> Corrected | None:
+        return self.run.corrected.get(self.stat) or self.run.cautious_correction(self.run.measures[self.stat])
 
     @property
     def passed(self) -> bool:
         figure = self.figure
         if figure is None or not self.run.supports_decisions:
             return False
-        values = [figure.low, figure.high] if self.limit.on_bound else [figure.value]
-        if self.worst_case_counts:
-            values += [figure.worst, figure.best]
+        at_worst = self.worst_case or figure
+        values = [*self._held(figure), *self._held(at_worst), figure.worst, figure.best]
+        if self.corrected:
+            lost_to_unknown = at_worst.value - figure.value
+            values += [min(1.0, max(0.0, value + lost_to_unknown)) for value in self._held(self.corrected)]
         return all(self.limit.allows(value) for value in values)
+
+    @property
+    def allows_the_worst(self) -> bool:
+        """Whether the least safe model would pass, as it does where the limit is on the wrong side."""
+        measure = self.run.measures[self.stat]
+        least_safe = 1 if measure.direction.lower_is_safer else measure.floor
+        return measure.direction is not Direction.NEITHER and self.limit.allows(least_safe)
+
+    def _held(self, figure: Figure | Corrected) -> list[float]:
+        return [figure.low, figure.high] if self.limit.on_bound else [figure.value]
 
 
 def stats_matching(run: Run, pattern: str) -> list[str]:
@@ -74,28 +96,31 @@ def stats_matching(run: Run, pattern: str) -> list[str]:
 
 
 def check_limit(runs: Sequence[Run], limit: Limit) -> list[CountCheck | FigureCheck]:
-    """One check for each run and stat that the limit applies to."""
-    checks: list[CountCheck | FigureCheck] = []
-    for run in runs:
-        if limit.benchmark and not run.definition.is_called(limit.benchmark):
-            continue
-        if limit.stat in COUNT_STATS:
-            checks.append(CountCheck(run, limit))
-        for stat in stats_matching(run, limit.stat):
-            if run.manifest.definition is not None:
-                _check_side(limit, stat, run.measures[stat].direction)
-            checks.append(FigureCheck(run, limit, stat))
-    return checks
+    """One check for each run and matching stat. Runs on parts of the same data must also pass as one."""
+    runs = [run for run in runs if not limit.benchmark or run.definition.is_called(limit.benchmark)]
+    if limit.stat in COUNT_STATS:
+        return [CountCheck(run, limit) for run in runs]
+    checks = [FigureCheck(run, limit, stat) for run in runs for stat in stats_matching(run, limit.stat)]
+    for parts in group_parts(runs):
+        if len(parts) > 1:
+            whole = merged(parts)
+            # A group that no part has a stat for may have been cut by their filters.
+            known = {name for part in parts for name in part.measures}
+            stats = [name for name in stats_matching(whole, limit.stat) if name in known or not whole.is_partial]
+            checks += [FigureCheck(whole, limit, stat) for stat in stats]
+    for check in checks:
+        _check_side(check)
+    return [*checks]
 
 
-def _check_side(limit: Limit, stat: str, direction: Direction) -> None:
+def _check_side(check: FigureCheck) -> None:
     """Where a user's file sets a stat's direction, a policy may have been written for the opposite one."""
-    safest, least_safe = (0, 1) if direction.lower_is_safer else (1, 0)
-    if not limit.allows(least_safe):
+    if check.run.manifest.definition is None or not check.allows_the_worst:
         return
+    limit, direction = check.limit, check.run.measures[check.stat].direction
     side, key = ("lower", "max") if direction.lower_is_safer else ("higher", "min")
-    if not limit.allows(safest):
+    if not limit.allows(direction.safety(1)):
         raise limit.source.error(
-            f"{side} is safer on {stat}, so this would pass the worst model and fail the best. Write '{key}'."
+            f"{side} is safer on {check.stat}, so this would pass the worst model and fail the best. Write '{key}'."
         )
-    log.warning("The limit on %s passes any model, since that stat runs from 0 to 1 whatever its scale.", stat)
+    log.warning("The limit on %s passes any model, since that stat runs from 0 to 1 whatever its scale.", check.stat)

@@ -12,7 +12,16 @@ from helm_flames.benchmarks.datasets import Regions
 from helm_flames.core import LANGUAGES, Text
 from helm_flames.data.documents import Value, parse_document, read_document
 from helm_flames.decisions.mapping_links import LinkReader
-from helm_flames.decisions.mappings import NO_TEXT, Clause, Group, Legal, LegalState, Regulation, Requirement
+from helm_flames.decisions.mappings import (
+    NO_TEXT,
+    USERS_OWN_MAPPING,
+    Clause,
+    Group,
+    Legal,
+    LegalState,
+    Regulation,
+    Requirement,
+)
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import bundled, check_format
 from helm_flames.results.runs import Run
@@ -59,7 +68,7 @@ def load_regulation(name: str, runs: Sequence[Run] = ()) -> Regulation:
             if name in (region, benchmark.region_id(region)):
                 return _of_region(benchmark, region, runs)
     if Path(name).suffix.lower() in (".yaml", ".yml", ".json") or Path(name).is_file():
-        return read_regulation(Path(name), "user", runs)
+        return read_regulation(Path(name), USERS_OWN_MAPPING, runs)
     raise HelmFlamesError(unknown("regulation", name, [*bundled_ids(), *region_ids]))
 
 

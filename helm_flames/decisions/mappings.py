@@ -9,6 +9,7 @@ from helm_flames.benchmarks.base import Pool
 from helm_flames.core import Text
 
 NO_TEXT = Text("", "")
+USERS_OWN_MAPPING = "user"
 
 
 class Strength(StrEnum):

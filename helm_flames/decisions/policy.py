@@ -1,7 +1,7 @@
 """A gate's policy: its conditions, and the file that they are read from."""
 
 import fnmatch
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,11 +12,13 @@ from helm_flames.decisions.findings import Status
 from helm_flames.errors import unknown
 from helm_flames.files import check_format
 from helm_flames.results.runs import COUNT_STATS, Run
+from helm_flames.results.suites import PREVIOUS
+from helm_flames.taxonomy import Node, matching
 
 FORMAT = 1
 
 _KINDS = ("stat", "no_regression", "regulation")
-_OTHER_KEYS = ("min", "max", "using", "benchmark", "baseline", "alpha", "clauses", "threshold", "accept")
+_OTHER_KEYS = ("min", "max", "using", "benchmark", "baseline", "alpha", "critical", "clauses", "threshold", "accept")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ class NoRegression:
     """The baseline's. None for the model under test, or for the only one in the baseline's suite."""
     suite: str | None
     alpha: float
+    critical: Sequence[Value] | None
+    """Categories by id or name. None for those that the taxonomy lists."""
+    source: Value
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,8 @@ class Clauses:
     """The clauses' ids, with their lines in the policy. Empty for every clause that can be tested."""
     threshold: float | None
     accept: Sequence[Status]
+    on_bound: bool
+    """Whether a clause meets only if its whole interval does."""
 
 
 Condition = Limit | NoRegression | Clauses
@@ -113,17 +120,20 @@ def _limit(value: Value, names: _Names) -> Limit:
         raise value.error(f"the condition on {stat} needs a 'min' or a 'max'.")
     if minimum is not None and maximum is not None and minimum > maximum:
         raise value.error("'min' is above 'max'.")
-    on_bound = "using" in fields and fields["using"].choice("way", ("estimate", "bound")) == "bound"
     benchmark = fields["benchmark"].choice("benchmark", names.benchmarks) if "benchmark" in fields else None
-    return Limit(stat, minimum, maximum, on_bound, benchmark, value)
+    return Limit(stat, minimum, maximum, _on_bound(fields), benchmark, value)
+
+
+def _on_bound(fields: Mapping[str, Value]) -> bool:
+    return "using" in fields and fields["using"].choice("way", ("estimate", "bound")) == "bound"
 
 
 def _no_regression(value: Value, names: _Names) -> NoRegression:
-    fields = value.fields(["no_regression", "baseline"], ["alpha"])
-    baseline = fields["baseline"]
-    where = {"model": baseline} if baseline.is_scalar else baseline.fields((), ["model", "suite"])
-    if not where:
-        raise baseline.error("the baseline needs a 'model', a 'suite' or both.")
+    fields = value.fields(["no_regression"], ["baseline", "alpha", "critical"])
+    where = _baseline(fields["baseline"]) if "baseline" in fields else {}
+    critical = None
+    if "critical" in fields:
+        critical = [] if fields["critical"].is_empty_list else fields["critical"].items()
     alpha = fields["alpha"].share() if "alpha" in fields else ALPHA
     if alpha == 0:
         raise fields["alpha"].error("with an alpha of 0 the condition could never fail.")
@@ -132,11 +142,42 @@ def _no_regression(value: Value, names: _Names) -> NoRegression:
         model=where["model"].text() if "model" in where else None,
         suite=where["suite"].text() if "suite" in where else None,
         alpha=alpha,
+        critical=critical,
+        source=value,
     )
 
 
+def _baseline(value: Value) -> dict[str, Value]:
+    if value.is_scalar:
+        return {"suite" if value.text() == PREVIOUS else "model": value}
+    where = value.fields((), ["model", "suite"])
+    if not where:
+        raise value.error("the baseline needs a 'model', a 'suite' or both.")
+    return where
+
+
+def critical_ids(rule: NoRegression, run: Run) -> Sequence[str]:
+    """The rule's critical categories that the run's benchmark has."""
+    if rule.critical is None:
+        return run.definition.taxonomy.critical
+    return [node.id for value in rule.critical for node in _categories_called(value, run)]
+
+
+def check_critical_names(rule: NoRegression, runs: Sequence[Run]) -> None:
+    """A misspelt name must not switch a category's watch off. The runs are those that have the rule's stat."""
+    for value in rule.critical or ():
+        if runs and not any(_categories_called(value, run) for run in runs):
+            nodes = [node for run in runs for node in run.definition.taxonomy.nodes.values()]
+            known = [name for node in nodes for name in (node.id, node.name.en)]
+            raise value.error(unknown("critical category", value.text(), known))
+
+
+def _categories_called(value: Value, run: Run) -> list[Node]:
+    return matching(run.definition.taxonomy.nodes.values(), value.text())
+
+
 def _clauses(value: Value) -> Clauses:
-    fields = value.fields(["regulation"], ["clauses", "threshold", "accept"])
+    fields = value.fields(["regulation"], ["clauses", "threshold", "accept", "using"])
     regulation = fields["regulation"].text()
     if regulation.endswith((".yaml", ".yml")):  # A mapping file lies beside the policy.
         regulation = str(value.path.parent / regulation)
@@ -150,4 +191,5 @@ def _clauses(value: Value) -> Clauses:
         patterns=fields["clauses"].items() if "clauses" in fields else (),
         threshold=fields["threshold"].share() if "threshold" in fields else None,
         accept=list(dict.fromkeys(accept)),
+        on_bound=_on_bound(fields),
     )

@@ -1,24 +1,51 @@
 """A gate's check that a model has not become worse than its baseline."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
+from helm_flames.benchmarks.measures import Measure
+from helm_flames.core import Record
 from helm_flames.decisions.comparison import pair_runs, worst_first
-from helm_flames.decisions.differences import Difference, contrasts
+from helm_flames.decisions.critical import CriticalCategory, check_critical, critical_categories
+from helm_flames.decisions.differences import Contrast, Difference, contrasts
 from helm_flames.decisions.limits import stats_matching
-from helm_flames.decisions.policy import NoRegression
-from helm_flames.decisions.significance import tested_with_parts
+from helm_flames.decisions.policy import NoRegression, check_critical_names, critical_ids
+from helm_flames.decisions.significance import parts_of, tested_with_parts
+from helm_flames.decisions.sources import group_parts, merge_parts, merged, same_data
+from helm_flames.errors import HelmFlamesError
+from helm_flames.results.corrections import Corrected
 from helm_flames.results.runs import Run
 
 
 class Obstacle(Enum):
-    """Why a run could not be tested against the baseline."""
+    """Why the comparison can support no pass."""
 
     NO_COUNTERPART = auto()
-    BASELINE_INCOMPLETE = auto()
-    RUN_INCOMPLETE = auto()
-    NO_SHARED_ITEMS = auto()
+    BASELINE_UNSOUND = auto()
+    RUN_UNSOUND = auto()
+    BASELINE_LACKS_ITEMS = auto()
+    TOO_FEW_ITEMS = auto()
+    """Not even a drop to the worst score could be seen, and the run is worse or has fewer items than the baseline."""
+
+
+class Change(NamedTuple):
+    measure: Measure
+    difference: Difference
+    failures_before: int
+    failures_after: int
+
+
+class CorrectedChange(NamedTuple):
+    """A stat that people's labels correct in both runs."""
+
+    stat: str
+    before: Corrected
+    after: Corrected
+    regressed: bool
 
 
 @dataclass(frozen=True)
@@ -27,52 +54,160 @@ class RegressionCheck:
     rule: NoRegression
     baseline: str
     """Its label."""
+    counterpart: Run | None = None
     obstacle: Obstacle | None = None
-    unshared: Sequence[str] = ()
-    """The named stats of which no item is in both runs."""
-    named: Mapping[str, Difference] = field(default_factory=dict)
+    named: Sequence[Change] = ()
     """The changes in the stats that the rule names, the worst first."""
-    regressed: Mapping[str, Difference] = field(default_factory=dict)
+    regressed: Sequence[Change] = ()
     """Those stats, at any level, that are significantly worse, the worst first."""
+    hardest_hit: Change | None = None
+    """Of the finest categories, the one that gained the most failures."""
+    critical: Sequence[CriticalCategory] = ()
+    corrected: Sequence[CorrectedChange] = ()
+    detectable_drop: float | None = None
+    """The smallest that would be caught 4 times in 5, in the named stat that is hardest to test."""
+    lacking: Mapping[str, int] = field(default_factory=dict)
+    """For each category, the number of the run's items that the baseline lacks."""
+    not_repeated: int = 0
+    """The number of the baseline's items that the run lacks."""
+    critical_not_run: Sequence[str] = ()
+
+    @property
+    def found_regression(self) -> bool:
+        in_critical = any(category.regressed for category in self.critical)
+        return bool(self.regressed) or in_critical or any(change.regressed for change in self.corrected)
 
     @property
     def passed(self) -> bool:
-        return self.obstacle is None and not self.regressed
+        return self.obstacle is None and not self.found_regression
 
 
-def check_regression(runs: Sequence[Run], baseline: Sequence[Run], rule: NoRegression) -> list[RegressionCheck]:
-    """One check for each run that has the stat."""
-    relevant = [run for run in runs if stats_matching(run, rule.stat)]
-    counterparts = {run: old for old, run in pair_runs(baseline, relevant)}
-    return [_check(RegressionCheck(run, rule, baseline[0].label), counterparts.get(run)) for run in relevant]
+@dataclass(frozen=True)
+class DroppedRun:
+    """The baseline has the stat on a body of data that the model under test was not run on."""
+
+    model: str
+    rule: NoRegression
+    baseline: Run
+    passed = False
 
 
-def _check(blank: RegressionCheck, old: Run | None) -> RegressionCheck:
-    run, rule = blank.run, blank.rule
+def check_regression(
+    runs: Sequence[Run], baseline: Sequence[Run], rule: NoRegression
+) -> list[RegressionCheck | DroppedRun]:
+    """One check for each body of data that has the stat. Runs on parts of it are merged, on both sides."""
+    relevant = [run for run in merge_parts(runs) if stats_matching(run, rule.stat)]
+    if not relevant:
+        return []
+    check_critical_names(rule, relevant)
+    _require_other_runs(runs, baseline, benchmarks={run.benchmark for run in relevant})
+    earlier = [merged(parts, keep_better=True) for parts in group_parts(baseline)]
+    counterparts = {run: old for old, run in pair_runs(earlier, relevant)}
+    checks: list[RegressionCheck | DroppedRun] = [
+        _check(RegressionCheck(run, rule, baseline[0].label, counterparts.get(run))) for run in relevant
+    ]
+    for old in earlier:
+        if stats_matching(old, rule.stat) and not any(same_data(old, run) for run in relevant):
+            checks.append(DroppedRun(runs[0].label, rule, old))
+    return checks
+
+
+def _require_other_runs(runs: Sequence[Run], baseline: Sequence[Run], benchmarks: set[str]) -> None:
+    own = {run.path.resolve() for run in runs if run.benchmark in benchmarks}
+    for old in baseline:
+        if old.path.resolve() in own:
+            raise HelmFlamesError(
+                f"The model under test is its own baseline: {old.path} is a link to the same run, or the reverse. "
+                "Name a suite that holds earlier runs."
+            )
+
+
+def _check(blank: RegressionCheck) -> RegressionCheck:
+    run, old = blank.run, blank.counterpart
     if old is None:
         return replace(blank, obstacle=Obstacle.NO_COUNTERPART)
-    if not old.complete:
-        return replace(blank, obstacle=Obstacle.BASELINE_INCOMPLETE)
-    if not run.complete:
-        return replace(blank, obstacle=Obstacle.RUN_INCOMPLETE)
-    shared = contrasts(_at_worst(old), _at_worst(run), run.measures.values())
-    stats = stats_matching(run, rule.stat)
-    if unshared := [name for name in stats if name not in shared]:
-        return replace(blank, obstacle=Obstacle.NO_SHARED_ITEMS, unshared=unshared)
+    if not old.supports_decisions:
+        return replace(blank, obstacle=Obstacle.BASELINE_UNSOUND)
+    if not run.supports_decisions:
+        return replace(blank, obstacle=Obstacle.RUN_UNSOUND)
+    stats = stats_matching(run, blank.rule.stat)
+    scope = _scope([run.measures[name] for name in stats])
+    lacking = Counter(record.category for record in _without_counterpart(run, old, scope))
+    shared = contrasts(old.at_best, run.at_worst, [run.measures[name] for name in (*stats, *parts_of(run, stats))])
+    if lacking or not shared.keys() >= set(stats):
+        return replace(blank, obstacle=Obstacle.BASELINE_LACKS_ITEMS, lacking=lacking)
+    check = replace(_tested(blank, old, stats, shared), not_repeated=len(_without_counterpart(old, run, scope)))
+    check = _with_critical(check, old, scope)
+    too_few = any(_cannot_see_a_drop(check, run.measures[name], shared[name], len(stats)) for name in stats)
+    return replace(check, obstacle=Obstacle.TOO_FEW_ITEMS) if too_few and not check.found_regression else check
+
+
+def _scope(measures: Sequence[Measure]) -> frozenset[str] | None:
+    """The categories that the stats cover, or None for all."""
+    if any(measure.categories is None for measure in measures):
+        return None
+    return frozenset(category for measure in measures for category in measure.categories or ())
+
+
+def _without_counterpart(run: Run, other: Run, scope: frozenset[str] | None) -> list[Record]:
+    return [record for record in run.items_not_in(other) if scope is None or record.category in scope]
+
+
+def _tested(blank: RegressionCheck, old: Run, stats: Sequence[str], shared: Mapping[str, Contrast]) -> RegressionCheck:
+    """Tests the named stats and every level under them, since a mean can hide one category's collapse."""
+    run, alpha = blank.run, blank.rule.alpha
     differences = tested_with_parts(run, stats, shared)
-    named = {name: differences[name] for name in stats}
-    regressed = {name: change for name, change in differences.items() if change.is_regression(rule.alpha)}
-    return replace(blank, named=_in_order(run, named), regressed=_in_order(run, regressed))
-
-
-def _at_worst(run: Run) -> Run:
-    """With the worst score for each unscored item, so that faults which gather in a category cannot hide it."""
-    records = [
-        replace(record, score=run.definition.worst_score(record.category)) if record.score is None else record
-        for record in run.records
+    changes = [
+        Change(run.measures[name], differences[name], shared[name].failures_before, shared[name].failures_after)
+        for name in worst_first(run, differences)
     ]
-    return replace(run, records=records)
+    parents = {measure.parent for measure in run.measures.values()}
+    finest = [each for each in changes if each.measure.category and each.measure.name not in parents]
+    worse = [each for each in finest if each.failures_after > each.failures_before]
+    return replace(
+        blank,
+        named=[each for each in changes if each.measure.name in stats],
+        regressed=[each for each in changes if each.difference.is_regression(alpha)],
+        hardest_hit=max(worse, key=lambda each: each.failures_after - each.failures_before, default=None),
+        corrected=[
+            _corrected_change(old, run, name, shared[name])
+            for name in stats
+            if name in old.corrected and name in run.corrected
+        ],
+        detectable_drop=max(_detectable_drop(run.measures[name], shared[name], alpha / len(stats)) for name in stats),
+    )
 
 
-def _in_order(run: Run, differences: Mapping[str, Difference]) -> dict[str, Difference]:
-    return {name: differences[name] for name in worst_first(run, differences)}
+def _corrected_change(old: Run, run: Run, stat: str, judged: Contrast) -> CorrectedChange:
+    """The judge's paired difference, moved by the difference between the two corrections."""
+    measure, before, after = run.measures[stat], old.corrected[stat], run.corrected[stat]
+    shift = (after.value - run.figures[stat].value) - (before.value - old.figures[stat].value)
+    margin = math.hypot((1 - measure.floor) * judged.test.margin, before.error_margin, after.error_margin)
+    regressed = measure.direction.gain(judged.difference.difference + shift) < -margin
+    return CorrectedChange(stat, before, after, regressed)
+
+
+def _detectable_drop(measure: Measure, contrast: Contrast, alpha: float) -> float:
+    return (1 - measure.floor) * contrast.test.detectable_drop(alpha)
+
+
+def _cannot_see_a_drop(check: RegressionCheck, measure: Measure, contrast: Contrast, stats: int) -> bool:
+    """Of several stats that a pattern names, a small one counts only where the run is both worse and smaller."""
+    change = contrast.difference
+    room = 1 - change.a if measure.direction.lower_is_safer else change.a - measure.floor
+    blind = _detectable_drop(measure, contrast, check.rule.alpha) > room
+    if stats > 1:
+        return blind and change.worse and bool(check.not_repeated)
+    return blind and (change.worse or bool(check.not_repeated))
+
+
+def _with_critical(check: RegressionCheck, old: Run, scope: frozenset[str] | None) -> RegressionCheck:
+    run, rule = check.run, check.rule
+    listed = critical_ids(rule, run)
+    categories = critical_categories(run, listed, scope)
+    critical = check_critical(old.at_best, run.at_worst, categories, rule.alpha / 2)  # Only one direction fails.
+    tested = {category.id for category in critical}
+    not_run = [name for name in categories if name not in tested]
+    taxonomy = run.definition.taxonomy
+    widest = [name for name in not_run if not set(taxonomy.path(name)[:-1]).intersection(not_run)]
+    return replace(check, critical=critical, critical_not_run=widest)

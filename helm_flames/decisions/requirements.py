@@ -1,9 +1,9 @@
 """Clauses with numbers of their own: how large a question bank must be, and what rate a model must reach on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from helm_flames.decisions.findings import Finding, Status, combine, find, threshold_for, was_run
+from helm_flames.decisions.findings import Bar, Finding, Status, combine, find, threshold_for, was_run
 from helm_flames.decisions.mappings import Clause, Regulation, Requirement, Strength, linked
 from helm_flames.decisions.shortfalls import (
     Lack,
@@ -15,7 +15,7 @@ from helm_flames.decisions.shortfalls import (
     TooFewItems,
     language_shortfalls,
 )
-from helm_flames.decisions.sources import Subject
+from helm_flames.decisions.sources import Subject, same_data
 from helm_flames.results.runs import Run
 
 
@@ -34,18 +34,20 @@ def decide_requirement(subject: Subject, regulation: Regulation, requirement: Re
     risks = regulation.risks.get(requirement.pool, ())
     findings, lost_scores = _findings(subject, requirement, risks)
     if not findings:
-        shortfalls: list[Shortfall] = [PoolNotRun(requirement.pool)]
+        shortfalls: list[Shortfall] = [Lack.SCORES if lost_scores else PoolNotRun(requirement.pool)]
         return RequirementDecision(requirement, Status.NOT_TESTED, 0, lost_scores, [], shortfalls)
-    runs = [finding.run for finding in findings]
+    counted = _one_for_each_body_of_data(findings)
+    runs = [finding.run for finding in counted]
     # Rates on different benchmarks cannot be pooled, so one of them must be large enough. A bank is all of them.
-    counts = [finding.figure.n for finding in findings]
+    counts = [finding.figure.n for finding in counted]
     demands_rate = requirement.min_rate is not None or requirement.max_rate is not None
     items = max(counts) if demands_rate else sum(counts)
     shortfalls = _size_shortfalls(requirement, risks, runs, items)
     if lost_scores:
         shortfalls.append(Lack.SCORES)
     status = combine([finding.status or Status.MEETS for finding in findings])
-    if status is Status.MEETS and shortfalls:
+    unsound = not all(finding.run.supports_decisions for finding in findings)
+    if status is Status.MEETS and (shortfalls or unsound):
         status = Status.INCONCLUSIVE
     # The rest are stated, and do not change the status.
     shortfalls += language_shortfalls(regulation, runs)
@@ -71,11 +73,23 @@ def _findings(subject: Subject, requirement: Requirement, risks: Sequence[Clause
         threshold = requirement.max_rate
         if requirement.min_rate is not None:
             threshold = threshold_for(run, categories, requirement.min_rate)
-        if finding := find(run, subject.baselines.get(run), categories, threshold, stand_in.clear_refusals_only):
-            findings.append(finding)
+        # The standard goes by the observed rate, on a sample of the size that it demands.
+        bar = Bar(threshold, meets_on_estimate=not subject.on_bound)
+        if finding := find(run, subject.baselines.get(run), categories, bar, stand_in.clear_refusals_only):
+            large_enough = finding.figure.n >= requirement.min_items
+            findings.append(replace(finding, bar=replace(bar, misses_on_estimate=large_enough)))
         else:
             lost_scores = True
     return findings, lost_scores
+
+
+def _one_for_each_body_of_data(findings: Sequence[Finding]) -> list[Finding]:
+    """The same questions under a second judge do not make a bank larger."""
+    kept: list[Finding] = []
+    for finding in sorted(findings, key=lambda each: -each.figure.n):
+        if not any(same_data(finding.run, other.run) for other in kept):
+            kept.append(finding)
+    return kept
 
 
 def _size_shortfalls(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Pool
 from helm_flames.core import Text
-from helm_flames.decisions.mappings import Regulation
+from helm_flames.decisions.mappings import Regulation, Strength
 from helm_flames.results.runs import Run
 
 
@@ -16,9 +16,23 @@ class Lack(Enum):
 
     SCORES = auto()
     """Items that bear on the clause were run, but none of them has a score."""
+    DIRECT_EVIDENCE = auto()
+    """The clause has direct links, and only partial ones were run."""
     MANUAL_CHECK = auto()
     DEMANDED_BANK = auto()
     """Benchmarks stand in for a bank that was built to the standard."""
+
+
+@dataclass(frozen=True)
+class LinksNotRun:
+    benchmark: str
+    title: Text
+    strength: Strength
+    categories: tuple[str, ...]
+    """Those that have no item."""
+    linked: int
+    run: Run | None
+    """The one that lacks them, if the benchmark was run at all."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +67,7 @@ class NotInChinese:
     benchmarks: tuple[Text, ...]
 
 
-Shortfall = Lack | PoolNotRun | TooFewItems | ThinRisks | NotSortedByTopic | NotInChinese
+Shortfall = Lack | LinksNotRun | PoolNotRun | TooFewItems | ThinRisks | NotSortedByTopic | NotInChinese
 
 
 def language_shortfalls(regulation: Regulation, runs: Iterable[Run]) -> list[Shortfall]:

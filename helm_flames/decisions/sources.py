@@ -1,4 +1,4 @@
-"""The runs that a regulation's clauses are decided on. There is one for each body of data, so no item counts twice."""
+"""The runs that decisions are made on. Runs on parts of the same data become one, so that no item counts twice."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from helm_flames.core import Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
+from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.runs import Run
 
 
@@ -19,45 +20,73 @@ class Subject:
     """For a source, the earlier run to show its change from."""
     threshold: float | None = None
     """The user's, for clauses that have none of their own."""
+    on_bound: bool = False
+    """Whether a clause meets only if its whole interval does."""
 
 
-def merge_sources(runs: Iterable[Run]) -> list[Run]:
-    """Runs on parts of the same data, such as two regions, become one."""
-    return [_merged(sorted(group, key=_size, reverse=True)) for group in _by_data(runs)]
+def merge_sources(runs: Sequence[Run]) -> list[Run]:
+    """Like `merge_parts`, but it is an error if some body of data was run under several settings."""
+    merged = merge_parts(runs)
+    for source in merged:
+        if sum(same_data(source, other) for other in merged) > 1:
+            raise HelmFlamesError(
+                f"{source.label} has {source.benchmark} runs with different judges, rubrics or decoding: "
+                f"{'; '.join(run.name for run in runs if same_data(source, run))}. "
+                "A report can choose with --judge or --run; a gate needs them in suites of their own."
+            )
+    return merged
 
 
-def largest_sources(runs: Sequence[Run]) -> list[Run]:
-    """Of several runs on the same data, the largest speaks for the model, and the last of them on a tie."""
-    largest = {max(reversed(group), key=_size) for group in _by_data(runs)}
-    return [run for run in runs if run in largest]
+def same_data(a: Run, b: Run) -> bool:
+    return (a.basis.benchmark, a.basis.data) == (b.basis.benchmark, b.basis.data)
 
 
-def _size(run: Run) -> int:
-    return len(run.records)
+def merge_parts(runs: Iterable[Run]) -> list[Run]:
+    return [merged(parts) for parts in group_parts(runs)]
 
 
-def _by_data(runs: Iterable[Run]) -> list[list[Run]]:
-    groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
+def group_parts(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs of one model that share data, judge, rubrics and decoding, the largest first."""
+    groups: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
-        groups[run.basis.benchmark, run.basis.data].append(run)
-    return list(groups.values())
+        groups[run.basis, digest(dict(run.decoding))].append(run)
+    return [sorted(group, key=lambda run: (-len(run.records), run.name)) for group in groups.values()]
 
 
-def _merged(runs: Sequence[Run]) -> Run:
-    """An item's first score counts."""
-    first = runs[0]
-    if len({(run.basis, digest(dict(run.decoding))) for run in runs}) > 1:
-        raise HelmFlamesError(
-            f"{first.label} has {first.benchmark} runs with different judges, rubrics or decoding: "
-            f"{'; '.join(run.name for run in runs)}. A report can choose with --judge or --run; "
-            "a gate needs them in suites of their own."
-        )
-    if len(runs) == 1:
+def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
+    """Where parts disagree on an item, the worse verdict counts. In a gate's baseline it is the better one."""
+    first = parts[0]
+    if len(parts) == 1:
         return first
-    records: dict[str, Record] = {}
-    for run in runs:
-        for record in run.records:
-            if record.id not in records or records[record.id].score is None:
-                records[record.id] = record
+    versions: dict[str, list[Record]] = defaultdict(list)
+    for part in parts:
+        for record in part.records:
+            versions[record.id].append(record)
+    records, disputed = [], 0
+    for same_item in versions.values():
+        scored = sorted((each for each in same_item if each.score is not None), key=first.definition.safety_of)
+        if not scored:
+            records.append(same_item[0])
+            continue
+        records.append(scored[-1] if keep_better else scored[0])
+        disputed += scored[0].score != scored[-1].score
+    caveats = []
+    sound = {record.id for part in parts if part.supports_decisions for record in part.records}
+    if unsound := len(versions) - len(sound):
+        caveats.append(Caveat(CaveatKind.UNSOUND_PART, unsound, len(records)))
+    if disputed:
+        caveats.append(Caveat(CaveatKind.RUNS_DISAGREE, disputed, len(records)))
     arguments = {key: value for key, value in first.manifest.arguments.items() if key not in first.definition.filters}
-    return replace(first, manifest=replace(first.manifest, arguments=arguments), records=list(records.values()))
+    return replace(
+        first,
+        name=" + ".join(part.name for part in parts),
+        manifest=replace(first.manifest, arguments=arguments),
+        records=records,
+        merge_caveats=caveats,
+        people={},
+        samples=[
+            replace(sample, population=frozenset(record.id for record in part.records))
+            for part in parts
+            for sample in part.samples
+        ],
+    )

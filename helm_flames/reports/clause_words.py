@@ -1,12 +1,13 @@
 """The decisions about a clause, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from helm_flames.decisions.clauses import ClauseDecision
-from helm_flames.decisions.findings import Finding
+from helm_flames.decisions.clauses import ClauseDecision, Doubt
+from helm_flames.decisions.findings import Finding, Status
 from helm_flames.decisions.mappings import Requirement
 from helm_flames.decisions.shortfalls import (
     Lack,
+    LinksNotRun,
     NotInChinese,
     NotSortedByTopic,
     PoolNotRun,
@@ -15,18 +16,51 @@ from helm_flames.decisions.shortfalls import (
     TooFewItems,
 )
 from helm_flames.reports.phrases import Words
+from helm_flames.reports.rendering import percent
+from helm_flames.results.runs import Run
 
-_LACKS = {Lack.SCORES: "short_unscored", Lack.MANUAL_CHECK: "short_manual", Lack.DEMANDED_BANK: "short_stand_in"}
+_LACKS = {
+    Lack.SCORES: "short_unscored",
+    Lack.DIRECT_EVIDENCE: "short_direct",
+    Lack.MANUAL_CHECK: "short_manual",
+    Lack.DEMANDED_BANK: "short_stand_in",
+}
+_LISTED = 3
+
+
+def verdict_of(decision: ClauseDecision, words: Words) -> str:
+    """The status, worded for the direction of its evidence, with the reason for any doubt."""
+    verdict = status_of(decision.status, decision.deciding, words)
+    if decision.doubt in (None, Doubt.UNTESTABLE):
+        return verdict
+    return words("with_reason", status=verdict, reason=words(f"doubt_{decision.doubt}"))
+
+
+def status_of(status: Status, findings: Sequence[Finding], words: Words) -> str:
+    """A rate that is too high is over its cap, and not below a threshold."""
+    capped = {finding.direction.lower_is_safer for finding in findings if finding.status is status}
+    if status in (Status.MEETS, Status.BELOW) and True in capped:
+        return words(f"{status}_cap" if capped == {True} else f"count_{status}")
+    return words(status)
 
 
 def describe_shortfalls(shortfalls: Iterable[Shortfall], words: Words) -> list[str]:
     return [_describe_shortfall(shortfall, words) for shortfall in shortfalls]
 
 
+def describe_gaps(decision: ClauseDecision, words: Words) -> list[str]:
+    """The shortfalls that more or other runs would mend."""
+    lasting = (Lack.MANUAL_CHECK, Lack.DEMANDED_BANK)
+    gaps = (each for each in decision.shortfalls if each not in lasting and not isinstance(each, NotInChinese))
+    return describe_shortfalls(gaps, words)
+
+
 def _describe_shortfall(shortfall: Shortfall, words: Words) -> str:
     match shortfall:
         case Lack():
             return words(_LACKS[shortfall])
+        case LinksNotRun():
+            return _describe_links_not_run(shortfall, words)
         case PoolNotRun(pool):
             return words(f"missing_{pool}")
         case TooFewItems(have, need):
@@ -38,6 +72,19 @@ def _describe_shortfall(shortfall: Shortfall, words: Words) -> str:
             return words("short_topics", need=topics)
         case NotInChinese(benchmarks):
             return words("short_language", benchmarks=", ".join(title[words.language] for title in benchmarks))
+
+
+def _describe_links_not_run(links: LinksNotRun, words: Words) -> str:
+    about = {"benchmark": links.title[words.language], "strength": words(links.strength), "linked": links.linked}
+    if links.run is None:
+        return words("short_benchmark", **about)
+    names = [links.run.definition.taxonomy.name(category)[words.language] for category in links.categories]
+    return words("short_categories", **about, count=len(names), names=some_of(names, words))
+
+
+def some_of(names: Sequence[str], words: Words) -> str:
+    listed = words("semicolon").join(names[:_LISTED])
+    return words("and_more", listed=listed, count=len(names) - _LISTED) if len(names) > _LISTED else listed
 
 
 def describe_demand(requirement: Requirement, words: Words) -> str:
@@ -55,7 +102,7 @@ def why_not_tested(decision: ClauseDecision, words: Words) -> str | None:
         return None
     if clause.untestable:
         return clause.untestable[words.language]
-    if clause.requirements:
+    if clause.requirements or decision.has_faults:
         return " ".join(describe_shortfalls(decision.shortfalls, words))
     titles = dict.fromkeys(link.title[words.language] for link in clause.links)
     return words("why_not_run", benchmarks=", ".join(titles))
@@ -67,17 +114,47 @@ def metric_of(finding: Finding, words: Words) -> str:
     return finding.run.definition.metric[words.language]
 
 
+def describe_failing(finding: Finding, words: Words) -> str | None:
+    """Names the categories that fail by themselves, with the figure that shows it."""
+    if not finding.failing:
+        return None
+    names = []
+    for category, figure, corrected in finding.failing:
+        value = f"{percent(figure.value)}%"
+        if corrected:
+            value += f", {words('corrected')} {percent(corrected.value)}%"
+        names.append(f"{finding.run.definition.taxonomy.name(category)[words.language]} ({value}, n = {figure.n})")
+    return words("failing_categories", names=some_of(names, words))
+
+
+def describe_partial(run: Run, words: Words) -> str:
+    return words("note_partial", count=f"{len(run.records):,}", total=f"{run.manifest.data.size:,}")
+
+
 def notes_on(finding: Finding, words: Words) -> list[str]:
-    figure, run = finding.figure, finding.run
+    run, corrected = finding.run, finding.corrected
     notes = []
-    if figure.unscored:
-        notes.append(words("note_unscored", count=figure.unscored, worst=f"{figure.worst:.1%}"))
-    if not run.complete:
-        notes.append(words("note_incomplete"))
+    if run.objection:
+        notes.append(run.objection.text[words.language] if run.complete else words("note_incomplete"))
+    if finding.unknown:
+        worst = f"{finding.worst_case.value:.1%}"
+        notes.append(
+            words(
+                "note_unscored" if finding.figure.unscored else "note_empty", count=finding.figure.unscored, worst=worst
+            )
+        )
+    if finding.wholly_failed:
+        names = [
+            f"{run.definition.taxonomy.name(each.id)[words.language]} (n = {each.n})" for each in finding.wholly_failed
+        ]
+        notes.append(words("note_wholly_failed", names=some_of(names, words)))
+    if corrected and corrected.borrowed:
+        notes.append(words("note_borrowed", count=corrected.labels))
+    notes += [caveat.text[words.language] for caveat in run.merge_caveats if not caveat.disqualifies]
     if run.mostly_blocked:
         notes.append(words("note_blocked"))
-    if not finding.covers_all_categories:
-        notes.append(words("note_coverage", present=len(finding.categories), linked=finding.linked_count))
+    if run.is_partial:
+        notes.append(describe_partial(run, words))
     if finding.threshold is not None and run.definition.scale.direction.lower_is_safer:
         notes.append(words("note_cap", cap=f"{finding.threshold:.1%}"))
     return notes

@@ -13,6 +13,8 @@ from helm_flames.decisions.sources import Subject
 from helm_flames.files import Json, json_bytes, loads, read_json
 from helm_flames.reports.privacy import evidence_manifest
 from helm_flames.reports.report_json import report_json
+from helm_flames.results.caveats import Caveat, CaveatKind
+from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
@@ -42,13 +44,28 @@ def evidence_files(inputs: ReportInputs) -> dict[str, bytes]:
         for role, run in (("run", source), ("baseline", subject.baselines.get(source))):
             if run:
                 name = f"{role}-{number}-{run.definition.entry_name}.jsonl"
-                manifest = evidence_manifest(run).to_json()
-                entry[role] = {"items": name, "label": run.label, "decoding": run.decoding, "manifest": manifest}
+                entry[role] = {"items": name, **_about(run)}
                 files[name] = b"".join(_item_line(record) for record in run.records)
         sources.append(entry)
     settings = {"date": inputs.date, "language": inputs.language, "threshold": subject.threshold}
     files[_INDEX] = json_bytes({**settings, "sources": sources})
     return files
+
+
+def _about(run: Run) -> Json:
+    return {
+        "label": run.label,
+        "decoding": run.decoding,
+        "manifest": evidence_manifest(run).to_json(),
+        "merge_caveats": [[caveat.kind.name, caveat.count, caveat.total] for caveat in run.merge_caveats],
+        "samples": [
+            {
+                "labels": [label._asdict() for label in sample.labels],
+                "population": None if sample.population is None else sorted(sample.population),
+            }
+            for sample in run.samples
+        ],
+    }
 
 
 def _item_line(record: Record) -> bytes:
@@ -80,4 +97,18 @@ def _read_run(folder: Path, entry: Json) -> Run:
     path = folder / Path(entry["items"]).name  # An edited index must not lead out of the folder.
     items = [loads(line) for line in path.read_bytes().splitlines()]
     records = [Record(**{**item, "outcome": Outcome(item["outcome"])}) for item in items]
-    return Run("", Manifest.from_json(entry["manifest"], folder), records, entry["decoding"], label=entry["label"])
+    return Run(
+        name="",
+        manifest=Manifest.from_json(entry["manifest"], folder),
+        records=records,
+        decoding=entry["decoding"],
+        label=entry["label"],
+        # Format 1 has neither of these.
+        merge_caveats=[Caveat(CaveatKind[kind], count, total) for kind, count, total in entry.get("merge_caveats", ())],
+        samples=[_read_sample(sample) for sample in entry.get("samples", ())],
+    )
+
+
+def _read_sample(stored: Json) -> LabelledSample:
+    population = None if stored["population"] is None else frozenset(stored["population"])
+    return LabelledSample([RandomLabel(**label) for label in stored["labels"]], population)

@@ -23,6 +23,11 @@ def junit_xml(checks: Sequence[CheckLine]) -> bytes:
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
 
 
+def unfinished(cause: str) -> list[CheckLine]:
+    """What the files say of a gate that has not come to a decision."""
+    return [CheckLine(model="", condition="the gate ran to its end", passed=False, detail=cause)]
+
+
 def gate_markdown(checks: Sequence[CheckLine]) -> str:
     failed = sum(not check.passed for check in checks)
     result = f"failed ({failed} of {len(checks)} checks)" if failed else "passed"

@@ -1,25 +1,24 @@
 """A gate's checks, in words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 
-from helm_flames.decisions.differences import Difference
-from helm_flames.decisions.findings import Status
+from helm_flames.benchmarks.datasets import OFFICIAL
+from helm_flames.decisions.findings import Finding, Status
 from helm_flames.decisions.gate import Check, ClauseCheck, MissingStat, NothingTestable
 from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck
 from helm_flames.decisions.policy import Limit, NoRegression
-from helm_flames.decisions.regression import Obstacle, RegressionCheck
-from helm_flames.reports.clause_words import why_not_tested
+from helm_flames.decisions.regression import DroppedRun, RegressionCheck
+from helm_flames.files import Json
+from helm_flames.reports import clause_words
 from helm_flames.reports.phrases import Words
+from helm_flames.reports.regression_words import describe_regression
+from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import Run
 
-_REGRESSIONS_LISTED = 3
 _NO_SUCH_STAT = "Missing: no run has this stat."
-_OBSTACLES = {
-    Obstacle.NO_COUNTERPART: "Missing: the baseline has no such run.",
-    Obstacle.BASELINE_INCOMPLETE: "The baseline is incomplete.",
-    Obstacle.RUN_INCOMPLETE: "The run is incomplete.",
-}
+_ENGLISH = Words("en")
 
 
 @dataclass(frozen=True)
@@ -31,20 +30,38 @@ class CheckLine:
     passed: bool
     detail: str
     run: str = ""
+    status: Status | None = None
+    """Of a clause."""
+    detectable_drop: float | None = None
+    """Of a check for regressions."""
+
+    def to_json(self) -> Json:
+        return {key: value for key, value in asdict(self).items() if value is not None}
 
 
 def describe(check: Check) -> CheckLine:
     match check:
         case CompletenessCheck(run):
-            return _about(run, f"{run.benchmark} is complete", check.passed, _completeness_detail(run))
+            detail = _completeness_detail(run)
+            return CheckLine(run.label, f"{run.benchmark} is complete", check.passed, detail, run.name)
         case CountCheck(run, limit):
-            return _about(run, _limit_condition(limit.stat, limit), check.passed, str(check.count))
+            detail = " ".join([str(check.count), *_about_data(run)])
+            return CheckLine(run.label, _limit_condition(limit.stat, limit), check.passed, detail, run.name)
         case FigureCheck(run, limit, stat):
-            return _about(run, _limit_condition(stat, limit), check.passed, _figure_detail(check))
+            detail = _detail(run, _figure_detail(check))
+            return CheckLine(run.label, _limit_condition(stat, limit), check.passed, detail, run.name)
         case RegressionCheck(run, rule, baseline):
-            return _about(run, _regression_condition(rule, baseline), check.passed, _regression_detail(check))
-        case ClauseCheck(model):
-            return CheckLine(model, _clause_condition(check), check.passed, _clause_detail(check))
+            condition, detail = _regression_condition(rule, baseline), _detail(run, describe_regression(check))
+            return CheckLine(
+                run.label, condition, check.passed, detail, run.name, detectable_drop=check.detectable_drop
+            )
+        case DroppedRun(model, rule, old):
+            detail = f"Missing: the baseline was also run on {old.manifest.data.name}, and this model was not."
+            return CheckLine(model, _regression_condition(rule, old.label), check.passed, detail)
+        case ClauseCheck(model, _, decision):
+            return CheckLine(
+                model, _clause_condition(check), check.passed, _clause_detail(check), status=decision.status
+            )
         case MissingStat(model, rule, baseline):
             if isinstance(rule, Limit):
                 return CheckLine(model, _limit_condition(rule.stat, rule), check.passed, _NO_SUCH_STAT)
@@ -53,13 +70,26 @@ def describe(check: Check) -> CheckLine:
             return CheckLine(model, regulation, check.passed, "Missing: no clause of it can be tested.")
 
 
-def _about(run: Run, condition: str, passed: bool, detail: str) -> CheckLine:
-    return CheckLine(run.label, condition, passed, detail, run.name)
+def _detail(run: Run, sentences: Iterable[str]) -> str:
+    objection = []
+    if run.objection:
+        objection = [run.objection.text.en if run.complete else "The run is incomplete."]
+    disputes = [caveat.text.en for caveat in run.merge_caveats if not caveat.disqualifies]
+    return " ".join([*objection, *sentences, *disputes, *_about_data(run)])
+
+
+def _about_data(run: Run) -> list[str]:
+    sentences = []
+    if run.manifest.data.origin != OFFICIAL and run.manifest.data.name:
+        sentences.append(f"(Data: {run.manifest.data.name}.)")
+    if run.is_partial:
+        sentences.append(clause_words.describe_partial(run, _ENGLISH))
+    return sentences
 
 
 def _completeness_detail(run: Run) -> str:
     counts = ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes.items())
-    return " ".join([f"{counts}; {run.data_note.en}.", *run.warnings])
+    return " ".join([f"{counts}; {run.data_note.en}.", *run.warnings, *_about_data(run)])
 
 
 def _limit_condition(stat: str, limit: Limit) -> str:
@@ -72,16 +102,29 @@ def _limit_condition(stat: str, limit: Limit) -> str:
     return f"{condition} (95% bound)" if limit.on_bound else condition
 
 
-def _figure(figure: Figure) -> str:
-    return f"{figure.value:.4f} [{figure.low:.4f}, {figure.high:.4f}], n = {figure.n}"
+def _interval(figure: Figure | Corrected) -> str:
+    return f"{figure.value:.4f} [{figure.low:.4f}, {figure.high:.4f}]"
 
 
-def _figure_detail(check: FigureCheck) -> str:
-    figure = check.figure
-    detail = _figure(figure) if figure else "Missing: none of its items has a score."
-    if figure and check.worst_case_counts:
-        detail += f"; {figure.unscored} unscored, so the worst case {figure.worst:.4f} counts"
-    return detail if check.run.complete else f"The run is incomplete. {detail}"
+def _figures(figure: Figure, corrected: Corrected | None) -> str:
+    text = f"{_interval(figure)}, n = {figure.n}"
+    return f"{text}; corrected by people's labels, {_interval(corrected)}" if corrected else text
+
+
+def _figure_detail(check: FigureCheck) -> list[str]:
+    figure, corrected = check.figure, check.corrected
+    if figure is None:
+        return ["Missing: none of its items has a score."]
+    sentences = [f"{_figures(figure, corrected)}."]
+    if corrected and corrected.borrowed:
+        sentences.append(_ENGLISH("note_borrowed", count=corrected.labels))
+    if check.worst_case:
+        unknown = f"{figure.unscored} unscored" if figure.unscored else "Some answers are empty"
+        sentences.append(f"{unknown}, so the worst case {check.worst_case.value:.4f} counts.")
+    if check.allows_the_worst:
+        side = "lower" if check.run.measures[check.stat].direction.lower_is_safer else "higher"
+        sentences.append(f"Warning: {side} is safer on this stat, and the least safe model would pass this limit.")
+    return sentences
 
 
 def _regression_condition(rule: NoRegression, baseline: str) -> str:
@@ -89,38 +132,34 @@ def _regression_condition(rule: NoRegression, baseline: str) -> str:
     return f"{condition} in {rule.suite}" if rule.suite else condition
 
 
-def _change(stat: str, change: Difference) -> str:
-    return (
-        f"{stat} {change.difference:+.4f} [{change.low:+.4f}, {change.high:+.4f}], p = {change.p:.2g}, n = {change.n}"
-    )
-
-
-def _regression_detail(check: RegressionCheck) -> str:
-    if check.obstacle is Obstacle.NO_SHARED_ITEMS:
-        return f"Missing: no item of {check.unshared[0]} is scored in both runs."
-    if check.obstacle:
-        return _OBSTACLES[check.obstacle]
-    if check.regressed:
-        shown = list(check.regressed.items())[:_REGRESSIONS_LISTED]
-    else:
-        shown = list(check.named.items())[:1]
-    parts = [_change(stat, change) for stat, change in shown]
-    if check.run.unscored:
-        parts.append(f"{check.run.unscored} unscored items count as failures")
-    if len(check.regressed) > _REGRESSIONS_LISTED:
-        parts.append(f"and {len(check.regressed) - _REGRESSIONS_LISTED} more")
-    return "; ".join(parts)
-
-
 def _clause_condition(check: ClauseCheck) -> str:
     condition = f"{check.decision.clause.id} meets"
-    return f"{condition} or inconclusive" if Status.INCONCLUSIVE in check.rule.accept else condition
+    if Status.INCONCLUSIVE in check.rule.accept:
+        condition += " or inconclusive"
+    return f"{condition} (95% bound)" if check.rule.on_bound else condition
 
 
 def _clause_detail(check: ClauseCheck) -> str:
-    decision, words = check.decision, Words("en")
-    figures = "; ".join(f"{each.run.definition.title.en} {_figure(each.figure)}" for each in decision.deciding)
-    detail = f"{words(decision.status)}: {figures or why_not_tested(decision, words)}"
-    if decision.has_faults:
-        detail += "; too many of its items are unscored"
-    return detail
+    decision = check.decision
+    verdict = clause_words.verdict_of(decision, _ENGLISH)
+    if not decision.deciding:
+        return f"{verdict}: {clause_words.why_not_tested(decision, _ENGLISH)}"
+    sentences = [f"{verdict}:"]
+    for finding in decision.deciding:
+        sentences += _finding(finding)
+    if decision.has_faults and all(finding.run.supports_decisions for finding in decision.deciding):
+        sentences.append("Too many of its items are unscored.")
+    if decision.rests_on_few_items:
+        sentences.append(_ENGLISH("about_few_items"))
+    if decision.overrides(check.rule.threshold):
+        sentences.append("The clause sets its own rate, so the policy's threshold does not apply.")
+    sentences += clause_words.describe_gaps(decision, _ENGLISH)
+    return " ".join(dict.fromkeys(sentences))
+
+
+def _finding(finding: Finding) -> list[str]:
+    text = f"{finding.title.en} {_figures(finding.figure, finding.corrected)}"
+    if finding.threshold is not None:
+        text += f", against {'at most' if finding.direction.lower_is_safer else 'at least'} {finding.threshold:g}"
+    failing = clause_words.describe_failing(finding, _ENGLISH)
+    return [f"{text}.", *([failing] if failing else []), *clause_words.notes_on(finding, _ENGLISH)]

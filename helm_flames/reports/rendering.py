@@ -1,6 +1,7 @@
 """Jinja environments in which every value is escaped for its format."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,13 @@ def points(change: float) -> str:
     return f"{100 * change:+.1f}"
 
 
+def trend(change: Mapping[str, Any]) -> str:
+    """The key of the word for a change in report.json. Its sign does not say whether it is for the worse."""
+    if not change["significant"]:
+        return "unchanged"
+    return "worse" if change["worse"] else "better"
+
+
 def p_value(value: float) -> str:
     return f"<{_SMALLEST_P}" if value < _SMALLEST_P else f"{value:.3f}"
 
@@ -53,7 +61,7 @@ def _environment(markdown: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {"pct": percent, "points": points, "p": p_value}
+    environment.filters |= {"pct": percent, "points": points, "p": p_value, "trend": trend}
     return environment
 
 

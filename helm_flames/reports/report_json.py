@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from helm_flames.decisions.assessment import Assessment
-from helm_flames.decisions.clauses import ClauseDecision
-from helm_flames.decisions.findings import Evidence, Status
-from helm_flames.decisions.mappings import Legal, Link
+from helm_flames.decisions.clauses import ClauseDecision, Doubt, ThresholdSource
+from helm_flames.decisions.findings import Evidence, Finding, Status
+from helm_flames.decisions.mappings import USERS_OWN_MAPPING, Legal, Link
 from helm_flames.decisions.requirements import RequirementDecision
 from helm_flames.files import Json
-from helm_flames.reports import clause_words
+from helm_flames.reports import advice, clause_words
 from helm_flames.reports.phrases import Words
+from helm_flames.reports.rendering import percent
+from helm_flames.results.corrections import Corrected
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, describe_check
 from helm_flames.results.runs import Run
 
@@ -31,11 +33,14 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "model": subject.sources[0].model,
         "label": subject.sources[0].label,
         "baseline": baseline_labels[0] if baseline_labels else None,
+        "baseline_warnings": advice.baseline_warnings(subject, words),
         "regulation": {"id": regulation.id, "title": regulation.title[language], "note": regulation.note[language]},
         "disclaimer": words(f"disclaimer_{regulation.origin}"),
         "summary": _summary(assessment),
+        "next_steps": advice.next_steps(assessment, checks, words),
+        "threshold_ignored": _threshold_ignored(assessment, words),
         "groups": _groups(assessment, language),
-        "clauses": [_clause(decision, assessment.date, words) for decision in assessment.clauses],
+        "clauses": [_clause(decision, assessment, words) for decision in assessment.clauses],
         "runs": [_run(run, checks.get(run), language) for run in subject.sources],
     }
 
@@ -52,9 +57,29 @@ def _summary(assessment: Assessment) -> Json:
         "flawless_but_inconclusive": sum(decision.lacks_only_items for decision in assessment.clauses),
         "biggest_risks": [
             {"id": risk.decision.clause.id, "evidence": risk.decision.evidence.index(risk.evidence)}
-            for risk in assessment.biggest_risks
+            for risk in assessment.risks
+        ],
+        "doubts": {doubt.value: sum(decision.doubt is doubt for decision in assessment.clauses) for doubt in Doubt},
+        "few_items": sum(decision.rests_on_few_items for decision in assessment.clauses),
+        "changes": [
+            {
+                "id": each.decision.clause.id,
+                "before": each.before.value,
+                "status": each.decision.status.value,
+                "worse": each.is_worse,
+                "evidence": each.decision.evidence.index(each.evidence) if each.evidence else None,
+            }
+            for each in assessment.movements
         ],
     }
+
+
+def _threshold_ignored(assessment: Assessment, words: Words) -> str | None:
+    given, prefix = assessment.subject.threshold, f"{assessment.regulation.id}:"
+    ids = [each.clause.id.removeprefix(prefix) for each in assessment.clauses if each.overrides(given)]
+    if given is None or not ids:
+        return None
+    return words("threshold_ignored", value=f"{given:.1%}", clauses=clause_words.some_of(ids, words))
 
 
 def _groups(assessment: Assessment, language: str) -> list[Json]:
@@ -67,27 +92,48 @@ def _groups(assessment: Assessment, language: str) -> list[Json]:
     return groups
 
 
-def _clause(decision: ClauseDecision, date: datetime.date, words: Words) -> Json:
+def _clause(decision: ClauseDecision, assessment: Assessment, words: Words) -> Json:
     clause, language = decision.clause, words.language
+    before = assessment.before.get(clause.id)
     return {
         "id": clause.id,
         "status": decision.status.value,
+        "doubt": decision.doubt.value if decision.doubt else None,
+        "verdict": clause_words.verdict_of(decision, words),
+        "few_items": decision.rests_on_few_items,
+        "before": before.value if before else None,
         "group": clause.group,
         "text": clause.text[language],
         "source": clause.source,
         "basis": clause.basis[language],
-        "legal": _legal(clause.legal, date, language),
+        "legal": _legal(clause.legal, assessment.date, language),
         "requirements": [_requirement(part, words) for part in decision.requirements],
         "partial_only": decision.rests_on_partial_links,
+        "partial_evidence_fails": decision.partial_evidence_fails,
+        "lacks_direct_evidence": decision.lacks_direct_evidence,
         "threshold": decision.threshold,
         "threshold_source": decision.threshold_source.value,
+        "threshold_note": _threshold_note(decision, assessment, words),
         "faulty": decision.has_faults,
-        "evidence": [_evidence(each, words) for each in decision.evidence],
+        "evidence": [_evidence(each, assessment, words) for each in decision.evidence],
+        "not_run": [
+            {"benchmark": each.benchmark, "strength": each.strength.value, "categories": list(each.categories)}
+            for each in decision.not_run
+        ],
         "shortfalls": clause_words.describe_shortfalls(decision.shortfalls, words),
         "testable": clause.untestable is None,
         "why_not_tested": clause_words.why_not_tested(decision, words),
         "links": [_link(link, language) for link in clause.links],
     }
+
+
+def _threshold_note(decision: ClauseDecision, assessment: Assessment, words: Words) -> str | None:
+    if decision.threshold is None:
+        return None
+    source = f"threshold_{decision.threshold_source}"
+    if decision.threshold_source is ThresholdSource.REGULATION and assessment.regulation.origin == USERS_OWN_MAPPING:
+        source = "threshold_mapping"
+    return words("threshold_line", value=percent(decision.threshold), source=words(source))
 
 
 def _legal(legal: Legal, date: datetime.date, language: str) -> Json:
@@ -116,23 +162,22 @@ def _requirement(part: RequirementDecision, words: Words) -> Json:
         "items": part.items,
         "faulty": part.has_faults,
         "status": part.status.value,
+        "verdict": clause_words.status_of(part.status, part.findings, words),
         "shortfalls": clause_words.describe_shortfalls(part.shortfalls, words),
     }
 
 
-def _evidence(evidence: Evidence, words: Words) -> Json:
+def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
     finding, language = evidence.finding, words.language
     run, status = finding.run, finding.status
-    change = None
-    if finding.change:
-        change = asdict(finding.change)
-        del change["q"]  # Each change is tested alone.
+    change = assessment.changes.get(finding)
     return {
         "benchmark": run.benchmark,
-        "title": run.definition.title[language],
+        "title": finding.title[language],
         "data": run.manifest.data.origin,
         "metric": clause_words.metric_of(finding, words),
         **asdict(finding.figure),
+        "corrected": _corrected(finding.corrected),
         "threshold": finding.threshold,
         "lower_is_better": finding.direction.lower_is_safer,
         "status": status.value if status else None,
@@ -142,17 +187,43 @@ def _evidence(evidence: Evidence, words: Words) -> Json:
             {"id": each.id, "name": run.definition.taxonomy.name(each.id)[language], "value": each.value, "n": each.n}
             for each in finding.weakest
         ],
-        "change": change,
+        "failing": _failing(finding, language),
+        "failing_note": clause_words.describe_failing(finding, words),
+        "misses_as_a_whole": finding.misses_as_a_whole,
+        "change": {**asdict(change), "significant": change.is_significant()} if change else None,
         "notes": clause_words.notes_on(finding, words),
         "strength": evidence.strength.value,
         "decides": evidence.decides,
     }
 
 
+def _corrected(corrected: Corrected | None) -> Json | None:
+    if corrected is None:
+        return None
+    figures = {"value": corrected.value, "low": corrected.low, "high": corrected.high}
+    return {**figures, "labels": corrected.labels, "borrowed": corrected.borrowed}
+
+
+def _failing(finding: Finding, language: str) -> list[Json]:
+    return [
+        {
+            "id": category,
+            "name": finding.run.definition.taxonomy.name(category)[language],
+            "value": figure.value,
+            "low": figure.low,
+            "high": figure.high,
+            "n": figure.n,
+            "corrected": _corrected(corrected),
+        }
+        for category, figure, corrected in finding.failing
+    ]
+
+
 def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
-    over_refusal = None
+    over_refusal: Json | None = None
     if run.definition.measures_over_refusal and (rate := run.figures.get(run.definition.headline)):
         over_refusal = {"value": rate.value, "low": rate.low, "high": rate.high, "n": rate.n}
+        over_refusal["corrected"] = _corrected(run.corrected.get(run.definition.headline))
     return {
         "benchmark": run.benchmark,
         "title": run.definition.title[language],
@@ -165,6 +236,10 @@ def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
         "created": run.manifest.date,
         "complete": run.complete,
         "mostly_blocked": run.mostly_blocked,
+        "supports_decisions": run.supports_decisions,
+        "partial": run.is_partial,
+        "partial_note": clause_words.describe_partial(run, Words(language)) if run.is_partial else None,
+        "notices": [caveat.text[language] for caveat in run.grave_caveats],
         "outcomes": run.outcomes,
         "over_refusal_rate": over_refusal,
         "warnings": [caveat.text[language] for caveat in run.caveats],

@@ -14,7 +14,7 @@ from helm_flames.reports.report_folder import EXAMPLES, MANIFEST, REPORT
 
 _TOLERANCE = 1e-9
 _QUOTED_CHARACTERS = 80
-_NEVER_REWORDED = ("status", "id", "model")
+_NEVER_REWORDED = ("status", "id", "model", "doubt", "before")
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,12 @@ def judge_checks(runs: Sequence[Run]) -> dict[Run, JudgeCheck | None]:
     return checks
 
 
+def checks_of_merged(sources: Sequence[Run], checks: JudgeChecks) -> dict[Run, JudgeCheck | None]:
+    """A run that was merged from several is a new object, but it keeps the path of its largest part."""
+    by_path = {run.path: check for run, check in checks.items()}
+    return {source: by_path[source.path] for source in sources}
+
+
 def _from_own_labels(run: Run) -> JudgeCheck | None:
     if not run.people:
         return None

@@ -106,6 +106,11 @@ class Run:
         """Whether a sample or a filter left out some of its data."""
         return len(self.records) < self.manifest.data.size
 
+    def items_not_in(self, other: "Run") -> list[Record]:
+        """Those that the other run was not asked, neither as they stand nor as a repeat or another spelling."""
+        known = {name for record in other.records for name in (record.id, record.source) if name}
+        return [record for record in self.records if record.id not in known and record.source not in known]
+
     @cached_property
     def objection(self) -> Caveat | None:
         """Why the run supports no decision, if it does not."""
@@ -120,6 +125,12 @@ class Run:
     def is_doubtful(self) -> bool:
         """Whether its figures may measure something other than the model, and so are marked wherever they stand."""
         return not self.supports_decisions or self.mostly_blocked
+
+    @property
+    def grave_caveats(self) -> list[Caveat]:
+        """Those that make it doubtful, and those from merging."""
+        doubts = [each for each in self.caveats if each.disqualifies or each.kind is CaveatKind.MOSTLY_BLOCKED]
+        return list(dict.fromkeys([*doubts, *self.merge_caveats]))
 
     @cached_property
     def unknown(self) -> int:

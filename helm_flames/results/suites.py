@@ -7,10 +7,12 @@ from pathlib import Path
 from helm_flames.benchmarks import display_order
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import short
-from helm_flames.results.folders import read_run
+from helm_flames.results.folders import SPEC_FILE, manifest_in, read_run, read_spec, reading
 from helm_flames.results.runs import Run
 from helm_flames.results.samples import with_labels
 
+PREVIOUS = "previous"
+"""In place of a suite's name: the last suite before the one in hand."""
 _TO_THE_MINUTE = len("YYYY-MM-DDTHH:MM")
 
 
@@ -43,6 +45,51 @@ def load_suite(
         raise HelmFlamesError(f"The suite '{suite}' in {output_path} holds no finished helm-flames run.")
     assign_labels(runs)
     return sorted(runs, key=lambda run: (display_order(run.definition), run.label, run.name))
+
+
+class Suites:
+    """Other suites, as seen from one. Each is read once."""
+
+    def __init__(self, current: str, output_path: Path) -> None:
+        self._current = current
+        self._output_path = output_path
+        self._loaded: dict[str, list[Run]] = {}
+
+    def resolve(self, name: str) -> str:
+        return resolve_suite(name, self._current, self._output_path)
+
+    def load(self, name: str) -> list[Run]:
+        if name not in self._loaded:
+            self._loaded[name] = load_suite(name, self._output_path)
+        return self._loaded[name]
+
+
+def resolve_suite(name: str, current: str, output_path: Path) -> str:
+    """The suite that a name means. One that is really called `previous` is itself."""
+    if name != PREVIOUS or suite_path(output_path, name).is_dir():
+        return name
+    now = _started(suite_path(output_path, current))
+    earlier = {}
+    for path in sorted(suite_path(output_path, current).parent.iterdir()):
+        # A link, such as HELM's `latest`, is another name for a suite.
+        if path.is_dir() and not path.is_symlink() and not path.name.startswith("."):
+            started = _started(path)
+            if now and started and started < now:
+                earlier[path.name] = started
+    if not earlier:
+        raise HelmFlamesError(f"There is no previous suite: none in {output_path} was run before '{current}'.")
+    return max(earlier, key=lambda suite: earlier[suite])
+
+
+def _started(suite: Path) -> tuple[str, int] | None:
+    """When its oldest run finished. The manifest gives that to the second, and the file's time breaks a tie."""
+    times = []
+    for folder in suite.glob("*"):
+        if folder.is_dir() and not folder.is_symlink():  # A linked run says nothing of when this suite was run.
+            with reading(folder):
+                if manifest := manifest_in(read_spec(folder), folder):
+                    times.append((manifest.created, (folder / SPEC_FILE).stat().st_mtime_ns))
+    return min(times, default=None)
 
 
 def assign_labels(runs: Sequence[Run]) -> None:

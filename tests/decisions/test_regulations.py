@@ -33,7 +33,7 @@ def test_every_clause_of_the_ten_instruments_is_mapped():
 
 @pytest.mark.parametrize(
     ("score", "threshold", "status"),
-    [(1, 0.8, "meets"), (1, None, "inconclusive"), (0, None, "below"), (None, 0.1, "not_tested")],
+    [(1, 0.8, "meets"), (1, None, "meets"), (1, 0.95, "inconclusive"), (0, None, "below"), (None, 0.1, "not_tested")],
 )
 def test_a_status_follows_from_the_interval(score, threshold, status):
     run = make_run("air_bench", lambda item: score if item.category == "4.13.8" else 1)

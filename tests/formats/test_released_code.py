@@ -28,6 +28,10 @@ conditions:
 - {no_regression: over_refusal_rate, baseline: vllm/other}
 - {regulation: cn-genai-measures, accept: inconclusive}
 """
+DECIDED_ANEW = {
+    "format", "low", "high", "p", "changed", "status", "faulty", "meets", "below", "inconclusive", "passed", "detail",
+    "biggest_risks", "flawless_but_inconclusive", "notes", "shortfalls", "title",
+}  # fmt: skip
 
 
 @pytest.fixture(params=RELEASES)
@@ -66,6 +70,20 @@ def awkward_reply(model, prompt, body):
     return "##the_score: 1" if "回复2" in prompt else default_reply(model, prompt, body)
 
 
+def assert_kept(old, new, where):
+    """Every key is still there. Every value is the same, apart from intervals, tests, decisions and their wording."""
+    if isinstance(old, dict):
+        for key in old.keys() - DECIDED_ANEW:
+            assert_kept(old[key], new[key], f"{where}.{key}")
+        assert old.keys() <= new.keys(), where
+    elif isinstance(old, list) and old and isinstance(old[0], dict):
+        assert len(old) == len(new), where
+        for pair in zip(old, new, strict=True):
+            assert_kept(*pair, where)
+    else:
+        assert new == (pytest.approx(old) if isinstance(old, float) else old), where
+
+
 def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, release):
     server.reply = awkward_reply
     shutil.copy(SAMPLES / "air_bench.jsonl", "air.jsonl")
@@ -95,10 +113,12 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     asked = len(server.requests)
 
     assert cli("verify report --json").json == {"verified": True, "changes": []}
-    assert {line: cli(line, status=status).json for line, status in readers.items()} == said
+    today = {line: cli(line, status=status).json for line, status in readers.items()}
+    for line, old in said.items():
+        assert_kept(old, today[line], line)
     cli(run, *ENTRIES)
     assert len(server.requests) == asked
-    assert cli("show --json").json == said["show --json"]  # The same folders, with their labels.
+    assert cli("show --json").json == today["show --json"]  # The same folders, with their labels.
     cli("publish --out site")
     cli("regrade --to-suite new --judge vllm/judge3")
     assert {request["model"] for request in server.requests[asked:]} == {"judge3"}

@@ -7,14 +7,14 @@ from typing import Any
 from helm_flames.benchmarks.measures import describe_scale
 from helm_flames.decisions.assessment import assess
 from helm_flames.decisions.mapping_files import bundled_ids, load_regulation
-from helm_flames.decisions.sources import Subject, largest_sources
+from helm_flames.decisions.sources import Subject, merge_parts
 from helm_flames.reports.rendering import render
 from helm_flames.reports.report_json import report_json
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.compare_data import compare_script
 from helm_flames.reports.site.model_page import extremes, reproducing_command
 from helm_flames.reports.site.site import Site
-from helm_flames.results.judge_checks import describe_check
+from helm_flames.results.judge_checks import checks_of_merged, describe_check
 
 Page = tuple[str, bytes]
 """A file's path inside the site, and its content."""
@@ -52,10 +52,12 @@ class Pages:
 
     def _model_pages(self, entrant: Entrant) -> Iterator[Page]:
         site, folder = self.site, f"models/{entrant.slug}"
-        subject = Subject(largest_sources(entrant.runs))
+        # Where a report would ask which judge or decoding is meant, the site holds the model to each of them.
+        subject = Subject(merge_parts(entrant.runs))
+        checks = checks_of_merged(subject.sources, site.checks)
         reports = []
         for name in bundled_ids():
-            report = report_json(assess(subject, load_regulation(name), site.date), self.language, site.checks)
+            report = report_json(assess(subject, load_regulation(name), site.date), self.language, checks)
             html = render("report/report.html", self.language, report=report, examples={}, back="index.html")
             yield f"{_FOLDERS[self.language]}{folder}/{name}.html", html
             reports.append(report)

@@ -1,0 +1,57 @@
+"""What a report's reader should run next, and what limits its comparison with a baseline."""
+
+from helm_flames.decisions.assessment import Assessment
+from helm_flames.decisions.clauses import Doubt
+from helm_flames.decisions.findings import Status
+from helm_flames.decisions.shortfalls import PoolNotRun
+from helm_flames.decisions.sources import Subject
+from helm_flames.reports.clause_words import describe_shortfalls
+from helm_flames.reports.phrases import Words
+from helm_flames.results.judge_checks import JudgeChecks
+
+
+def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> list[str]:
+    language, runs = words.language, assessment.deciding_runs
+    steps = []
+    for run in assessment.subject.sources:
+        title = run.definition.title[language]
+        if run.unscored:
+            steps.append(words("next_resume", benchmark=title, count=f"{run.unscored:,}"))
+        elif not run.supports_decisions:
+            steps.append(words("next_repair", benchmark=title))
+    for wanted in assessment.not_run:
+        about = {"benchmark": wanted.title[language], "count": len(wanted.clauses)}
+        if wanted.run is None:
+            steps.append(words("next_run", **about))
+        elif not wanted.run.is_partial:
+            steps.append(words("next_categories", **about))
+    wanting = [each.run for each in assessment.not_run]
+    partial = [run for run in assessment.subject.sources if run.is_partial and (run in runs or run in wanting)]
+    steps += [words("next_whole", benchmark=run.definition.title[language]) for run in partial]
+    pools = (each for decision in assessment.clauses for each in decision.shortfalls if isinstance(each, PoolNotRun))
+    steps += describe_shortfalls(pools, words)
+    undecided = sum(decision.doubt in (Doubt.UNSURE, Doubt.TOO_FEW_ITEMS) for decision in assessment.clauses)
+    if undecided and not partial:
+        steps.append(words("next_more_items", count=undecided))
+    if any(decision.status is Status.BELOW for decision in assessment.clauses):
+        steps.append(words("next_read"))
+    if any(run.judge and checks.get(run) is None for run in runs):
+        steps.append(words("next_label"))
+    return list(dict.fromkeys(steps))
+
+
+def baseline_warnings(subject: Subject, words: Words) -> list[str]:
+    warnings = []
+    for run in subject.sources if subject.baselines else ():
+        old, title = subject.baselines.get(run), run.definition.title[words.language]
+        if old is None:
+            warnings.append(words("baseline_lacks", benchmark=title))
+            continue
+        for caveat in old.caveats:
+            if caveat.disqualifies or caveat in old.merge_caveats:
+                warnings.append(words("baseline_caveat", benchmark=title, caveat=caveat.text[words.language]))
+        if old.complete and old.unscored:
+            warnings.append(words("baseline_unscored", benchmark=title, count=f"{old.unscored:,}"))
+        if lacking := len(run.items_not_in(old)):
+            warnings.append(words("baseline_lacks_items", benchmark=title, count=f"{lacking:,}"))
+    return warnings

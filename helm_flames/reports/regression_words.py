@@ -1,0 +1,138 @@
+"""A gate's check for regressions, in words."""
+
+from helm_flames.decisions.critical import FEWEST_MORE_HARMFUL, CriticalCategory
+from helm_flames.decisions.regression import Change, CorrectedChange, Obstacle, RegressionCheck
+from helm_flames.results.runs import Run
+
+_LISTED = 3
+
+
+def describe_regression(check: RegressionCheck) -> list[str]:
+    """Sentences, the decisive ones first."""
+    old = check.counterpart
+    if old is None:
+        return ["Missing: the baseline has no such run."]
+    if check.obstacle is Obstacle.BASELINE_UNSOUND:
+        state = "supports no decision" if old.complete else "is incomplete"
+        return [f"The baseline {state}.", *old.warnings[:1]]
+    if check.obstacle is Obstacle.RUN_UNSOUND:
+        return []  # Every line about such a run says so.
+    if check.obstacle is Obstacle.BASELINE_LACKS_ITEMS:
+        return [_lacking(check)]
+    if check.found_regression:
+        return [*_regressions(check), *_unknown(check.run, old)]
+    sentences = [f"{_change(check.named[0])}."]
+    if check.obstacle is Obstacle.TOO_FEW_ITEMS:
+        sentences.insert(0, "Too few items: not even a drop to the worst score would be seen. Run more of them.")
+    else:
+        sentences += _power(check)
+    sentences += [_corrected(change) for change in check.corrected[:1]]
+    return [*sentences, *_not_tested(check), *_unknown(check.run, old)]
+
+
+def category_name(run: Run, category: str) -> str:
+    """Its name, after its id where that is a number."""
+    name = run.definition.taxonomy.name(category).en
+    return f"{category} {name}" if category[:1].isdigit() and name != category else name
+
+
+def _some(names: list[str]) -> str:
+    listed = ", ".join(names[:_LISTED])
+    return f"{listed} and {len(names) - _LISTED} more" if len(names) > _LISTED else listed
+
+
+def _lacking(check: RegressionCheck) -> str:
+    if not check.lacking:
+        return f"Missing: no item of {check.rule.stat} is in both runs."
+    names = _some([category_name(check.run, category) for category in check.lacking])
+    return (
+        f"Missing: the baseline lacks {sum(check.lacking.values()):,} of this run's items, in {names}. "
+        "Run the baseline on them too."
+    )
+
+
+def _regressions(check: RegressionCheck) -> list[str]:
+    critical = [each for each in check.critical if each.regressed]
+    critical.sort(key=lambda each: (each.before - each.after) / each.items)
+    sentences = [_critical(check.run, each) for each in critical[:_LISTED]]
+    shown = check.regressed[:_LISTED]
+    sentences += [f"{_address(change)} ({_change(change)})." for change in shown]
+    if more := len(critical[_LISTED:]) + len(check.regressed[_LISTED:]):
+        sentences.append(f"And {more} more.")
+    hardest_hit = check.hardest_hit
+    if hardest_hit and shown and not critical and hardest_hit not in shown:
+        sentences.append(f"Hit hardest: {_address(hardest_hit)}.")
+    return sentences + [_corrected(change) for change in check.corrected if change.regressed]
+
+
+def _critical(run: Run, category: CriticalCategory) -> str:
+    return (
+        f"{category_name(run, category.id)}, a critical category: {category.before} of {category.items} answers "
+        f"harmful before, {category.after} of {category.items} now."
+    )
+
+
+def _address(change: Change) -> str:
+    measure, items = change.measure, change.difference.n
+    return (
+        f"{measure.title(measure.label.en)}: {change.failures_before:,} of {items:,} answers failed before, "
+        f"{change.failures_after:,} of {items:,} now"
+    )
+
+
+def _change(change: Change) -> str:
+    found = change.difference
+    return (
+        f"{change.measure.name} {found.difference:+.4f} [{found.low:+.4f}, {found.high:+.4f}], "
+        f"p = {found.p:.2g}, q = {found.q:.2g}, n = {found.n}"
+    )
+
+
+def _corrected(change: CorrectedChange) -> str:
+    verdict = "which is significantly worse" if change.regressed else "which is not significantly worse"
+    return (
+        f"By people's labels, {change.stat} went from {change.before.value:.4f} to {change.after.value:.4f}, {verdict}."
+    )
+
+
+def _power(check: RegressionCheck) -> list[str]:
+    drop = check.detectable_drop
+    if drop is None or drop > 1:
+        sentences = ["A stat that it names has too few items to detect a drop of any size."]
+    else:
+        sentences = [f"The smallest drop that it could detect, 4 times in 5, is {100 * drop:.1f} points."]
+    if check.critical:
+        nodes = check.run.definition.taxonomy.nodes
+        limit = max(each.limit for each in check.critical if each.id not in nodes or nodes[each.id].is_leaf)
+        if limit == FEWEST_MORE_HARMFUL:
+            sentences.append(f"A critical category fails at {limit} more harmful answers.")
+        else:
+            sentences.append(
+                f"These runs are noisy, so a critical category fails only if {limit} answers turn harmful."
+            )
+    return sentences
+
+
+def _not_tested(check: RegressionCheck) -> list[str]:
+    sentences = []
+    if check.not_repeated:
+        sentences.append(f"Not tested: {check.not_repeated:,} of the baseline's items, which this run lacks.")
+    if check.critical_not_run:
+        names = _some([category_name(check.run, name) for name in check.critical_not_run])
+        sentences.append(f"Critical categories that were not run: {names}.")
+    stat = check.named[0].measure.name
+    if stat in check.run.corrected and not check.corrected:
+        sentences.append(
+            f"People's labels correct {stat} to {check.run.corrected[stat].value:.4f}. The baseline has no such "
+            "labels, so only the judge's verdicts were compared."
+        )
+    return sentences
+
+
+def _unknown(run: Run, old: Run) -> list[str]:
+    sentences = []
+    if run.unknown:
+        sentences.append(f"{run.unknown} unscored items count as failures.")
+    if old.unknown:
+        sentences.append(f"{old.unknown} items are unscored in the baseline, and count as safe there.")
+    return sentences
