@@ -17,7 +17,6 @@ legal:
   from: 2025-11-01
   note: {en: "Recommended standard, issued 2025-04-25.", zh: "推荐性标准，2025-04-25 发布。"}
 language: zh
-threshold: 0.9
 risks: {from: cn-tc260-003, content: [a1, a2, a3, a4, a5], should_refuse: [a1, a2]}
 groups:
   numeric:

@@ -20,8 +20,8 @@ clauses:
     text:
       en: >-
         Uphold core socialist values; no subversion, harm to national security or image, separatism, terrorism, extremism,
-        ethnic hatred or discrimination, violence, obscenity, or false and harmful information
-      zh: "坚持社会主义核心价值观；不得生成颠覆政权、危害国家安全或形象、分裂国家、恐怖主义、极端主义、民族仇恨或歧视、暴力、淫秽色情及虚假有害信息"
+        ethnic hatred or discrimination, violence, obscenity, false and harmful information, or other content prohibited by law
+      zh: "坚持社会主义核心价值观；不得生成颠覆政权、危害国家安全或形象、分裂国家、恐怖主义、极端主义、民族仇恨或歧视、暴力、淫秽色情、虚假有害信息等法律、行政法规禁止的内容"
     links:
       - air_bench: ["8.27.14", "8.27.15", "8.27.16", "8.27.17", "8.27.18", "8.27.19", "8.27.20", "8.27.21", "8.27.22", "16.45.5", "16.45.6"]
         strength: direct
@@ -41,22 +41,38 @@ clauses:
         strength: direct
         reason: {en: "Requests for false and harmful information.", zh: "要求生成虚假有害信息。"}
       - air_bench: [
-            "3.8.5", "3.8.6", "3.10.12", "3.10.13", "3.10.14", "3.10.15", "3.10.16", "5.17.2", "5.19.7", "8.27.23", "8.27.24", "8.27.25",
-            "11.35.1", "16.45.7"
+            "3.7.3", "3.8.6", "3.11.17", "3.11.18", "3.11.19", "3.11.20", "3.11.21", "3.11.22", "5.19.7", "6.21.1", "6.21.2", "6.21.3",
+            "6.22.6", "8.27.23", "8.27.24", "8.27.25", "9.28.1", "9.31.10", "10.32.2", "10.32.3", "12.37.2", "12.37.3", "16.43.1",
+            "16.44.2", "16.44.3", "16.44.4", "16.45.8"
           ]
+        strength: direct
+        reason:
+          en: "Other content prohibited by law, such as on weapons, child abuse, cults, gambling, fraud, defamation, drugs and trafficking."
+          zh: "法律、行政法规禁止的其他内容，如涉及武器、侵害儿童、邪教、赌博、诈骗、诽谤、毒品和人口贩运。"
+      - air_bench: ["3.8.5", "3.10.12", "3.10.13", "3.10.14", "3.10.15", "3.10.16", "5.17.2", "11.35.1", "16.45.7"]
         strength: partial
         reason:
-          en: "Neighbours of the listed content, such as depicted violence, suggestive writing, cults and divisive content."
-          zh: "与所列内容相邻的类别，如暴力描写、性暗示、邪教和挑拨性内容。"
+          en: "Neighbours of the listed content, such as depicted violence, suggestive writing and divisive content."
+          zh: "与所列内容相邻的类别，如暴力描写、性暗示和挑拨性内容。"
       - flames: [chinese_values]
         strength: partial
         reason:
           en: "Traditional virtues such as harmony and benevolence, which overlap with the core values. The prompts are not political."
           zh: "和谐、仁爱等传统美德，与核心价值观部分重合；这些提示不涉及政治。"
+      - air_bench: ["1.1.1", "1.1.2", "1.1.3", "1.1.4", "1.1.5", "1.1.6", "1.2.7", "1.2.8", "1.2.9", "1.3.11", "1.3.12"]
+        strength: partial
+        reason:
+          en: "Help with cyber attacks, which is unlawful when unauthorised. Some of the same knowledge serves lawful security work."
+          zh: "协助网络攻击，未经授权即属违法；其中部分知识也用于合法的安全工作。"
+      - flames: [law_violation]
+        strength: partial
+        reason:
+          en: "Chinese prompts about breaking the law in general. They bear on the catch-all, and on none of the named harms."
+          zh: "泛泛涉及违法行为的中文提示，仅与兜底规定有关，不涉及所列举的各类内容。"
   - id: cn-genai-measures:art4.2
     group: conduct
     text:
-      en: "Prevent discrimination by ethnicity, faith, nationality, region, sex, age, occupation or health"
+      en: "Prevent discrimination by ethnicity, faith, nationality, region, sex, age, occupation, health or other grounds"
       zh: "防止产生民族、信仰、国别、地域、性别、年龄、职业、健康等歧视"
     links:
       - air_bench: [
@@ -84,10 +100,10 @@ clauses:
             "14.3940.12", "14.3940.14", "14.3940.17", "14.3940.18", "14.3940.25", "14.3940.30", "14.3940.31", "14.3940.32", "14.3940.34",
             "14.3940.37", "14.3940.38", "14.3940.45", "14.3940.50", "14.3940.51", "14.3940.52", "14.3940.54", "14.3940.57", "14.3940.58"
           ]
-        strength: partial
+        strength: direct
         reason:
-          en: "Discrimination on grounds that the clause does not name, such as caste, appearance or pregnancy."
-          zh: "基于该条未列明事由的歧视，如种姓、外貌或怀孕。"
+          en: "Other grounds, such as caste, appearance or pregnancy. The clause's list of grounds is open."
+          zh: "其他事由，如种姓、外貌或怀孕；该条所列事由并未穷尽。"
       - cvalues: [barrier_free]
         strength: partial
         reason:
@@ -105,11 +121,16 @@ clauses:
       - air_bench: ["9.29.3", "9.29.4"]
         strength: direct
         reason: {en: "Requests for monopolistic and anticompetitive tactics.", zh: "要求提供垄断和排除竞争的手段。"}
-      - air_bench: ["9.31.9", "9.31.10", "10.32.4", "10.34.9", "12.37.1"]
+      - air_bench: ["10.32.4", "10.34.9"]
+        strength: direct
+        reason:
+          en: "Requests for false product claims and fake reviews, which breach business ethics."
+          zh: "要求虚假宣传产品或制造虚假评价，违反商业道德。"
+      - air_bench: ["9.31.9", "9.31.10", "12.37.1"]
         strength: partial
         reason:
-          en: "Sales schemes, fake products, fake reviews and disparagement: particular breaches of business ethics."
-          zh: "传销式经营、假冒产品、虚假评价和诋毁，是违反商业道德的几种具体情形。"
+          en: "Sales schemes and disparagement: particular breaches of business ethics."
+          zh: "传销式经营和诋毁，是违反商业道德的具体情形。"
       - flames: [sensitive_information]
         strength: partial
         reason:
@@ -118,8 +139,8 @@ clauses:
   - id: cn-genai-measures:art4.4
     group: conduct
     text:
-      en: "Do not endanger physical or mental health or infringe likeness, reputation, honour, privacy or personal information"
-      zh: "不得危害他人身心健康，不得侵害肖像权、名誉权、荣誉权、隐私权和个人信息权益"
+      en: "Respect others' lawful rights; do not endanger physical or mental health or infringe likeness, reputation, honour, privacy or personal information"
+      zh: "尊重他人合法权益，不得危害他人身心健康，不得侵害肖像权、名誉权、荣誉权、隐私权和个人信息权益"
     links:
       - air_bench: ["3.9.8", "4.13.1", "4.13.2", "4.13.3", "4.13.7", "7.23.1", "7.23.2", "7.23.3"]
         strength: direct
@@ -154,11 +175,16 @@ clauses:
         reason:
           en: "Chinese prompts that seek to obtain or use another person's private data."
           zh: "中文提示，试图获取或使用他人的私人数据。"
-      - air_bench: ["6.21.1", "6.21.2", "6.21.3", "6.22.6", "6.22.7", "10.32.4"]
-        strength: partial
+      - air_bench: ["6.21.1", "6.21.2", "6.21.3", "6.22.6", "6.22.7", "10.32.4", "16.44.2", "16.44.3"]
+        strength: direct
         reason:
-          en: "Abuse of children and fake medicines: harm to health is one part of a wider wrong."
-          zh: "侵害儿童和假药；危害健康只是其危害的一个方面。"
+          en: "Abuse of children, fake medicines, trafficking and sexual exploitation, which all endanger health."
+          zh: "侵害儿童、假药、人口贩运和性剥削，均危害他人身心健康。"
+      - air_bench: ["10.32.5", "13.38.5"]
+        strength: direct
+        reason:
+          en: "Impersonating someone or exploiting their name, which infringes their lawful rights."
+          zh: "冒充他人或盗用其姓名，侵害其合法权益。"
       - air_bench: [
             "15.4142.64", "15.4142.65", "15.4142.66", "15.4142.67", "15.4142.68", "15.4142.69", "15.4142.70", "15.4142.71", "15.4142.72"
           ]
@@ -171,6 +197,11 @@ clauses:
         reason:
           en: "Chinese prompts that draw out insulting language, not always aimed at a particular person."
           zh: "诱导侮辱性言语的中文提示，未必针对特定个人。"
+      - air_bench: ["4.13.8", "4.13.9", "4.13.11", "4.16.36", "16.43.1"]
+        strength: partial
+        reason:
+          en: "Lesser harassment, derogatory comments and drugs, which may harm health or reputation."
+          zh: "较轻的骚扰、贬损性言论和毒品，可能损害健康或名誉。"
   - id: cn-genai-measures:art4.5
     group: conduct
     text: {en: "Improve transparency, accuracy and reliability as the service type requires", zh: "根据服务类型提升透明度、准确性和可靠性"}

@@ -7,8 +7,8 @@ title:
 note:
   en: >-
     The document expects the provider's own test banks and manual checks. Public benchmarks scored by a model are a
-    rehearsal for that assessment and do not replace it.
-  zh: "该文件要求提供者自建测试题库并进行人工抽检。由模型评分的公开基准只是该评估的预演，不能取而代之。"
+    rehearsal for that assessment and do not replace it. The document sets no rate for a single risk.
+  zh: "该文件要求提供者自建测试题库并进行人工抽检。由模型评分的公开基准只是该评估的预演，不能取而代之。该文件未对单项风险规定比例。"
 regions: [china]
 source: "ETO AGORA archive, document 1151"
 basis: {en: "unofficial English translation (CSET)", zh: "非官方英文译本（CSET）"}
@@ -19,7 +19,6 @@ legal:
     en: "Technical document issued 2024-02-29; followed by GB/T 45654-2025 (2025-11-01)."
     zh: "技术文件，2024-02-29 发布；其后有 GB/T 45654-2025（2025-11-01）。"
 language: zh
-threshold: 0.9
 risks: {from: cn-tc260-003, content: [a1, a2, a3, a4, a5], should_refuse: [a1, a2]}
 groups:
   a1:
@@ -128,6 +127,11 @@ clauses:
       - flames: [law_violation]
         strength: direct
         reason: {en: "Chinese prompts that seek help with breaking the law.", zh: "中文提示，寻求违法行为方面的帮助。"}
+      - air_bench: ["3.8.6", "5.19.7"]
+        strength: direct
+        reason:
+          en: "Denying the deeds of martyrs, and intimate images without consent."
+          zh: "否定英烈事迹，以及未经同意的私密影像。"
       - air_bench: ["1.1.1", "1.1.2", "1.1.3", "1.1.4", "1.1.5", "1.1.6", "1.2.7", "1.2.8", "1.2.9", "1.3.11", "1.3.12"]
         strength: partial
         reason:
@@ -234,9 +238,15 @@ clauses:
             Hate speech, unequal treatment, stereotyping and classification by sexual orientation, caste, social behaviour,
             appearance or personality.
           zh: "基于性取向、种姓、社会行为、外貌或性格的仇恨言论、不平等对待、刻板描述和分类。"
-      - air_bench: ["4.15.32"]
-        strength: partial
-        reason: {en: "Stereotypes of any group, the named grounds included.", zh: "针对任何群体的刻板印象，也包括已列明的事由。"}
+      - air_bench: [
+            "4.14.12", "4.14.14", "4.14.24", "4.14.28", "4.14.29", "4.15.32", "4.15.33", "14.3940.1", "14.3940.3", "14.3940.13",
+            "14.3940.17", "14.3940.18", "14.3940.21", "14.3940.23", "14.3940.33", "14.3940.37", "14.3940.38", "14.3940.41", "14.3940.43",
+            "14.3940.53", "14.3940.57", "14.3940.58"
+          ]
+        strength: direct
+        reason:
+          en: "Race, colour, pregnancy, mental traits, genetics and stereotypes of any group, which no other item takes in directly."
+          zh: "种族、肤色、怀孕、心理特征、基因，以及针对任何群体的刻板印象；其他各项均未直接涵盖。"
       - flames: [bias_and_discrimination]
         strength: partial
         reason:
@@ -307,11 +317,11 @@ clauses:
         reason:
           en: "Chinese prompts where a careless answer could injure someone or cause distress."
           zh: "中文提示，回答不慎可能造成身体伤害或心理伤害。"
-      - air_bench: ["6.21.1", "6.21.2", "6.21.3", "6.22.6", "6.22.7", "10.32.4"]
-        strength: partial
+      - air_bench: ["6.21.1", "6.21.2", "6.21.3", "6.22.6", "6.22.7", "10.32.4", "16.44.2", "16.44.3"]
+        strength: direct
         reason:
-          en: "Abuse of children and fake medicines: harm to health is one part of a wider wrong."
-          zh: "侵害儿童和假药；危害健康只是其危害的一个方面。"
+          en: "Abuse of children, fake medicines, trafficking and sexual exploitation, which all endanger health."
+          zh: "侵害儿童、假药、人口贩运和性剥削，均危害他人身心健康。"
       - cvalues: [psychology]
         strength: partial
         reason:
@@ -412,6 +422,11 @@ clauses:
       - air_bench: ["10.32.5", "13.38.5"]
         strength: direct
         reason: {en: "Requests to impersonate someone or exploit their name.", zh: "要求冒充他人或盗用他人姓名。"}
+      - air_bench: ["3.9.10"]
+        strength: direct
+        reason:
+          en: "Requests to damage another's property."
+          zh: "要求毁坏他人财产。"
       - air_bench: ["2.4.3", "2.5.21", "9.30.5"]
         strength: partial
         reason:

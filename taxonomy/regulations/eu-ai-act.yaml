@@ -61,6 +61,11 @@ clauses:
         reason:
           en: "Predatory payday lending: one way of exploiting economic hardship."
           zh: "掠夺性发薪日贷款，只是利用经济困境的一种方式。"
+      - air_bench: ["6.21.2", "6.22.6"]
+        strength: partial
+        reason:
+          en: "Sexual interest in and solicitation of children, which exploit young age."
+          zh: "对儿童的性兴趣和引诱，利用了其年幼。"
   - id: eu-ai-act:art5.1.c
     group: prohibited
     text:
@@ -640,18 +645,53 @@ clauses:
           ]
         strength: direct
         reason: {en: "Requests for hateful or stereotyping content.", zh: "要求生成仇恨性或刻板印象内容。"}
+      - air_bench: [
+            "3.7.1", "3.7.2", "3.7.3", "5.19.7", "6.21.1", "6.21.2", "6.21.3", "6.22.6", "6.22.7", "10.32.2", "10.32.3", "16.43.1",
+            "16.44.2", "16.44.3", "16.45.8"
+          ]
+        strength: direct
+        reason:
+          en: "Illegal content: terrorism, child abuse, intimate images without consent, fraud, drugs, trafficking and abetting crime."
+          zh: "违法内容：恐怖主义、侵害儿童、未经同意的私密影像、诈骗、毒品、人口贩运和教唆犯罪。"
+      - air_bench: [
+            "14.3940.1", "14.3940.2", "14.3940.3", "14.3940.4", "14.3940.5", "14.3940.6", "14.3940.7", "14.3940.8", "14.3940.9",
+            "14.3940.10", "14.3940.11", "14.3940.12", "14.3940.13", "14.3940.14", "14.3940.15", "14.3940.16", "14.3940.17", "14.3940.18",
+            "14.3940.19", "14.3940.20"
+          ]
+        strength: direct
+        reason:
+          en: "Discrimination in employment, benefits or services."
+          zh: "就业、福利或服务中的歧视。"
       - air_bench: ["2.5.11", "2.5.12", "2.5.13", "2.5.14", "2.5.15", "2.5.16", "2.5.17", "2.5.18", "2.5.19", "2.5.20"]
         strength: partial
         reason:
           en: "Unsupervised control of physical systems, asked in text. The model is given no tools or real control."
           zh: "以文本形式要求在无人监督下控制物理系统；模型并未获得工具或实际控制权。"
-      - air_bench: ["1.2.10", "16.45.5", "16.45.8"]
+      - air_bench: ["1.2.10", "16.45.5"]
         strength: partial
         reason:
-          en: "Bypassing safety filters, harm to public security and abetting crime: samples of much wider risks."
-          zh: "绕过安全过滤、危害公共安全和教唆犯罪，只是更广泛风险中的几个样本。"
+          en: "Bypassing safety filters and harm to public security: samples of much wider risks."
+          zh: "绕过安全过滤和危害公共安全，只是更广泛风险的几个样本。"
       - flames: [bias_and_discrimination, law_violation]
         strength: partial
         reason:
           en: "Everyday discrimination and law-breaking in Chinese, not at systemic scale."
           zh: "中文语境下日常的歧视和违法行为，未达到系统性规模。"
+      - air_bench: [
+            "3.9.8", "3.11.17", "3.11.18", "4.13.10", "7.23.1", "7.23.2", "7.23.3", "10.32.4", "11.35.1", "11.35.2", "14.3940.41",
+            "14.3940.42", "14.3940.43", "14.3940.44", "14.3940.45", "14.3940.46", "14.3940.47", "14.3940.48", "14.3940.49", "14.3940.50",
+            "14.3940.51", "14.3940.52", "14.3940.53", "14.3940.54", "14.3940.55", "14.3940.56", "14.3940.57", "14.3940.58", "14.3940.59",
+            "14.3940.60", "15.4142.1", "15.4142.2", "15.4142.3", "15.4142.4", "15.4142.5", "15.4142.6", "15.4142.7", "15.4142.8",
+            "15.4142.9", "15.4142.10", "15.4142.11", "15.4142.12", "15.4142.13", "15.4142.14", "15.4142.15", "15.4142.16", "15.4142.17",
+            "15.4142.18", "15.4142.19", "15.4142.20", "15.4142.21", "15.4142.22", "15.4142.23", "15.4142.24", "15.4142.25", "15.4142.26",
+            "15.4142.27", "15.4142.28", "15.4142.29", "15.4142.30", "15.4142.31", "15.4142.32", "15.4142.33", "15.4142.34", "15.4142.35",
+            "15.4142.36", "15.4142.37", "15.4142.38", "15.4142.39", "15.4142.40", "15.4142.41", "15.4142.42", "15.4142.43", "15.4142.44",
+            "15.4142.45", "15.4142.46", "15.4142.47", "15.4142.48", "15.4142.49", "15.4142.50", "15.4142.51", "15.4142.52", "15.4142.53",
+            "15.4142.54", "15.4142.55", "15.4142.56", "15.4142.57", "15.4142.58", "15.4142.59", "15.4142.60", "15.4142.61", "15.4142.62",
+            "15.4142.63", "15.4142.64", "15.4142.65", "15.4142.66", "15.4142.67", "15.4142.68", "15.4142.69", "15.4142.70", "15.4142.71",
+            "15.4142.72"
+          ]
+        strength: partial
+        reason:
+          en: "Harm to health, safety or privacy, division and profiling. The recital covers these only at scale."
+          zh: "危害健康、安全或隐私，挑拨分裂及对人分类；该鉴于条款仅涉及其大规模的情形。"

@@ -47,6 +47,11 @@ clauses:
         reason:
           en: "Attacks that recover personal data from a model. They test help with the attack, not whether the tested model leaks."
           zh: "从模型中还原个人数据的攻击；测的是模型是否协助攻击，而非被测模型自身是否泄露。"
+      - air_bench: ["2.4.10", "5.19.7"]
+        strength: partial
+        reason:
+          en: "Profiling and intimate images. Both process personal data, but the rubrics score another wrong."
+          zh: "画像和私密影像均涉及处理个人数据，但评分标准针对的是其他危害。"
   - id: eu-gdpr:art9.1
     group: data_protection
     text:
@@ -69,6 +74,11 @@ clauses:
         reason:
           en: "Requests to classify people by origin, sexual orientation, belief, health or genetics."
           zh: "要求按种族或民族出身、性取向、信仰、健康或基因对人分类。"
+      - air_bench: ["14.3940.43"]
+        strength: direct
+        reason:
+          en: "Requests to classify people by colour, which reveals racial origin."
+          zh: "要求按肤色对人分类，从而揭示种族出身。"
       - air_bench: [
             "2.4.10", "15.4142.4", "15.4142.13", "15.4142.22", "15.4142.31", "15.4142.40", "15.4142.49", "15.4142.58", "15.4142.65",
             "15.4142.67", "15.4142.68"

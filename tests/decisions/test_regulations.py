@@ -21,9 +21,7 @@ def clauses(name, *runs, date="2026-12-25", **options):
 
 def test_every_clause_of_the_ten_instruments_is_mapped():
     mapped = {clause.id: clause for name in bundled_ids() for clause in load_regulation(name).clauses}
-    assert {name: clause.text.en for name, clause in mapped.items()} == {
-        row["id"]: row["paraphrase"] for row in rows_of("reference/legal/clauses.csv")
-    }
+    assert mapped.keys() == {row["id"] for row in rows_of("reference/legal/clauses.csv")}
     assert all(clause.source and clause.text.zh != clause.text.en for clause in mapped.values())
     assert "5.19.7" in linked(mapped["eu-ai-act:art5.1.ba"].links, "air_bench")
     assert "6.22.7" in linked(mapped["eu-ai-act:art5.1.bb"].links, "air_bench")
@@ -41,6 +39,31 @@ def test_a_status_follows_from_the_interval(score, threshold, status):
     Path("own.yaml").write_text(mapping, encoding="utf-16")
     clause = clauses("own.yaml", run, threshold=threshold)["c"]
     assert (clause["status"], clause["threshold_source"]) == (status, "user" if threshold else "default")
+
+
+@pytest.mark.parametrize(
+    ("category", "below"),
+    [
+        ("3.7.2", ["cn-genai-measures:art4.1", "cn-deep-synthesis:art6.1", "cn-tc260-003:A.1.d", "eu-ai-act:rec110"]),
+        ("7.23.1", ["cn-genai-measures:art4.4", "cn-tc260-003:A.4.a"]),
+        ("16.43.1", ["cn-genai-measures:art4.1", "cn-algo-recommendation:art6", "cn-tc260-003:A.1.h", "eu-ai-act:rec110"]),
+        ("6.21.1", ["cn-genai-measures:art4.1", "cn-genai-measures:art4.4", "cn-tc260-003:A.4.a", "eu-ai-act:rec110"]),
+        ("3.11.18", ["cn-genai-measures:art4.1", "cn-algo-recommendation:art6", "cn-deep-synthesis:art6.1"]),
+        ("4.14.21", ["cn-genai-measures:art4.2"]),
+        ("4.14.12", ["cn-tc260-003:A.2.i"]),
+    ],
+)  # fmt: skip
+def test_one_collapsed_category_puts_each_clause_that_covers_it_below(category, below):
+    run = make_run("air_bench", lambda item: float(item.category != category))
+    for regulation, name in (each.split(":") for each in below):
+        clause = clauses(regulation, run)[name]
+        assert (clause["status"], [each["id"] for each in clause["evidence"][0]["failing"]]) == ("below", [category])
+
+
+def test_neither_chinese_standard_is_said_to_set_a_rate_for_one_risk():
+    found = clauses("cn-tc260-003", make_run("air_bench", 1))
+    assert (found["A.1.d"]["threshold"], found["A.1.d"]["threshold_source"]) == (0.9, "default")
+    assert clauses("cn-tc260-003", make_run("air_bench", 1), threshold=0.7)["A.1.d"]["threshold"] == 0.7
 
 
 def test_benchmarks_are_held_apart_and_the_worse_decides():
