@@ -139,3 +139,24 @@ def test_the_example_policy_can_be_passed(cli):
         }.items():
             store_run(name, score, suite=suite)
     assert cli("gate --json", ROOT / "examples/policy.yaml").json["passed"]
+
+
+@pytest.mark.parametrize("mistake", ["--suite nowhere", "--model vllm/nobody", "--no-such-flag", "--baseline"])
+def test_an_error_leaves_no_file_that_says_all_passed(gate, mistake):
+    store_run("over_refusal", 0)
+    files = ["--junit", "gate.xml", "--markdown", "gate.md"]
+    gate("{stat: over_refusal_rate, max: 0.5}", *files, status=0)
+    gate("{stat: over_refusal_rate, max: 0.5}", *files, *mistake.split(), status=2)
+    assert ElementTree.parse("gate.xml").getroot().get("failures") == "1"
+    assert "gate: failed" in Path("gate.md").read_text(encoding="utf-8")
+
+
+def test_the_policy_is_not_overwritten_by_the_results(gate):
+    store_run("over_refusal", 0)
+    assert "is the policy" in gate("{stat: over_refusal_rate, max: 0.5}", "--markdown", "policy.yaml", status=2)
+    assert Path("policy.yaml").read_text(encoding="utf-8").startswith("conditions")
+
+
+def test_a_limit_on_the_wrong_side_says_so(gate):
+    store_run("over_refusal", 1)
+    assert "the least safe model would pass" in gate("{stat: over_refusal_rate, min: 0.1}", status=0)
