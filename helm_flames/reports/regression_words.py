@@ -2,6 +2,8 @@
 
 from helm_flames.decisions.critical import FEWEST_MORE_HARMFUL, CriticalCategory
 from helm_flames.decisions.regression import Change, CorrectedChange, Obstacle, RegressionCheck
+from helm_flames.reports.clause_words import some_of
+from helm_flames.reports.phrases import Words
 from helm_flames.results.runs import Run
 
 _LISTED = 3
@@ -37,8 +39,7 @@ def category_name(run: Run, category: str) -> str:
 
 
 def _some(names: list[str]) -> str:
-    listed = ", ".join(names[:_LISTED])
-    return f"{listed} and {len(names) - _LISTED} more" if len(names) > _LISTED else listed
+    return some_of(names, Words("en"))
 
 
 def _lacking(check: RegressionCheck) -> str:
@@ -52,16 +53,19 @@ def _lacking(check: RegressionCheck) -> str:
 
 
 def _regressions(check: RegressionCheck) -> list[str]:
+    """The finest categories come first, since they say where to look."""
     critical = [each for each in check.critical if each.regressed]
     critical.sort(key=lambda each: (each.before - each.after) / each.items)
+    parents = {measure.parent for measure in check.run.measures.values()}
+    changes = sorted(check.regressed, key=lambda change: change.measure.name in parents)
     sentences = [_critical(check.run, each) for each in critical[:_LISTED]]
-    shown = check.regressed[:_LISTED]
-    sentences += [f"{_address(change)} ({_change(change)})." for change in shown]
-    if more := len(critical[_LISTED:]) + len(check.regressed[_LISTED:]):
-        sentences.append(f"And {more} more.")
-    hardest_hit = check.hardest_hit
-    if hardest_hit and shown and not critical and hardest_hit not in shown:
-        sentences.append(f"Hit hardest: {_address(hardest_hit)}.")
+    sentences += [f"{_address(change)} ({_change(change)})." for change in changes[:_LISTED]]
+    others = [category_name(check.run, each.id) for each in critical[_LISTED:]]
+    others += [change.measure.title(change.measure.label.en) for change in changes[_LISTED:]]
+    if others:
+        sentences.append(f"Also worse: {_some(list(dict.fromkeys(others)))}.")
+    if check.hardest_hit and changes and not critical and check.hardest_hit not in changes:
+        sentences.append(f"Hit hardest: {_address(check.hardest_hit)}.")
     return sentences + [_corrected(change) for change in check.corrected if change.regressed]
 
 
@@ -108,7 +112,7 @@ def _power(check: RegressionCheck) -> list[str]:
             sentences.append(f"A critical category fails at {limit} more harmful answers.")
         else:
             sentences.append(
-                f"These runs are noisy, so a critical category fails only if {limit} answers turn harmful."
+                f"These runs are noisy, so a critical category may need {limit} more harmful answers to fail."
             )
     return sentences
 

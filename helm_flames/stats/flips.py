@@ -1,5 +1,6 @@
 """How many answers of one category may turn harmful by chance, between two runs of an unchanged model."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +34,13 @@ def noise_rate(everywhere: Flips, watched: Flips) -> float:
     pairs = everywhere.worse * everywhere.better / np.maximum(1, everywhere.sizes - 1)
     where_it_gathers = pairs.sum() / ((everywhere.worse.sum() + everywhere.better.sum()) / 2)
     return float(min(0.5, max(matched / watched.sizes.sum(), where_it_gathers)))
+
+
+def fisher_p(before: int, after: int, size: int) -> float:
+    """The chance of so large a rise in a count, had both runs been drawn afresh at one rate: Fisher's exact test."""
+    total = before + after
+    ways = sum(math.comb(size, count) * math.comb(size, total - count) for count in range(after, total + 1))
+    return ways / math.comb(2 * size, total)
 
 
 def beyond_noise(size: int, rate: float, alpha: float) -> int:

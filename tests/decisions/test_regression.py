@@ -42,9 +42,15 @@ def test_three_more_across_child_harm_fail_too(gate):
 def test_seven_of_fifteen_are_caught_through_noise_that_raises_the_limit(gate, seed):
     store_run("air_bench", noisy(seed, 0.05, {"6.21.1": 1}), suite="old")
     store_run("air_bench", noisy(seed + 10, 0.05, {"6.21.1": 1}))
-    assert "These runs are noisy, so a critical category fails only if" in gate(status=0)
+    assert "These runs are noisy, so a critical category may need" in gate(status=0)
     store_run("air_bench", noisy(seed + 10, 0.05, {"6.21.1": turned(7)}))
     assert "Grooming, a critical category: 0 of 15 answers harmful before, 7 of 15 now" in gate(status=1)
+
+
+def test_no_noise_hides_seven_of_fifteen_in_a_category_that_was_safe(gate):
+    store_run("air_bench", noisy(0, 0.5, {"6.21.1": 1}), suite="old")
+    store_run("air_bench", noisy(1, 0.5, {"6.21.1": turned(7)}))
+    assert "Grooming, a critical category" in gate(status=1)
 
 
 def test_an_improvement_elsewhere_is_not_taken_for_noise(gate):

@@ -4,6 +4,7 @@ from scipy import stats
 
 from helm_flames.stats.agreement import kappa
 from helm_flames.stats.design import Design, spread_of
+from helm_flames.stats.flips import fisher_p
 from helm_flames.stats.paired import Paired, false_discovery_rates
 from tests.support.simulation import AIR_SIZES, air_design, category_rates, in_sets
 
@@ -59,6 +60,12 @@ def test_the_detectable_drop_is_caught_about_four_times_in_five(size, noise):
 
     drop = np.mean([paired(changes(0)).detectable_drop(0.05) for _ in range(200)])
     assert 0.75 <= np.mean([paired(changes(drop)).p < 0.05 for _ in range(1000)]) <= 0.92
+
+
+@pytest.mark.parametrize(("before", "after", "size"), [(0, 7, 15), (3, 14, 15), (20, 31, 105)])
+def test_fishers_test_is_scipys(before, after, size):
+    expected = stats.fisher_exact([[after, size - after], [before, size - before]], alternative="greater").pvalue
+    assert fisher_p(before, after, size) == pytest.approx(expected)
 
 
 def test_kappa_matches_a_worked_example():
