@@ -16,6 +16,8 @@ from helm_flames.decisions.sources import Subject
 from helm_flames.results.runs import Run
 
 _BINDS_NOBODY = (LegalState.REVOKED, LegalState.NOT_YET, LegalState.INTERPRETIVE)
+_STRONGEST_FIRST = (Strength.POOL, Strength.DIRECT, Strength.PARTIAL)
+"""A pool is held to a rate that the standard itself sets."""
 _STANDING = {Status.BELOW: 0, Status.NOT_TESTED: 1, Status.INCONCLUSIVE: 1, Status.MEETS: 2}
 
 
@@ -62,11 +64,11 @@ class Assessment:
     def risks(self) -> list[Risk]:
         """By the strength of the evidence: below before unsure, direct before partial, then the largest gap."""
 
-        def place(risk: Risk) -> tuple[bool, bool, bool, float]:
+        def place(risk: Risk) -> tuple[bool, int, bool, float]:
             decision = risk.decision
             binds_nobody = decision.clause.legal.state_on(self.date) in _BINDS_NOBODY
-            is_partial = risk.evidence.strength is Strength.PARTIAL
-            return decision.status is not Status.BELOW, is_partial, binds_nobody, -risk.evidence.finding.gap
+            strength = _STRONGEST_FIRST.index(risk.evidence.strength)
+            return decision.status is not Status.BELOW, strength, binds_nobody, -risk.evidence.finding.gap
 
         return sorted((risk for decision in self.clauses if (risk := _risk_in(decision))), key=place)
 
@@ -82,7 +84,8 @@ class Assessment:
         found = []
         for decision in self.clauses if self.before else ():
             before = self.before[decision.clause.id]
-            compared = [each for each in decision.evidence if each.decides and each.finding in self.changes]
+            rated = [each for each in decision.evidence if each.decides and each.finding.threshold is not None]
+            compared = [each for each in rated if each.finding in self.changes]
             compared.sort(key=self._gain)
             regressed = [each for each in compared if self.changes[each.finding].is_regression()]
             if decision.status is not before:
@@ -92,9 +95,13 @@ class Assessment:
             elif regressed:
                 found.append(Movement(decision, before, regressed[0]))
 
-        def place(each: Movement) -> tuple[bool, int, float]:
-            steps = _STANDING[each.decision.status] - _STANDING[each.before]
-            return each.decision.status is each.before, steps, self._gain(each.evidence) if each.evidence else 0.0
+        def place(each: Movement) -> tuple[object, ...]:
+            status = each.decision.status
+            steps = _STANDING[status] - _STANDING[each.before]
+            kind = status is each.before, steps, _STANDING[status], status, each.before
+            if each.evidence is None:
+                return *kind, len(_STRONGEST_FIRST), 0.0
+            return *kind, _STRONGEST_FIRST.index(each.evidence.strength), self._gain(each.evidence)
 
         return sorted(found, key=place)
 

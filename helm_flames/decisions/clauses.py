@@ -214,11 +214,13 @@ def _categories(clause: Clause, benchmark: str, strength: Strength) -> frozenset
 def _links_not_run(subject: Subject, clause: Clause) -> Iterator[LinksNotRun]:
     """Each of a benchmark's bodies of data answers for itself, since one bank may spell a category in its own way."""
     titles = {link.benchmark: link.title for link in clause.links}
+    named = set()
     for strength in (Strength.DIRECT, Strength.PARTIAL):
         for benchmark, title in titles.items():
             categories = _categories(clause, benchmark, strength)
             runs = [run for run in subject.sources if run.benchmark == benchmark]
-            if categories and not runs:
+            if categories and not runs and benchmark not in named:
+                named.add(benchmark)
                 yield LinksNotRun(benchmark, title, strength, tuple(sorted(categories)), len(categories), None)
             for run in runs:
                 if missing := categories.difference(run.headline_series.present(categories)):

@@ -1,13 +1,15 @@
-"""What a report's reader should run next, and what limits its comparison with a baseline."""
+"""What a report's reader must be warned of, and should run next."""
 
 from helm_flames.decisions.assessment import Assessment
 from helm_flames.decisions.clauses import Doubt
 from helm_flames.decisions.findings import Status
 from helm_flames.decisions.shortfalls import PoolNotRun
 from helm_flames.decisions.sources import Subject
-from helm_flames.reports.clause_words import describe_shortfalls
+from helm_flames.reports.clause_words import describe_partial, describe_shortfalls
 from helm_flames.reports.phrases import Words
+from helm_flames.reports.rendering import percent
 from helm_flames.results.judge_checks import JudgeChecks
+from helm_flames.results.runs import Run
 
 
 def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> list[str]:
@@ -38,6 +40,23 @@ def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> lis
     if any(run.judge and checks.get(run) is None for run in runs):
         steps.append(words("next_label"))
     return list(dict.fromkeys(steps))
+
+
+def notices_on(run: Run, words: Words) -> list[str]:
+    """What a reader must know of a run before any figure."""
+    notices = [caveat.text[words.language] for caveat in run.grave_caveats]
+    stat = run.main_measure.name
+    if corrected := run.corrected.get(stat):
+        figures = {
+            "judged": run.figures[stat].value,
+            "value": corrected.value,
+            "low": corrected.low,
+            "high": corrected.high,
+        }
+        notices.append(words("notice_corrected", **{name: percent(value) for name, value in figures.items()}))
+    if run.is_partial:
+        notices.append(describe_partial(run, words))
+    return notices
 
 
 def baseline_warnings(subject: Subject, words: Words) -> list[str]:

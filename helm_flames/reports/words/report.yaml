@@ -27,6 +27,12 @@ decision_meets: ["The model meets every clause that was tested: {tested} of {tot
 at_least: ["needs at least {value}%", "须不低于 {value}%"]
 at_most: ["may be at most {value}%", "须不高于 {value}%"]
 direct_evidence: [Direct evidence, 直接证据]
+whole_clause: ["whole clause {value}%", "整条 {value}%"]
+plus_categories: ["and {count} more", "及另外 {count} 个类别"]
+corrected_by_run: ["corrected by the run's error", 按整次运行的误差校正后]
+notice_corrected:
+  - "People's labels correct the judge's {judged}% to {value}% (95% interval {low}–{high})."
+  - "人工标注将评审模型给出的 {judged}% 校正为 {value}%（95% 区间 {low}–{high}）。"
 what_fails: [What fails, 未达标的条款]
 what_changed: [What changed since the baseline, 与基线相比的变化]
 nothing_changed: [No clause changed its status or became significantly worse., 没有条款改变状态，也没有条款显著变差。]
