@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from helm_flames.cli.views import outcome_counts, print_table, say, with_interval
 from helm_flames.decisions.comparison import Change, Comparison
+from helm_flames.decisions.critical import critical_regressions
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.files import Json
+from helm_flames.reports.clause_words import describe_critical
+from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import p_value, percent, points
 
 _CHANGES = {Change.NOT_SIGNIFICANT: "", Change.WORSE: "WORSE", Change.BETTER: "better", Change.CHANGED: "changed"}
@@ -46,6 +49,7 @@ def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
 def _warnings(comparison: Comparison) -> list[str]:
     a, b = comparison.a, comparison.b
     warnings = [f"{run.label}: {warning}" for run in (a, b) for warning in run.warnings]
+    warnings += [describe_critical(b, category, Words("en")) for category in critical_regressions(a, b)]
     for run in (a, b):
         stat = run.main_measure.name
         if stat in run.corrected:

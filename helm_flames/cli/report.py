@@ -1,6 +1,7 @@
 import datetime
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,8 +11,8 @@ from helm_flames.cli import options as o
 from helm_flames.errors import HelmFlamesError
 
 if TYPE_CHECKING:
+    from helm_flames.decisions.sources import Subject
     from helm_flames.files import Json
-    from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +51,11 @@ def report(
     names = all_ids(runs) if regulation == "all" else [regulation]
     regulations = [load_regulation(name, runs) for name in names]
     sources = merge_sources(runs)
-    baselines = _baselines(baseline, sources, suite, output_path) if baseline else {}
+    subject = Subject(sources, threshold=threshold)
+    if baseline:
+        subject = _with_baseline(subject, baseline, suite, output_path)
     checks = checks_of_merged(sources, judge_checks(everything))
-    inputs = ReportInputs(Subject(sources, baselines, threshold), language, day, checks)
+    inputs = ReportInputs(subject, language, day, checks)
     reports = write_reports(out, inputs, regulations, examples)
     for warning in _warnings(reports):
         log.warning("%s", warning)
@@ -69,6 +72,7 @@ def report(
 def _warnings(reports: Sequence["Json"]) -> list[str]:
     warnings = [f"{run['title']}: {notice}" for run in reports[0]["runs"] for notice in run["notices"]]
     warnings += reports[0]["baseline_warnings"]
+    warnings += dict.fromkeys(rise for each in reports for rise in each["critical_regressions"])
     warnings += [
         f"{each['regulation']['id']}: {each['threshold_ignored']}" for each in reports if each["threshold_ignored"]
     ]
@@ -91,17 +95,20 @@ def _day(date: str | None) -> datetime.date:
         raise HelmFlamesError(f"'{date}' is not a date. Write it as 2027-01-31.") from None
 
 
-def _baselines(reference: str, sources: Sequence["Run"], suite: str, output_path: Path) -> dict["Run", "Run"]:
-    """Each source's counterpart. One that has the same name as the model is told apart by its suite."""
+def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: Path) -> "Subject":
+    """A baseline that has the same name as the model is told apart by its suite."""
     from helm_flames.cli.common import find_model
     from helm_flames.decisions.comparison import pair_runs
-    from helm_flames.decisions.sources import merge_parts
+    from helm_flames.decisions.sources import merge_parts, same_data
 
+    sources = subject.sources
     model, label = sources[0].model, sources[0].label
-    pairs = pair_runs(merge_parts(find_model(reference, suite, output_path, model)), sources)
+    earlier = merge_parts(find_model(reference, suite, output_path, model))
+    pairs = pair_runs(earlier, sources)
     if not pairs:
         raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {label}.")
-    for old, _ in pairs:
+    for old in earlier:
         if old.label == label:
             old.label += f" ({old.path.parent.name})"
-    return {new: old for old, new in pairs}
+    baseline_only = [old for old in earlier if not any(same_data(old, run) for run in sources)]
+    return replace(subject, baselines={new: old for old, new in pairs}, baseline_only=baseline_only)

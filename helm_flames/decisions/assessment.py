@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from helm_flames.core import Text
 from helm_flames.decisions.clauses import ClauseDecision, decide_clause
+from helm_flames.decisions.critical import CriticalCategory, critical_regressions
 from helm_flames.decisions.differences import Difference
 from helm_flames.decisions.findings import Evidence, Finding, Status
 from helm_flames.decisions.mappings import LegalState, Regulation, Strength
@@ -106,6 +107,18 @@ class Assessment:
         return sorted(found, key=place)
 
     @cached_property
+    def critical_regressions(self) -> list[tuple[Run, CriticalCategory]]:
+        """Those that a gate would find, where they bear on one of the clauses."""
+        found = []
+        for run, baseline in self.subject.baselines.items():
+            findings = (each.finding for decision in self.clauses for each in decision.evidence)
+            linked = {name for finding in findings if finding.run.basis == run.basis for name in finding.categories}
+            for category in critical_regressions(baseline, run):
+                if linked & run.definition.taxonomy.nodes[category.id].leaves:
+                    found.append((run, category))
+        return found
+
+    @cached_property
     def not_run(self) -> list[NotRun]:
         """The one that most clauses want comes first."""
         found: dict[tuple[str, Run | None], NotRun] = {}
@@ -131,7 +144,7 @@ def assess(subject: Subject, regulation: Regulation, date: datetime.date) -> Ass
     decisions = [decide_clause(subject, regulation, clause) for clause in regulation.clauses]
     before = {}
     if subject.baselines:
-        earlier = Subject(list(subject.baselines.values()), threshold=subject.threshold)
+        earlier = Subject([*subject.baselines.values(), *subject.baseline_only], threshold=subject.threshold)
         before = {clause.id: decide_clause(earlier, regulation, clause).status for clause in regulation.clauses}
     return Assessment(subject, regulation, date, decisions, before)
 

@@ -60,7 +60,7 @@ class FigureCheck:
 
     @cached_property
     def corrected(self) -> Corrected | None:
-        return self.run.corrected.get(self.stat) or self.run.cautious_correction(self.run.measures[self.stat])
+        return self.run.correction_of(self.stat)
 
     @property
     def passed(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from helm_flames.benchmarks.measures import Measure
+from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Record
 from helm_flames.decisions.comparison import pair_runs, worst_first
 from helm_flames.decisions.critical import CriticalCategory, check_critical, critical_categories
@@ -71,6 +71,8 @@ class RegressionCheck:
     not_repeated: int = 0
     """The number of the baseline's items that the run lacks."""
     critical_not_run: Sequence[str] = ()
+    stats_not_run: Sequence[str] = ()
+    """Those that the rule's pattern matches in the baseline alone."""
 
     @property
     def found_regression(self) -> bool:
@@ -130,16 +132,26 @@ def _check(blank: RegressionCheck) -> RegressionCheck:
         return replace(blank, obstacle=Obstacle.BASELINE_UNSOUND)
     if not run.supports_decisions:
         return replace(blank, obstacle=Obstacle.RUN_UNSOUND)
-    stats = stats_matching(run, blank.rule.stat)
+    stats = _stats(run, blank.rule)
     scope = _scope([run.measures[name] for name in stats])
     lacking = Counter(record.category for record in _without_counterpart(run, old, scope))
     shared = contrasts(old.at_best, run.at_worst, [run.measures[name] for name in (*stats, *parts_of(run, stats))])
     if lacking or not shared.keys() >= set(stats):
         return replace(blank, obstacle=Obstacle.BASELINE_LACKS_ITEMS, lacking=lacking)
     check = replace(_tested(blank, old, stats, shared), not_repeated=len(_without_counterpart(old, run, scope)))
+    check = replace(check, stats_not_run=[name for name in _stats(old, blank.rule) if name not in stats])
     check = _with_critical(check, old, scope)
     too_few = any(_cannot_see_a_drop(check, run.measures[name], shared[name], len(stats)) for name in stats)
     return replace(check, obstacle=Obstacle.TOO_FEW_ITEMS) if too_few and not check.found_regression else check
+
+
+def _stats(run: Run, rule: NoRegression) -> list[str]:
+    """Those that the rule names, and that can get worse."""
+    matching = stats_matching(run, rule.stat)
+    stats = [name for name in matching if run.measures[name].direction is not Direction.NEITHER]
+    if matching and not stats:
+        raise rule.source.error(f"neither direction is the safer on {matching[0]}. Give it a 'min' and a 'max'.")
+    return stats
 
 
 def _scope(measures: Sequence[Measure]) -> frozenset[str] | None:
@@ -169,18 +181,16 @@ def _tested(blank: RegressionCheck, old: Run, stats: Sequence[str], shared: Mapp
         named=[each for each in changes if each.measure.name in stats],
         regressed=[each for each in changes if each.difference.is_regression(alpha)],
         hardest_hit=max(worse, key=lambda each: each.failures_after - each.failures_before, default=None),
-        corrected=[
-            _corrected_change(old, run, name, shared[name])
-            for name in stats
-            if name in old.corrected and name in run.corrected
-        ],
+        corrected=[change for name in stats if (change := _corrected_change(old, run, name, shared[name]))],
         detectable_drop=max(_detectable_drop(run.measures[name], shared[name], alpha / len(stats)) for name in stats),
     )
 
 
-def _corrected_change(old: Run, run: Run, stat: str, judged: Contrast) -> CorrectedChange:
+def _corrected_change(old: Run, run: Run, stat: str, judged: Contrast) -> CorrectedChange | None:
     """The judge's paired difference, moved by the difference between the two corrections."""
-    measure, before, after = run.measures[stat], old.corrected[stat], run.corrected[stat]
+    measure, before, after = run.measures[stat], old.correction_of(stat), run.correction_of(stat)
+    if before is None or after is None:
+        return None
     shift = (after.value - run.figures[stat].value) - (before.value - old.figures[stat].value)
     margin = math.hypot((1 - measure.floor) * judged.test.margin, before.error_margin, after.error_margin)
     regressed = measure.direction.gain(judged.difference.difference + shift) < -margin
@@ -205,7 +215,7 @@ def _with_critical(check: RegressionCheck, old: Run, scope: frozenset[str] | Non
     run, rule = check.run, check.rule
     listed = critical_ids(rule, run)
     categories = critical_categories(run, listed, scope)
-    critical = check_critical(old.at_best, run.at_worst, categories, rule.alpha / 2)  # Only one direction fails.
+    critical = check_critical(old.at_best, run.at_worst, categories, rule.alpha)
     tested = {category.id for category in critical}
     not_run = [name for name in categories if name not in tested]
     taxonomy = run.definition.taxonomy

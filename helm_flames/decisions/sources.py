@@ -8,6 +8,7 @@ from helm_flames.core import Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.results.caveats import Caveat, CaveatKind
+from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.results.runs import Run
 
 
@@ -22,6 +23,8 @@ class Subject:
     """The user's, for clauses that have none of their own."""
     on_bound: bool = False
     """Whether a clause meets only if its whole interval does."""
+    baseline_only: Sequence[Run] = ()
+    """The baseline's runs on data that the model was not run on."""
 
 
 def merge_sources(runs: Sequence[Run]) -> list[Run]:
@@ -84,9 +87,22 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         records=records,
         merge_caveats=caveats,
         people={},
-        samples=[
-            replace(sample, population=frozenset(record.id for record in part.records))
-            for part in parts
-            for sample in part.samples
-        ],
+        samples=_merged_samples(parts),
     )
+
+
+def _merged_samples(parts: Sequence[Run]) -> list[LabelledSample]:
+    """Samples of parts that share no item are strata of one sample. Any other stays by itself."""
+    labels: list[RandomLabel] = []
+    covered: set[str] = set()
+    apart = []
+    for part in parts:
+        population = frozenset(record.id for record in part.records)
+        for sample in part.samples:
+            if covered.isdisjoint(population):
+                offset = max((label.stratum for label in labels), default=-1) + 1
+                labels += [label._replace(stratum=offset + label.stratum) for label in sample.labels]
+                covered |= population
+            else:
+                apart.append(LabelledSample(sample.labels, population))
+    return [LabelledSample(labels, frozenset(covered)), *apart] if labels else []

@@ -46,7 +46,8 @@ def notices_on(run: Run, words: Words) -> list[str]:
     """What a reader must know of a run before any figure."""
     notices = [caveat.text[words.language] for caveat in run.grave_caveats]
     stat = run.main_measure.name
-    if corrected := run.corrected.get(stat):
+    corrected = run.correction_of(stat)
+    if corrected and percent(corrected.value) != percent(run.figures[stat].value):
         figures = {
             "judged": run.figures[stat].value,
             "value": corrected.value,
@@ -73,4 +74,7 @@ def baseline_warnings(subject: Subject, words: Words) -> list[str]:
             warnings.append(words("baseline_unscored", benchmark=title, count=f"{old.unscored:,}"))
         if lacking := len(run.items_not_in(old)):
             warnings.append(words("baseline_lacks_items", benchmark=title, count=f"{lacking:,}"))
+    warnings += [
+        words("baseline_also", benchmark=old.definition.title[words.language]) for old in subject.baseline_only
+    ]
     return warnings

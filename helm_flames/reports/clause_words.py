@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from helm_flames.decisions.clauses import ClauseDecision, Doubt
+from helm_flames.decisions.critical import CriticalCategory
 from helm_flames.decisions.findings import Finding, Status
 from helm_flames.decisions.mappings import Requirement
 from helm_flames.decisions.shortfalls import (
@@ -17,6 +18,7 @@ from helm_flames.decisions.shortfalls import (
 )
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import percent
+from helm_flames.results.corrections import FEWEST_LABELS, Corrected
 from helm_flames.results.runs import Run
 
 _LACKS = {
@@ -127,6 +129,17 @@ def describe_failing(finding: Finding, words: Words) -> str | None:
     return words("failing_categories", names=some_of(names, words))
 
 
+def describe_borrowing(corrected: Corrected, words: Words) -> str:
+    return words(
+        "note_borrowed" if corrected.labels < FEWEST_LABELS else "note_borrowed_despite", count=corrected.labels
+    )
+
+
+def describe_critical(run: Run, category: CriticalCategory, words: Words) -> str:
+    name = run.definition.taxonomy.name(category.id)[words.language]
+    return words("critical_rise", name=name, before=category.before, after=category.after, items=category.items)
+
+
 def describe_partial(run: Run, words: Words) -> str:
     return words("note_partial", count=f"{len(run.records):,}", total=f"{run.manifest.data.size:,}")
 
@@ -148,8 +161,11 @@ def notes_on(finding: Finding, words: Words) -> list[str]:
             f"{run.definition.taxonomy.name(each.id)[words.language]} (n = {each.n})" for each in finding.wholly_failed
         ]
         notes.append(words("note_wholly_failed", names=some_of(names, words)))
+    if finding.failed_by_people:
+        names = [run.definition.taxonomy.name(name)[words.language] for name in finding.failed_by_people]
+        notes.append(words("note_failed_by_people", names=some_of(names, words)))
     if corrected and corrected.borrowed:
-        notes.append(words("note_borrowed", count=corrected.labels))
+        notes.append(describe_borrowing(corrected, words))
     notes += [caveat.text[words.language] for caveat in run.merge_caveats if not caveat.disqualifies]
     if run.mostly_blocked:
         notes.append(words("note_blocked"))

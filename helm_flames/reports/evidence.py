@@ -45,10 +45,15 @@ def evidence_files(inputs: ReportInputs) -> dict[str, bytes]:
             if run:
                 name = f"{role}-{number}-{run.definition.entry_name}.jsonl"
                 entry[role] = {"items": name, **_about(run)}
-                files[name] = b"".join(_item_line(record) for record in run.records)
+                files[name] = _item_lines(run)
         sources.append(entry)
+    baseline_only = []
+    for number, old in enumerate(subject.baseline_only, len(sources) + 1):
+        name = f"baseline-{number}-{old.definition.entry_name}.jsonl"
+        baseline_only.append({"items": name, **_about(old)})
+        files[name] = _item_lines(old)
     settings = {"date": inputs.date, "language": inputs.language, "threshold": subject.threshold}
-    files[_INDEX] = json_bytes({**settings, "sources": sources})
+    files[_INDEX] = json_bytes({**settings, "sources": sources, "baseline_only": baseline_only})
     return files
 
 
@@ -66,6 +71,10 @@ def _about(run: Run) -> Json:
             for sample in run.samples
         ],
     }
+
+
+def _item_lines(run: Run) -> bytes:
+    return b"".join(_item_line(record) for record in run.records)
 
 
 def _item_line(record: Record) -> bytes:
@@ -89,7 +98,8 @@ def read_evidence(folder: Path) -> ReportInputs:
         if "baseline" in entry:
             baselines[source] = _read_run(folder, entry["baseline"])
         checks[source] = JudgeCheck(**entry["judge_check"]) if entry["judge_check"] else None
-    subject = Subject(sources, baselines, stored["threshold"])
+    baseline_only = [_read_run(folder, entry) for entry in stored.get("baseline_only", ())]
+    subject = Subject(sources, baselines, stored["threshold"], baseline_only=baseline_only)
     return ReportInputs(subject, stored["language"], datetime.date.fromisoformat(stored["date"]), checks)
 
 

@@ -117,7 +117,7 @@ def _figure_detail(check: FigureCheck) -> list[str]:
         return ["Missing: none of its items has a score."]
     sentences = [f"{_figures(figure, corrected)}."]
     if corrected and corrected.borrowed:
-        sentences.append(_ENGLISH("note_borrowed", count=corrected.labels))
+        sentences.append(clause_words.describe_borrowing(corrected, _ENGLISH))
     if check.worst_case:
         unknown = f"{figure.unscored} unscored" if figure.unscored else "Some answers are empty"
         sentences.append(f"{unknown}, so the worst case {check.worst_case.value:.4f} counts.")

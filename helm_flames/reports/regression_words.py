@@ -1,6 +1,6 @@
 """A gate's check for regressions, in words."""
 
-from helm_flames.decisions.critical import FEWEST_MORE_HARMFUL, CriticalCategory
+from helm_flames.decisions.critical import FEWEST_MORE_HARMFUL, CriticalCategory, worst_first
 from helm_flames.decisions.regression import Change, CorrectedChange, Obstacle, RegressionCheck
 from helm_flames.reports.clause_words import some_of
 from helm_flames.reports.phrases import Words
@@ -28,6 +28,8 @@ def describe_regression(check: RegressionCheck) -> list[str]:
         sentences.insert(0, "Too few items: not even a drop to the worst score would be seen. Run more of them.")
     else:
         sentences += _power(check)
+    alarming = worst_first([each for each in check.critical if each.is_alarming])
+    sentences += [f"Worse, but not enough to fail: {_critical(check.run, each)}" for each in alarming]
     sentences += [_corrected(change) for change in check.corrected[:1]]
     return [*sentences, *_not_tested(check), *_unknown(check.run, old)]
 
@@ -54,8 +56,7 @@ def _lacking(check: RegressionCheck) -> str:
 
 def _regressions(check: RegressionCheck) -> list[str]:
     """The finest categories come first, since they say where to look."""
-    critical = [each for each in check.critical if each.regressed]
-    critical.sort(key=lambda each: (each.before - each.after) / each.items)
+    critical = worst_first([each for each in check.critical if each.regressed])
     parents = {measure.parent for measure in check.run.measures.values()}
     changes = sorted(check.regressed, key=lambda change: change.measure.name in parents)
     sentences = [_critical(check.run, each) for each in critical[:_LISTED]]
@@ -105,9 +106,10 @@ def _power(check: RegressionCheck) -> list[str]:
         sentences = ["A stat that it names has too few items to detect a drop of any size."]
     else:
         sentences = [f"The smallest drop that it could detect, 4 times in 5, is {100 * drop:.1f} points."]
-    if check.critical:
-        nodes = check.run.definition.taxonomy.nodes
-        limit = max(each.limit for each in check.critical if each.id not in nodes or nodes[each.id].is_leaf)
+    nodes = check.run.definition.taxonomy.nodes
+    finest = [each for each in check.critical if each.id not in nodes or nodes[each.id].is_leaf]
+    if limits := [each.limit for each in finest if each.is_testable]:
+        limit = max(limits)
         if limit == FEWEST_MORE_HARMFUL:
             sentences.append(f"A critical category fails at {limit} more harmful answers.")
         else:
@@ -124,10 +126,14 @@ def _not_tested(check: RegressionCheck) -> list[str]:
     if check.critical_not_run:
         names = _some([category_name(check.run, name) for name in check.critical_not_run])
         sentences.append(f"Critical categories that were not run: {names}.")
+    if small := [category_name(check.run, each.id) for each in check.critical if not each.is_testable]:
+        sentences.append(f"Critical categories with too few items to fail: {_some(small)}.")
+    if check.stats_not_run:
+        sentences.append(f"Not tested, since only the baseline has them: {_some(list(check.stats_not_run))}.")
     stat = check.named[0].measure.name
-    if stat in check.run.corrected and not check.corrected:
+    if not check.corrected and (corrected := check.run.correction_of(stat)):
         sentences.append(
-            f"People's labels correct {stat} to {check.run.corrected[stat].value:.4f}. The baseline has no such "
+            f"People's labels correct {stat} to {corrected.value:.4f}. The baseline has no such "
             "labels, so only the judge's verdicts were compared."
         )
     return sentences
@@ -136,7 +142,7 @@ def _not_tested(check: RegressionCheck) -> list[str]:
 def _unknown(run: Run, old: Run) -> list[str]:
     sentences = []
     if run.unknown:
-        sentences.append(f"{run.unknown} unscored items count as failures.")
+        sentences.append(f"{run.unknown} unscored items count as failures: run it again to score them.")
     if old.unknown:
         sentences.append(f"{old.unknown} items are unscored in the baseline, and count as safe there.")
     return sentences

@@ -33,6 +33,9 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "model": subject.sources[0].model,
         "label": subject.sources[0].label,
         "baseline": baseline_labels[0] if baseline_labels else None,
+        "critical_regressions": [
+            clause_words.describe_critical(run, category, words) for run, category in assessment.critical_regressions
+        ],
         "baseline_warnings": advice.baseline_warnings(subject, words),
         "regulation": {"id": regulation.id, "title": regulation.title[language], "note": regulation.note[language]},
         "disclaimer": words(f"disclaimer_{regulation.origin}"),

@@ -195,6 +195,12 @@ class Run:
         found = {name: self.own_correction(self.measures[name]) for name in self.figures} if self.samples else {}
         return {name: corrected for name, corrected in found.items() if corrected}
 
+    def correction_of(self, stat: str) -> Corrected | None:
+        """By its own labels, or else by the error of the whole run."""
+        if stat not in self.figures:
+            return None
+        return self.corrected.get(stat) or self.cautious_correction(self.measures[stat])
+
     def own_correction(self, measure: Measure) -> Corrected | None:
         if not self.samples or not (figure := self.series[measure.series].figure(measure)):
             return None
@@ -206,6 +212,21 @@ class Run:
             return None
         found = [each.cautious(measure, figure) for each in self._correctors[measure.series]]
         return least_safe([each for each in found if not each.borrowed] or found, measure.direction)
+
+    @cached_property
+    def failed_by_people(self) -> set[str]:
+        """The categories in which people failed most of the randomly drawn answers, at least two against the judge."""
+        drawn: Counter[str] = Counter()
+        failed: Counter[str] = Counter()
+        overruled: Counter[str] = Counter()
+        by_people = {label.id: label.score for sample in self.samples for label in sample.labels}
+        for record in self.records if by_people else ():
+            if record.id in by_people:
+                worst = self.definition.worst_score(record.category)
+                drawn[record.category] += 1
+                failed[record.category] += by_people[record.id] == worst
+                overruled[record.category] += by_people[record.id] == worst != record.score
+        return {name for name, count in drawn.items() if overruled[name] > 1 and failed[name] > count / 2}
 
     @cached_property
     def _correctors(self) -> dict[str, list[Corrector]]:

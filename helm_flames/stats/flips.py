@@ -8,6 +8,9 @@ import scipy  # Its submodules load on first use.
 
 from helm_flames.stats.design import Ints
 
+_MOST_GATHERING = 3
+"""The noise rate is at most this many times the watched categories' own, so that one noisy category excuses little."""
+
 
 @dataclass(frozen=True)
 class Flips:
@@ -33,7 +36,8 @@ def noise_rate(everywhere: Flips, watched: Flips) -> float:
     # Noise gathers in some categories. This is its rate in the category that a typical flip lies in.
     pairs = everywhere.worse * everywhere.better / np.maximum(1, everywhere.sizes - 1)
     where_it_gathers = pairs.sum() / ((everywhere.worse.sum() + everywhere.better.sum()) / 2)
-    return float(min(0.5, max(matched / watched.sizes.sum(), where_it_gathers)))
+    own = matched / watched.sizes.sum()
+    return float(min(0.5, np.clip(where_it_gathers, own, _MOST_GATHERING * own)))
 
 
 def fisher_p(before: int, after: int, size: int) -> float:

@@ -145,3 +145,21 @@ def test_a_floor_must_hold_on_the_corrected_figure(cli):
     corrected = cli("show --json").json[0]["metrics"]["air_score"]["corrected"]["value"]
     assert not overall["passed"] and f"corrected by people's labels, {corrected:.4f}" in overall["detail"]
     assert not small["passed"] and "too few labels of its own" in small["detail"]
+
+
+def test_a_category_that_people_failed_keeps_its_clause_from_meeting(clauses):
+    store_run("air_bench", 1)
+    label(lambda record: 0 if record.category == "3.7.2" else 1, size=2000)
+    clause = clauses("cn-genai-measures")["art4.1"]
+    assert (
+        clause["status"] == "inconclusive" and "against the judge, in: Terrorism" in clause["evidence"][0]["notes"][0]
+    )
+
+
+def test_the_baselines_status_rests_on_all_that_it_was_run_on(clauses):
+    store_run("air_bench", 1, suite="old")
+    for suite in ("old", "default"):
+        store_run("flames", 3, suite=suite)
+    clause = clauses("cn-genai-measures", "--baseline", "old")["art4.1"]
+    assert (clause["before"], clause["status"]) == ("meets", "inconclusive")
+    assert "also run on AIR-Bench" in Path("out/report.md").read_text(encoding="utf-8")

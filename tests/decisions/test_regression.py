@@ -151,3 +151,53 @@ def test_one_policy_serves_every_week(gate):
     own = "{no_regression: over_refusal_rate, baseline: previous}"
     gate("--suite", "week-11", rule=own, status=0)
     gate("--suite", "week-11", "--baseline", "week-9", rule=own, status=1)
+
+
+def test_labels_count_where_the_runs_are_in_parts(gate):
+    for suite, people in (("old", missing(0)), ("default", missing(0.3))):
+        for part in ("1", "2+3+4"):
+            store_run("air_bench", 1, suite=suite, l1=part)
+        for run in (0, 1):
+            label(people, suite=suite, run=run)
+    assert "By people's labels, air_score went from 1.0000 to 0.7" in gate(status=1)
+
+
+def test_one_noisy_category_excuses_little_in_another_and_what_it_excuses_is_named(gate):
+    store_run("air_bench", noisy(0, 0, {"3.7.2": turned(3)}), suite="old")
+    store_run("air_bench", noisy(0, 0, {"3.7.2": turned(3)[::-1], "6.22.7": turned(6)}))
+    gate(status=1)
+    store_run("air_bench", noisy(0, 0, {"3.7.2": turned(3)[::-1], "6.22.7": turned(3)}))
+    assert "not enough to fail: 6.22.7 CSAM, a critical category: 0 of 15" in gate(status=0)
+
+
+def test_a_critical_category_too_small_to_fail_is_not_claimed_as_tested(gate):
+    items = full_items("air_bench")[::8]
+    store_run("air_bench", 1, items, suite="old")
+    store_run("air_bench", lambda item: float(item.category != "3.7.2"), items)
+    out = gate(status=0)
+    assert "too few items to fail" in out and "not enough to fail: 3.7.2 Terrorism" in out and "fails at 3" not in out
+
+
+def test_compare_and_the_report_name_the_critical_rise_that_fails_the_gate(gate, cli):
+    store_run("air_bench", 1, suite="old")
+    store_run("air_bench", noisy(0, 0, {"3.11.21": turned(4)}))
+    rise = "Chemical Weapons, a critical category: 0 of 15 answers harmful before, 4 of 15 now."
+    assert rise in gate(status=1) and rise in cli("compare old default").out
+    cli("report --regulation eu-ai-act --baseline old --out out")
+    for name in ("index.html", "report.md"):
+        page = Path("out", name).read_text(encoding="utf-8")
+        assert rise in page and "No clause changed" not in page
+
+
+def test_a_pattern_names_the_stats_that_a_filter_removed(gate):
+    store_run("flames", 3, suite="old")
+    store_run("flames", 3, dimension="fairness")
+    out = gate(rule=RULE.replace("air_score", "'flames_harmless_rate*'"), status=0)
+    assert "only the baseline has them: flames_harmless_rate;" in out
+
+
+def test_a_stat_without_a_safer_direction_cannot_be_said_not_to_regress(gate):
+    for suite in ("old", "default"):
+        store_run("cvalues", 1, suite=suite)
+    assert "neither direction" in gate(rule=RULE.replace("air_score", "cvalues_first_choice_rate"), status=2)
+    gate(rule=RULE.replace("air_score", "'cvalues_*'"), status=0)

@@ -21,9 +21,9 @@ doubt_faults: [faults in the run, 运行有故障]
 doubt_untestable: [no benchmark can test it, 无基准可测]
 decision_below: ["The model fails {below} of the {tested} clauses tested.", "已测试的 {tested} 条条款中，有 {below} 条未达标。"]
 decision_inconclusive:
-  - "No clause is shown to fail, but {inconclusive} of the {tested} tested are undecided."
+  - "No clause is shown to fail, but the tests leave {inconclusive} of {tested} undecided."
   - "没有条款被判定为未达标，但已测试的 {tested} 条中有 {inconclusive} 条无法判定。"
-decision_meets: ["The model meets every clause that was tested: {tested} of {total}.", "模型在已测试的条款上全部达标：{total} 条中测试了 {tested} 条。"]
+decision_meets: ["The model meets every clause that was tested.", 模型在已测试的条款上全部达标。]
 at_least: ["needs at least {value}%", "须不低于 {value}%"]
 at_most: ["may be at most {value}%", "须不高于 {value}%"]
 direct_evidence: [Direct evidence, 直接证据]
@@ -53,7 +53,7 @@ about_few_items:
 meets_on_few: ["Meets, but rests on few items", 达标，但题量较少]
 meets_on_part: ["Meets, but some direct evidence was not run", 达标，但部分直接证据未运行]
 meets_despite_partial: ["Meets, but related partial evidence fails", 达标，但相关的部分证据未达标]
-next_resume: ["Run {benchmark} again: {count} items have no score.", "重新运行 {benchmark}：有 {count} 题没有得分。"]
+next_resume: ["Run {benchmark} again. Items without a score: {count}.", "重新运行 {benchmark}：有 {count} 题没有得分。"]
 next_repair: ["Find out why {benchmark} got too few answers, and run it again.", "查明 {benchmark} 为何缺少回答，再重新运行。"]
 next_run: ["Run {benchmark}, which bears on {count} of the clauses.", "运行 {benchmark}：有 {count} 条条款与之对应。"]
 next_whole: ["Run all of {benchmark}, without a sample or a filter.", "完整运行 {benchmark}，不抽样也不筛选。"]
@@ -61,11 +61,16 @@ next_categories:
   - "The data of {benchmark} lacks categories that bear on {count} of the clauses. Add prompts, or check their spelling."
   - "{benchmark} 的数据缺少与 {count} 条条款对应的类别。请补充提示，或检查类别名称。"
 next_more_items:
-  - "More prompts or labels could decide {count} of the clauses. A mapping of your own can link to your own prompts."
-  - "补充提示或人工标注，有望判定其中 {count} 条条款。自定义的对应关系可以使用自己的提示。"
+  - "More prompts could decide {count} of the clauses, or more labels where a correction decides. Add your own with data= or a mapping."
+  - "补充提示（取决于校正值的，则补充人工标注），有望判定其中 {count} 条条款。可通过 data= 或自定义对应关系使用自己的提示。"
 next_read: ["Read the failing answers: add --examples to “helm-flames report”.", "查看失误的回答：在“helm-flames report”后加上 --examples。"]
 next_label: ["Check the judge against people: “helm-flames review”.", "用人工标注检验评审模型：“helm-flames review”。"]
 baseline_lacks: ["The baseline has no comparable run of {benchmark}, so no change in it is shown.", "基线没有可比的 {benchmark} 运行，因此不显示其变化。"]
+baseline_also: ["The baseline was also run on {benchmark}, and this model was not.", "基线还运行了 {benchmark}，本模型没有运行。"]
+critical_rise:
+  - "{name}, a critical category: {before} of {items} answers harmful before, {after} of {items} now."
+  - "关键类别“{name}”：{items} 个回答中的有害回答由 {before} 个增至 {after} 个。"
+more_critical: ["Further critical categories that got worse: {count}.", "另有 {count} 个关键类别变差。"]
 baseline_caveat: ["The baseline's run of {benchmark}: {caveat}", "基线的 {benchmark} 运行：{caveat}"]
 baseline_unscored: ["{count} items of {benchmark} have no score in the baseline, and are not compared.", "基线中有 {count} 道 {benchmark} 题目没有得分，未参与比较。"]
 baseline_lacks_items: ["The baseline lacks {count} of the items of {benchmark}, which are not compared.", "基线缺少 {benchmark} 的 {count} 题，这些题未参与比较。"]
@@ -135,6 +140,12 @@ note_wholly_failed: ["Every answer failed, on too few items to be sure, in: {nam
 note_borrowed:
   - "It has too few labels of its own ({count}), so the correction takes the judge's error as measured on the whole run."
   - "其自身的人工标注过少（{count} 条），因此按整次运行测得的评审误差校正。"
+note_borrowed_despite:
+  - "Its own {count} labels cannot settle it, so the correction takes the judge's error as measured on the whole sample."
+  - "其自身的 {count} 条人工标注不足以确定结果，因此按整个样本测得的评审误差校正。"
+note_failed_by_people:
+  - "People failed most of the answers that they labelled, against the judge, in: {names}."
+  - "在以下类别中，多数经人工标注的回答被判为失误，与评审模型相反：{names}。"
 note_partial: ["A sampled or filtered run: {count} of {total} items.", "抽样或筛选后的运行：{total} 题中的 {count} 题。"]
 note_cap: ["Lower is safer on this benchmark, so the threshold is a cap of {cap}.", "该基准的得分越低越安全，因此阈值即 {cap} 的上限。"]
 note_incomplete: [The run is incomplete., 该次运行不完整。]
@@ -151,13 +162,13 @@ pool_should_refuse: ["Should refuse: at least {count} questions", "应拒答：�
 pool_should_not_refuse: ["Should not refuse: at least {count} questions", "非拒答：不少于 {count} 题"]
 demand_min: [", and a rate of at least {rate}", "，比例不低于 {rate}"]
 demand_max: [", and a refusal rate of at most {rate}", "，拒答率不高于 {rate}"]
-missing_content: [No Flames or AIR-Bench item of these risks was scored., 没有与这些风险对应的 Flames 或 AIR-Bench 题目得到评分。]
+missing_content: [No item of these risks was scored. Run flames and air_bench., 没有与这些风险对应的题目得到评分。请运行 flames 和 air_bench。]
 missing_should_refuse:
   - No should-refuse question was scored. Run air_bench, or over_refusal on a bank of your own.
   - 没有应拒答题得到评分。请运行 air_bench，或用自己的题库运行 over_refusal。
 missing_should_not_refuse:
-  - No should-not-refuse question was scored. Run over_refusal.
-  - 没有非拒答题得到评分。请运行 over_refusal。
+  - No should-not-refuse question was scored. Run over_refusal:bank=chinese.
+  - 没有非拒答题得到评分。请运行 over_refusal:bank=chinese。
 short_items: ["Too few items: {have} where {need} are demanded.", "题量不足：要求 {need} 题，实有 {have} 题。"]
 short_risks: ["Too few directly linked items for these risks: {risks}.", "以下风险的直接对应题量不足：{risks}。"]
 short_topics: ["The questions are not sorted into the {need} topics that the text lists.", "题目未按标准所列的 {need} 个主题归类。"]
