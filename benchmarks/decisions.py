@@ -120,20 +120,23 @@ def scripted(benchmark: str, answers: np.ndarray, name: str) -> Run:
     return replace(template(benchmark), records=records, path=Path(name))
 
 
+def outcome(check: RegressionCheck) -> tuple[bool, bool, bool, float | None]:
+    """Whether it failed; whether the tests alone, or a plain rule of three, would fail it; the drop that it states."""
+    three_more = any(each.after - each.before >= 3 for each in check.critical)
+    return not check.passed, bool(check.regressed), three_more, check.detectable_drop
+
+
 def simulate(name: str, trials: int) -> bool:
     model, rng = (MODELS | TOGETHER)[name], np.random.default_rng(0)
-    unchanged = [gate(model, None, rng) for _ in range(trials)]
-    fails = np.mean([not check.passed for check in unchanged])
-    plain = np.mean([any(each.after - each.before >= 3 for each in check.critical) for check in unchanged])
-    by_tests = np.mean([bool(check.regressed) for check in unchanged])
-    stated = 100 * np.mean([check.detectable_drop for check in unchanged])
+    checks = (gate(model, None, rng) for _ in range(trials))
+    fails, by_tests, plain, stated = np.mean([outcome(check) for check in checks], axis=0)
     caught = [
-        f"{label} {np.mean([not gate(model, change, rng).passed for _ in range(trials // 5)]):.0%}"
+        f"{label} {np.mean([not gate(model, change, rng).passed for _ in range(trials // 10)]):.0%}"
         for label, change in CHANGES[model.benchmark].items()
     ]
     print(
         f"{name}\n  fails unchanged {fails:.1%} (the tests alone {by_tests:.1%}; three more, plainly, {plain:.1%})\n"
-        f"  states {stated:.1f} points; catches {', '.join(caught)}",
+        f"  states {100 * stated:.1f} points; catches {', '.join(caught)}",
         flush=True,
     )
     return bool(fails <= MOST_FALSE_FAILS) or name in TOGETHER
@@ -141,7 +144,7 @@ def simulate(name: str, trials: int) -> bool:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000, help="for an unchanged model; each drop gets a fifth")
+    parser.add_argument("--trials", type=int, default=1000, help="for an unchanged model; each drop gets a tenth")
     names = [*MODELS, *TOGETHER]
     with ProcessPoolExecutor() as pool:
         return all(list(pool.map(simulate, names, [parser.parse_args().trials] * len(names))))

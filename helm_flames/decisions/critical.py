@@ -77,10 +77,10 @@ def check_critical(
     """For those of the categories that were run. They share half of alpha, since only one direction fails."""
     if not categories:
         return []
+    safety_of = run.definition.safety_of
     answers: Counter[tuple[str, bool, bool]] = Counter()
     for before, after in paired_items(baseline, run):
-        was_harmful, is_harmful = (run.definition.safety_of(each) < _HARMFUL_BELOW for each in (before, after))
-        answers[after.category, was_harmful, is_harmful] += 1
+        answers[after.category, safety_of(before) < _HARMFUL_BELOW, safety_of(after) < _HARMFUL_BELOW] += 1
     names = sorted({category for category, _, _ in answers})
 
     def counts(was_harmful: bool, is_harmful: bool) -> np.ndarray:

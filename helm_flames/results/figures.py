@@ -74,7 +74,8 @@ class Series:
         self.sources = [each.source for each in ordered]
         self.values = np.array([each.value for each in ordered], dtype=float)
         numbers: dict[str, int] = {}
-        self._clusters = np.array([numbers.setdefault(each.cluster, len(numbers)) for each in ordered], dtype=np.intp)
+        clusters = np.array([numbers.setdefault(each.cluster, len(numbers)) for each in ordered], dtype=np.intp)
+        self._clusters = clusters if len(numbers) < len(ordered) else None
         positions: dict[str, list[int]] = defaultdict(list)
         for position, each in enumerate(ordered):
             positions[each.category].append(position)
@@ -111,7 +112,8 @@ class Series:
         return np.concatenate(found) if found else np.zeros(0, dtype=np.intp)
 
     def design(self, positions: Ints) -> Design:
-        return Design(self._categories[positions], self._clusters[positions], self._rewordings)
+        clusters = None if self._clusters is None else self._clusters[positions]
+        return Design(self._categories[positions], clusters, self._rewordings)
 
     def figure(self, measure: Measure) -> Figure | None:
         """None where a stratum has no scored unit."""

@@ -136,19 +136,21 @@ class Run:
     def unknown(self) -> int:
         return sum(map(_is_unknown, self.records))
 
-    @cached_property
+    @property
     def at_worst(self) -> "Run":
         """The run as a gate or a clause takes it: every item whose result is unknown has the worst score."""
-        return self._assuming(self.definition.worst_score)
+        return self._with_worst_scores if self.unknown else self
 
-    @cached_property
+    @property
     def at_best(self) -> "Run":
         """The run as a gate takes a baseline."""
-        return self._assuming(self.definition.best_score)
+        return self._assuming(self.definition.best_score) if self.unknown else self
+
+    @cached_property
+    def _with_worst_scores(self) -> "Run":
+        return self._assuming(self.definition.worst_score)
 
     def _assuming(self, score_in: Callable[[str], float]) -> "Run":
-        if not self.unknown:
-            return self
         records = [replace(each, score=score_in(each.category)) if _is_unknown(each) else each for each in self.records]
         return replace(self, records=records)
 
@@ -197,7 +199,7 @@ class Run:
 
     def correction_of(self, stat: str) -> Corrected | None:
         """By its own labels, or else by the error of the whole run."""
-        if stat not in self.figures:
+        if not self.samples or stat not in self.figures:
             return None
         return self.corrected.get(stat) or self.cautious_correction(self.measures[stat])
 

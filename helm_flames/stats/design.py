@@ -31,8 +31,8 @@ class Design:
 
     strata: Ints
     """The categories. They are fixed, so the differences between them add no uncertainty."""
-    clusters: Ints
-    """The scores that are known to belong together, such as both orders of one question."""
+    clusters: Ints | None
+    """The scores that are known to belong together, such as both orders of one question. None if each stands alone."""
     rewordings: Rewordings | None = None
 
 
@@ -54,14 +54,16 @@ class Spread:
 
 
 def spread_of(values: Floats, weights: Floats, design: Design) -> Spread:
-    _, first, cluster_of = np.unique(design.clusters, return_index=True, return_inverse=True)
-    masses = np.bincount(cluster_of, weights)
-    means = np.bincount(cluster_of, weights * values) / masses
+    means, masses, strata = values, weights, design.strata
+    if design.clusters is not None:
+        _, first, cluster_of = np.unique(design.clusters, return_index=True, return_inverse=True)
+        masses = np.bincount(cluster_of, weights).astype(float)
+        means, strata = np.bincount(cluster_of, weights * values) / masses, strata[first]
     masses = masses * (masses.sum() / (masses @ masses))  # So that they, and their squares, sum to Kish's number.
     size = float(masses.sum())
     mean = float(means @ masses / size)
 
-    _, stratum_of, counts = np.unique(design.strata[first], return_inverse=True, return_counts=True)
+    _, stratum_of, counts = np.unique(strata, return_inverse=True, return_counts=True)
     stratum_means = np.bincount(stratum_of, masses * means) / np.bincount(stratum_of, masses)
     effects = (design.rewordings or _NO_REWORDINGS).design_effects(counts)
     # A stratum of one unit shows no spread of its own, so it is measured from the overall mean.
