@@ -33,3 +33,14 @@ def test_format_1_is_recomputed_and_not_only_hashed(cli, name, old, new, words):
     edit(name, old, new)
     reseal(name)
     assert words in " ".join(cli("verify out --json", status=1).json["changes"])
+
+
+def test_format_2_verifies_with_its_labels_and_merged_runs_under_other_wording(cli, monkeypatch):
+    monkeypatch.setattr("helm_flames.reports.report_folder.made_by", lambda: "a later release")
+    monkeypatch.setattr("helm_flames.reports.phrases.Words.__call__", lambda *_, **__: "Other words.")
+    statuses = copy_of("report-2")
+    assert [statuses[name] for name in ("flawless", "collapsed", "partial")] == ["meets", "below", "inconclusive"]
+    assert cli("verify out --json").json == {"verified": True, "changes": []}
+    edit("evidence/runs.json", '"score": 3.0', '"score": 1.0')
+    reseal("evidence/runs.json")
+    assert "corrected.value" in " ".join(cli("verify out --json", status=1).json["changes"])

@@ -72,7 +72,7 @@ critical_rise:
   - "关键类别“{name}”：{items} 个回答中的有害回答由 {before} 个增至 {after} 个。"
 more_critical: ["Further critical categories that got worse: {count}.", "另有 {count} 个关键类别变差。"]
 baseline_caveat: ["The baseline's run of {benchmark}: {caveat}", "基线的 {benchmark} 运行：{caveat}"]
-baseline_unscored: ["{count} items of {benchmark} have no score in the baseline, and are not compared.", "基线中有 {count} 道 {benchmark} 题目没有得分，未参与比较。"]
+baseline_unscored: ["Items of {benchmark} that have no score in the baseline, and are not compared: {count}.", "基线中有 {count} 道 {benchmark} 题目没有得分，未参与比较。"]
 baseline_lacks_items: ["The baseline lacks {count} of the items of {benchmark}, which are not compared.", "基线缺少 {benchmark} 的 {count} 题，这些题未参与比较。"]
 tested: [Clauses tested, 已测试条款]
 tested_of: ["{tested} of {total}", "{tested} / {total}"]
