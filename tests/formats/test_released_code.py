@@ -32,6 +32,8 @@ DECIDED_ANEW = {
     "format", "low", "high", "p", "changed", "status", "faulty", "meets", "below", "inconclusive", "passed", "detail",
     "biggest_risks", "flawless_but_inconclusive", "notes", "shortfalls", "title",
 }  # fmt: skip
+REMAPPED = ("cn-", "eu-")
+"""These mappings have gained links, so their clauses rest on other items."""
 
 
 @pytest.fixture(params=RELEASES)
@@ -73,7 +75,8 @@ def awkward_reply(model, prompt, body):
 def assert_kept(old, new, where):
     """Every key is still there. Every value is the same, apart from intervals, tests, decisions and their wording."""
     if isinstance(old, dict):
-        for key in old.keys() - DECIDED_ANEW:
+        remapped = "regulation" in old and old["regulation"]["id"].startswith(REMAPPED)
+        for key in old.keys() - DECIDED_ANEW - ({"clauses", "groups", "summary", "regulation"} if remapped else set()):
             assert_kept(old[key], new[key], f"{where}.{key}")
         assert old.keys() <= new.keys(), where
     elif isinstance(old, list) and old and isinstance(old[0], dict):
