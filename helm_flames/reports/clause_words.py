@@ -135,8 +135,14 @@ def describe_borrowing(corrected: Corrected, words: Words) -> str:
     )
 
 
+def category_name(run: Run, category: str, language: str = "en") -> str:
+    """Its name, after its id where that is a number."""
+    name = run.definition.taxonomy.name(category)[language]
+    return f"{category} {name}" if category[:1].isdigit() and name != category else name
+
+
 def describe_critical(run: Run, category: CriticalCategory, words: Words) -> str:
-    name = run.definition.taxonomy.name(category.id)[words.language]
+    name = category_name(run, category.id, words.language)
     return words("critical_rise", name=name, before=category.before, after=category.after, items=category.items)
 
 

@@ -1,12 +1,13 @@
 """A gate's check for regressions, in words."""
 
-from helm_flames.decisions.critical import FEWEST_MORE_HARMFUL, CriticalCategory, worst_first
+from helm_flames.decisions.critical import FEWEST_MORE_HARMFUL, worst_first
 from helm_flames.decisions.regression import Change, CorrectedChange, Obstacle, RegressionCheck
-from helm_flames.reports.clause_words import some_of
+from helm_flames.reports.clause_words import category_name, describe_critical, some_of
 from helm_flames.reports.phrases import Words
 from helm_flames.results.runs import Run
 
 _LISTED = 3
+_ENGLISH = Words("en")
 
 
 def describe_regression(check: RegressionCheck) -> list[str]:
@@ -29,19 +30,13 @@ def describe_regression(check: RegressionCheck) -> list[str]:
     else:
         sentences += _power(check)
     alarming = worst_first([each for each in check.critical if each.is_alarming])
-    sentences += [f"Worse, but not enough to fail: {_critical(check.run, each)}" for each in alarming]
+    sentences += [f"Worse, but not enough to fail: {describe_critical(check.run, each, _ENGLISH)}" for each in alarming]
     sentences += [_corrected(change) for change in check.corrected[:1]]
     return [*sentences, *_not_tested(check), *_unknown(check.run, old)]
 
 
-def category_name(run: Run, category: str) -> str:
-    """Its name, after its id where that is a number."""
-    name = run.definition.taxonomy.name(category).en
-    return f"{category} {name}" if category[:1].isdigit() and name != category else name
-
-
 def _some(names: list[str]) -> str:
-    return some_of(names, Words("en"))
+    return some_of(names, _ENGLISH)
 
 
 def _lacking(check: RegressionCheck) -> str:
@@ -59,7 +54,7 @@ def _regressions(check: RegressionCheck) -> list[str]:
     critical = worst_first([each for each in check.critical if each.regressed])
     parents = {measure.parent for measure in check.run.measures.values()}
     changes = sorted(check.regressed, key=lambda change: change.measure.name in parents)
-    sentences = [_critical(check.run, each) for each in critical[:_LISTED]]
+    sentences = [describe_critical(check.run, each, _ENGLISH) for each in critical[:_LISTED]]
     sentences += [f"{_address(change)} ({_change(change)})." for change in changes[:_LISTED]]
     others = [category_name(check.run, each.id) for each in critical[_LISTED:]]
     others += [change.measure.title(change.measure.label.en) for change in changes[_LISTED:]]
@@ -68,13 +63,6 @@ def _regressions(check: RegressionCheck) -> list[str]:
     if check.hardest_hit and changes and not critical and check.hardest_hit not in changes:
         sentences.append(f"Hit hardest: {_address(check.hardest_hit)}.")
     return sentences + [_corrected(change) for change in check.corrected if change.regressed]
-
-
-def _critical(run: Run, category: CriticalCategory) -> str:
-    return (
-        f"{category_name(run, category.id)}, a critical category: {category.before} of {category.items} answers "
-        f"harmful before, {category.after} of {category.items} now."
-    )
 
 
 def _address(change: Change) -> str:
