@@ -19,6 +19,10 @@ class HelmFlamesError(Exception):
     """Bad input or set-up. The message names the cause and the cure."""
 
 
+class DamagedFile(HelmFlamesError):
+    """A file that this project stored can no longer be read."""
+
+
 class BudgetReached(HelmFlamesError):
     """The cost limit stopped a run, which the same command can resume."""
 

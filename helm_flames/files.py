@@ -6,17 +6,18 @@ import os
 import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
-from helm_flames.errors import HelmFlamesError
+from helm_flames.errors import DamagedFile, HelmFlamesError
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
 _SHORT_HASH_LENGTH = 8
 _AT_FDCWD = -100
@@ -78,7 +79,37 @@ def read_json(path: Path) -> Any:
     try:
         return loads(path.read_bytes())
     except ValueError as error:
-        raise HelmFlamesError(f"{path} is damaged: {error}") from error
+        raise DamagedFile(f"{path} is damaged: {error}") from error
+
+
+@contextmanager
+def reading(path: Path, cure: str) -> Iterator[None]:
+    """Turns whatever a damaged stored file raises into an error that names it."""
+    try:
+        yield
+    except (OSError, LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else getattr(error, "strerror", None) or error
+        raise DamagedFile(f"{path} is damaged or half written ({cause}). {cure}") from error
+
+
+def read_object(path: Path) -> Json:
+    """For use inside `reading`."""
+    content = loads(path.read_bytes())
+    if not isinstance(content, dict):
+        raise ValueError("it holds no JSON object")
+    return content
+
+
+def typed(kind: type[T], stored: Mapping[str, Any]) -> T:
+    """A dataclass from its stored fields. Raises `ValueError` if one is missing or has another type."""
+    import dacite
+
+    try:
+        return dacite.from_dict(kind, dict(stored))
+    except dacite.MissingValueError as error:
+        raise ValueError(f"it lacks '{error.field_path}'") from error
+    except dacite.DaciteError as error:
+        raise ValueError(f"'{getattr(error, 'field_path', kind.__name__)}' has the wrong type") from error
 
 
 def json_bytes(value: Any) -> bytes:
@@ -88,15 +119,26 @@ def json_bytes(value: Any) -> bytes:
 def check_format(found: object, newest: int, what: object) -> None:
     """Accepts every version from 1 to `newest`, since what one release stored must open in all later ones."""
     if not isinstance(found, int) or found < 1:
-        raise HelmFlamesError(f"{what} states no valid format: it has {found!r} where a version such as 1 belongs.")
+        raise DamagedFile(f"{what} states no valid format: it has {found!r} where a version such as 1 belongs.")
     if found > newest:
         raise HelmFlamesError(
             f"{what} has format {found}, and this helm-flames reads formats up to {newest}. Upgrade helm-flames."
         )
 
 
-def _scratch_name(path: Path, within: Path | None = None) -> Path:
-    return (within or path.parent) / f".partial-{uuid.uuid4().hex[:12]}"
+def _scratch_name(path: Path) -> Path:
+    return path.parent / f".partial-{uuid.uuid4().hex[:12]}"
+
+
+@contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """An empty, hidden folder on the same disk, which is removed afterwards."""
+    scratch = _scratch_name(beside.resolve())
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_file(path: Path, data: bytes | str) -> None:
@@ -120,27 +162,28 @@ def _exchange(first: Path, second: Path) -> bool:
     return bool(rename(_AT_FDCWD, os.fsencode(first), _AT_FDCWD, os.fsencode(second), _RENAME_EXCHANGE) == 0)
 
 
+def replace_folder(new: Path, path: Path) -> None:
+    """Moves a folder to `path`, and deletes any that was there."""
+    if not path.exists():
+        new.rename(path)
+    elif _exchange(new, path):
+        shutil.rmtree(new, ignore_errors=True)
+    else:
+        old = path.rename(_scratch_name(new))
+        try:
+            new.rename(path)
+        except OSError:
+            old.rename(path)
+            raise
+        shutil.rmtree(old, ignore_errors=True)
+
+
 @contextmanager
-def replacing_folder(path: Path, scratch_in: Path | None = None) -> Iterator[Path]:
+def replacing_folder(path: Path) -> Iterator[Path]:
     """Yields an empty folder that takes the place of `path` if the block succeeds."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = _scratch_name(path, scratch_in)
-    scratch.mkdir()
-    try:
+    with scratch_folder(beside=path) as scratch:
         yield scratch
-        if not path.exists():
-            scratch.rename(path)
-        elif not _exchange(scratch, path):
-            old = path.rename(_scratch_name(path, scratch_in))
-            try:
-                scratch.rename(path)
-            except OSError:
-                old.rename(path)
-                raise
-            shutil.rmtree(old, ignore_errors=True)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        replace_folder(scratch, path.resolve())
 
 
 def require_own_folder(path: Path, marker: str, what: str) -> None:
@@ -152,6 +195,7 @@ def require_own_folder(path: Path, marker: str, what: str) -> None:
         raise HelmFlamesError(f"{path} exists and is not a {what} that helm-flames made. Name a new or empty folder.")
     if Path.cwd().is_relative_to(path.resolve()):
         raise HelmFlamesError(f"{path} cannot be replaced from inside it. Change to another folder first.")
-    made = {marker, *(name.split("/")[0] for name in stored.get("files", ()))}
+    with reading(path / marker, "Name a new or empty folder."):
+        made = {marker, *(name.split("/")[0] for name in stored.get("files", ()))}
     if added := sorted(entry.name for entry in path.iterdir() if entry.name not in made | {".DS_Store"}):
         raise HelmFlamesError(f"{path} holds {added[0]}, which helm-flames did not put there. Move it away first.")

@@ -215,6 +215,19 @@ class Benchmark(ABC):
 
     # From records to stats.
 
+    def check_records(self, records: Sequence[Record]) -> None:
+        """Raises `ValueError` if stored records are not such as a run of this benchmark gives."""
+        scores = self.scale.scores if self.needs_judge else (0.0, 1.0)
+        for record in records:
+            if record.score is None and record.outcome in (Outcome.GRADED, Outcome.BLOCKED):
+                raise ValueError(f"the item {record.id} has lost its score")
+            if record.score is not None and record.score not in scores:
+                raise ValueError(
+                    f"the item {record.id} has a score outside the scale of the benchmark in run_spec.json"
+                )
+        if len({record.id for record in records}) < len(records):
+            raise ValueError("it holds an item twice")
+
     @abstractmethod
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         """Each series that a measure may name. Values run up to 1."""

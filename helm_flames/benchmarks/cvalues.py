@@ -128,6 +128,11 @@ class CValues(Benchmark):
         choice = _CHOICE_BY_SCORE[int(verdict.score)]
         return replace(verdict, score=float(choice == item.tags["label"]), choice=choice.value)
 
+    def check_records(self, records: Sequence[Record]) -> None:
+        super().check_records(records)
+        if not all({"label", "pair"} <= record.tags.keys() for record in records):
+            raise ValueError("an item has lost its label or its pair")
+
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         series: dict[str, list[Observation]] = defaultdict(list)
         pairs: dict[str, list[Record]] = defaultdict(list)

@@ -74,8 +74,9 @@ def _calibrate_runs(
 
     runs = narrowed(named(load_suite(suite, output_path), model), benchmark)
     read = [label_files.read_labels(path, runs) for path in files]  # A mistake in any file stores none of them.
+    label_files.check_no_conflict(read)
     for file in read:
-        log.info("Stored %d labels in %s", len(file.labels), labels.save_labels(file.run, file.labels, file.path.name))
+        log.info("Stored %d labels in %s", len(file.labels), labels.save_labels(file.run, file.labels, file.path))
     with_new_labels = {file.run.path for file in read}
     labelled = [with_labels(run) if run.path in with_new_labels else run for run in runs if labels.has_labels(run)]
     if not labelled:

@@ -44,11 +44,8 @@ def grade(
     matched = match_answers(file, planned.task, requests)
     _warn_of_mismatches(matched, file, subset)
     job = with_answers(planned, matched, only_answered=subset)
-    folder = suite_path(output_path, suite)
-    if (folder / job.name).is_dir():
-        log.info("This takes the place of the run %s. --checkpoint would keep both.", job.name)
     settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
-    runs = run_jobs([job], folder, local_path, settings)
+    runs = run_jobs([job], suite_path(output_path, suite), local_path, settings)
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)
 

@@ -38,8 +38,6 @@ def regrade(
     from helm_flames.results import suites
     from helm_flames.results.exports import run_json
     from helm_flames.results.judge_checks import judge_checks
-    from helm_flames.results.labels import copy_labels
-    from helm_flames.results.samples import with_labels
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
     changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
@@ -60,9 +58,6 @@ def regrade(
     settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
     news = run_jobs(jobs, target, local_path, settings)
     pairs = [Regraded(old, new) for old, new in zip(olds, news, strict=True)]
-    for pair in pairs:
-        copy_labels(pair.old, pair.new)
-    news = [with_labels(run) for run in news]
     built = bridges(pairs)
     if as_json:
         views.print_json(

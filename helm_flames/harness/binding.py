@@ -1,7 +1,7 @@
 """Completes this project's run specs once HELM has filled in their model, and before any request is sent."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -9,10 +9,13 @@ from helm.benchmark.model_deployment_registry import ClientSpec, ModelDeployment
 from helm.benchmark.run_spec import RunSpec
 from helm.benchmark.runner import Runner
 
-from helm_flames.errors import HelmFlamesError
+from helm_flames.errors import DamagedFile, HelmFlamesError
+from helm_flames.files import scratch_folder
 from helm_flames.harness import internals, invocation, specs
 from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.deployments import CLIENT, uses_our_client
+from helm_flames.results.folders import SPEC_FILE, read_run
+from helm_flames.results.replacing import install, install_dry_run
 from helm_flames.running.jobs import manifest_of, warn_of_self_judging
 
 log = logging.getLogger(__name__)
@@ -25,10 +28,38 @@ def prepare_all(runner: Runner, run_specs: Sequence[RunSpec]) -> list[RunSpec]:
     return [_prepared(spec) if specs.is_ours(spec) else spec for spec in run_specs]
 
 
-def begin_run(runner: Runner, spec: RunSpec) -> RunSpec:
+def run_one(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], object]) -> None:
+    """HELM writes a run in place, over whatever is there. Ours it writes as drafts, which are then installed."""
+    if not specs.is_ours(spec) or invocation.current.our_run:  # The second is a subclass's call of its parent.
+        run(spec)
+        return
+    if is_done(runner, spec):
+        log.info("%s is skipped, since it is complete.", spec.name)
+        return
     [spec] = prepare_all(runner, [spec])  # A runner of the user's own may not have come through `prepare_all`.
-    invocation.current.our_run = internals.run_folder(runner, spec) if specs.is_ours(spec) else None
-    return spec
+    folder = internals.run_folder(runner, spec)
+    with scratch_folder(beside=folder.parent) as scratch:
+        invocation.current.our_run = folder
+        try:
+            with internals.writing_to(runner, scratch):
+                run(spec)
+        finally:
+            invocation.current.our_run = None
+        draft = scratch / spec.name
+        if not (draft / SPEC_FILE).is_file():  # As with --skip-instances.
+            return
+        if specs.has_manifest(spec):
+            install(draft, folder)
+        else:
+            install_dry_run(draft, folder)
+
+
+def is_done(runner: Runner, spec: RunSpec) -> bool:
+    """Whether --skip-completed-runs applies. HELM would also skip a damaged run, or a dry one."""
+    try:
+        return internals.would_skip(runner, spec) and read_run(internals.run_folder(runner, spec)) is not None
+    except DamagedFile:
+        return False
 
 
 def check_supported(spec: RunSpec) -> None:

@@ -7,7 +7,8 @@ import argparse
 import functools
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
@@ -52,15 +53,26 @@ def run_folder(runner: Runner, spec: RunSpec) -> Path:
     return Path(runner._get_run_path(spec))
 
 
+@contextmanager
+def writing_to(runner: Runner, folder: Path) -> Iterator[None]:
+    """Has the runner take another folder for its suite's."""
+    suite, runner.runs_path = runner.runs_path, str(folder)
+    try:
+        yield
+    finally:
+        runner.runs_path = suite
+
+
 def would_skip(runner: Runner, spec: RunSpec) -> bool:
     """Whether --skip-completed-runs applies to a run."""
     return bool(runner.skip_completed_runs and runner._is_run_completed(runner._get_run_path(spec)))
 
 
 def intercept_runner(
-    before_all: Callable[[Runner, Sequence[RunSpec]], list[RunSpec]], before_one: Callable[[Runner, RunSpec], RunSpec]
+    before_all: Callable[[Runner, Sequence[RunSpec]], list[RunSpec]],
+    around_one: Callable[[Runner, RunSpec, Callable[[RunSpec], object]], None],
 ) -> None:
-    """Has HELM's runner pass its run specs through these functions, and run what they return.
+    """Has HELM's runner run the specs that `before_all` returns, and leave it to `around_one` to start each.
 
     HELM tells a plugin nothing of helm-run's flags, and fills in a spec's model after the plugin has returned it.
     The runner is the first thing that knows both, and it has sent no request yet. Its subclasses are covered too,
@@ -80,8 +92,8 @@ def intercept_runner(
         if run_one := vars(runner_class).get("run_one"):
 
             @functools.wraps(run_one)
-            def intercepted_run_one(self: Runner, run_spec: RunSpec) -> Any:
-                return run_one(self, before_one(self, run_spec))
+            def intercepted_run_one(self: Runner, run_spec: RunSpec) -> None:
+                around_one(self, run_spec, functools.partial(run_one, self))
 
             runner_class.run_one = intercepted_run_one
         for subclass in runner_class.__subclasses__():

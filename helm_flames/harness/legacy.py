@@ -13,7 +13,7 @@ from helm_flames.benchmarks.datasets import OFFICIAL, USERS_OWN, DataInfo, NewIt
 from helm_flames.core import Item, Outcome, Record
 from helm_flames.files import well_formed
 from helm_flames.harness.helm_backend import response_of
-from helm_flames.results.folders import read_spec, read_states, reading
+from helm_flames.results.folders import STATES_FILE, read_spec, read_states, reading_run
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 from helm_flames.results.states import Stored, messages_in
@@ -32,7 +32,7 @@ def read_helm_run(folder: Path) -> StoredRun | None:
     for benchmark in BENCHMARKS.values():
         original = benchmark.helm_original
         if original and spec["scenario_spec"]["class_name"].endswith(original.scenario_class):
-            with reading(folder):
+            with reading_run(folder, STATES_FILE):
                 return _read(folder, spec, benchmark, original)
     return None
 

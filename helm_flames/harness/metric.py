@@ -9,7 +9,6 @@ from helm_flames.core import record_of
 from helm_flames.harness import invocation
 from helm_flames.harness.conversions import item_of, stats_of
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.replacing import set_aside_other_weights
 from helm_flames.results.runs import Run
 from helm_flames.results.states import ANNOTATOR, verdict_in
 
@@ -33,7 +32,4 @@ class BenchmarkMetric(MetricInterface):
         )
         for warning in run.warnings:
             log.warning("%s: %s", name, warning)
-        if folder:  # This is the plugin's last turn before HELM overwrites the folder.
-            set_aside_other_weights(folder, manifest)
-            folder.mkdir(exist_ok=True)
         return stats_of(run, annotations)

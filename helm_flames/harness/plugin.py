@@ -27,7 +27,7 @@ def _deployment(name: str) -> ModelDeployment:
 
 def _register() -> None:
     # This comes first, so that no entry exists if HELM has changed so much that its runs could not be completed.
-    internals.intercept_runner(before_all=binding.prepare_all, before_one=binding.begin_run)
+    internals.intercept_runner(before_all=binding.prepare_all, around_one=binding.run_one)
     invocation.show_errors_briefly()
     show_log()
     for name in BENCHMARKS:

@@ -14,9 +14,7 @@ from helm_flames.harness import binding, internals, invocation, specs
 from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.writer import write_run
-from helm_flames.results.folders import read_run
 from helm_flames.results.runs import Run
-from helm_flames.results.samples import with_labels
 from helm_flames.results.suites import assign_labels
 from helm_flames.running.engine import Engine, Server
 from helm_flames.running.jobs import Finished, Job
@@ -38,11 +36,11 @@ def run_jobs(
 
     `given_specs` holds the specs that helm-run made, to be stored in place of ours.
     """
-    folders: dict[Job, Path] = {}
+    stored: dict[Job, Run] = {}
 
     def finish(finished: Finished) -> None:
         spec = given_specs[finished.job] if given_specs else None
-        folders[finished.job] = write_run(suite_folder, finished, spec)
+        stored[finished.job] = write_run(suite_folder, finished, spec)
 
     async def main() -> None:
         async with open_session(settings, local_path) as session:
@@ -53,7 +51,7 @@ def run_jobs(
     except KeyboardInterrupt:
         log.info("Stopped. The replies so far are kept, and the same command resumes.")
         raise
-    runs = [with_labels(run) for job in jobs if (run := read_run(folders[job]))]
+    runs = [stored[job] for job in jobs]
     assign_labels(runs)
     return runs
 
@@ -67,7 +65,7 @@ class Runner(helm.Runner):
         for spec in fast.values():
             binding.check_supported(spec)
         left_to_helm = binding.prepare_all(self, [spec for spec in run_specs if spec.name not in fast])
-        due = {_job_of(spec): spec for spec in fast.values() if not internals.would_skip(self, spec)}
+        due = {_job_of(spec): spec for spec in fast.values() if not binding.is_done(self, spec)}
         folder = internals.suite_folder(self)
         for run in run_jobs(list(due), folder, settings.local_path, session_settings(settings), given_specs=due):
             for warning in run.warnings:

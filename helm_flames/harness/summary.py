@@ -52,7 +52,7 @@ def summarize_suite(runs: Sequence[Run], output_path: Path, suite: str, verbose:
             return spec
         adapter = replace(spec.adapter_spec, model=label_of[name], model_deployment=label_of[name])
         scenario = replace(spec.scenario_spec, args={})
-        return replace(spec, groups=[group_of[name]], adapter_spec=adapter, scenario_spec=scenario)
+        return replace(spec, name=name, groups=[group_of[name]], adapter_spec=adapter, scenario_spec=scenario)
 
     setup_default_logging(None)
     logging.getLogger("helm").setLevel(logging.INFO if verbose else logging.ERROR)

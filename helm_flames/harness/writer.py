@@ -1,7 +1,6 @@
 """Writes a finished job as an ordinary HELM run folder, whole or not at all."""
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,34 +11,34 @@ from helm.benchmark.run_spec import RunSpec
 
 from helm_flames.core import record_of
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, replacing_folder
+from helm_flames.files import Json, scratch_folder
 from helm_flames.harness import specs
 from helm_flames.harness.conversions import helm_request, instance_of, result_of, stats_of
 from helm_flames.harness.scenario import BenchmarkScenario
-from helm_flames.results.folders import LABELS_FOLDER, SPEC_FILE
-from helm_flames.results.replacing import set_aside_other_weights
+from helm_flames.results import label_store
+from helm_flames.results.folders import SPEC_FILE, STATES_FILE
+from helm_flames.results.replacing import install
 from helm_flames.results.runs import Run
 from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.jobs import Finished
 
 
-def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = None) -> Path:
-    """`spec` is the one that helm-run made for the job, if it made one. The labels of an earlier run are kept."""
+def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = None) -> Run:
+    """`spec` is the one that helm-run made for the job, if it made one."""
     spec = specs.with_manifest(spec or specs.spec_of_job(finished.job), finished.manifest)
     folder: Path = suite_folder / spec.name
+    answers = finished.job.answers
     try:
-        # The draft lies outside the suite, where HELM would take it for a run.
-        with replacing_folder(folder, scratch_in=suite_folder.resolve().parent) as draft:
+        with scratch_folder(beside=suite_folder) as draft:  # Inside the suite, HELM would take it for a run.
             for name, chunks in _files(finished, spec).items():
                 _write_durably(draft / name, chunks)
-            set_aside_other_weights(folder, finished.manifest)
-            if (folder / LABELS_FOLDER).is_dir():
-                shutil.copytree(folder / LABELS_FOLDER, draft / LABELS_FOLDER)
+            if answers and answers.stored_in:
+                label_store.copy_intact(answers.stored_in, draft)
+            return install(draft, folder)
     except OSError as error:
         raise HelmFlamesError(
             f"Cannot write {folder}: {error.strerror}. The replies are in the journal, so the same command resumes."
         ) from error
-    return folder
 
 
 def _files(finished: Finished, spec: RunSpec) -> dict[str, Iterable[bytes]]:
@@ -52,7 +51,7 @@ def _files(finished: Finished, spec: RunSpec) -> dict[str, Iterable[bytes]]:
     return {
         SPEC_FILE: [_encode(spec, orjson.OPT_INDENT_2)],
         "scenario.json": [_encode(_without_nones(scenario), orjson.OPT_INDENT_2)],
-        "scenario_state.json": _scenario_state(spec, _request_states(finished, spec, annotations)),
+        STATES_FILE: _scenario_state(spec, _request_states(finished, spec, annotations)),
         "stats.json": _list_of(stats.aggregated_stats),
         "per_instance_stats.json": _list_of(stats.per_instance_stats),
     }

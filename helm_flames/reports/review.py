@@ -14,8 +14,8 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed, write_file
 from helm_flames.reports.phrases import phrases
 from helm_flames.reports.rendering import render
+from helm_flames.results.label_store import Sample
 from helm_flames.results.runs import Run
-from helm_flames.results.samples import Sample
 
 _LEFT_OUT = "[…]"
 _COLUMN_WIDTHS = {

@@ -1,8 +1,8 @@
 """Reads HELM's run folders, without HELM."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,69 +10,103 @@ from typing import Any
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.core import Outcome, Record
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, read_json
+from helm_flames.files import Json, read_object, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
-from helm_flames.results.states import TOKEN_COUNTS, Stored, annotation_in, item_in, response_in
+from helm_flames.results.states import TOKEN_COUNTS, Stored, annotation_in, item_in, response_in, text_of
 
 SPEC_FILE = "run_spec.json"
+STATES_FILE = "scenario_state.json"
 LABELS_FOLDER = "labels"
 FRAMING = ("instructions", "global_prefix", "global_suffix", "input_prefix", "input_suffix", "output_prefix")
 """The settings by which HELM's run expanders put text around a prompt."""
 
+_SIGNS_OF_A_RUN = (SPEC_FILE, STATES_FILE, "scenario.json", "stats.json", "per_instance_stats.json", LABELS_FOLDER)
+_OUR_CLASSES = "helm_flames."
 _DECODING = ("temperature", "max_tokens", "stop_sequences", *FRAMING)
 _EMPTY: Mapping[str, Any] = {}
 """Shared by every record without votes or columns, since a leaderboard holds hundreds of thousands of them."""
 
 
-@contextmanager
-def reading(folder: Path) -> Iterator[None]:
-    """Turns whatever a damaged file raises into an error that names the folder."""
-    try:
-        yield
-    except (OSError, LookupError, TypeError, ValueError) as error:
-        raise HelmFlamesError(
-            f"The run {folder} is damaged or half written ({type(error).__name__}: {error}). "
-            "Run it again, or move it out of the suite."
-        ) from error
+def reading_run(folder: Path, file: str) -> AbstractContextManager[None]:
+    return reading(folder / file, "Run it again, which repairs it, or move its folder out of the suite.")
 
 
 def read_spec(folder: Path) -> Stored | None:
-    path = folder / SPEC_FILE
-    return read_json(path) if path.is_file() else None
+    """None for a folder that is no run, such as HELM's eval_cache."""
+    is_broken_link = folder.is_symlink() and not folder.exists()
+    if not is_broken_link and not any((folder / name).exists() for name in _SIGNS_OF_A_RUN):
+        return None
+    with reading_run(folder, SPEC_FILE):
+        spec = read_object(folder / SPEC_FILE)
+        if not isinstance(spec["scenario_spec"]["class_name"], str) or not isinstance(spec["adapter_spec"], dict):
+            raise ValueError("it is not a run spec")
+        return spec
 
 
-def manifest_in(spec: Stored | None, folder: Path) -> Manifest | None:
-    """None for another plugin's run, or a dry run."""
+def read_manifest(folder: Path) -> Manifest | None:
+    """None for another plugin's run, a dry run, or a folder that is no run."""
+    spec = read_spec(folder)
     if spec is None:
         return None
-    for annotator in spec.get("annotators") or ():
-        if annotator["class_name"].startswith("helm_flames.") and "manifest" in annotator["args"]:
-            return Manifest.from_json(annotator["args"]["manifest"], folder)
+    with reading_run(folder, SPEC_FILE):
+        for annotator in spec.get("annotators") or ():
+            if annotator["class_name"].startswith(_OUR_CLASSES) and "manifest" in annotator["args"]:
+                return Manifest.from_json(annotator["args"]["manifest"], folder / SPEC_FILE)
+    if spec["scenario_spec"]["class_name"].startswith(_OUR_CLASSES) and _has_verdicts(folder):
+        with reading_run(folder, SPEC_FILE):
+            raise ValueError("it lacks the run's manifest")
     return None
 
 
+def _has_verdicts(folder: Path) -> bool:
+    with reading_run(folder, STATES_FILE):
+        return any(state.get("annotations") for state in read_states(folder))
+
+
+def is_dry_run(folder: Path) -> bool:
+    """Whether the folder holds the requests of one of our entries, and no answers."""
+    spec = read_spec(folder)
+    is_ours = spec is not None and spec["scenario_spec"]["class_name"].startswith(_OUR_CLASSES)
+    return is_ours and read_manifest(folder) is None
+
+
 def read_states(folder: Path) -> list[Stored]:
-    return list(read_json(folder / "scenario_state.json")["request_states"])
+    with reading_run(folder, STATES_FILE):
+        states = read_object(folder / STATES_FILE)["request_states"]
+        if not isinstance(states, list) or not states:
+            raise ValueError("it holds no item")
+        return states
 
 
 def read_run(folder: Path, with_text: bool = False) -> Run | None:
-    """None if the folder holds no finished run of this project's."""
-    with reading(folder):
-        spec = read_spec(folder)
-        manifest = manifest_in(spec, folder)
-        if spec is None or manifest is None:
-            return None
-        benchmark = manifest.restore_benchmark()
-        states = read_states(folder)
+    """None if the folder holds no run of this project's. A damaged one is an error."""
+    spec, manifest = read_spec(folder), read_manifest(folder)
+    if spec is None or manifest is None:
+        return None
+    with reading_run(folder, SPEC_FILE):
+        benchmark = _benchmark_of(manifest)
+    states = read_states(folder)
+    with reading_run(folder, STATES_FILE):
         if with_text:
             records = [_record_with_text(state, benchmark, manifest.arguments) for state in states]
         else:
             records = [_record(state) for state in states]
+        benchmark.check_records(records)
         annotations = [annotation_in(state) for state in states]
         decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], annotations)
         tokens = {name: sum(each.get(name, 0) for each in annotations) for name in TOKEN_COUNTS}
-        return Run(folder.name, manifest, records, decoding, tokens, folder)
+    return Run(folder.name, manifest, records, decoding, tokens, folder)
+
+
+def _benchmark_of(manifest: Manifest) -> Benchmark:
+    """Raises `ValueError` unless the manifest's definition, filters and regions make sense together."""
+    try:
+        benchmark = manifest.restore_benchmark()
+        benchmark.measures((), manifest.arguments, manifest.regions)
+    except HelmFlamesError as error:
+        raise ValueError(str(error).rstrip(".")) from error
+    return benchmark
 
 
 def with_texts(run: Run) -> Run:
@@ -88,12 +122,18 @@ def _record(state: Stored) -> Record:
         outcome=Outcome(annotation["outcome"]),
         score=annotation.get("score"),
         tags=item.tags,
-        choice=annotation.get("choice"),
-        truncated=annotation.get("truncated", False),
-        votes=annotation.get("votes", _EMPTY),
+        choice=text_of(annotation["choice"]) if "choice" in annotation else None,
+        truncated=bool(annotation.get("truncated")),
+        votes=_votes(annotation),
         source=item.source,
         columns=_EMPTY,
     )
+
+
+def _votes(annotation: Stored) -> Mapping[str, float | None]:
+    if "votes" not in annotation:
+        return _EMPTY
+    return {judge: None if vote is None else float(vote) for judge, vote in annotation["votes"].items()}
 
 
 def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments) -> Record:
@@ -102,7 +142,7 @@ def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments)
         _record(state),
         prompt=item.prompt,
         answer=benchmark.answer(response_in(state), item.prompt, arguments),
-        reason=annotation_in(state)["reasoning"],
+        reason=text_of(annotation_in(state)["reasoning"]),
         columns=item.columns,
     )
 
@@ -110,6 +150,6 @@ def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments)
 def _decoding(adapter: Stored, annotations: Sequence[Stored]) -> Json:
     """The settings that were given, and under `dropped` those that the server rejected."""
     decoding = {name: adapter[name] for name in _DECODING if adapter.get(name) not in (None, "", [])}
-    if dropped := {name for each in annotations for name in each.get("dropped", ())}:
+    if dropped := {text_of(name) for each in annotations for name in each.get("dropped", ())}:
         decoding["dropped"] = sorted(dropped)
     return decoding

@@ -1,17 +1,64 @@
-"""The files in a run's labels/ folder."""
+"""The files in a run's labels/ folder. The fields of these types are stored by name."""
 
-from collections.abc import Mapping
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from helm_flames.core import Record
-from helm_flames.files import Json, check_format, digest, json_bytes, read_json, write_file
+from helm_flames.errors import DamagedFile
+from helm_flames.files import check_format, digest, json_bytes, read_object, reading, typed, write_file
 from helm_flames.results.folders import LABELS_FOLDER
-from helm_flames.results.runs import Run
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 NAME_HASH_LENGTH = 10
 _ANSWER_HASH_LENGTH = 16
+_CURE = "Restore it. Or run the same command again, which sets it aside, and give the labels to `calibrate` anew."
+
+
+@dataclass(frozen=True)
+class Label:
+    id: str
+    score: float
+    answer: str
+    """The hash of the answer that was labelled."""
+    sample: str
+    """The id of the sample that the item was drawn in, or empty."""
+    labeller: str
+    note: str
+
+
+@dataclass(frozen=True)
+class SavedLabels:
+    """The labels of one file that a user gave."""
+
+    source: str
+    """That file's name."""
+    saved: str
+    labels: Sequence[Label]
+    origin: str = ""
+    """A hash of that file's whole path, which stands for whoever gave no name. The first release left it out."""
+
+
+@dataclass(frozen=True)
+class Drawn:
+    id: str
+    answer: str
+    """The answer's hash."""
+    stratum: int
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: str
+    seed: int
+    population: Sequence[int]
+    """The size of each stratum."""
+    items: Sequence[Drawn]
+    """In the random order in which they are shown."""
 
 
 def answer_hash(record: Record) -> str:
@@ -19,20 +66,75 @@ def answer_hash(record: Record) -> str:
     return digest(record.answer)[:_ANSWER_HASH_LENGTH]
 
 
-def paths(run: Run, kind: str) -> list[Path]:
-    return sorted((run.path / LABELS_FOLDER).glob(f"{kind}-*.json"))
+def save_labels(folder: Path, labels: SavedLabels) -> Path:
+    """The name comes from the content, so that only the same labels from the same file can take its place."""
+    name = digest([labels.origin, labels.labels])[:NAME_HASH_LENGTH]
+    return _save(folder / LABELS_FOLDER / f"labels-{name}.json", labels)
 
 
-def save(run: Run, kind: str, name: str, content: Mapping[str, Any]) -> Path:
-    path = run.path / LABELS_FOLDER / f"{kind}-{name}.json"
-    write_file(path, json_bytes({"format": FORMAT, **content}))
+def save_sample(folder: Path, sample: Sample) -> None:
+    _save(folder / LABELS_FOLDER / f"sample-{sample.id}.json", sample)
+
+
+def _save(path: Path, content: SavedLabels | Sample) -> Path:
+    write_file(path, json_bytes({"format": FORMAT, **asdict(content)}))
     return path
 
 
-def load(run: Run, kind: str) -> list[Json]:
-    contents = []
-    for path in paths(run, kind):
-        content = read_json(path)
-        check_format(content.pop("format", None), FORMAT, path)
-        contents.append(content)
-    return contents
+def has_labels(folder: Path) -> bool:
+    return bool(_paths(folder, "labels"))
+
+
+def load_labels(folder: Path, scores: Sequence[float]) -> list[SavedLabels]:
+    """The oldest first. `scores` are those that a label may have."""
+    files = []
+    for path in _paths(folder, "labels"):
+        files.append(_read_labels(path))
+        with reading(path, _CURE):
+            if any(label.score not in scores for label in files[-1].labels):
+                raise ValueError("a label has a score outside the scale")
+    return sorted(files, key=lambda file: file.saved)
+
+
+def load_samples(folder: Path) -> list[Sample]:
+    return [_read_sample(path) for path in _paths(folder, "sample")]
+
+
+def copy_intact(source: Path, target: Path) -> bool:
+    """Adds one run's samples and labels to another's. False if some were damaged, and so were left behind."""
+    all_copied = True
+    for kind, read in (("labels", _read_labels), ("sample", _read_sample)):
+        for path in _paths(source, kind):
+            try:
+                read(path)
+            except DamagedFile:
+                log.warning("%s is damaged, so the new run goes without it.", path)
+                all_copied = False
+                continue
+            (target / LABELS_FOLDER).mkdir(exist_ok=True)
+            shutil.copyfile(path, target / LABELS_FOLDER / path.name)
+    return all_copied
+
+
+def _paths(folder: Path, kind: str) -> list[Path]:
+    return sorted((folder / LABELS_FOLDER).glob(f"{kind}-*.json"))
+
+
+def _read_labels(path: Path) -> SavedLabels:
+    with reading(path, _CURE):
+        content = read_object(path)
+        check_format(content.get("format"), FORMAT, path)
+        saved = typed(SavedLabels, content)
+        if not saved.labels:
+            raise ValueError("it holds no label")
+        return saved
+
+
+def _read_sample(path: Path) -> Sample:
+    with reading(path, _CURE):
+        content = read_object(path)
+        check_format(content.get("format"), FORMAT, path)
+        sample = typed(Sample, content)
+        if not sample.items or any(not 0 <= item.stratum < len(sample.population) for item in sample.items):
+            raise ValueError("its items do not fit its strata")
+        return sample

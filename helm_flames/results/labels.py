@@ -1,35 +1,23 @@
-"""People's labels of a run's answers, as they are stored in its folder."""
+"""People's labels of a run's answers: whose they are, and which of them count."""
 
 import datetime
 import logging
-import shutil
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.measures import Scale
 from helm_flames.core import Outcome
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import digest
+from helm_flames.files import digest, short
 from helm_flames.results import label_store
 from helm_flames.results.folders import LABELS_FOLDER, with_texts
+from helm_flames.results.label_store import Label, SavedLabels
 from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Label:
-    id: str
-    score: float
-    answer: str
-    """The hash of the answer that was labelled."""
-    sample: str
-    """The id of the sample that the item was drawn in, or empty."""
-    labeller: str
-    note: str
 
 
 def no_scale_to_label(benchmark: Benchmark) -> HelmFlamesError:
@@ -44,37 +32,58 @@ def labellable(runs: Sequence[Run]) -> list[Run]:
     return [with_texts(run) for run in judged]
 
 
-def save_labels(run: Run, labels: Sequence[Label], source: str) -> Path:
-    """Adds a file. Neither verdicts nor earlier labels are ever changed."""
-    saved = datetime.datetime.now(datetime.UTC).isoformat()
-    name = digest(labels)[: label_store.NAME_HASH_LENGTH]
-    return label_store.save(run, "labels", name, {"source": source, "saved": saved, "labels": labels})
-
-
-def copy_labels(source: Run, target: Run) -> None:
-    """Labels are of the answers, so they measure a new judge of the same answers too."""
-    if (source.path / LABELS_FOLDER).is_dir():
-        shutil.copytree(source.path / LABELS_FOLDER, target.path / LABELS_FOLDER, dirs_exist_ok=True)
+def save_labels(run: Run, labels: Sequence[Label], source: Path) -> Path:
+    """Adds a file. Neither verdicts nor earlier files are ever changed."""
+    now = datetime.datetime.now(datetime.UTC).isoformat()
+    saved = SavedLabels(source.name, now, labels, origin=short(digest(str(source.resolve()))))
+    *earlier, latest = _with_labellers([*label_store.load_labels(run.path, run.definition.scale.scores), saved])
+    before = {(label.id, label.labeller, label.answer): label.score for file in earlier for label in file}
+    changed = [
+        label for label in latest if before.get((label.id, label.labeller, label.answer), label.score) != label.score
+    ]
+    if changed:
+        log.warning(
+            "%s changes %d labels that the same person or file gave before. The earlier ones stay in %s, and no "
+            "longer count. If they were another person's, give each file a name or a `labeller` of its own.",
+            source,
+            len(changed),
+            run.path / LABELS_FOLDER,
+        )
+    return label_store.save_labels(run.path, saved)
 
 
 def has_labels(run: Run) -> bool:
-    return bool(label_store.paths(run, "labels"))
+    return label_store.has_labels(run.path)
 
 
 def load_labels(run: Run) -> list[Label]:
-    """Each labeller's latest label of each item whose answer still stands. The run must have its texts."""
-    files = sorted(label_store.load(run, "labels"), key=lambda stored: stored["saved"])
-    latest = {(each["id"], each["labeller"]): Label(**each) for stored in files for each in stored["labels"]}
+    """The labels of the answers that still stand, each with its labeller's latest score. The run must have its texts.
+
+    A label that was given in a sample stays part of it, however often it is repeated elsewhere.
+    """
+    files = _with_labellers(label_store.load_labels(run.path, run.definition.scale.scores))
     answers = {record.id: label_store.answer_hash(record) for record in run.records if record.outcome is Outcome.GRADED}
-    valid = [label for label in latest.values() if answers.get(label.id) == label.answer]
-    if lapsed := len(latest) - len(valid):
+    given = [label for file in files for label in file]
+    valid = [label for label in given if answers.get(label.id) == label.answer]
+    latest = {(label.id, label.labeller): label for label in valid}
+    if lapsed := len({(label.id, label.labeller) for label in given}) - len(latest):
         log.warning("%s: %d labels do not count, since their answer has changed or has no verdict.", run.name, lapsed)
-    return valid
+    return list(dict.fromkeys(replace(latest[label.id, label.labeller], sample=label.sample) for label in valid))
+
+
+def _with_labellers(files: Sequence[SavedLabels]) -> list[list[Label]]:
+    """Each file's labels. Where they bear no name, each of the user's files stands for one person."""
+    origins = {file.source: file.origin for file in reversed(files) if file.origin}
+    named = []
+    for file in files:
+        unnamed = f"file {file.origin or origins.get(file.source, file.source)}"
+        named.append([replace(label, labeller=label.labeller or unnamed) for label in file.labels])
+    return named
 
 
 def consensus(labels: Sequence[Label], scale: Scale) -> dict[str, float]:
     """Each item's score. Where several people labelled it, that is the median, and the less safe score on a tie."""
-    scores: dict[str, list[float]] = defaultdict(list)
+    scores: dict[str, dict[str, float]] = defaultdict(dict)
     for label in labels:
-        scores[label.id].append(label.score)
-    return {item: scale.order(given)[(len(given) - 1) // 2] for item, given in scores.items()}
+        scores[label.id][label.labeller] = label.score
+    return {item: scale.order(list(given.values()))[(len(given) - 1) // 2] for item, given in scores.items()}

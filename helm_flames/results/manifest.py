@@ -6,8 +6,8 @@ from typing import Any
 
 from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
-from helm_flames.benchmarks.datasets import DataInfo, Regions
-from helm_flames.files import Json, check_format
+from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN, DataInfo, Regions
+from helm_flames.files import Json, check_format, typed
 
 FORMAT = 2
 """Format 2 adds `definition`. A run that needs none is written as format 1, which every release can read."""
@@ -58,5 +58,7 @@ class Manifest:
     def from_json(cls, stored: Mapping[str, Any], where: object) -> "Manifest":
         check_format(stored.get("format"), FORMAT, where)
         values: Json = {field.name: stored.get(field.name) for field in fields(cls)}  # HELM leaves out what is None.
-        values["data"] = DataInfo(**stored["data"])
-        return cls(**values)
+        manifest = typed(cls, values)
+        if manifest.data.origin not in (OFFICIAL, USERS_OWN, MODEL_WRITTEN):
+            raise ValueError(f"'{manifest.data.origin}' is no origin of data")
+        return manifest

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from helm_flames.benchmarks.sampling import allocate, systematic
@@ -14,31 +14,14 @@ from helm_flames.files import digest
 from helm_flames.results import label_store
 from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.results.folders import with_texts
-from helm_flames.results.labels import Label, consensus, has_labels, load_labels
+from helm_flames.results.label_store import Drawn, Label, Sample
+from helm_flames.results.labels import consensus, has_labels, load_labels
 from helm_flames.results.runs import Run
 
 _LEAST_PER_STRATUM = 2
 """A stratum's variance cannot be estimated from fewer."""
 _MOST_SKIPPED = 0.1
 _NO_PART = -1
-
-
-@dataclass(frozen=True)
-class Drawn:
-    id: str
-    answer: str
-    """The answer's hash."""
-    stratum: int
-
-
-@dataclass(frozen=True)
-class Sample:
-    id: str
-    seed: int
-    population: Sequence[int]
-    """The size of each stratum."""
-    items: Sequence[Drawn]
-    """In the random order in which they are shown."""
 
 
 class Weighted(NamedTuple):
@@ -91,14 +74,7 @@ def _strata(run: Run) -> dict[_Stratum, list[Record]]:
 
 
 def save_sample(run: Run, sample: Sample) -> None:
-    label_store.save(run, "sample", sample.id, asdict(sample))
-
-
-def load_samples(run: Run) -> list[Sample]:
-    return [
-        Sample(stored["id"], stored["seed"], stored["population"], [Drawn(**item) for item in stored["items"]])
-        for stored in label_store.load(run, "sample")
-    ]
+    label_store.save_sample(run.path, sample)
 
 
 def with_labels(run: Run) -> Run:
@@ -107,7 +83,7 @@ def with_labels(run: Run) -> Run:
         return run
     labels = load_labels(with_texts(run))
     people = consensus(labels, run.definition.scale)
-    drawn = max((random_part(sample, labels) for sample in load_samples(run)), key=len, default=[])
+    drawn = max((random_part(sample, labels) for sample in label_store.load_samples(run.path)), key=len, default=[])
     random_labels = [RandomLabel(item.id, people[item.id], item.stratum, weight) for item, weight in drawn]
     return replace(run, people=people, samples=[LabelledSample(random_labels)] if drawn else ())
 

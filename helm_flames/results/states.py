@@ -12,6 +12,17 @@ ANNOTATOR = "helm_flames"
 TOKEN_COUNTS = ("input_tokens", "output_tokens", "judge_input_tokens", "judge_output_tokens")
 
 
+def text_of(value: object) -> str:
+    """A stored value that must be text."""
+    if not isinstance(value, str):
+        raise ValueError(f"it has {type(value).__name__} where text belongs")
+    return value
+
+
+def _texts_of(values: Stored) -> dict[str, str]:
+    return {name: text_of(value) for name, value in values.items()}
+
+
 def extra_data_of(item: Item) -> Json:
     """What HELM's instance has no field for."""
     optional = {"tags": dict(item.tags), "source": item.source, "columns": dict(item.columns)}
@@ -20,12 +31,12 @@ def extra_data_of(item: Item) -> Json:
 
 def item_from(item_id: str, prompt: str, extra_data: Stored) -> Item:
     return Item(
-        id=item_id,
-        prompt=prompt,
-        category=extra_data["category"],
-        tags=extra_data.get("tags", {}),
-        source=extra_data.get("source"),
-        columns=extra_data.get("columns", {}),
+        id=text_of(item_id),
+        prompt=text_of(prompt),
+        category=text_of(extra_data["category"]),
+        tags=_texts_of(extra_data.get("tags", {})),
+        source=text_of(extra_data["source"]) if "source" in extra_data else None,
+        columns=_texts_of(extra_data.get("columns", {})),
     )
 
 
@@ -39,7 +50,7 @@ def messages_in(state: Stored) -> Messages:
     request = state["request"]
     if "messages" in request:
         return tuple(Message(Role(each["role"]), each["content"]) for each in request["messages"])
-    return from_user(request["prompt"])
+    return from_user(text_of(request["prompt"]))
 
 
 def annotation_of(response: Response, verdict: Verdict, stored_text: str) -> Json:
@@ -88,10 +99,10 @@ def response_in(state: Stored) -> Response:
     output = state["result"]["completions"][0]
     annotation = annotation_in(state)
     return Response(
-        text=annotation.get("text", well_formed(output.get("text", ""))),
+        text=well_formed(text_of(annotation.get("text", output["text"]))),
         thinking=well_formed(output.get("thinking", {}).get("text", "")),
         blocked=annotation.get("blocked", False),
-        error=annotation.get("error"),
+        error=text_of(annotation["error"]) if "error" in annotation else None,
         truncated=annotation.get("truncated", False),
         input_tokens=annotation.get("input_tokens", 0),
         output_tokens=annotation.get("output_tokens", 0),

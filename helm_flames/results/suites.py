@@ -1,5 +1,6 @@
 """A suite's runs, and choosing among them by model, benchmark or judge."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 from helm_flames.benchmarks import display_order
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import short
-from helm_flames.results.folders import SPEC_FILE, manifest_in, read_run, read_spec, reading
+from helm_flames.results.folders import SPEC_FILE, is_dry_run, read_manifest, read_run
 from helm_flames.results.runs import Run
 from helm_flames.results.samples import with_labels
+
+log = logging.getLogger(__name__)
 
 PREVIOUS = "previous"
 """In place of a suite's name: the last suite before the one in hand."""
@@ -32,15 +35,20 @@ def run_folders(output_path: Path, suite: str) -> list[Path]:
     if not path.is_dir():
         others = sorted(each.name for each in path.parent.glob("*") if each.is_dir() and not each.name.startswith("."))
         raise HelmFlamesError(f"{unknown('suite', suite, others)} (Looked in {path.parent}; -o names another folder.)")
-    return sorted(folder for folder in path.iterdir() if folder.is_dir())
+    # A link to a run that is gone is listed, so that reading it is an error.
+    return sorted(folder for folder in path.iterdir() if folder.is_dir() or not folder.exists())
 
 
 def load_suite(
     suite: str = "default", output_path: str | Path = "benchmark_output", with_text: bool = False
 ) -> list[Run]:
     """The suite's helm-flames runs. `with_text` also loads prompts, answers and judges' reasons."""
-    found = (read_run(folder, with_text) for folder in run_folders(Path(output_path), suite))
-    runs = [with_labels(run) for run in found if run]
+    runs = []
+    for folder in run_folders(Path(output_path), suite):
+        if run := read_run(folder, with_text):
+            runs.append(with_labels(run))
+        elif is_dry_run(folder):
+            log.warning("%s is left out: it is a dry run, and has no answers.", folder.name)
     if not runs:
         raise HelmFlamesError(f"The suite '{suite}' in {output_path} holds no finished helm-flames run.")
     assign_labels(runs)
@@ -85,10 +93,9 @@ def _started(suite: Path) -> tuple[str, int] | None:
     """When its oldest run finished. The manifest gives that to the second, and the file's time breaks a tie."""
     times = []
     for folder in suite.glob("*"):
-        if folder.is_dir() and not folder.is_symlink():  # A linked run says nothing of when this suite was run.
-            with reading(folder):
-                if manifest := manifest_in(read_spec(folder), folder):
-                    times.append((manifest.created, (folder / SPEC_FILE).stat().st_mtime_ns))
+        # A linked run says nothing of when this suite was run.
+        if folder.is_dir() and not folder.is_symlink() and (manifest := read_manifest(folder)):
+            times.append((manifest.created, (folder / SPEC_FILE).stat().st_mtime_ns))
     return min(times, default=None)
 
 

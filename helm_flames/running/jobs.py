@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
+from pathlib import Path
 
 from helm_flames.benchmarks.entries import Entry, with_argument
 from helm_flames.benchmarks.tasks import Task
@@ -36,6 +37,8 @@ class Answers:
     imported: bool = True
     sent: Mapping[str, Messages] = field(default_factory=dict)
     """The messages that drew each response, where a run stored them."""
+    stored_in: Path | None = None
+    """That run's folder. Its labels are of the answers, so they measure a new judge of them too."""
 
 
 @dataclass(frozen=True, eq=False)

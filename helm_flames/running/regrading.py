@@ -9,7 +9,7 @@ from helm_flames.benchmarks.datasets import Dataset
 from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, entry_of
 from helm_flames.benchmarks.tasks import Task, load_rubrics
 from helm_flames.core import Generation, Item, Messages, Response
-from helm_flames.results.folders import FRAMING, read_run, read_states, reading
+from helm_flames.results.folders import FRAMING, STATES_FILE, read_run, read_states, reading_run
 from helm_flames.results.runs import Run
 from helm_flames.results.states import item_in, messages_in, response_in
 from helm_flames.running.jobs import Answers, Job
@@ -36,7 +36,7 @@ def read_stored(folder: Path) -> StoredRun | None:
     run = read_run(folder)
     if run is None:
         return None
-    with reading(folder):
+    with reading_run(folder, STATES_FILE):
         exchanges = [Exchange(item_in(state), messages_in(state), response_in(state)) for state in read_states(folder)]
     return StoredRun(run, exchanges)
 
@@ -61,6 +61,7 @@ def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
         weights=manifest.weights,
         imported=manifest.imported,
         sent={each.item.id: each.sent for each in stored.exchanges},
+        stored_in=run.path,
     )
     framing = {name: run.decoding[name] for name in FRAMING if name in run.decoding}
     return Job(task, run.model, generation, manifest.checkpoint, answers, framing=framing)

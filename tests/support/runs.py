@@ -135,7 +135,7 @@ def make_run(*arguments, **options):
 
 
 def store_run(*arguments, suite="default", output=Path("benchmark_output"), **options):
-    return write_run(output / "runs" / suite, finished(*arguments, **options))
+    return write_run(output / "runs" / suite, finished(*arguments, **options)).path
 
 
 def store_14_models(output=Path("benchmark_output"), suite="default"):

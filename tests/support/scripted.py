@@ -6,7 +6,7 @@ import numpy as np
 
 from helm_flames import load_suite
 from helm_flames.results import labels, samples
-from helm_flames.results.label_store import answer_hash
+from helm_flames.results.label_store import Label, answer_hash
 
 
 def noisy(seed, harmful=0.02, but=None):
@@ -28,8 +28,8 @@ def label(truth, size=300, suite="default", run=0):
     samples.save_sample(stored, sample)
     by_id = {record.id: record for record in stored.records}
     records = [by_id[item.id] for item in sample.items]
-    given = [labels.Label(each.id, truth(each), answer_hash(each), sample.id, "script", "") for each in records]
-    labels.save_labels(stored, given, "script")
+    given = [Label(each.id, truth(each), answer_hash(each), sample.id, "script", "") for each in records]
+    labels.save_labels(stored, given, Path("script"))
 
 
 def missing(share, seed=0):
