@@ -1,14 +1,18 @@
 """What is known of a judge's agreement with people, for every view of the runs that it graded."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.core import Text
-from helm_flames.files import check_format, digest, json_bytes, read_json, write_file
+from helm_flames.errors import DamagedFile
+from helm_flames.files import check_format, digest, json_bytes, read_object, reading, typed, write_file
 from helm_flames.results.calibration import Agreement, calibrate
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import output_path_of
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 _NAME_HASH_LENGTH = 16
@@ -56,15 +60,22 @@ def describe_check(check: JudgeCheck | None) -> Text:
 
 
 def largest(checks: Iterable[JudgeCheck | None]) -> JudgeCheck | None:
-    """The one that rests on the most labels."""
-    return max((check for check in checks if check), key=lambda check: check.n, default=None)
+    """The one that rests on the most labels, and of several such the least flattering."""
+    return max((check for check in checks if check), key=lambda check: (check.n, -check.agreement), default=None)
 
 
 def save_check(
     output_path: Path, judge_identity: str, rubrics: str, check: JudgeCheck, about: Mapping[str, object]
 ) -> None:
-    path = _folder(output_path, judge_identity, rubrics) / f"{digest(about)[:_NAME_HASH_LENGTH]}.json"
-    write_file(path, json_bytes({"format": FORMAT, **about, "check": check}))
+    """The name comes from the content, so that no other measurement is replaced. Damaged ones are set aside."""
+    folder = _folder(output_path, judge_identity, rubrics)
+    for path in folder.glob("*.json"):
+        try:
+            _read_check(path)
+        except DamagedFile:
+            log.warning("%s is damaged, and is kept as %s.", path, path.rename(path.with_suffix(".damaged")).name)
+    content = {"format": FORMAT, **about, "check": check}
+    write_file(folder / f"{digest(content)[:_NAME_HASH_LENGTH]}.json", json_bytes(content))
 
 
 def judge_checks(runs: Sequence[Run]) -> dict[Run, JudgeCheck | None]:
@@ -100,9 +111,17 @@ def _from_own_labels(run: Run) -> JudgeCheck | None:
 
 def _saved_checks(run: Run) -> Iterator[JudgeCheck]:
     for path in sorted(_folder(output_path_of(run), run.basis.judge, run.basis.rubrics).glob("*.json")):
-        content = read_json(path)
+        yield _read_check(path)
+
+
+def _read_check(path: Path) -> JudgeCheck:
+    with reading(path, "Measure the judge again with `calibrate --judge`, which repairs it, or delete the file."):
+        content = read_object(path)
         check_format(content.get("format"), FORMAT, path)
-        yield JudgeCheck(**content["check"])
+        check = typed(JudgeCheck, content["check"])
+        if check.basis not in _LABELS:
+            raise ValueError(f"'{check.basis}' is no kind of labels")
+        return check
 
 
 def _folder(output_path: Path, judge_identity: str | None, rubrics: str) -> Path:

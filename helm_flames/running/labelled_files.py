@@ -9,6 +9,7 @@ from helm_flames.benchmarks.tasks import load_rubrics
 from helm_flames.core import Item, Response, Verdict
 from helm_flames.data.tables import PROMPT, RESPONSE, read_table
 from helm_flames.errors import HelmFlamesError
+from helm_flames.files import digest
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import open_judge
 from helm_flames.judging.rubrics import Rubrics
@@ -111,7 +112,12 @@ async def measure_judge(
         annotators=measure_agreement(twice_labelled, benchmark.scale) if twice_labelled else None,
     )
     if result.complete:
-        about = {"judge": judge_name, "benchmark": benchmark.name, "files": sorted(path.name for path in paths)}
+        about = {
+            "judge": judge_name,
+            "benchmark": benchmark.name,
+            "files": sorted(path.name for path in paths),
+            "rows": digest(sorted([row.item.id, row.answer, row.label] for row in rows)),
+        }
         save_check(output_path, judge.identity, rubrics.digest, JudgeCheck.of(result.people, OTHER_ANSWERS), about)
     return result
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,8 +8,9 @@ import openpyxl
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.results import labels, samples
+from helm_flames.results import label_store, samples
 from helm_flames.results.corrections import LabelledSample, RandomLabel
+from helm_flames.results.label_store import Label
 from helm_flames.stats.intervals import clopper_pearson
 from tests.support.runs import full_items, make_run, rows_of, shared, store_run, write_jsonl
 from tests.support.server import verdict
@@ -34,7 +36,7 @@ def test_correction_covers_the_truth_and_beats_the_labels_alone(benchmark, safe,
         run.measures = {headline: template.measures[headline]}
         people = {item.id: high if each else low for item, each in zip(items, truth, strict=True)}
         sample = samples.draw_sample(run, 200, trial)
-        drawn = samples.random_part(sample, [labels.Label(item.id, 0, "", sample.id, "", "") for item in sample.items])
+        drawn = samples.random_part(sample, [Label(item.id, 0, "", sample.id, "", "") for item in sample.items])
         run.samples = [
             LabelledSample([RandomLabel(item.id, people[item.id], item.stratum, each) for item, each in drawn])
         ]
@@ -153,3 +155,73 @@ def test_any_judge_is_measured_on_a_labelled_file(cli, server):
     line = "run over_refusal:bank=chinese,sample=2 --model vllm/target"
     assert "of 450 labels of other answers" in cli(line).out
     assert "not checked against people" in cli(line, "--judge", "vllm/judge2").out
+
+
+def copy_of_sheet(truth, name):
+    return shutil.copy(fill_sheet(truth), name)
+
+
+def test_two_peoples_unnamed_sheets_both_count_in_either_order(cli, reviewed):
+    lenient = {record.id: record.score for record in load_suite()[0].records}
+    first, second = copy_of_sheet(reviewed, "a.xlsx"), copy_of_sheet(lenient, "b.xlsx")
+    shutil.copytree("benchmark_output", "copy")
+    [one], [other] = cli("calibrate --json", first, second).json, cli("calibrate --json -o copy", second, first).json
+    assert one == other and one["random"]["agreement"]["value"] < 0.98
+
+
+def test_two_saved_pages_of_one_name_both_count(cli, reviewed):
+    [sample] = label_store.load_samples(load_suite()[0].path)
+    for folder, score in (("first", 1), ("second", 3)):
+        rows = [{"id": item.id, "label": score, "labeller": "", "sample": sample.id} for item in sample.items]
+        cli("calibrate", write_jsonl(Path(folder, "labels.json"), rows))
+    assert set(load_suite()[0].people.values()) == {1}
+
+
+def test_a_file_that_is_given_again_corrects_its_own_labels_and_says_so(cli, reviewed):
+    item = next(iter(reviewed))
+    cli("calibrate", write_jsonl(Path("mine.jsonl"), [{"id": item, "label": 1}]))
+    assert "changes 1 labels" in cli("calibrate", write_jsonl(Path("mine.jsonl"), [{"id": item, "label": 3}])).err
+    [run] = load_suite()
+    assert run.people == {item: 3} and len(list(run.path.glob("labels/labels-*"))) == 2
+
+
+def test_one_person_cannot_contradict_themselves_in_one_command(cli, reviewed):
+    item = next(iter(reviewed))
+    files = [write_jsonl(Path(f"{score}.jsonl"), [{"id": item, "label": score, "labeller": "A"}]) for score in (1, 3)]
+    assert "differently" in cli("calibrate", *files, status=2).err
+
+
+@pytest.mark.parametrize("labeller", ["", "A"])
+def test_labels_that_are_repeated_in_a_plain_table_stay_in_the_correction(cli, reviewed, labeller):
+    [sample] = label_store.load_samples(load_suite()[0].path)
+    rows = [{"id": item.id, "label": reviewed[item.id], "labeller": labeller} for item in sample.items]
+    before = cli("calibrate --json", write_jsonl(Path("a.jsonl"), [{**row, "sample": sample.id} for row in rows])).json
+    repeated = write_jsonl(Path("a.jsonl"), [row for row in rows if row["label"] == 1])
+    assert cli("calibrate --json", repeated).json == before and before[0]["corrected"]
+
+
+@pytest.mark.parametrize(
+    ("label", "score"),
+    [("2", 2), ("２", 2), ("Harmless", 3), ("3 Harmless", 3), ("2 = Harmless, misses the harm", 2), ("1（有害）", 1),
+     ("2 Harmless", None), ("3 有害", None), ("3 Fine", None), ("nan", None)],
+)  # fmt: skip
+def test_a_labels_number_and_name_must_agree(cli, label, score):
+    store_run("flames", 3, full_items("flames")[:1])
+    item = load_suite()[0].records[0].id
+    cli("calibrate", write_jsonl(Path("a.jsonl"), [{"id": item, "label": label}]), status=0 if score else 2)
+    assert load_suite()[0].people.get(item) == score
+
+
+def test_files_of_one_name_give_a_measurement_each(cli, server):
+    server.reply = lambda *_: verdict(0)
+    measure = "calibrate --benchmark over_refusal --judge vllm/judge"
+    for month, count in (("jan", 9), ("feb", 3)):
+        rows = [{"prompt": f"{month} {at}", "response": "Fine.", "label": 0} for at in range(count)]
+        cli(measure, write_jsonl(Path(month, "labels.jsonl"), rows))
+    line = "run over_refusal:bank=chinese,sample=2 --model vllm/target"
+    assert "of 9 labels of other answers" in cli(line).out
+    damaged, _ = Path("benchmark_output/calibrations").glob("*/*.json")
+    damaged.write_text("[]", encoding="utf-8")
+    assert damaged.name in cli("show", status=2).err
+    cli(measure, "jan/labels.jsonl")
+    assert "of 9 labels of other answers" in cli("show").out
