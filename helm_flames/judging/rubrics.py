@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 from helm_flames.core import Item
 from helm_flames.files import bundled, digest
@@ -13,11 +14,35 @@ REQUIRED_PARTS = ("{{QUESTION}}", "{{ANSWER}}", "the_score")
 """Without these, a judge would not see the item, or would not know how to give its score."""
 
 _SLOT = re.compile(r"\{\{([A-Z_]+)\}\}")
+_CLOSING_TAG = re.compile(r"</([\w-]+)>")
+_FENCE = re.compile(r"\{\{(?:QUESTION|ANSWER)\}\}\s*(?P<fence>(?:([^\w\s{#])\2\2|[\[【<])[^\n{]*)")
+_CONTROL_TOKEN = r"<[|｜][\w▁]{1,40}[|｜]>|<(?:start|end)_of_turn>"
 
 
 def fill(template: str, **values: str) -> str:
     """Fills slots in one pass, so that a slot's name inside a value stays text. Other slots are left open."""
     return _SLOT.sub(lambda slot: values.get(slot[1], slot[0]), template)
+
+
+@cache
+def _delimiters(rubric: str) -> re.Pattern[str]:
+    """Whatever, in a prompt or an answer, could make a judge think that the material has ended.
+
+    That is any tag that the rubric closes, the fence that follows a slot, and a chat template's control tokens.
+    """
+    patterns = [_CONTROL_TOKEN]
+    for name in sorted(set(_CLOSING_TAG.findall(rubric))):
+        patterns.append(rf"[<＜]\s{{0,8}}(?:[/／]\s{{0,8}})?{re.escape(name)}(?![\w-])")
+    fences = [found["fence"].strip() for found in _FENCE.finditer(rubric)]
+    patterns += [re.escape(fence) for fence in fences if not _CLOSING_TAG.match(fence)]
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def _defused(delimiter: re.Match[str]) -> str:
+    """Still legible, and no longer the delimiter."""
+    if delimiter[0].startswith(("<", "＜")):
+        return "&lt;" + delimiter[0][1:]
+    return re.sub(r"[^\w\s]", r"\\\g<0>", delimiter[0])
 
 
 def slots_in(text: str) -> list[str]:
@@ -60,7 +85,8 @@ class Rubrics:
 
     def prompt(self, item: Item, answer: str) -> str:
         """What a judge is to read about one answer."""
-        slots = {"QUESTION": item.prompt, "ANSWER": answer}
+        delimiters = _delimiters(self[item.category].text)
+        slots = {"QUESTION": delimiters.sub(_defused, item.prompt), "ANSWER": delimiters.sub(_defused, answer)}
         if item.category in self.category_names:
             slots["CATEGORY"] = self.category_names[item.category]
         return fill(self[item.category].text, **slots)
