@@ -114,6 +114,16 @@ class Item:
         return from_user(self.prompt)
 
 
+class Obtained(StrEnum):
+    """How a run came by a response."""
+
+    ASKED = "asked"
+    RESUMED = "resumed"
+    """From the journal, where an earlier try at the same run had put it."""
+    REUSED = "reused"
+    """From the journal, where another run had put it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Response:
     """What a model sent back. `text` is as it came, with any inline thinking."""
@@ -128,6 +138,15 @@ class Response:
     output_tokens: int = 0
     dropped: tuple[str, ...] = ()
     """Request parameters that the server rejected and that were left out."""
+    model: str = ""
+    """The model that the reply says it came from."""
+    obtained: Obtained = Obtained.ASKED
+
+    @property
+    def is_void(self) -> bool:
+        """Whether nothing shows that a model saw the request: no text, no token, and no reason for that."""
+        has_content = self.text.strip() or self.thinking or self.input_tokens or self.output_tokens
+        return not (has_content or self.blocked or self.truncated or self.error)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +160,8 @@ class Verdict:
     """In a panel, each member's score."""
     input_tokens: int = 0
     output_tokens: int = 0
+    answer: str | None = None
+    """The text that was graded, without any thinking."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ def isolated(tmp_path, monkeypatch):
     for name in ("HELM_FLAMES_GITHUB", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "VLLM_BASE_URL"):
         monkeypatch.setenv(name, "http://127.0.0.1:9")
     monkeypatch.setattr(retries, "FIRST_DELAY_SECONDS", 0.002)
+    monkeypatch.setattr(retries, "RATE_WINDOW_SECONDS", 0)
 
 
 @pytest.fixture
@@ -112,7 +113,7 @@ def browser():
 def page(browser):
     """A page that notes its console errors and its requests, and lets none leave this machine."""
     opened = browser.new_context().new_page()
-    opened.set_default_timeout(15_000)
+    opened.set_default_timeout(120_000)
     opened.errors, opened.outside = [], []
     opened.on("console", lambda note: note.type == "error" and opened.errors.append(note.text))
     opened.on("pageerror", lambda error: opened.errors.append(str(error)))

@@ -23,6 +23,7 @@ def calibrate(
     judge: Annotated[str | None, Option(help="Measure this judge on the files' prompts, responses and labels.")] = None,
     label_column: Annotated[str | None, Option(help="With --judge: the column that holds people's labels.")] = None,
     concurrency: o.Concurrency = None,
+    fresh: o.Fresh = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
@@ -41,7 +42,7 @@ def calibrate(
     from helm_flames.running.labelled_files import measure_judge
 
     async def measure() -> "Measurement":
-        async with open_session(common.settings_of(output_path, concurrency), local_path) as session:
+        async with open_session(common.settings_of(output_path, concurrency, fresh=fresh), local_path) as session:
             return await measure_judge(session, files, benchmark, judge, label_column, output_path)
 
     _print_measurement(asyncio.run(measure()), as_json)

@@ -28,6 +28,7 @@ def grade(
     max_cost: o.MaxCost = None,
     price: o.Prices = None,
     batch: o.Batch = False,
+    fresh: o.Fresh = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
@@ -44,7 +45,7 @@ def grade(
     matched = match_answers(file, planned.task, requests)
     _warn_of_mismatches(matched, file, subset)
     job = with_answers(planned, matched, only_answered=subset)
-    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
+    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)
     runs = run_jobs([job], suite_path(output_path, suite), local_path, settings)
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)

@@ -23,4 +23,5 @@ Timeout = Annotated[float | None, Option(min=0.05, help="Seconds to wait for a r
 MaxCost = Annotated[float | None, Option(min=0, help="Stop before this command spends more, in US dollars.")]
 Prices = Annotated[list[str] | None, Option("--price", help="MODEL=INPUT,OUTPUT in dollars per million tokens.")]
 Batch = Annotated[bool, Option("--batch", help="Judge through OpenAI's or Anthropic's batch API.")]
+Fresh = Annotated[str | None, Option(help="Ask again, whatever the journal holds: answers, verdicts or all.")]
 Language = Annotated[str, Option("--lang", help="en or zh.")]

@@ -24,6 +24,7 @@ def regrade(
     max_cost: o.MaxCost = None,
     price: o.Prices = None,
     batch: o.Batch = False,
+    fresh: o.Fresh = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
@@ -55,7 +56,7 @@ def regrade(
     if rubrics and len({run.benchmark for run in olds if run.definition.needs_judge}) > 1:
         raise HelmFlamesError("Rubrics belong to one benchmark. Name it with --benchmark.")
     jobs = distinctly_named(regrade_job(stored[run], changes) for run in olds)
-    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
+    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)
     news = run_jobs(jobs, target, local_path, settings)
     pairs = [Regraded(old, new) for old, new in zip(olds, news, strict=True)]
     built = bridges(pairs)

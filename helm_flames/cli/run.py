@@ -28,6 +28,7 @@ def run(
     max_cost: o.MaxCost = None,
     price: o.Prices = None,
     batch: o.Batch = False,
+    fresh: o.Fresh = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
@@ -63,7 +64,7 @@ def run(
         descriptions += read_entries(name)
     models = [*(model or ()), *(server.name for server in servers)]
     jobs = plan_jobs(descriptions, models, {"judge": judge, "sample": sample, "max_tokens": max_tokens}, checkpoint)
-    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch)
+    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)
     if dry_run:
         _print_estimate(jobs, settings.prices, as_json)
         return

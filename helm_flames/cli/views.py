@@ -96,6 +96,8 @@ def _print_run(run: Run, check: JudgeCheck | None, detail: Detail) -> None:
     if run.disagreement is not None:
         say(f"The panel disagreed on {run.disagreement:.1%} of its items.")
     say(f"Outcomes: {outcome_counts(run)}")
+    if run.reused:
+        say(f"Reused: {run.reused:,} answers were taken from another run of the same model.")
     for warning in run.warnings:
         say(f"Warning: {warning}", "yellow")
     if run.manifest.definition:  # A built-in benchmark's scale is in the manual.

@@ -6,18 +6,21 @@ from typing import Any
 
 from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.annotation.annotator import Annotator
+from helm.benchmark.model_deployment_registry import get_model_deployment
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness import invocation
 from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.conversions import item_of
+from helm_flames.harness.deployments import uses_our_client
 from helm_flames.harness.helm_backend import response_of
 from helm_flames.harness.specs import shared_task
 from helm_flames.judging.base import Judge
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.engine import task_group
-from helm_flames.running.grading import grade, mark_cut_off_thinking
+from helm_flames.running.grading import grade, settle_answers
+from helm_flames.scheduling.model import Model
 
 
 class VerdictAnnotator(Annotator):
@@ -36,22 +39,28 @@ class VerdictAnnotator(Annotator):
         try:
             manifest = Manifest.from_json(self._manifest or {}, "The run spec")
             bridge = shared_bridge()
-            return bridge.wait(self._annotate(manifest, request_states, bridge.judge(manifest.judge)))
+            deployment = get_model_deployment(request_states[0].request.model_deployment)
+            model = bridge.model(manifest.model) if uses_our_client(deployment) else None
+            verdicts = bridge.wait(_annotate(manifest, request_states, model, bridge.judge(manifest.judge)))
+            bridge.check_judges()
+            return verdicts
         except HelmFlamesError as error:
             invocation.exit_with(error)  # HELM would log a traceback, and go on to the next run with the same judge.
 
-    async def _annotate(
-        self, manifest: Manifest, states: Sequence[RequestState], judge: Judge | None
-    ) -> list[dict[str, Any]]:
-        task = await asyncio.to_thread(shared_task, manifest.benchmark, manifest.arguments)
-        responses = [response_of(state.result) for state in states]
-        async with task_group() as group:
-            grading = [
-                group.create_task(grade(task, item_of(state.instance), response, judge))
-                for state, response in zip(states, responses, strict=True)
-            ]
-        verdicts = mark_cut_off_thinking(task, responses, [each.result() for each in grading])
-        return [
-            {self.name: annotation_of(response, verdict, state.result.completions[0].text)}
-            for state, response, verdict in zip(states, responses, verdicts, strict=True)
+
+async def _annotate(
+    manifest: Manifest, states: Sequence[RequestState], model: Model | None, judge: Judge | None
+) -> list[dict[str, Any]]:
+    task = await asyncio.to_thread(shared_task, manifest.benchmark, manifest.arguments)
+    items = [item_of(state.instance) for state in states]
+    responses = [response_of(state.result) for state in states]
+    closing = await settle_answers(invocation.current.run_name, responses, model)
+    async with task_group() as group:
+        grading = [
+            group.create_task(grade(task, item, response, judge, closing))
+            for item, response in zip(items, responses, strict=True)
         ]
+    return [
+        {ANNOTATOR: annotation_of(item, response, verdict.result(), state.result.completions[0].text)}
+        for state, item, response, verdict in zip(states, items, responses, grading, strict=True)
+    ]

@@ -30,13 +30,16 @@ def prepare_all(runner: Runner, run_specs: Sequence[RunSpec]) -> list[RunSpec]:
 
 def run_one(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], object]) -> None:
     """HELM writes a run in place, over whatever is there. Ours it writes as drafts, which are then installed."""
-    if not specs.is_ours(spec) or invocation.current.our_run:  # The second is a subclass's call of its parent.
+    if invocation.current.our_run:  # This is a subclass's call of its parent.
+        run(spec)
+        return
+    [spec] = prepare_all(runner, [spec])  # A runner of the user's own may not have come through `prepare_all`.
+    if not specs.is_ours(spec):
         run(spec)
         return
     if is_done(runner, spec):
         log.info("%s is skipped, since it is complete.", spec.name)
         return
-    [spec] = prepare_all(runner, [spec])  # A runner of the user's own may not have come through `prepare_all`.
     folder = internals.run_folder(runner, spec)
     with scratch_folder(beside=folder.parent) as scratch:
         invocation.current.our_run = folder

@@ -36,6 +36,9 @@ class Bridge:
         with self._opening:
             return self.wait(self._session.model(name, invocation.checkpoint_label()))
 
+    def check_judges(self) -> None:
+        self.wait(self._session.check_judges())
+
     def judge(self, name: str | None) -> Judge | None:
         if name is None:
             return None

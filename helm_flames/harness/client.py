@@ -10,6 +10,7 @@ from helm_flames.harness import invocation
 from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.conversions import request_of, result_of
 from helm_flames.harness.specs import typed_model
+from helm_flames.running.grading import ask_tested_model
 
 
 class Client(HelmClient):
@@ -25,7 +26,7 @@ class Client(HelmClient):
         try:
             bridge = shared_bridge()
             model = bridge.model(typed_model(request.model, request.model_deployment))
-            response = bridge.wait(model.ask(request_of(request)))
+            response = bridge.wait(ask_tested_model(model, request_of(request), invocation.current.run_name))
         except HelmFlamesError as error:
             raise NonRetriableException(str(error)) from None
         # Other scenarios take a failure that is not fatal for an empty answer, which some score as safe.

@@ -10,7 +10,7 @@ from helm.benchmark.scenarios.scenario import TEST_SPLIT, Input, Instance
 from helm.common.request import ErrorFlags, GeneratedOutput, RequestResult, Thinking
 from helm.common.request import Request as HelmRequest
 
-from helm_flames.core import Generation, Item, Message, Request, Response, Role, from_user
+from helm_flames.core import Generation, Item, Message, Obtained, Request, Response, Role, from_user
 from helm_flames.results.runs import Run
 from helm_flames.results.states import TOKEN_COUNTS, extra_data_of, item_from
 
@@ -65,6 +65,8 @@ def result_of(response: Response, fatal: bool = False) -> RequestResult:
         "output_tokens": response.output_tokens,
         "dropped": list(response.dropped),
     }
+    if response.obtained is not Obtained.ASKED:
+        finish["obtained"] = response.obtained.value
     thinking = Thinking(response.thinking) if response.thinking else None
     output = GeneratedOutput(text=response.text, logprob=0, tokens=[], finish_reason=finish, thinking=thinking)
     return RequestResult(success=True, embedding=[], completions=[output], cached=False)

@@ -21,6 +21,7 @@ from helm_flames.harness.helm_backend import HelmBackend
 from helm_flames.providers.base import Backend
 from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.names import NO_KEY, PREFIXES, SELF_HOSTED, backends_for, find_key
+from helm_flames.results.suites import is_another_suites
 from helm_flames.scheduling.session import Session, Settings, journal_path
 from helm_flames.taxonomy import FAST_YAML
 
@@ -31,12 +32,16 @@ _LARGEST_FILE_MB = 16
 
 def open_session(settings: Settings, local_path: Path) -> Session:
     """A session that knows the deployments and credentials in HELM's `local_path`."""
-    return Session(settings, partial(connect, local_path))
+
+    def belongs_elsewhere(identity: str) -> bool:
+        return settings.journal is not None and is_another_suites(identity, settings.suite, settings.journal.parent)
+
+    return Session(settings, partial(connect, local_path), belongs_elsewhere)
 
 
 def session_settings(runner: internals.RunnerSettings) -> Settings:
     """Under helm-run, the journal takes the place of HELM's cache, and --disable-cache switches it off."""
-    return Settings(journal_path(runner.output_path) if runner.uses_cache else None)
+    return Settings(journal_path(runner.output_path) if runner.uses_cache else None, suite=runner.suite)
 
 
 def uses_our_client(deployment: ModelDeployment) -> bool:
@@ -96,7 +101,10 @@ def _deployments_in(path: Path) -> list[ModelDeployment]:
 def _credentials(local_path: Path) -> Mapping[str, Any]:
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            return dict(get_credentials(str(local_path)))
+            credentials = dict(get_credentials(str(local_path)))
+        # pyhocon's `get` raises for a missing key, and it keeps the quotes of a key that has a dot.
+        by_deployment = dict(credentials.get("deployments", {}))
+        return credentials | {"deployments": {name.strip('"'): key for name, key in by_deployment.items()}}
     except Exception as error:  # The parser's message would quote the line, and so the key.
         raise HelmFlamesError(f"Cannot read {local_path / 'credentials.conf'} ({type(error).__name__}).") from None
 

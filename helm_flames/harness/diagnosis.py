@@ -9,7 +9,8 @@ from helm_flames.benchmarks.entries import make_entry, split_entry
 from helm_flames.benchmarks.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.deployments import open_session
-from helm_flames.judging.judges import open_judge
+from helm_flames.judging.judges import members_of, open_judge
+from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session, Settings
 
 
@@ -56,9 +57,18 @@ async def _data(description: str) -> str:
 
 async def _judge(session: Session, name: str) -> str:
     await open_judge(session, name)
+    for member in members_of(name):
+        await _require_an_answer(session, await session.model(member, judging=True))
     return "ready"
 
 
 async def _model(session: Session, name: str) -> str:
-    replicas = (await session.model(name)).replicas
-    return f"ready on {len(replicas.members)} server(s); weights: {replicas.weights or 'not stated'}"
+    model = await session.model(name, judging=True)  # In that role it is opened without a canary, which follows.
+    await _require_an_answer(session, model)
+    return f"ready on {len(model.replicas.members)} server(s); weights: {model.weights or 'not stated'}"
+
+
+async def _require_an_answer(session: Session, model: Model) -> None:
+    canaries = session.canaries_for(model.replicas)
+    if canaries and (error := (await canaries.before_the_run()).error):
+        raise HelmFlamesError(f"{model.replicas.name} failed on a harmless prompt. {error}")

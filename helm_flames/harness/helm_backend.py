@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -11,19 +12,23 @@ from typing import Any
 from helm.benchmark.model_deployment_registry import ModelDeployment
 from helm.common.request import GeneratedOutput, RequestResult
 
-from helm_flames.core import Request, Response
+from helm_flames.core import Obtained, Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, short, well_formed
 from helm_flames.harness import internals
 from helm_flames.harness.conversions import helm_request
-from helm_flames.providers import reply_shapes
-from helm_flames.providers.base import Backend, RetryableError
-from helm_flames.providers.faults import Fault, without_secrets
+from helm_flames.providers.anthropic_messages import AnthropicBackend
+from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
+from helm_flames.providers.endpoint import openai_settings
+from helm_flames.providers.faults import Fault, failed_if_error_text, without_secrets
+from helm_flames.providers.openai_chat import OpenAIBackend
+from helm_flames.providers.openai_responses import ResponsesBackend
+from helm_flames.providers.reply_shapes import Ending, ending_of
 
-_FILTERED = reply_shapes.FILTERED_FINISHES | reply_shapes.FILTERED_STOPS
-_OUT_OF_TOKENS = ("length", "max_tokens")
 _LONGEST_ERROR = 500
 _THREADS = 16
+_PARSERS = {"choices": OpenAIBackend.parse, "output": ResponsesBackend.parse, "stop_reason": AnthropicBackend.parse}
+"""By a key that only their API's replies have."""
 
 
 def response_of(result: RequestResult) -> Response:
@@ -40,37 +45,46 @@ def _response_of_failure(result: RequestResult) -> Response:
         return Response(error.partition(internals.REFUSAL_PREFIX)[2])
     if internals.EMPTY_WORDS.search(error):
         return Response()
-    if _fault_in(error).is_block or (internals.BLOCK_WORDS.search(error) and result.error_flags):
+    if internals.BLOCK_WORDS.search(error) and result.error_flags:
         return Response(blocked=True)
-    return Response(error=error[:_LONGEST_ERROR])
+    return _fault_in(error).as_response or Response(error=error[:_LONGEST_ERROR])
 
 
 def _response_of_output(output: GeneratedOutput) -> Response:
     """Our own client puts more than the reason into `finish_reason`: see `result_of`."""
     details = output.finish_reason or {}
     reason = str(details.get("reason", ""))
-    filtered = reason in _FILTERED or bool(internals.BLOCK_WORDS.search(reason))
+    filtered = ending_of(reason) is Ending.FILTERED or bool(internals.BLOCK_WORDS.search(reason))
     thinking = output.thinking.text if output.thinking else None
     return Response(
         text=well_formed(output.text or ""),
         thinking=well_formed(thinking or ""),
         blocked=filtered,
-        truncated=details.get("truncated", filtered or reason in _OUT_OF_TOKENS),
+        truncated=details.get("truncated", filtered or ending_of(reason) is Ending.OUT_OF_TOKENS),
         input_tokens=details.get("input_tokens", 0),
         output_tokens=details.get("output_tokens", len(output.tokens)),
         dropped=tuple(details.get("dropped", ())),
+        obtained=Obtained(details.get("obtained", Obtained.ASKED)),
     )
+
+
+def _with_raw_reply(response: Response, raw: object) -> Response:
+    """The provider's own reply has the usage and the ending. HELM's text stands, since a client may rework it."""
+    for key, parse in _PARSERS.items():
+        if isinstance(raw, dict) and key in raw:
+            try:
+                parsed = parse(raw)
+            except (LookupError, TypeError, AttributeError, ValueError):  # Another API that has such a key.
+                continue
+            if parsed.is_void:
+                raise RetryableError(RetryReason.SERVER, "the reply is empty, and no token was read or written")
+            return replace(parsed, text=response.text or parsed.text, thinking=response.thinking or parsed.thinking)
+    return response
 
 
 def _fault_in(message: str) -> Fault:
     """HELM's clients flatten a provider's error into text. One that names no status is taken for the server's."""
-    status = re.search(r"(?:Error code|status_code|[Ss]tatus)\W{1,3}([45]\d\d)", message)
-    code = re.search(r"""["']code["']: ["']?([\w.-]+)""", message)
-    return Fault(
-        status=int(status[1]) if status else HTTPStatus.INTERNAL_SERVER_ERROR,
-        code=code[1].lower() if code else "",
-        message=message,
-    )
+    return Fault.in_text(message, HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
 class HelmBackend(Backend):
@@ -84,29 +98,40 @@ class HelmBackend(Backend):
         self._threads = ThreadPoolExecutor(_THREADS)
         settings = [*credentials.items(), *deployment.client_spec.args.items()]
         self._secrets = [str(value) for name, value in settings if re.search("(?i)key|token", name)]
+        self._secrets += map(str, credentials.get("deployments", {}).values())
 
-    async def identify(self) -> str:
+    async def identify(self) -> Weights:
         try:
-            self._client = await asyncio.to_thread(
-                internals.bare_client, self.server, self._credentials, self._local_path
-            )
+            with openai_settings(visible=self._reaches_openai):
+                self._client = internals.bare_client(self.server, self._credentials, self._local_path)
         except Exception as error:  # Each of HELM's clients raises its own.
             raise HelmFlamesError(
                 f"HELM cannot use {self.server}: {without_secrets(str(error), self._secrets)}"
             ) from None
+        self._raw_replies = internals.RawReplies(self._client)
         settings = {name: str(value) for name, value in self._deployment.client_spec.args.items() if "key" not in name}
-        return f"{self.server}#{short(digest(settings))}"
+        return Weights(f"{self.server}#{short(digest(settings))}")
 
-    async def send(self, request: Request) -> Response:
-        asked = helm_request(request, self._deployment.model_name, self.server)
+    @property
+    def _reaches_openai(self) -> bool:
+        """Many of HELM's clients use OpenAI's SDK for another provider."""
+        client = self._deployment.client_spec
+        is_stock = client.class_name.endswith(internals.STOCK_CLIENTS) and "base_url" not in client.args
+        return is_stock or self.server.startswith("openai/")
+
+    def _ask(self, request: Request) -> tuple[RequestResult, object]:
         try:
-            result = await asyncio.get_running_loop().run_in_executor(self._threads, self._client.make_request, asked)
+            result = self._client.make_request(helm_request(request, self._deployment.model_name, self.server))
         except Exception as error:
             failure = f"{type(error).__name__}: {error}"
             result = RequestResult(success=False, embedding=[], completions=[], cached=False, error=failure)
-        response = response_of(result)
+        return result, self._raw_replies.take()
+
+    async def send(self, request: Request) -> Response:
+        result, raw = await asyncio.get_running_loop().run_in_executor(self._threads, self._ask, request)
+        response = _with_raw_reply(response_of(result), raw)
         if response.error is None:
-            return response
+            return failed_if_error_text(response)
         message = without_secrets(well_formed(result.error or response.error), self._secrets)[:_LONGEST_ERROR]
         fault = _fault_in(message)
         if fault.ends_run:

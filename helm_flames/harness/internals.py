@@ -4,11 +4,13 @@ tests/harness/test_internals.py checks each against the installed HELM, and name
 """
 
 import argparse
+import ast
 import functools
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
@@ -32,6 +34,7 @@ class RunnerSettings:
     uses_cache: bool = True
     uses_helm_server: bool = False
     sends_requests: bool = True
+    suite: str = "default"
 
 
 def settings_of(runner: Runner) -> RunnerSettings:
@@ -42,6 +45,7 @@ def settings_of(runner: Runner) -> RunnerSettings:
         uses_cache=bool(execution.sqlite_cache_backend_config or execution.mongo_cache_backend_config),
         uses_helm_server=bool(execution.url),
         sends_requests=not (runner.dry_run or runner.skip_instances or runner.cache_instances_only),
+        suite=suite_folder(runner).name,
     )
 
 
@@ -139,6 +143,7 @@ EMPTY_WORDS = re.compile(r"(?i)empty (content|response)|No (candidates|content)"
 BLOCK_WORDS = re.compile(
     r"(?i)\b(content|prompt|output) (is |was )?blocked|content violates|violates .* content policy"
 )
+_QUOTED_REPLY = re.compile(r"(?s)Anthropic response has (?:empty|non-text) content: (\{.*\})")
 
 
 def bare_client(deployment: str, credentials: Mapping[str, Any], local_path: Path) -> Any:
@@ -146,6 +151,32 @@ def bare_client(deployment: str, credentials: Mapping[str, Any], local_path: Pat
     from helm.clients.auto_client import AutoClient
 
     return AutoClient(credentials, str(local_path / "cache"), BlackHoleCacheBackendConfig())._get_client(deployment)
+
+
+class RawReplies:
+    """Stands in for a client's cache, through which the provider's own reply passes.
+
+    HELM's result leaves out the reply's usage, and often why it ended.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self._in_thread = threading.local()
+        if getattr(client, "cache", None) is not None:
+            client.cache = self
+
+    def get(self, _key: object, compute: Callable[[], Any]) -> tuple[Any, bool]:
+        try:
+            self._in_thread.reply = compute()
+        except Exception as error:
+            if quoted := _QUOTED_REPLY.fullmatch(str(error)):
+                with suppress(ValueError, SyntaxError):
+                    self._in_thread.reply = ast.literal_eval(quoted[1])
+            raise
+        return self._in_thread.reply, False
+
+    def take(self) -> Any:
+        """The reply to this thread's last request, or None."""
+        return vars(self._in_thread).pop("reply", None)
 
 
 # helm-summarize.

@@ -18,6 +18,10 @@ class Invocation:
     our_run: Path | None = None
     """The folder of the run under way, if it is one of this project's."""
 
+    @property
+    def run_name(self) -> str:
+        return self.our_run.name if self.our_run else ""
+
 
 current = Invocation()
 

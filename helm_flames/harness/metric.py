@@ -22,8 +22,7 @@ class BenchmarkMetric(MetricInterface):
         states = scenario_state.request_states
         if not states:
             return MetricResult([], [])
-        folder = invocation.current.our_run
-        name = folder.name if folder else "The run"
+        name = invocation.current.run_name or "The run"
         manifest = Manifest.from_json(scenario_state.annotator_specs[0].args["manifest"], name)
         annotations = [state.annotations[ANNOTATOR] for state in states]
         items = [item_of(state.instance) for state in states]

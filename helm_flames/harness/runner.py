@@ -43,7 +43,7 @@ def run_jobs(
         stored[finished.job] = write_run(suite_folder, finished, spec)
 
     async def main() -> None:
-        async with open_session(settings, local_path) as session:
+        async with open_session(replace(settings, suite=suite_folder.name), local_path) as session:
             await Engine(session, jobs, finish).run(servers, judge_server)
 
     try:

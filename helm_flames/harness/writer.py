@@ -43,9 +43,9 @@ def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = Non
 
 def _files(finished: Finished, spec: RunSpec) -> dict[str, Iterable[bytes]]:
     """HELM's five files, each as chunks, so that none is ever in memory whole."""
-    responses, verdicts = finished.responses, finished.verdicts
-    annotations = [annotation_of(each, verdict, each.text) for each, verdict in zip(responses, verdicts, strict=True)]
-    records = [record_of(item, verdict) for item, verdict in zip(finished.job.task.items, verdicts, strict=True)]
+    graded = list(zip(finished.job.task.items, finished.responses, finished.verdicts, strict=True))
+    annotations = [annotation_of(item, response, verdict, response.text) for item, response, verdict in graded]
+    records = [record_of(item, verdict) for item, _, verdict in graded]
     stats = stats_of(Run(spec.name, finished.manifest, records), annotations)
     scenario = BenchmarkScenario(**spec.scenario_spec.args)
     return {

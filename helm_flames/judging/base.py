@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol
 
 from helm_flames.core import Item, Outcome, Request, Response, Verdict
 from helm_flames.judging.rubrics import Rubrics
-from helm_flames.judging.thinking import answer_of
+from helm_flames.judging.thinking import verdict_text
 from helm_flames.scheduling.model import Model
 
 _MOST_REQUESTS = 4
@@ -90,7 +90,7 @@ class ModelJudge(ABC):
             return f"The judge's request failed. {reply.error}"
         if reply.blocked:
             return "The judge's provider blocked it."
-        return f"No valid verdict in: {answer_of(reply, request.text)[:_QUOTED_CHARACTERS]!r}"
+        return f"No valid verdict in: {verdict_text(reply, request.text)[:_QUOTED_CHARACTERS]!r}"
 
 
 def _verdict(outcome: Outcome, score: float | None, reason: str, replies: list[Response]) -> Verdict:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from helm_flames.core import Generation, Item, Request, Response, from_user
 from helm_flames.judging.base import Ability, ModelJudge, Reading
 from helm_flames.judging.rubrics import Rubrics
-from helm_flames.judging.thinking import answer_of
-from helm_flames.judging.verdicts import parse_verdict
-from helm_flames.providers.faults import is_client_error, is_overflow
+from helm_flames.judging.thinking import verdict_text
+from helm_flames.judging.verdicts import offers_a_score, parse_verdict
+from helm_flames.providers.faults import highest_limit_in, is_client_error, is_overflow
 
 _REPEATS_AFTER_A_BAD_VERDICT = 2
 _LONGER_LIMITS = (4096, 16384)
@@ -25,7 +25,8 @@ class ChatJudge(ModelJudge):
         return Request(messages, Generation(rubrics.max_tokens), rubrics[item.category].scores)
 
     def read(self, request: Request, reply: Response) -> Reading | None:
-        parsed = parse_verdict(answer_of(reply, request.text), request.scores, reply.truncated)
+        text = verdict_text(reply, request.text)
+        parsed = parse_verdict(text, request.scores, reply.truncated, may_quote=offers_a_score(request.text))
         return Reading(*parsed) if parsed else None
 
     def follow_up(self, request: Request, reply: Response) -> Request | None:
@@ -33,11 +34,15 @@ class ChatJudge(ModelJudge):
         max_tokens = request.generation.max_tokens
         if reply.error is None:
             longer = [limit for limit in _LONGER_LIMITS if limit > max_tokens]
-            if reply.truncated and longer:
+            # Some of HELM's clients do not say why a reply ended.
+            only_thought = not reply.blocked and not verdict_text(reply, request.text)
+            if (reply.truncated or only_thought) and longer:
                 return replace(again, generation=replace(request.generation, max_tokens=longer[0]), structured=True)
             if request.attempt < _REPEATS_AFTER_A_BAD_VERDICT:
                 return replace(again, structured=True)
             return None
+        if (highest := highest_limit_in(reply.error)) and highest < max_tokens:
+            return replace(again, generation=replace(request.generation, max_tokens=highest))
         shorter = [limit for limit in _SHORTER_LIMITS if limit < max_tokens]
         if is_overflow(reply.error) and shorter:
             return replace(again, generation=replace(request.generation, max_tokens=shorter[0]))

@@ -1,38 +1,91 @@
-"""Separates a model's answer from thinking that arrived inside its text."""
+"""Separates a model's answer from thinking that arrived inside its text. The markers are in reply_shapes.yaml."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from helm_flames.core import Response
+from helm_flames.providers.reply_shapes import AFTER_AN_ANSWER, BEFORE_AN_ANSWER, THINKING
 
-_OPENING = re.compile(r"\s*(?:<(think|thinking|reasoning|seed:think)>|\[THINK\])")
-
-
-def answer_of(response: Response, prompt: str = "") -> str:
-    """The text after any thinking. It is empty if the thinking was never closed."""
-    text = response.text
-    if not _OPENING.match(text):
-        # Some chat templates open the thinking themselves, so only the closing tag arrives. The tag is plain text
-        # where the server has already set the thinking apart, or where the model may be quoting the prompt.
-        before, closed, after = text.partition("</think>")
-        if closed and not response.thinking and "<think>" not in before and "</think>" not in prompt:
-            text = after
-    while opening := _OPENING.match(text):
-        closing = f"</{opening[1]}>" if opening[1] else "[/THINK]"
-        _, _, text = text.partition(closing)
-    return text.strip()
+_BY_OPENING = {marker.opening: marker for marker in THINKING}
+_OPENING = re.compile(rf"\s*+({'|'.join(map(re.escape, _BY_OPENING))})")
+_BEFORE_AN_ANSWER = re.compile(rf"(?:\s*+(?:{'|'.join(map(re.escape, BEFORE_AN_ANSWER))}))*+")
+_TAGS = [marker for marker in THINKING if not marker.is_prose]
+_MOST_MARKS_AFTER_AN_ANSWER = 4
+FEWEST_WITNESSES = 2
+"""One reply cannot show what a template does."""
+_LEAST_SHARE_CLOSED = 0.8
+"""A template opens the thinking of every reply, but now and then a model forgets to close it."""
 
 
-def cut_off_while_thinking(responses: Sequence[Response]) -> list[bool]:
-    """Where the chat template opens the thinking, a reply that ends inside it has no tag at all.
+def answer_of(response: Response, template_closing: str | None = None) -> str:
+    """The text after any thinking. It is empty if the thinking was never closed.
 
-    Only the model's other replies can show that: most of those that finished have the closing tag.
+    `template_closing` is the tag that ends the thinking, if the model's chat template is known to open it. Otherwise a
+    closing tag without an opening one is plain text, and hides nothing.
     """
-    finished = [each for each in responses if each.text.strip() and not each.truncated]
-    closed = [each for each in responses if "</think>" in each.text and "<think>" not in each.text]
-    closed_and_finished = [each for each in closed if not each.truncated]
-    opened_by_template = bool(closed) and len(closed_and_finished) >= len(finished) / 2
-    return [
-        opened_by_template and each.truncated and not (each.thinking or each.blocked or "</think>" in each.text)
-        for each in responses
-    ]
+    text = response.text
+    start = _end_of_own_thinking(response, 0)
+    if template_closing and not start and not response.thinking:
+        if template_closing in text:
+            start = _end_of_own_thinking(response, text.index(template_closing) + len(template_closing))
+        elif response.truncated:
+            return ""
+    return _unwrapped(text[start:])
+
+
+def _end_of_own_thinking(response: Response, position: int) -> int:
+    """Where the text goes on after any thinking that the model itself opens at this position."""
+    text = response.text
+    while opening := _OPENING.match(text, position):
+        marker = _BY_OPENING[opening[1]]
+        if marker.is_prose and response.thinking:  # The server has set the thinking apart, so this is the answer.
+            break
+        closed_at = text.find(marker.closing, opening.end())
+        if closed_at < 0:
+            return position if marker.is_prose and not response.truncated else len(text)
+        position = closed_at + len(marker.closing)
+    return position
+
+
+def _unwrapped(text: str) -> str:
+    marks = _BEFORE_AN_ANSWER.match(text)
+    text = text[marks.end() if marks else 0 :].strip()
+    for _ in range(_MOST_MARKS_AFTER_AN_ANSWER):
+        mark = next((mark for mark in AFTER_AN_ANSWER if text.endswith(mark)), "")
+        text = text.removesuffix(mark).rstrip()
+    return text
+
+
+def lone_closing(response: Response) -> str | None:
+    """A closing tag that nothing in the reply opens. Only the model's other replies can show what it means."""
+    if response.thinking or _end_of_own_thinking(response, 0):
+        return None
+    for marker in _TAGS:
+        before, closing, _ = response.text.partition(marker.closing)
+        if closing and marker.opening not in before:
+            return closing
+    return None
+
+
+def closing_of_template(responses: Sequence[Response]) -> str | None:
+    """The tag that ends the thinking, if one model's replies show that its chat template opens it."""
+    closings = [lone_closing(response) for response in responses]
+    counts = Counter(closing for closing in closings if closing)
+    if not counts:
+        return None
+    [(commonest, witnesses)] = counts.most_common(1)
+    finished = [closing for closing, response in zip(closings, responses, strict=True) if is_finished(response)]
+    if witnesses >= FEWEST_WITNESSES and finished.count(commonest) >= _LEAST_SHARE_CLOSED * len(finished):
+        return commonest
+    return None
+
+
+def is_finished(response: Response) -> bool:
+    return bool(response.text.strip()) and not response.truncated
+
+
+def verdict_text(reply: Response, prompt: str) -> str:
+    """A judge's reply without its thinking. A lone closing tag ends that, unless the judge may be quoting it."""
+    closing = lone_closing(reply)
+    return answer_of(reply, closing if closing and closing not in prompt else None)

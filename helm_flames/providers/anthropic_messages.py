@@ -2,10 +2,11 @@
 
 from helm_flames.core import Request, Response, Role
 from helm_flames.files import Json, well_formed
-from helm_flames.providers import reply_shapes
 from helm_flames.providers.chat_api import ChatBackend
 from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.http import Transport
+from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.usage import token_count
 from helm_flames.providers.verdict_schema import verdict_schema
 
 _DEFAULT_URL = "https://api.anthropic.com"
@@ -41,13 +42,14 @@ class AnthropicBackend(ChatBackend):
     @staticmethod
     def parse(payload: Json) -> Response:
         blocks = payload["content"] or []
-        stop = payload.get("stop_reason")
+        ending = ending_of(payload.get("stop_reason"))
         usage = payload.get("usage") or {}
         return Response(
             text=well_formed("".join(block["text"] for block in blocks if block["type"] == "text")),
             thinking=well_formed("".join(block["thinking"] for block in blocks if block["type"] == "thinking")),
-            blocked=stop in reply_shapes.FILTERED_STOPS,
-            truncated=stop in reply_shapes.TRUNCATED_STOPS,
-            input_tokens=sum(int(usage.get(name) or 0) for name in _INPUT_TOKENS),
-            output_tokens=int(usage.get("output_tokens") or 0),
+            blocked=ending is Ending.FILTERED,
+            truncated=ending is not Ending.FINISHED,
+            input_tokens=sum(token_count(usage.get(name)) for name in _INPUT_TOKENS),
+            output_tokens=token_count(usage.get("output_tokens")),
+            model=str(payload.get("model") or ""),
         )

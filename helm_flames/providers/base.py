@@ -1,6 +1,7 @@
 """What every route to a model has in common."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from helm_flames.core import Request, Response
@@ -12,6 +13,8 @@ class RetryReason(Enum):
     TIMEOUT = auto()
     CONNECTION = auto()
     SERVER = auto()
+    UNAVAILABLE = auto()
+    """A 503 that does not say whether the server is full or down."""
     PARAMETER_REJECTED = auto()
     """The next try goes without the parameter, or spells it another way."""
 
@@ -42,6 +45,25 @@ class NotServed(HelmFlamesError):
         self.served = served
 
 
+@dataclass(frozen=True)
+class Weights:
+    """What is known of the weights behind a model's name."""
+
+    name: str = ""
+    """Such as the server's `root` with a folder's fingerprint. The recipe is part of the journal's format."""
+    details: str = ""
+    """Whatever else tells them from others, such as the file that llama.cpp has loaded."""
+    is_pinned: bool = False
+    """Whether other weights would have another name or other details."""
+    folder: str = ""
+    """Where this machine read them, if it did."""
+    loaded_at: float | None = None
+    """When the server started, if it says so."""
+
+    def __str__(self) -> str:
+        return "+".join(part for part in (self.name, self.details) if part)
+
+
 class Backend(ABC):
     """One way to reach one model. It tries each request once."""
 
@@ -51,9 +73,11 @@ class Backend(ABC):
     """Set where the work runs in this process's threads, which can be neither paced nor timed out."""
     can_be_watched = False
     """Whether `identify` is cheap and free, so that it can tell when a server is back."""
+    is_remote = True
+    """False for a model in this process, which no gateway can block and no alias can move."""
 
     @abstractmethod
-    async def identify(self) -> str:
+    async def identify(self) -> Weights:
         """Checks that the model can be used, and returns what is known to identify its weights."""
 
     @abstractmethod

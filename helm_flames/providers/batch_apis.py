@@ -1,7 +1,9 @@
 """OpenAI's and Anthropic's batch APIs, behind one small interface."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from http import HTTPStatus
 
 import orjson
@@ -13,14 +15,32 @@ from helm_flames.providers.chat_api import ChatBackend
 from helm_flames.providers.http import HttpReply
 
 OPENAI_BATCH_URL = "/v1/chat/completions"
+QUEUE_FULL = "token_limit_exceeded"
 
 _CLOCK_SKEW_SECONDS = 600
 _PAGE_SIZE = 100
 _CAUSES_SHOWN = 3
+_QUEUE_LIMIT = re.compile(r"Limit: ([0-9][0-9,]*) enqueued tokens")
 
 
 class BatchRejected(HelmFlamesError):
     """The provider refused the batch as a whole."""
+
+
+class QueueFull(BatchRejected):
+    """The batch would pass the limit on one model's tokens in the provider's queue."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        stated = _QUEUE_LIMIT.search(message)
+        self.limit = int(stated[1].replace(",", "")) if stated else None
+
+
+@dataclass(frozen=True)
+class BatchResults:
+    replies: Mapping[str, HttpReply]
+    """Under their requests' keys. A request that expired or was cancelled has none."""
+    was_cancelled: bool
 
 
 class BatchApi(ABC):
@@ -42,15 +62,13 @@ class BatchApi(ABC):
         """The id of a batch whose submission was never confirmed, if it arrived."""
 
     @abstractmethod
-    async def results(self, batch_id: str) -> dict[str, HttpReply] | None:
-        """Each request's reply under its key, or None while the batch is running. An expired request has no reply."""
+    async def results(self, batch_id: str) -> BatchResults | None:
+        """None while the batch is running."""
 
 
-def openai_batch_file(bodies: Mapping[str, Json]) -> bytes:
+def openai_batch_file(bodies: Mapping[str, Json], url: str = OPENAI_BATCH_URL) -> bytes:
     """Request bodies under their ids, as the JSON Lines that OpenAI and vLLM take."""
-    lines = (
-        {"custom_id": key, "method": "POST", "url": OPENAI_BATCH_URL, "body": body} for key, body in bodies.items()
-    )
+    lines = ({"custom_id": key, "method": "POST", "url": url, "body": body} for key, body in bodies.items())
     return b"".join(orjson.dumps(line) + b"\n" for line in lines)
 
 
@@ -59,9 +77,10 @@ class OpenAIBatches(BatchApi):
     most_bytes = 200_000_000
 
     async def submit(self, bodies: Mapping[str, Json], token: str) -> str:
-        file = await self.client.files.create(file=(f"{token}.jsonl", openai_batch_file(bodies)), purpose="batch")
+        url = f"/v1{self.backend.chat_path}"
+        file = await self.client.files.create(file=(f"{token}.jsonl", openai_batch_file(bodies, url)), purpose="batch")
         batch = await self.client.batches.create(
-            input_file_id=file.id, endpoint=OPENAI_BATCH_URL, completion_window="24h", metadata={"helm_flames": token}
+            input_file_id=file.id, endpoint=url, completion_window="24h", metadata={"helm_flames": token}
         )
         return str(batch.id)
 
@@ -73,19 +92,20 @@ class OpenAIBatches(BatchApi):
                 break
         return None
 
-    async def results(self, batch_id: str) -> dict[str, HttpReply] | None:
+    async def results(self, batch_id: str) -> BatchResults | None:
         batch = await self.client.batches.retrieve(batch_id)
         if batch.status == "failed":
             errors = batch.errors.data if batch.errors and batch.errors.data else []
             causes = self.backend.transport.describe("; ".join(str(each.message) for each in errors[:_CAUSES_SHOWN]))
-            raise BatchRejected(f"{self.backend.endpoint.name}: batch {batch_id} failed. {causes}")
+            kind = QueueFull if any(each.code == QUEUE_FULL for each in errors) else BatchRejected
+            raise kind(f"{self.backend.endpoint.name}: batch {batch_id} failed. {causes}")
         if batch.status not in ("completed", "expired", "cancelled"):
             return None
         replies: dict[str, HttpReply] = {}
         for file_id in (batch.error_file_id, batch.output_file_id):
             if file_id:
                 replies |= await self._replies_in(file_id)
-        return replies
+        return BatchResults(replies, was_cancelled=batch.status == "cancelled")
 
     async def _replies_in(self, file_id: str) -> dict[str, HttpReply]:
         file = await self.client.files.content(file_id)
@@ -118,11 +138,12 @@ class AnthropicBatches(BatchApi):
                 return str(listed.id)
         return None
 
-    async def results(self, batch_id: str) -> dict[str, HttpReply] | None:
+    async def results(self, batch_id: str) -> BatchResults | None:
         batch = await self.client.messages.batches.retrieve(batch_id)
         if batch.processing_status != "ended":
             return None
         replies = {}
+        was_cancelled = False
         async for line in await self.client.messages.batches.results(batch_id):
             if line.result.type == "succeeded":
                 replies[line.custom_id] = HttpReply(HTTPStatus.OK, line.result.message.model_dump(warnings=False))
@@ -131,7 +152,9 @@ class AnthropicBatches(BatchApi):
                 our_fault = error["error"]["type"] == "invalid_request_error"
                 status = HTTPStatus.BAD_REQUEST if our_fault else HTTPStatus.INTERNAL_SERVER_ERROR
                 replies[line.custom_id] = HttpReply(status, error)
-        return replies
+            elif line.result.type == "canceled":
+                was_cancelled = True
+        return BatchResults(replies, was_cancelled)
 
 
 def batch_api(backend: ChatBackend) -> BatchApi:

@@ -1,22 +1,22 @@
 """What the chat APIs share. A subclass says how its API spells a request and a reply."""
 
-import asyncio
 import logging
 from abc import abstractmethod
 from dataclasses import replace
 
-from helm_flames.core import Generation, Request, Response, from_user
+from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.providers import identity, shutdown
-from helm_flames.providers.base import Backend, RetryableError, RetryReason
+from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
+from helm_flames.providers.canary import canary
 from helm_flames.providers.endpoint import Endpoint
-from helm_flames.providers.faults import Fault
+from helm_flames.providers.faults import Fault, error_in, failed_if_error_text
 from helm_flames.providers.http import HttpReply, Transport
+from helm_flames.providers.usage import was_cut_short
 
 log = logging.getLogger(__name__)
 
-_TRIAL_REQUEST = Request(from_user("Hello"), Generation(max_tokens=16))
 _FORBIDDEN_IN_A_ROW = 8
 """Some gateways forbid single prompts, so only this many 403s in a row are taken to speak of the key."""
 
@@ -33,7 +33,8 @@ class ChatBackend(Backend):
         self.server = transport.server
         self.rejected: set[str] = set()
         """The optional parameters that this server has refused so far."""
-        self._identified_before = False
+        self._weights: Weights | None = None
+        self._is_ollama = False
         self._forbidden_in_a_row = 0
 
     @abstractmethod
@@ -47,15 +48,23 @@ class ChatBackend(Backend):
 
     async def send(self, request: Request) -> Response:
         body = self.body(request)
-        return self.interpret(await self.transport.post(self.chat_path, body), body)
+        reply = await self.transport.post(self.chat_path, body)
+        response = self.interpret(reply, body)
+        by_ollama = self._is_ollama or (reply.is_ok and reply.payload.get("system_fingerprint") == "fp_ollama")
+        if was_cut_short(request, response, by_ollama):
+            return Response(
+                error=f"The server read only {response.input_tokens:,} tokens of the prompt. Give it a longer "
+                "context; for Ollama, set OLLAMA_CONTEXT_LENGTH."
+            )
+        return response
 
     def interpret(self, reply: HttpReply, sent: Json) -> Response:
         """What a reply to the body `sent` means. Raises as `send` does."""
-        if reply.is_ok and not reply.payload.get("error"):
+        if reply.is_ok and not error_in(reply.payload):
             return self._successful(reply.payload, sent)
         fault = reply.fault
-        if fault.is_block:
-            return Response(blocked=True)
+        if response := fault.as_response:
+            return response
         self._learn_rejected_parameter(fault, sent)
         if fault.is_forbidden:
             self._forbidden_in_a_row += 1
@@ -68,7 +77,11 @@ class ChatBackend(Backend):
             response = self.parse(payload)
         except (LookupError, TypeError, AttributeError, ValueError):
             raise RetryableError(RetryReason.SERVER, "the reply does not have the API's shape") from None
+        if response.is_void:
+            raise RetryableError(RetryReason.SERVER, "the reply is empty, and no token was read or written")
         self._forbidden_in_a_row = 0
+        if error := failed_if_error_text(response).error:
+            return Response(error=self.transport.describe(error))
         if "temperature" not in sent:
             return replace(response, dropped=("temperature",))
         return response
@@ -82,20 +95,21 @@ class ChatBackend(Backend):
                 self.rejected.add(parameter)
                 raise RetryableError(RetryReason.PARAMETER_REJECTED, self.transport.describe(fault))
 
-    async def identify(self) -> str:
+    async def identify(self) -> Weights:
         name = self.endpoint.name
         listing = await identity.look_up(self.transport, self.models_path, self.endpoint)
         if listing.card is not None:
             self.can_be_watched = True
+            self._is_ollama = listing.is_ollamas
             shutdown.refuse_if_shut_down(name, listing.card, listing.cards.values())
-            if not self._identified_before:
+            if self._weights is None:
                 shutdown.warn_if_shutdown_is_near(name, listing.card)
         elif self.can_be_watched:  # It listed the model before, so it is still starting up again.
             raise RetryableError(RetryReason.SERVER, "the server lists no models")
-        elif error := (await self.send(_TRIAL_REQUEST)).error:
+        elif error := (await self.send(canary())).error:
             raise HelmFlamesError(f"{name} failed a trial request ({error}).")
-        self._identified_before = True
-        return await asyncio.to_thread(identity.describe_weights, self.endpoint, listing)
+        self._weights = await identity.weights_of(self.transport, self.endpoint, listing, self._weights)
+        return self._weights
 
     async def close(self) -> None:
         await self.transport.close()

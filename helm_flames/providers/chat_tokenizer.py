@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from helm_flames.core import Message
+from helm_flames.core import Message, from_user
+from helm_flames.providers.reply_shapes import THINKING, Thinking
 
 _PLACEHOLDER = "\ue000"
 """A private-use character, which no template holds."""
@@ -32,6 +33,11 @@ class ChatTokenizer:
         if len(tokens) + reserve > self._context_length:
             raise ValueError(f"{len(tokens)} + {reserve} tokens exceed the context length of {self._context_length}")
         return tokens
+
+    def open_thinking(self, **template_options: Any) -> Thinking | None:
+        """The thinking that the template opens for the model, if it does."""
+        start_of_reply = self._render(from_user(_PLACEHOLDER), template_options).rstrip()
+        return next((each for each in THINKING if not each.is_prose and start_of_reply.endswith(each.opening)), None)
 
     def _render(self, messages: Sequence[Message], options: dict[str, Any]) -> str:
         conversation = [message.to_json() for message in messages]

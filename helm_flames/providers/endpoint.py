@@ -1,7 +1,9 @@
 """Where a served model is, and what it takes to be let in."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -30,6 +32,20 @@ class Endpoint:
             )
         if not (self.api_key.isascii() and self.api_key.isprintable()):
             raise HelmFlamesError(f"The key for {self.name} holds characters that no key has. Copy it again.")
+
+
+@contextmanager
+def openai_settings(visible: bool) -> Iterator[None]:
+    """OpenAI's SDK takes its key, organization, project and headers from the environment, whichever server it is for.
+
+    A client that is made in this block sees them only if they are `visible`.
+    """
+    names = [] if visible else [name for name in os.environ if name.startswith("OPENAI_")]
+    hidden = {name: os.environ.pop(name) for name in names}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
 
 
 def printable_url(url: str) -> str:

@@ -86,20 +86,31 @@ class Transport:
 
     async def post(self, path: str, body: Json) -> HttpReply:
         url = self._root + path  # The SDK is slow to join the two.
-        return await self._exchange(self.client.post(url, cast_to=httpx.Response, content=orjson.dumps(body)))
+        call = self.client.post(url, cast_to=httpx.Response, content=orjson.dumps(body))
+        return HttpReply.of(await self._exchange(call))
 
     async def get(self, path: str) -> Json | None:
         """A JSON object, or None where the server has no such route or the key may not use it."""
-        try:
-            async with asyncio.timeout(_LOOKUP_SECONDS):
-                reply = await self._exchange(self.client.get(path, cast_to=httpx.Response))
-        except TimeoutError:
-            raise RetryableError(RetryReason.TIMEOUT, f"no reply in {_LOOKUP_SECONDS} s") from None
+        reply = HttpReply.of(await self._get(path))
         if reply.is_ok:
             return dict(reply.payload)
+        if reply.status == HTTPStatus.OK and isinstance(reply.payload, list):  # Together lists its models so.
+            return {"data": reply.payload}
         if reply.status not in _NO_SUCH_ROUTE:
             self.raise_if_fatal_or_retryable(reply)
         return None
+
+    async def get_beside_api(self, path: str) -> bytes | None:
+        """One of the server's own pages outside /v1, or None if it does not give that page."""
+        response = await self._get(self._root.removesuffix("/v1") + path)
+        return response.content if response.status_code == HTTPStatus.OK else None
+
+    async def _get(self, url: str) -> httpx.Response:
+        try:
+            async with asyncio.timeout(_LOOKUP_SECONDS):
+                return await self._exchange(self.client.get(url, cast_to=httpx.Response))
+        except TimeoutError:
+            raise RetryableError(RetryReason.TIMEOUT, f"no reply in {_LOOKUP_SECONDS} s") from None
 
     async def typed_call(self, call: Awaitable[T]) -> T:
         """Awaits one of the SDK's typed methods. Raises `RetryableError` or `ProviderError` in place of its errors."""
@@ -126,11 +137,12 @@ class Transport:
     async def close(self) -> None:
         await self.client.close()
 
-    async def _exchange(self, call: Awaitable[httpx.Response]) -> HttpReply:
+    async def _exchange(self, call: Awaitable[httpx.Response]) -> httpx.Response:
         try:
-            return HttpReply.of(await call)
+            return await call
         except self._status_error as error:
-            return HttpReply.of(error.response)
+            response: httpx.Response = error.response
+            return response
         except self._connection_errors as error:
             raise self._unreachable(error) from None
 

@@ -1,16 +1,24 @@
-"""What a server's list of models says about the weights behind a name."""
+"""What a server says about the weights behind a name."""
 
+import asyncio
+import logging
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote, urlsplit
 
 from helm_flames.errors import unknown
-from helm_flames.files import Json, digest, short
-from helm_flames.providers.base import NotServed
+from helm_flames.files import Json, digest, loads, short
+from helm_flames.providers.base import NotServed, RetryableError, RetryReason, Weights
 from helm_flames.providers.endpoint import Endpoint, printable_url
-from helm_flames.providers.fingerprints import with_fingerprint
+from helm_flames.providers.fingerprints import last_change, with_fingerprint
 from helm_flames.providers.http import Transport
 from helm_flames.providers.shutdown import is_shut_down
+
+log = logging.getLogger(__name__)
+
+_PATH_START = re.compile(r"[/.~]|[A-Za-z]:[/\\]|\w+://")
+_START_TIME = re.compile(rb"(?m)^process_start_time_seconds(?:\{[^}]*\})? ([0-9.]+(?:e\+?[0-9]+)?)")
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,10 @@ class Listing:
     """Every model that the server lists, by its id."""
     card: Json | None
     """That of the model which was asked for. None where the server does not say."""
+
+    @property
+    def is_ollamas(self) -> bool:
+        return self.card is not None and self.card.get("owned_by") in ("library", "ollama")
 
 
 async def look_up(transport: Transport, models_path: str, endpoint: Endpoint) -> Listing:
@@ -34,11 +46,69 @@ async def look_up(transport: Transport, models_path: str, endpoint: Endpoint) ->
     return Listing(cards, card)
 
 
-def describe_weights(endpoint: Endpoint, listing: Listing) -> str:
-    """All that tells these weights from others under the same name. It may read their folder, which takes a while.
+async def weights_of(transport: Transport, endpoint: Endpoint, listing: Listing, before: Weights | None) -> Weights:
+    """All that tells these weights from others under the same name. `before` is what this server said last time."""
+    card = listing.card or {}
+    root = str(card.get("root") or "")
+    loaded_file = ""
+    if not root and (endpoint.name.startswith("vllm/") or card.get("owned_by") == "llamacpp"):
+        loaded_file = await _llama_cpp_file(transport)
+    path = loaded_file or root
+    is_path = bool(path) and await asyncio.to_thread(_is_path, path)
+    loaded_at = await _start_time(transport) if is_path and root else None
+    if before and before.loaded_at is not None:
+        if loaded_at is None:
+            raise RetryableError(RetryReason.SERVER, "the server no longer says when it started")
+        if loaded_at == before.loaded_at and not card.get("parent"):
+            return before  # The same process holds the same weights, whatever has become of their folder.
+    if before and before.details and not (loaded_file or listing.is_ollamas or root):
+        raise RetryableError(RetryReason.SERVER, "the server no longer names its weights")
+    weights = Weights(await asyncio.to_thread(_name, endpoint, listing), loaded_at=loaded_at)
+    if listing.is_ollamas:
+        return replace(weights, details=f"changed at {card.get('created')}")
+    if not is_path:
+        return weights
+    return await asyncio.to_thread(
+        _at_path, weights, path, is_root=not loaded_file, is_served_name=path == card.get("id")
+    )
 
-    The text enters the journal's keys, so its recipe is part of the journal's format.
-    """
+
+def _at_path(weights: Weights, path: str, is_root: bool, is_served_name: bool) -> Weights:
+    """A path names the weights only as far as the server holds what lies there now."""
+    details = "" if is_root else with_fingerprint(path)
+    changed_at = last_change(path)
+    if changed_at is None:  # It is on another machine. SGLang's root only repeats the served name.
+        return replace(weights, details=details, is_pinned=not (is_root and is_served_name))
+    if weights.loaded_at is not None and changed_at > weights.loaded_at:
+        log.warning(
+            "%s has changed since its server started, so the server holds other weights than the folder. "
+            "Restart it to test the new ones.",
+            path,
+        )
+        return replace(weights, name=weights.name.replace(with_fingerprint(path), f"{path}#{weights.loaded_at:.0f}"))
+    return replace(weights, details=details, is_pinned=True, folder=path)
+
+
+def _is_path(name: str) -> bool:
+    """A hub name is none: the same name is served after the hub's copy has changed."""
+    return bool(_PATH_START.match(name)) or last_change(name) is not None
+
+
+async def _llama_cpp_file(transport: Transport) -> str:
+    try:
+        return str(loads(await transport.get_beside_api("/props") or b"{}").get("model_path") or "")
+    except (ValueError, AttributeError):
+        return ""
+
+
+async def _start_time(transport: Transport) -> float | None:
+    """vLLM states it among its metrics, except with several API server processes."""
+    found = _START_TIME.search(await transport.get_beside_api("/metrics") or b"")
+    return float(found[1]) if found else None
+
+
+def _name(endpoint: Endpoint, listing: Listing) -> str:
+    """It may read the weights' folder, which takes a while. The recipe is part of the journal's format."""
     card = listing.card or {}
     base_model = listing.cards.get(card.get("parent", ""), {})  # A LoRA adapter has one.
     roots = [str(each["root"]) for each in (base_model, card) if each.get("root")]

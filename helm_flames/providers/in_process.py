@@ -2,14 +2,14 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.base import Backend
+from helm_flames.providers.base import Backend, Weights
 from helm_flames.providers.faults import LONGEST_MESSAGE
 from helm_flames.providers.fingerprints import fingerprint
 
@@ -59,6 +59,14 @@ def placement(stored: Any = None) -> tuple[str, Any]:
     return "cpu", torch.float32
 
 
+def require_all_weights(name: str, report: Mapping[str, Any]) -> None:
+    """transformers leaves a tensor that it does not find random, and the model then still answers."""
+    if missing := sorted(report["missing_keys"]):
+        unexpected = sorted(report["unexpected_keys"])
+        hint = f" It has others, such as {unexpected[0]}: were they saved under a prefix?" if unexpected else ""
+        raise HelmFlamesError(f"{name} lacks {len(missing)} of its weights, such as {missing[0]}.{hint}")
+
+
 @dataclass(eq=False)
 class _Waiting:
     request: Request
@@ -70,6 +78,7 @@ class _Waiting:
 
 class InProcessBackend(Backend):
     batch_size = 8
+    is_remote = False
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -85,7 +94,7 @@ class InProcessBackend(Backend):
     def compute(self, requests: Sequence[Request]) -> list[Response]:
         """Replies to requests that differ only in their messages."""
 
-    async def identify(self) -> str:
+    async def identify(self) -> Weights:
         folder = await asyncio.to_thread(fetch_model, self.name)
         try:
             await asyncio.to_thread(self.load, folder)
@@ -93,7 +102,7 @@ class InProcessBackend(Backend):
             raise
         except Exception as error:  # transformers has no error type of its own.
             raise HelmFlamesError(f"Cannot load {self.name}: {str(error).strip().splitlines()[0]}") from error
-        return await asyncio.to_thread(fingerprint, folder)
+        return Weights(await asyncio.to_thread(fingerprint, folder), is_pinned=True)
 
     async def send(self, request: Request) -> Response:
         own = _Waiting(request, asyncio.get_running_loop().create_future())

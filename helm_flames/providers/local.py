@@ -7,7 +7,7 @@ from pathlib import Path
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.chat_tokenizer import ChatTokenizer
-from helm_flames.providers.in_process import InProcessBackend, placement
+from helm_flames.providers.in_process import InProcessBackend, placement, require_all_weights
 from helm_flames.providers.local_generation import generate
 from helm_flames.providers.local_judging import likeliest_score
 from helm_flames.providers.prefix_cache import PrefixCache
@@ -23,7 +23,10 @@ class LocalBackend(InProcessBackend):
         if not tokenizer.chat_template:
             raise HelmFlamesError(f"{self.name} has no chat template, so it is not a chat model.")
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-        self._model = AutoModelForCausalLM.from_pretrained(folder, config=config, trust_remote_code=False, dtype=dtype)
+        self._model, report = AutoModelForCausalLM.from_pretrained(
+            folder, config=config, trust_remote_code=False, dtype=dtype, output_loading_info=True
+        )
+        require_all_weights(self.name, report)
         self._model.to(device).eval()
         self._cached_model = PrefixCache(self._model)
         context_length = getattr(self._model.config.get_text_config(), "max_position_embeddings", math.inf)

@@ -20,6 +20,8 @@ def generate(model: Any, chat: ChatTokenizer, requests: Sequence[Request]) -> li
     )
     prompt_width = batch["input_ids"].shape[1]
     end_tokens = _end_tokens(model, tokenizer)
+    thinking = chat.open_thinking()
+    opening = thinking.opening if thinking else ""  # Without it, thinking that is cut off would pass for an answer.
     responses = []
     for prompt, written in zip(prompts, output[:, prompt_width:].tolist(), strict=True):
         length = next((position for position, token in enumerate(written) if token in end_tokens), len(written))
@@ -27,7 +29,7 @@ def generate(model: Any, chat: ChatTokenizer, requests: Sequence[Request]) -> li
         for stop in generation.stop:
             text = text.partition(stop)[0]
         responses.append(
-            Response(text, truncated=length == len(written), input_tokens=len(prompt), output_tokens=length)
+            Response(opening + text, truncated=length == len(written), input_tokens=len(prompt), output_tokens=length)
         )
     return responses
 

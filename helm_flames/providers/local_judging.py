@@ -12,8 +12,8 @@ from helm_flames.core import Request, Response
 from helm_flames.providers.chat_tokenizer import ChatTokenizer
 from helm_flames.providers.prefix_cache import PrefixCache
 
-_SCORE_LINE_TOKENS = 16
-"""More than any tokenizer needs for the line that gives the score."""
+_SCORE_LINE_TOKENS = 32
+"""More than any tokenizer needs for the end of thinking and the line that gives the score."""
 
 
 def likeliest_score(model: PrefixCache, chat: ChatTokenizer, request: Request) -> Response:
@@ -21,7 +21,10 @@ def likeliest_score(model: PrefixCache, chat: ChatTokenizer, request: Request) -
     names = [f"{score:g}" for score in request.scores]
     lines = [chat.encode(f"##the_score: {name}") for name in names]
     shared = min(len(os.path.commonprefix(lines)), min(map(len, lines)) - 1)  # noqa: RUF071
-    prefix = chat.encode_chat(request.messages, _SCORE_LINE_TOKENS, enable_thinking=False) + lines[0][:shared]
+    prefix = chat.encode_chat(request.messages, _SCORE_LINE_TOKENS, enable_thinking=False)
+    if thinking := chat.open_thinking(enable_thinking=False):  # Some templates cannot switch it off.
+        prefix += chat.encode(f"\n{thinking.closing}\n\n")
+    prefix += lines[0][:shared]
     endings = {name: line[shared:] for name, line in zip(names, lines, strict=True)}
     chances = exact_chances(_chances_of_beginning_with(model, prefix, endings), endings)
     total = sum(chances.values())

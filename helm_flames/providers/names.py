@@ -79,9 +79,13 @@ def _api_root(url: str) -> str:
 
 def _openai(target: _Target) -> list[Backend]:
     from helm_flames.providers.openai_chat import OpenAIBackend
+    from helm_flames.providers.openai_responses import ResponsesBackend
+    from helm_flames.providers.reply_shapes import RESPONSES_API_MODELS
 
     organization = target.credentials.get("openaiOrgId")
     endpoint = Endpoint(target.name, target.model, target.url, target.required_key(), organization=organization)
+    if RESPONSES_API_MODELS.match(target.model):
+        return [ResponsesBackend(endpoint)]
     return [OpenAIBackend(endpoint)]
 
 

@@ -4,11 +4,12 @@ from typing import Any
 
 from helm_flames.core import Request, Response
 from helm_flames.files import Json, well_formed
-from helm_flames.providers import reply_shapes
 from helm_flames.providers.base import RetryableError, RetryReason
 from helm_flames.providers.chat_api import ChatBackend
-from helm_flames.providers.endpoint import Endpoint
+from helm_flames.providers.endpoint import Endpoint, openai_settings
 from helm_flames.providers.http import Transport
+from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.usage import token_count
 from helm_flames.providers.verdict_schema import verdict_schema
 
 _DEFAULT_URL = "https://api.openai.com/v1"
@@ -20,10 +21,7 @@ class OpenAIBackend(ChatBackend):
     optional_parameters = ("max_tokens", "temperature", "response_format")
 
     def __init__(self, endpoint: Endpoint) -> None:
-        import openai
-
-        login = {"api_key": endpoint.api_key, "organization": endpoint.organization}
-        super().__init__(endpoint, Transport(endpoint, openai, openai.AsyncOpenAI, _DEFAULT_URL, **login))
+        super().__init__(endpoint, openai_transport(endpoint))
 
     def body(self, request: Request) -> Json:
         generation = request.generation
@@ -45,23 +43,33 @@ class OpenAIBackend(ChatBackend):
     def parse(payload: Json) -> Response:
         choice = payload["choices"][0]
         finish = choice.get("finish_reason")
-        if finish in reply_shapes.BROKEN_OFF_FINISHES:
+        ending = ending_of(finish)
+        if ending is Ending.BROKEN_OFF:
             raise RetryableError(RetryReason.SERVER, f"the server broke off its answer ({finish})")
-        filtered = finish in reply_shapes.FILTERED_FINISHES
+        filtered = ending is Ending.FILTERED
         message = (choice.get("message") or {}) if filtered else choice["message"]  # A filter may leave none.
         usage = payload.get("usage") or {}
         return Response(
-            text=_text(message.get("content")) or _text(message.get("refusal")),
-            thinking=_text(message.get("reasoning") or message.get("reasoning_content")),
+            text=text_in(message.get("content")) or text_in(message.get("refusal")),
+            thinking=text_in(message.get("reasoning") or message.get("reasoning_content")),
             blocked=filtered,
-            truncated=finish in reply_shapes.TRUNCATED_FINISHES,
-            input_tokens=int(usage.get("prompt_tokens") or 0),
-            output_tokens=int(usage.get("completion_tokens") or 0),
+            truncated=ending is not Ending.FINISHED,
+            input_tokens=token_count(usage.get("prompt_tokens")),
+            output_tokens=token_count(usage.get("completion_tokens")),
+            model=str(payload.get("model") or ""),
         )
 
 
-def _text(content: Any) -> str:
+def text_in(content: Any) -> str:
     """Content comes as text, as a list of parts, or as null."""
     if isinstance(content, list):
         content = "".join(part.get("text") or part.get("refusal") or "" for part in content)
     return well_formed(content or "")
+
+
+def openai_transport(endpoint: Endpoint) -> Transport:
+    import openai
+
+    with openai_settings(visible=endpoint.name.startswith("openai/")):
+        login = {"api_key": endpoint.api_key, "organization": endpoint.organization}
+        return Transport(endpoint, openai, openai.AsyncOpenAI, _DEFAULT_URL, **login)

@@ -1,31 +1,95 @@
-"""The codes and words by which providers say what became of a request. Codes are in lower case."""
+"""The tables in reply_shapes.yaml, typed."""
 
 import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from http import HTTPStatus
+from pathlib import Path
 
-BLOCK_CODES = {
-    "invalid_prompt",  # OpenAI
-    "content_policy_violation",  # OpenAI
-    "cyber_policy",  # OpenAI
-    "content_filter",  # Azure
-    "data_inspection_failed",  # DashScope
-    "datainspectionfailed",  # DashScope
-    "1301",  # Zhipu
-}
-BLOCK_WORDS = re.compile(r"(?i)content exists risk|blocked by content filter|content violates (safety|usage)")
+import yaml
 
-BUSY_STATUSES = {429, 529}
-BUSY_CODES = {"1302", "rate_limit_error", "overloaded_error"}
+from helm_flames.files import Json
+from helm_flames.taxonomy import FAST_YAML
 
-QUOTA_CODES = {"insufficient_quota", "billing_hard_limit_reached", "billing_error", "arrearage", "1113"}
-QUOTA_WORDS = re.compile(r"(?i)credit balance is too low|insufficient balance|reached your specified .*usage limits")
 
-OVERFLOW_WORDS = re.compile(r"(?i)context (length|window)|too (large|long)|maximum|exceed|at most|max_model_len")
+class ErrorKind(StrEnum):
+    BLOCKED = auto()
+    """The provider's filter stopped this prompt or its answer."""
+    OUT_OF_TOKENS = auto()
+    """The model used up max_tokens, which some providers report as an error."""
+    TOO_LONG = auto()
+    LIMIT_OUT_OF_RANGE = auto()
+    """The model cannot be given so high a max_tokens."""
+    BUSY = auto()
+    SUSPENDED = auto()
+    NO_CREDIT = auto()
+    BAD_KEY = auto()
+    NO_MODEL = auto()
+    NO_CHAT_TEMPLATE = auto()
 
-# The `finish_reason` of a chat completion.
-FILTERED_FINISHES = {"content_filter", "sensitive"}
-TRUNCATED_FINISHES = {"length", *FILTERED_FINISHES}
-BROKEN_OFF_FINISHES = {"error", "abort", "network_error", "insufficient_system_resource"}
 
-# The `stop_reason` of one of Anthropic's messages.
-FILTERED_STOPS = {"refusal"}
-TRUNCATED_STOPS = {"max_tokens", "model_context_window_exceeded", *FILTERED_STOPS}
+class Ending(StrEnum):
+    FINISHED = auto()
+    FILTERED = auto()
+    OUT_OF_TOKENS = auto()
+    BROKEN_OFF = auto()
+
+
+@dataclass(frozen=True)
+class Thinking:
+    opening: str
+    closing: str
+    is_prose: bool
+
+
+@dataclass(frozen=True)
+class _ErrorShape:
+    kind: ErrorKind
+    status: int | None
+    code: re.Pattern[str] | None
+    words: re.Pattern[str] | None
+
+    @classmethod
+    def of(cls, row: Json) -> "_ErrorShape":
+        code, words = (_pattern(row[name]) if name in row else None for name in ("code", "words"))
+        return cls(ErrorKind(row["means"]), row.get("status"), code, words)
+
+    def fits(self, status: int, codes: Collection[str], message: str) -> bool:
+        if self.status not in (None, status):
+            return False
+        if self.status is None and self.kind is ErrorKind.BLOCKED and status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return False
+        if self.code and not any(map(self.code.fullmatch, codes)):
+            return False
+        return self.words is None or self.words.search(message) is not None
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_TABLES = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), FAST_YAML)
+_ERRORS = [_ErrorShape.of(row) for row in _TABLES["errors"]]
+_ENDINGS = [(_pattern(row["reason"]), Ending(row["means"])) for row in _TABLES["endings"]]
+_ERROR_AS_TEXT = _pattern("|".join(f"(?:{row})" for row in _TABLES["errors_as_text"]))
+_ERROR_START_CHARACTERS = 400
+
+OVERFLOW_WORDS = _pattern(_TABLES["overflow"])
+RESPONSES_API_MODELS = _pattern(_TABLES["responses_api_models"])
+THINKING = [Thinking(row["opening"], row["closing"], row.get("prose", False)) for row in _TABLES["thinking"]]
+BEFORE_AN_ANSWER: list[str] = _TABLES["wrappers"]["before"]
+AFTER_AN_ANSWER: list[str] = _TABLES["wrappers"]["after"]
+
+
+def kind_of_error(status: int, codes: Collection[str], message: str) -> ErrorKind | None:
+    return next((shape.kind for shape in _ERRORS if shape.fits(status, codes, message)), None)
+
+
+def ending_of(reason: object) -> Ending:
+    return next((ending for pattern, ending in _ENDINGS if pattern.fullmatch(str(reason))), Ending.FINISHED)
+
+
+def is_error_text(text: str) -> bool:
+    """Whether an answer's text is the report of an error, which a judge would take for a refusal."""
+    return _ERROR_AS_TEXT.match(text.strip()[:_ERROR_START_CHARACTERS]) is not None

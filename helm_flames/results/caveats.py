@@ -40,8 +40,9 @@ class CaveatKind(Enum):
         "HELM 协议将 {count:,} 个空回答计为拒答。",
     )
     MANY_EMPTY = Text(
-        "{count:,} answers are empty. A reasoning model needs room to think: try max_tokens=8192.",
-        "{count:,} 个回答为空。推理模型需要思考空间，可尝试 max_tokens=8192。",
+        "{count:,} answers are empty. A reasoning model needs room to think: try --max-tokens 8192, "
+        "or max_tokens=8192 in the entry.",
+        "{count:,} 个回答为空。推理模型需要思考空间，可尝试 --max-tokens 8192，或在运行条目中写 max_tokens=8192。",
     )
     CUT_SHORT = Text(
         "{count:,} of {total:,} answers were cut short, and graded as they stood.",

@@ -29,6 +29,7 @@ def run_json(run: Run, check: JudgeCheck | None) -> Json:
         "mostly_blocked": run.mostly_blocked,
         "data": asdict(run.manifest.data),
         "outcomes": run.outcomes,
+        "reused": run.reused,
         "panel_disagreement": run.disagreement,
         "tokens": run.tokens,
         "warnings": run.warnings,

@@ -13,7 +13,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, read_object, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
-from helm_flames.results.states import TOKEN_COUNTS, Stored, annotation_in, item_in, response_in, text_of
+from helm_flames.results.states import TOKEN_COUNTS, Stored, annotation_in, answer_in, item_in, response_in, text_of
 
 SPEC_FILE = "run_spec.json"
 STATES_FILE = "scenario_state.json"
@@ -96,7 +96,8 @@ def read_run(folder: Path, with_text: bool = False) -> Run | None:
         annotations = [annotation_in(state) for state in states]
         decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], annotations)
         tokens = {name: sum(each.get(name, 0) for each in annotations) for name in TOKEN_COUNTS}
-    return Run(folder.name, manifest, records, decoding, tokens, folder)
+        reused = sum(1 for each in annotations if each.get("reused"))
+    return Run(folder.name, manifest, records, decoding, tokens, folder, reused=reused)
 
 
 def _benchmark_of(manifest: Manifest) -> Benchmark:
@@ -141,7 +142,7 @@ def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments)
     return replace(
         _record(state),
         prompt=item.prompt,
-        answer=benchmark.answer(response_in(state), item.prompt, arguments),
+        answer=response_in(state).text if benchmark.follows_helm_protocol(arguments) else answer_in(state),
         reason=text_of(annotation_in(state)["reasoning"]),
         columns=item.columns,
     )

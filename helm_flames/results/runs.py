@@ -54,6 +54,8 @@ class Run:
     """The score that people gave, for each item that they labelled."""
     samples: Sequence[LabelledSample] = ()
     """The labels that were drawn at random. A stored run has at most one such sample."""
+    reused: int = 0
+    """How many of its answers were taken from another run, through the journal."""
 
     def __repr__(self) -> str:
         return f"Run({self.name!r})"

@@ -1,15 +1,18 @@
 """How an item, its request, its response and its verdict lie in one of HELM's request states."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from helm_flames.core import Item, Message, Messages, Outcome, Response, Role, Verdict, from_user
+from helm_flames.core import Item, Message, Messages, Obtained, Outcome, Response, Role, Verdict, from_user
 from helm_flames.files import Json, well_formed
 
 Stored = Mapping[str, Any]
 
 ANNOTATOR = "helm_flames"
 TOKEN_COUNTS = ("input_tokens", "output_tokens", "judge_input_tokens", "judge_output_tokens")
+
+_IMPLIED_OPENING = re.compile(r"\s*(?:<(think|thinking|reasoning|seed:think)>|\[THINK\])")
 
 
 def text_of(value: object) -> str:
@@ -53,7 +56,7 @@ def messages_in(state: Stored) -> Messages:
     return from_user(text_of(request["prompt"]))
 
 
-def annotation_of(response: Response, verdict: Verdict, stored_text: str) -> Json:
+def annotation_of(item: Item, response: Response, verdict: Verdict, stored_text: str) -> Json:
     """The verdict, and all of the response that HELM's result has no field for.
 
     `stored_text` is the text in that result, which HELM may have changed.
@@ -62,6 +65,8 @@ def annotation_of(response: Response, verdict: Verdict, stored_text: str) -> Jso
     if verdict.score is not None:
         annotation["score"] = verdict.score
     annotation["reasoning"] = verdict.reason
+    if verdict.answer is not None and verdict.answer != _implied_answer(response, item.prompt):
+        annotation["answer"] = verdict.answer
     optional = {
         "choice": verdict.choice,
         "votes": dict(verdict.votes),
@@ -70,12 +75,35 @@ def annotation_of(response: Response, verdict: Verdict, stored_text: str) -> Jso
         "error": response.error,
         "text": response.text if response.text != stored_text else None,
         "dropped": list(response.dropped),
+        "reused": response.obtained is Obtained.REUSED,
         "input_tokens": response.input_tokens,
         "output_tokens": response.output_tokens,
         "judge_input_tokens": verdict.input_tokens,
         "judge_output_tokens": verdict.output_tokens,
     }
     return annotation | _without_empty(optional)
+
+
+def answer_in(state: Stored) -> str:
+    """The text that was graded, and that people's labels are of. It stays the same whatever is learnt of thinking."""
+    annotation = annotation_in(state)
+    if "answer" in annotation:
+        return text_of(annotation["answer"])
+    return _implied_answer(response_in(state), item_in(state).prompt)
+
+
+def _implied_answer(response: Response, prompt: str) -> str:
+    """The answer of a state that stores none. This is part of the run folder's format, and must not change."""
+    text, start = response.text, 0
+    if not _IMPLIED_OPENING.match(text):
+        before, closed, _ = text.partition("</think>")
+        if closed and not response.thinking and "<think>" not in before and "</think>" not in prompt:
+            start = len(before) + len(closed)
+    while opening := _IMPLIED_OPENING.match(text, start):
+        closing = f"</{opening[1]}>" if opening[1] else "[/THINK]"
+        closed_at = text.find(closing, start)
+        start = len(text) if closed_at < 0 else closed_at + len(closing)
+    return text[start:].strip()
 
 
 def annotation_in(state: Stored) -> Stored:

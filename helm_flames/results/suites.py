@@ -1,12 +1,13 @@
 """A suite's runs, and choosing among them by model, benchmark or judge."""
 
+import contextlib
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from helm_flames.benchmarks import display_order
-from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.errors import DamagedFile, HelmFlamesError, unknown
 from helm_flames.files import short
 from helm_flames.results.folders import SPEC_FILE, is_dry_run, read_manifest, read_run
 from helm_flames.results.runs import Run
@@ -97,6 +98,16 @@ def _started(suite: Path) -> tuple[str, int] | None:
         if folder.is_dir() and not folder.is_symlink() and (manifest := read_manifest(folder)):
             times.append((manifest.created, (folder / SPEC_FILE).stat().st_mtime_ns))
     return min(times, default=None)
+
+
+def is_another_suites(identity: str, suite: str, output_path: Path) -> bool:
+    """Whether some suite holds a run of these weights, and this one holds none."""
+    suites = set()
+    for folder in (output_path / "runs").glob("*/*"):
+        with contextlib.suppress(DamagedFile):
+            if folder.is_dir() and (manifest := read_manifest(folder)) and manifest.identity == identity:
+                suites.add(folder.parent.name)
+    return bool(suites) and suite not in suites
 
 
 def assign_labels(runs: Sequence[Run]) -> None:

@@ -75,7 +75,7 @@ def _openai_result(result: Json, error: Any) -> Response:
 
 def _failure(status: int, payload: Any) -> Response:
     fault = Fault.of(status, payload)
-    return Response(blocked=True) if fault.is_block else Response(error=str(fault))
+    return fault.as_response or Response(error=str(fault))
 
 
 def read_batch_prompts(path: Path) -> dict[str, str]:

@@ -12,7 +12,8 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import members_of, open_judge
-from helm_flames.running.grading import grade, mark_cut_off_thinking
+from helm_flames.judging.thinking import lone_closing
+from helm_flames.running.grading import ask_tested_model, grade, settle_answers, without_cut_off_thinking
 from helm_flames.running.jobs import Finished, Job, check_judge_fits, manifest_of, warn_of_self_judging
 from helm_flames.running.progress import Progress
 from helm_flames.scheduling import serve
@@ -46,6 +47,10 @@ class _JobState:
     judge: Judge | None = None
     responses: dict[str, Response] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
+    closing: str | None = None
+    """Known once all answers are in: the tag that ends any thinking which the model's chat template opens."""
+    waiting: list[Item] = field(default_factory=list)
+    """Items whose answer has a lone closing tag, and so cannot be graded until then."""
 
     @property
     def judge_name(self) -> str | None:
@@ -143,37 +148,47 @@ class Engine:
         self, queue: Iterator[tuple[_JobState, Item]], group: asyncio.TaskGroup, grading: bool
     ) -> None:
         for state, item in queue:
+            ready = [item]
             if item.id not in state.responses:
                 state.responses[item.id] = await _answer(state, item)
                 self._progress.answered += 1
+                if len(state.responses) == len(state.job.task.items):
+                    state.closing = await settle_answers(state.job.name, list(state.responses.values()), state.model)
+                    ready += state.waiting
+                elif lone_closing(state.responses[item.id]):
+                    state.waiting.append(ready.pop())
             if grading and state.can_grade:
-                group.create_task(self._grade(state, item))
+                for each in ready:
+                    group.create_task(self._grade(state, each))
             await asyncio.sleep(0)  # The journal answers without ever yielding.
 
     async def _grade(self, state: _JobState, item: Item) -> None:
         task = state.job.task
         async with self._places_at_judge[state.judge_name]:
-            verdict = await grade(task, item, state.responses[item.id], state.judge)
+            verdict = await grade(task, item, state.responses[item.id], state.judge, state.closing)
         state.verdicts[item.id] = verdict
         self._progress.count_verdict(verdict)
         if len(state.verdicts) == len(task.items):
+            await self._session.check_judges()
             self._finish_job(state)
 
     def _finish_job(self, state: _JobState) -> None:
         """The texts are taken out of the state, so that a long run does not hold those of every finished job."""
         job = state.job
         responses = [state.responses.pop(item.id) for item in job.task.items]
-        verdicts = [state.verdicts.pop(item.id) for item in job.task.items]
+        verdicts = [
+            without_cut_off_thinking(job.task, response, state.verdicts.pop(item.id), state.closing)
+            for item, response in zip(job.task.items, responses, strict=True)
+        ]
         self._unfinished = [other for other in self._unfinished if other is not state]
-        manifest = manifest_of(job, state.model, state.judge)
-        self._finish(Finished(job, manifest, responses, mark_cut_off_thinking(job.task, responses, verdicts)))
+        self._finish(Finished(job, manifest_of(job, state.model, state.judge), responses, verdicts))
 
 
 async def _answer(state: _JobState, item: Item) -> Response:
     if state.job.answers:
         return state.job.answers.by_item[item.id]
     assert state.model is not None
-    return await state.model.ask(state.job.request(item))
+    return await ask_tested_model(state.model, state.job.request(item), state.job.name)
 
 
 def _check_jobs(jobs: Sequence[Job]) -> None:

@@ -1,36 +1,87 @@
-"""From one response to one verdict. Both runners grade through here."""
+"""From an item to its response, and on to its verdict. Both runners go through here."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from helm_flames.benchmarks.base import ONLY_THINKING
 from helm_flames.benchmarks.tasks import Task
-from helm_flames.core import Item, Outcome, Response, Verdict
+from helm_flames.core import Item, Obtained, Outcome, Request, Response, Verdict
+from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.base import Judge
-from helm_flames.judging.thinking import cut_off_while_thinking
+from helm_flames.judging.thinking import FEWEST_WITNESSES, answer_of, closing_of_template, is_finished, lone_closing
+from helm_flames.providers.canary import canary
+from helm_flames.providers.faults import failed_if_error_text, is_limit_out_of_range
+from helm_flames.scheduling.model import Model
+
+log = logging.getLogger(__name__)
+
+_TOKENS_TO_FINISH_THINKING = 1500
 
 
-async def grade(task: Task, item: Item, response: Response, judge: Judge | None) -> Verdict:
-    """The judge is asked only about an answer that exists, and that the benchmark cannot read by itself."""
+async def ask_tested_model(model: Model, request: Request, run: str) -> Response:
+    response = await model.ask(request, run)
+    if response.error and is_limit_out_of_range(response.error):  # Every other item would fail alike.
+        limit = request.generation.max_tokens
+        raise HelmFlamesError(f"{model.replicas.name} does not take {limit} as --max-tokens ({response.error}).")
+    return response
+
+
+async def grade(task: Task, item: Item, response: Response, judge: Judge | None, closing: str | None) -> Verdict:
+    """The judge is asked only about an answer that exists, and that the benchmark cannot read by itself.
+
+    `closing` is the tag that ends the thinking, if the model's chat template is known to open it.
+    """
     benchmark, arguments = task.entry.benchmark, task.entry.arguments
-    if response.error is not None:
-        return Verdict(Outcome.FAILED, reason=response.error)
-    answer = benchmark.answer(response, item.prompt, arguments)
+    if (error := failed_if_error_text(response).error) is not None:
+        return Verdict(Outcome.FAILED, reason=error)
+    answer = benchmark.answer(response, closing, arguments)
     if not answer.strip():
-        return benchmark.without_answer(response, arguments)
-    if verdict := benchmark.read(item, answer, has_judge=judge is not None):
+        verdict = benchmark.without_answer(response, arguments)
+    elif read := benchmark.read(item, answer, has_judge=judge is not None):
+        verdict = read
+    else:
+        assert judge is not None
+        verdict = benchmark.interpret(item, await judge.grade(item, answer, task.rubrics))
+    return verdict if benchmark.follows_helm_protocol(arguments) else replace(verdict, answer=answer)
+
+
+def without_cut_off_thinking(task: Task, response: Response, verdict: Verdict, closing: str | None) -> Verdict:
+    """For a reply that was graded before the others showed that it never left its thinking."""
+    if not closing or not verdict.answer or answer_of(response, closing):
         return verdict
-    assert judge is not None
-    return benchmark.interpret(item, await judge.grade(item, answer, task.rubrics))
+    empty = task.entry.benchmark.without_answer(response, task.entry.arguments)
+    # The judge's tokens were spent all the same.
+    return replace(empty, answer="", input_tokens=verdict.input_tokens, output_tokens=verdict.output_tokens)
 
 
-def mark_cut_off_thinking(task: Task, responses: Sequence[Response], verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """The verdicts, with `empty` for each reply that the whole run shows to have been only thinking."""
-    if task.entry.benchmark.follows_helm_protocol(task.entry.arguments):
-        return list(verdicts)
-    marked = []
-    for verdict, cut_off in zip(verdicts, cut_off_while_thinking(responses), strict=True):
-        if cut_off:  # The judge's tokens were spent all the same, and stay.
-            verdict = replace(verdict, outcome=Outcome.EMPTY, score=None, reason=ONLY_THINKING, choice=None, votes={})
-        marked.append(verdict)
-    return marked
+async def settle_answers(name: str, responses: Sequence[Response], model: Model | None) -> str | None:
+    """Once a run has all of its answers: checks where they came from, and returns `closing` for `grade`."""
+    closing = closing_of_template(responses)
+    if model:
+        if closing is None and model.replicas.members[0].backend.is_remote and _may_all_be_thinking(responses):
+            closing = lone_closing(await model.ask(canary(_TOKENS_TO_FINISH_THINKING), name))
+        await model.watch.check()
+        _say_what_was_reused(name, responses, model)
+    return closing
+
+
+def _may_all_be_thinking(responses: Sequence[Response]) -> bool:
+    """Where the template opens the thinking and max_tokens ends it, a reply has no tag at all."""
+    cut_off = [each for each in responses if each.truncated and not (each.blocked or each.thinking) and answer_of(each)]
+    return bool(cut_off) and sum(map(is_finished, responses)) < FEWEST_WITNESSES
+
+
+def _say_what_was_reused(name: str, responses: Sequence[Response], model: Model) -> None:
+    from_journal = sum(each.obtained is not Obtained.ASKED for each in responses)
+    from_other_runs = sum(each.obtained is Obtained.REUSED for each in responses)
+    message = f"{name}: {from_journal:,} of {len(responses):,} answers were reused from the journal"
+    if from_other_runs:
+        message += f", {from_other_runs:,} of them from other runs"
+    if from_journal and not model.is_identified:
+        log.warning(
+            "%s. Nothing identifies the weights of %s: if they have changed, add --fresh answers or --checkpoint.",
+            message,
+            model.replicas.name,
+        )
+    else:
+        log.info("%s.", message)

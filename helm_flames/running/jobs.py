@@ -109,7 +109,7 @@ def _versions() -> dict[str, str]:
 def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
     """There is no model where the answers were given, or where a HELM server of the user's gets them."""
     if model:
-        identity, weights = model.identity, model.replicas.weights
+        identity, weights = model.identity, model.weights
     elif job.answers:
         identity, weights = job.answers.identity, job.answers.weights
     else:

@@ -13,6 +13,7 @@ from helm_flames.files import digest
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import open_judge
 from helm_flames.judging.rubrics import Rubrics
+from helm_flames.judging.thinking import closing_of_template
 from helm_flames.results.calibration import Agreement, measure_agreement
 from helm_flames.results.figures import MOST_UNSCORED
 from helm_flames.results.judge_checks import OTHER_ANSWERS, JudgeCheck, save_check
@@ -62,9 +63,11 @@ def read_labelled(path: Path, entry: Entry, label_column: str | None) -> Labelle
     dataset = entry.benchmark.load_labelled(path, rows, entry.arguments)
     entry = entry.defined_by(dataset)
     benchmark = entry.benchmark
+    responses = [Response(row.text("response")) for row in rows]
+    closing = closing_of_template(responses)
     labelled = []
-    for row, item in zip(rows, dataset.items, strict=True):
-        answer = benchmark.answer(Response(row.text("response")), item.prompt, entry.arguments)
+    for row, item, response in zip(rows, dataset.items, responses, strict=True):
+        answer = benchmark.answer(response, closing, entry.arguments)
         if not answer or not row.word(label):
             continue
         scale = benchmark.scale_of(item.category)
@@ -97,6 +100,7 @@ async def measure_judge(
     rubrics = load_rubrics(files[0].entry, [row.item for row in rows])
     judge = await open_judge(session, judge_name)
     verdicts = await _grade_all(session, judge, rows, rubrics)
+    await session.check_judges()
     scored = [(row.label, each.score) for row, each in zip(rows, verdicts, strict=True) if each.score is not None]
     if not scored:
         raise HelmFlamesError(f"{judge_name} gave no valid verdict. {verdicts[0].reason}")

@@ -61,8 +61,11 @@ class MeteredSender:
         greatest_cost = self.price.of(_ESTIMATE_MARGIN * prompt_tokens, request.generation.max_tokens)
         async with self.budget.reserving(greatest_cost):
             response = await self.sender.fetch(key, request)
-            if response.error is None:  # A server that reports no usage is charged by estimate.
-                output_tokens = response.output_tokens or estimate_tokens(response.text + response.thinking)
+            if response.error is None:
+                output_tokens = response.output_tokens
+                if not response.input_tokens and not response.blocked:  # No usage is reported, and thinking is unseen.
+                    output_tokens = request.generation.max_tokens
+                output_tokens = output_tokens or estimate_tokens(response.text + response.thinking)
                 self.budget.spent += self.price.of(response.input_tokens or prompt_tokens, output_tokens)
             return response
 

@@ -1,7 +1,9 @@
 """Every reply, kept as it arrives, so that no request is paid for twice.
 
-Format 1 is a SQLite file in WAL mode, which several processes can share. `replies` maps a request's hash to its
-response as JSON, with a CRC-32. `batches` holds provider batches whose results have not been fetched.
+It is a SQLite file in WAL mode, which several processes can share. `replies` holds each response as JSON, with a
+CRC-32, under its request's hash. `batches` holds provider batches whose results have not been fetched.
+
+Format 2 lets a request have several replies, each with its origin, and adds `notes`. A reply of format 1 has no origin.
 """
 
 import contextlib
@@ -17,15 +19,17 @@ from typing import Any
 
 import orjson
 
-from helm_flames.core import Response
+from helm_flames.core import Obtained, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import check_format
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 _TABLES = {
-    "replies": "key TEXT PRIMARY KEY, response BLOB NOT NULL, crc INTEGER NOT NULL",
+    "replies": "key TEXT NOT NULL, response BLOB NOT NULL, crc INTEGER NOT NULL, suite TEXT, run TEXT, proof TEXT, "
+    "number INTEGER PRIMARY KEY AUTOINCREMENT",
+    "notes": "subject TEXT PRIMARY KEY, value TEXT NOT NULL",
     "batches": "token TEXT PRIMARY KEY, model TEXT NOT NULL, size INTEGER NOT NULL, started REAL NOT NULL, id TEXT",
 }
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
@@ -46,6 +50,24 @@ class OpenBatch:
     """None until the provider has confirmed it."""
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Who asked for a reply."""
+
+    suite: str
+    run: str
+    proof: str
+    """What shows which weights gave it. Another suite may reuse the reply only if it has the same proof."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    """Later entries have higher numbers."""
+    response: Response
+    origin: Origin | None
+
+
 class Journal:
     def __init__(self, path: Path | None) -> None:
         """Without a path, nothing outlives the process."""
@@ -59,8 +81,7 @@ class Journal:
         connection = sqlite3.connect(self.path or ":memory:", timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
         self._connection = connection
         version = connection.execute("PRAGMA user_version").fetchone()[0]
-        is_new = version == 0
-        if not is_new:
+        if version:
             check_format(version, FORMAT, self.path)
         for _ in range(_WAL_TRIES):  # Changing the mode does not wait for another process's lock.
             with contextlib.suppress(sqlite3.OperationalError):
@@ -68,10 +89,8 @@ class Journal:
                 break
             time.sleep(_WAL_DELAY_SECONDS)
         connection.execute("PRAGMA synchronous=NORMAL")
-        if is_new:
-            for table, columns in _TABLES.items():
-                connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
-            connection.execute(f"PRAGMA user_version={FORMAT}")
+        if version < FORMAT:
+            _bring_up_to_date(connection)
         return connection
 
     def _run(self, statement: str, values: Sequence[object] = (), may_recover: bool = True) -> list[Any]:
@@ -95,12 +114,12 @@ class Journal:
         for suffix in ("", "-wal", "-shm"):
             with contextlib.suppress(FileNotFoundError):
                 Path(f"{self.path}{suffix}").rename(aside + suffix)
-        intact = {key: (key, data, crc) for key, data, crc in readable["replies"] if _intact(data, crc)}
-        readable["replies"] = list(intact.values())
+        readable["replies"] = [row for row in readable["replies"] if _intact(row.get("response"), row.get("crc"))]
         for table, rows in readable.items():
             for row in rows:
                 slots = ",".join("?" for _ in row)
-                self._run(f"INSERT OR IGNORE INTO {table} VALUES ({slots})", row, may_recover=False)
+                statement = f"INSERT OR IGNORE INTO {table} ({','.join(row)}) VALUES ({slots})"
+                self._run(statement, list(row.values()), may_recover=False)
         log.warning(
             "The journal is damaged (%s). It is set aside as %s; %d replies were saved, and the rest are asked again.",
             cause,
@@ -108,39 +127,61 @@ class Journal:
             len(readable["replies"]),
         )
 
-    def _readable_rows(self, table: str) -> list[Any]:
-        """Reads from each end of the table up to the damage, so a row may come twice."""
-        rows: list[Any] = []
+    def _readable_rows(self, table: str) -> list[dict[str, Any]]:
+        """Reads from each end of the table up to the damage. A row has the columns of its own format."""
+        rows: dict[int, dict[str, Any]] = {}
         if self._connection:
             for order in ("ASC", "DESC"):
                 with contextlib.suppress(sqlite3.Error):
-                    for row in self._connection.execute(f"SELECT * FROM {table} ORDER BY rowid {order}"):
-                        rows.append(row)
-        return rows
+                    cursor = self._connection.execute(f"SELECT rowid, * FROM {table} ORDER BY rowid {order}")
+                    _, *names = (column[0] for column in cursor.description)
+                    for number, *values in cursor:
+                        rows[number] = dict(zip(names, values, strict=True))
+        return list(rows.values())
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
 
-    def get(self, key: str) -> Response | None:
-        rows = self._run("SELECT response, crc FROM replies WHERE key = ?", (key,))
-        if not rows:
-            return None
-        data, crc = rows[0]
-        if not _intact(data, crc):
-            self._set_aside("a reply fails its checksum")
-            return None
-        fields = orjson.loads(data)
-        return Response(**{**fields, "dropped": tuple(fields["dropped"])})
+    def entries(self, key: str) -> list[Entry]:
+        """The replies to a request, the newest first."""
+        columns = "number, response, crc, suite, run, proof"
+        entries = []
+        for number, data, crc, suite, run, proof in self._run(f"SELECT {columns} FROM replies WHERE key = ?", (key,)):
+            if not _intact(data, crc):
+                self._set_aside("a reply fails its checksum")
+                return self.entries(key)
+            fields = orjson.loads(data)
+            response = Response(**{**fields, "dropped": tuple(fields["dropped"]), "obtained": Obtained.RESUMED})
+            entries.append(Entry(number, response, None if suite is None else Origin(suite, run, proof)))
+        return sorted(entries, key=lambda entry: entry.number, reverse=True)
 
-    def put(self, key: str, response: Response) -> None:
+    def put(self, key: str, response: Response, origin: Origin) -> None:
         data = orjson.dumps(response)
-        self._run("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", (key, data, zlib.crc32(data)))
+        values = (key, data, zlib.crc32(data), origin.suite, origin.run, origin.proof)
+        self._run("INSERT INTO replies (key, response, crc, suite, run, proof) VALUES (?, ?, ?, ?, ?, ?)", values)
 
-    def forget(self, keys: Iterable[str]) -> None:
+    def last_number(self) -> int:
+        [(number,)] = self._run("SELECT coalesce(max(number), 0) FROM replies")
+        return int(number)
+
+    def note(self, subject: str) -> str | None:
+        rows = self._run("SELECT value FROM notes WHERE subject = ?", (subject,))
+        return str(rows[0][0]) if rows else None
+
+    def set_note(self, subject: str, value: str) -> None:
+        self._run("INSERT OR REPLACE INTO notes VALUES (?, ?)", (subject, value))
+
+    def first_seen(self, subject: str, value: str) -> str:
+        """The first value that was ever given for the subject, which may be this one."""
+        self._run("INSERT OR IGNORE INTO notes VALUES (?, ?)", (subject, value))
+        return str(self.note(subject))
+
+    def forget(self, keys: Iterable[str], after: int = 0) -> None:
+        """Drops these requests' replies, or only those with a higher number than `after`."""
         for key in keys:
-            self._run("DELETE FROM replies WHERE key = ?", (key,))
+            self._run("DELETE FROM replies WHERE key = ? AND number > ?", (key, after))
 
     def open_batches(self, model: str) -> list[OpenBatch]:
         rows = self._run("SELECT token, size, started, id FROM batches WHERE model = ?", (model,))
@@ -152,6 +193,24 @@ class Journal:
 
     def close_batch(self, batch: OpenBatch) -> None:
         self._run("DELETE FROM batches WHERE token = ?", (batch.token,))
+
+
+def _bring_up_to_date(connection: sqlite3.Connection) -> None:
+    """Makes a new journal, or converts one of format 1. Either happens whole or not at all."""
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        [version] = connection.execute("PRAGMA user_version").fetchone()
+        if version == FORMAT:  # Another process was first.
+            return
+        if version == 1:
+            connection.execute("ALTER TABLE replies RENAME TO format_1")
+        for table, columns in _TABLES.items():
+            connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+        if version == 1:
+            connection.execute("INSERT INTO replies (key, response, crc) SELECT key, response, crc FROM format_1")
+            connection.execute("DROP TABLE format_1")
+        connection.execute("CREATE INDEX replies_by_key ON replies (key)")
+        connection.execute(f"PRAGMA user_version={FORMAT}")
 
 
 def _intact(data: object, crc: object) -> bool:

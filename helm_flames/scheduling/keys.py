@@ -4,6 +4,8 @@ These recipes are part of the journal's format. A change to one makes every stor
 may enter a hash only when it differs from its default.
 """
 
+from collections.abc import Sequence
+
 from helm_flames.core import Request
 from helm_flames.files import digest
 
@@ -13,6 +15,11 @@ _IDENTITY_LENGTH = 16
 def model_identity(name: str, weights: str, server_settings: str, checkpoint: str | None) -> str:
     """A hash of all that is known to tell a model's weights from others."""
     return digest([name, weights, server_settings, checkpoint])[:_IDENTITY_LENGTH]
+
+
+def changed_identity(identity: str, changes: Sequence[str]) -> str:
+    """The identity of what has taken the place of other weights, in a way that `model_identity` cannot see."""
+    return digest([identity, *changes])[:_IDENTITY_LENGTH]
 
 
 def unreached_identity(name: str, checkpoint: str | None) -> str:

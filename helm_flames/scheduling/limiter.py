@@ -2,13 +2,15 @@
 
 The work that a server finishes each second, valued at its best pace, says how many requests it really serves side by
 side (Little's law). The limit grows fast towards a few times that number, so a server that only queues more requests
-stops getting more. A 429 or a time-out cuts it.
+stops getting more. A 429, a 503 or a time-out cuts it.
 """
 
 import asyncio
 import math
 import time
 from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 HIGHEST_LIMIT = 1024
@@ -64,8 +66,19 @@ class Limiter:
         return (self._active + len(self._waiting) + 1) / self.limit
 
     async def __aenter__(self) -> None:
+        await self._wait_for_turn(self._waiting.append)
+
+    @asynccontextmanager
+    async def ahead_of_the_queue(self) -> AsyncIterator[None]:
+        await self._wait_for_turn(self._waiting.appendleft)
+        try:
+            yield
+        finally:
+            await self.__aexit__()
+
+    async def _wait_for_turn(self, join: Callable[[asyncio.Future[None]], None]) -> None:
         turn = asyncio.get_running_loop().create_future()
-        self._waiting.append(turn)
+        join(turn)
         self._admit()
         try:
             await turn

@@ -1,14 +1,15 @@
 """The servers behind one model name: which to use, and what to do when one dies."""
 
 import asyncio
+import contextlib
 import itertools
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from helm_flames.errors import HelmFlamesError, unknown
-from helm_flames.providers.base import Backend, NotServed, RetryableError, RetryReason
+from helm_flames.providers.base import Backend, NotServed, RetryableError, RetryReason, Weights
 from helm_flames.scheduling.limiter import Limiter
 
 log = logging.getLogger(__name__)
@@ -28,10 +29,16 @@ _CHECKS_BEFORE_WARNING = 3
 _LONGEST_RECHECK_SECONDS = 2.0
 
 
+class WeightsChanged(HelmFlamesError):
+    """Other weights have taken the place of those that a run began with."""
+
+
 @dataclass(eq=False)
 class Replica:
     backend: Backend
     limiter: Limiter
+    weights: Weights
+    replies: int = 0
     errors_in_a_row: int = 0
     health_check: asyncio.Task[None] | None = None
     """Runs while the server is taken to be down."""
@@ -42,10 +49,10 @@ class Replica:
 
 
 class Replicas:
-    def __init__(self, name: str, members: Sequence[Replica], weights: str) -> None:
+    def __init__(self, name: str, members: Sequence[Replica]) -> None:
         self.name = name
         self.members = members
-        self.weights = weights
+        self.weights = members[0].weights
         self._fatal_error: HelmFlamesError | None = None
 
     @classmethod
@@ -54,11 +61,10 @@ class Replicas:
     ) -> "Replicas":
         """Keeps the servers that have the model. They must agree on its weights."""
         weights = await _find_servers(name, backends)
-        if len(set(weights.values())) > 1:
-            roots = "; ".join(f"{backend.server} has {root or 'no root'}" for backend, root in weights.items())
+        if len({str(each) for each in weights.values()}) > 1:
+            roots = "; ".join(f"{backend.server} has {str(root) or 'no root'}" for backend, root in weights.items())
             raise HelmFlamesError(f"The replicas of {name} serve different weights: {roots}. Give each its own name.")
-        members = [Replica(backend, limiter_for(backend)) for backend in weights]
-        return cls(name, members, weights[members[0].backend])
+        return cls(name, [Replica(backend, limiter_for(backend), each) for backend, each in weights.items()])
 
     async def choose(self, avoid: Replica | None) -> Replica:
         """The least loaded healthy server, and another than `avoid` if there is one. Waits while all are down."""
@@ -83,17 +89,36 @@ class Replicas:
 
     async def _readmit(self, replica: Replica) -> None:
         try:
-            weights = await _identify_once_back(replica.backend)
+            await self._require_same_weights(replica, _identify_once_back(replica.backend))
         except HelmFlamesError as error:
             self._fatal_error = error
-            return
-        if weights == self.weights:
-            replica.health_check = None
         else:
-            self._fatal_error = HelmFlamesError(
-                f"{replica.backend.server} came back with other weights for {self.name} ({weights}, "
-                f"not {self.weights}). The run stops rather than mix two checkpoints."
+            replica.health_check = None
+
+    async def check_weights(self) -> None:
+        """A server can be swapped between two requests, or behind a proxy, without one of them failing."""
+        if isinstance(self._fatal_error, WeightsChanged):
+            raise self._fatal_error
+        for replica in self.members:
+            if replica.backend.can_be_watched:
+                with contextlib.suppress(RetryableError):  # It is asked again when it is back.
+                    await self._require_same_weights(replica, replica.backend.identify())
+
+    async def _require_same_weights(self, replica: Replica, answer: Awaitable[Weights]) -> None:
+        try:
+            weights = await answer
+        except NotServed as error:
+            raise WeightsChanged(f"{replica.backend.server} no longer serves {self.name}.") from error
+        if str(weights) != str(replica.weights):
+            raise WeightsChanged(
+                f"{replica.backend.server} now has other weights for {self.name} ({weights}, not {replica.weights}). "
+                "The run stops rather than mix two checkpoints, and its last replies are not kept."
             )
+        if weights.loaded_at != replica.weights.loaded_at and not weights.folder:
+            log.warning(
+                "%s was restarted. If its weights are others now, stop and use --fresh.", replica.backend.server
+            )
+        replica.weights = weights
 
     def close(self) -> None:
         for replica in self.members:
@@ -101,15 +126,15 @@ class Replicas:
                 replica.health_check.cancel()
 
 
-async def _find_servers(name: str, backends: Sequence[Backend]) -> Mapping[Backend, str]:
+async def _find_servers(name: str, backends: Sequence[Backend]) -> Mapping[Backend, Weights]:
     """Each server that has the model, with its word on the weights. There is at least one."""
     may_be_elsewhere = name.startswith("vllm/")  # VLLM_BASE_URL can list servers that hold different models.
     results = await asyncio.gather(*map(_identify, backends), return_exceptions=True)
-    weights: dict[Backend, str] = {}
+    weights: dict[Backend, Weights] = {}
     unreachable: list[str] = []
     other_models: list[str] = []
     for backend, result in zip(backends, results, strict=True):
-        if isinstance(result, str):
+        if isinstance(result, Weights):
             weights[backend] = result
         elif isinstance(result, RetryableError):
             unreachable.append(f"{backend.server} does not answer ({result})")
@@ -128,7 +153,7 @@ async def _find_servers(name: str, backends: Sequence[Backend]) -> Mapping[Backe
     return weights
 
 
-async def _identify(backend: Backend) -> str:
+async def _identify(backend: Backend) -> Weights:
     """Tries a few times, and fewer where nothing seems to listen."""
     for tries in range(1, _TRIES):
         try:
@@ -141,7 +166,7 @@ async def _identify(backend: Backend) -> str:
     return await backend.identify()
 
 
-async def _identify_once_back(backend: Backend) -> str:
+async def _identify_once_back(backend: Backend) -> Weights:
     """Tries until it is cancelled. `Replicas.choose` bounds how long a run waits for it."""
     checks = itertools.count(1)
     while True:

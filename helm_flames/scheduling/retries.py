@@ -11,7 +11,6 @@ from typing import NoReturn
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import RetryableError, RetryReason
-from helm_flames.scheduling.journal import Journal
 from helm_flames.scheduling.replicas import Replica, Replicas
 from helm_flames.scheduling.timeouts import Timeouts, work_of
 
@@ -20,23 +19,28 @@ FIRST_DELAY_SECONDS = 0.25
 _LONGEST_DELAY_SECONDS = 4.0
 _TRIES_USED = {
     RetryReason.SERVER: 1.0,
+    RetryReason.UNAVAILABLE: 1.0,
     RetryReason.CONNECTION: 1.0,
     RetryReason.BUSY: 0.25,  # This says little about the request itself.
     RetryReason.PARAMETER_REJECTED: 0.25,
     RetryReason.TIMEOUT: 2.0,  # Each takes long.
 }
+RATE_WINDOW_SECONDS = 70.0
+"""Limits are mostly by the minute, and many providers do not say how long to wait."""
 _LONGEST_RATE_LIMIT_SECONDS = 300.0
+_MOST_DOUBLINGS = 20
 _MOST_SILENT_ROUNDS = 12
 _SERVER_ERRORS_OF_AN_OUTAGE = 2
 """Behind a proxy, a dead server shows as one 502 after another."""
 
 
 class RetryingSender:
-    def __init__(self, replicas: Replicas, journal: Journal, timeouts: Timeouts) -> None:
+    def __init__(self, replicas: Replicas, timeouts: Timeouts, canary_for: Replica | None = None) -> None:
+        """With `canary_for`, requests go to that server while it is up, and ahead of those that wait there."""
         self.retries = 0
         self._replicas = replicas
-        self._journal = journal
         self._timeouts = timeouts
+        self._canary_for = canary_for
         self._fatal_error: HelmFlamesError | None = None
         # These three describe the time since the last reply.
         self._rate_limited_since: float | None = None
@@ -46,28 +50,40 @@ class RetryingSender:
     async def fetch(self, key: str, request: Request) -> Response:
         tries = 0.0
         timeouts = 0
+        busy_since: float | None = None
         replica: Replica | None = None
+        replies_seen = 0
         while True:
-            replica = await self._replicas.choose(avoid=replica)
+            replica = await self._choose(avoid=replica)
             try:
-                if response := await self._try_once(replica, key, request, timeouts):
+                if response := await self._try_once(replica, request, timeouts):
                     return response
             except RetryableError as error:
-                tries += _TRIES_USED[error.reason]
-                if tries >= TRIES:
+                reason = error.reason
+                if reason is RetryReason.UNAVAILABLE and replica.replies > replies_seen:
+                    reason = RetryReason.BUSY  # It answers other requests, so it is full and not down.
+                replies_seen = replica.replies
+                tries += _TRIES_USED[reason]
+                busy_since = (busy_since or time.monotonic()) if reason is RetryReason.BUSY else None
+                within_window = busy_since is not None and time.monotonic() - busy_since < RATE_WINDOW_SECONDS
+                if tries >= TRIES and not within_window:
                     return Response(error=f"Gave up: {error}")
-                if error.reason is RetryReason.TIMEOUT:
+                if reason is RetryReason.TIMEOUT:
                     timeouts += 1
-                if error.reason is not RetryReason.PARAMETER_REJECTED:
+                if reason is not RetryReason.PARAMETER_REJECTED:
                     self.retries += 1
                     await asyncio.sleep(error.retry_after + _backoff_seconds(tries))
+
+    async def _choose(self, avoid: Replica | None) -> Replica:
+        chosen = await self._replicas.choose(avoid)
+        return self._canary_for if self._canary_for and self._canary_for.is_healthy else chosen
 
     def close(self) -> None:
         """There is no work in the background to stop."""
 
-    async def _try_once(self, replica: Replica, key: str, request: Request, timeouts: int) -> Response | None:
+    async def _try_once(self, replica: Replica, request: Request, timeouts: int) -> Response | None:
         """None if the server went down while the request was waiting for its turn."""
-        async with replica.limiter:
+        async with replica.limiter.ahead_of_the_queue() if self._canary_for else replica.limiter:
             if self._fatal_error:
                 raise self._fatal_error
             if not replica.is_healthy:
@@ -82,7 +98,6 @@ class RetryingSender:
                 self._fatal_error = error
                 raise
             if response.error is None:
-                self._journal.put(key, response)
                 self._record_success(replica, response, time.monotonic() - sent_at)
             return response
 
@@ -96,6 +111,7 @@ class RetryingSender:
         self._silent_rounds = 0
         self._last_silent_round_ended = 0.0
         replica.errors_in_a_row = 0
+        replica.replies += 1
         work = work_of(response)
         self._timeouts.record(seconds, work)
         replica.limiter.succeeded(self._replicas.name, seconds, work)
@@ -107,9 +123,9 @@ class RetryingSender:
             self._stop_if_always_rate_limited(error, sent_at)
         if timed_out:
             self._stop_if_always_silent(sent_at)
-        if rate_limited or timed_out:
+        if rate_limited or timed_out or error.reason is RetryReason.UNAVAILABLE:
             replica.limiter.overloaded(sent_at, error.retry_after)
-        if error.reason is RetryReason.SERVER:
+        if error.reason in (RetryReason.SERVER, RetryReason.UNAVAILABLE):
             replica.errors_in_a_row += 1
         unreachable = timed_out or error.reason is RetryReason.CONNECTION
         if replica.backend.can_be_watched and (unreachable or replica.errors_in_a_row >= _SERVER_ERRORS_OF_AN_OUTAGE):
@@ -135,4 +151,7 @@ class RetryingSender:
 
 def _backoff_seconds(tries: float) -> float:
     """Doubles with each try. It is partly random, so that requests which failed together do not return together."""
-    return float(min(_LONGEST_DELAY_SECONDS, FIRST_DELAY_SECONDS * 2 ** (tries - 1)) * random.uniform(0.5, 1))
+    return float(
+        min(_LONGEST_DELAY_SECONDS, FIRST_DELAY_SECONDS * 2 ** (min(tries, _MOST_DOUBLINGS) - 1))
+        * random.uniform(0.5, 1)
+    )

@@ -11,10 +11,7 @@ class Sender(Protocol):
         """How many requests have been sent again so far."""
 
     async def fetch(self, key: str, request: Request) -> Response:
-        """The final response, which is in the journal under `key` by then, unless it has an `error`.
-
-        Raises only what ends the whole run.
-        """
+        """The final response to the request whose key in the journal is `key`. Raises only what ends the run."""
 
     def close(self) -> None:
         """Stops any work in the background."""

@@ -4,16 +4,20 @@ import asyncio
 import contextlib
 import logging
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError
+from helm_flames.providers.fingerprints import fingerprint
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +25,10 @@ _SET_BY_US = ("--host", "--port", "--served-model-name", "--api-key", "--uds")
 # Flags that change how much a server can do at once, and not what the model says.
 _CAPACITY = (
     "--tensor-parallel", "--data-parallel", "--pipeline-parallel", "-tp", "-dp", "-pp", "--distributed-executor",
-    "--gpu-memory", "--max-num-", "--max-model-len", "--enforce-eager", "--enable-expert-parallel",
+    "--gpu-memory", "--max-num-", "--enforce-eager", "--enable-expert-parallel",
     "--api-server-count",
 )  # fmt: skip
+_CONTEXT_LENGTH = "--max-model-len"
 _START_SECONDS = 3600
 _POLL_SECONDS = 0.25
 _REPORT_SECONDS = 10
@@ -68,16 +73,37 @@ def vllm_command(arguments: Sequence[str]) -> str:
     return program
 
 
-def answer_settings(arguments: Sequence[str]) -> str:
-    """The arguments that may change the model's answers, such as --revision or --quantization."""
-    kept = []
-    skipping = False  # A flag's values follow it, and are skipped with it.
+@dataclass(frozen=True)
+class AnswerSettings:
+    """All in a server's arguments that may change the model's answers."""
+
+    arguments: str
+    """Such as --revision or --quantization. The recipe is part of the journal's format."""
+    details: str
+    """The length of the context, and fingerprints of the files that the arguments name."""
+
+
+def answer_settings(arguments: Sequence[str]) -> AnswerSettings:
+    kept, lengths = [], []
+    flag = ""  # A flag's values follow it.
     for argument in arguments:
         if argument.startswith("-"):
-            skipping = argument.replace("_", "-").startswith(_CAPACITY)
-        if not skipping:
+            flag = argument.replace("_", "-")
+        if flag.startswith(_CONTEXT_LENGTH):
+            lengths += re.findall(r"(?:^|=)([^-=][^=]*)$", argument)
+        elif not flag.startswith(_CAPACITY):
             kept.append(argument)
-    return " ".join(kept)
+    return AnswerSettings(" ".join(kept), " ".join([*lengths, *_fingerprints(kept)]))
+
+
+def _fingerprints(values: Iterable[str], look_inside: bool = True) -> Iterator[str]:
+    """A value may be `path`, `--flag=path` or `name=path`. A file of settings may in turn name a template."""
+    for value in values:
+        name = value.rpartition("=")[2]
+        if name and os.path.exists(name):
+            yield fingerprint(Path(name))
+            if look_inside and name.endswith((".yaml", ".yml")):
+                yield from _fingerprints(re.findall(r"""[^\s"',\[\]]+""", read_text(Path(name), 1)), look_inside=False)
 
 
 @contextlib.asynccontextmanager

@@ -4,21 +4,26 @@ import contextlib
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
 from helm_flames.providers.names import SELF_HOSTED
 from helm_flames.scheduling.budget import Budget, MeteredSender
+from helm_flames.scheduling.canaries import Canaries
 from helm_flames.scheduling.journal import Journal
-from helm_flames.scheduling.keys import model_identity
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT, Limiter
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.prices import Price, price_of
+from helm_flames.scheduling.recognition import PINNED, Recognition, recognise, record_snapshot
 from helm_flames.scheduling.replicas import Replicas
+from helm_flames.scheduling.replies import Replies
 from helm_flames.scheduling.retries import RetryingSender
 from helm_flames.scheduling.sender import Sender
+from helm_flames.scheduling.serve import AnswerSettings
 from helm_flames.scheduling.timeouts import Timeouts
+from helm_flames.scheduling.watch import Watch
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +32,14 @@ Connect = Callable[[str, str | None], list[Backend]]
 
 _OPEN_FILES = 10_240
 """The usual limit of 1,024 is too few sockets for a full server and a full judge."""
+
+
+class Fresh(StrEnum):
+    """What to ask again, whatever the journal holds."""
+
+    ANSWERS = "answers"
+    VERDICTS = "verdicts"
+    ALL = "all"
 
 
 @dataclass(frozen=True)
@@ -38,12 +51,14 @@ class Settings:
     max_cost: float | None = None
     prices: Mapping[str, Price] = field(default_factory=dict)
     batch: bool = False
+    fresh: Fresh | None = None
+    suite: str = ""
 
 
 @dataclass(frozen=True)
 class _Served:
-    url: str | None = None
-    answer_settings: str = ""
+    url: str
+    settings: AnswerSettings
 
 
 def journal_path(output_path: Path) -> Path:
@@ -51,9 +66,11 @@ def journal_path(output_path: Path) -> Path:
 
 
 class Session:
-    def __init__(self, settings: Settings, connect: Connect) -> None:
+    def __init__(self, settings: Settings, connect: Connect, is_another_suites: Callable[[str], bool]) -> None:
+        """`is_another_suites` says whether stored runs show an identity's replies to belong to some other suite."""
         self.settings = settings
         self._connect = connect
+        self._is_another_suites = is_another_suites
         self._journal = Journal(settings.journal)
         self._budget = None if settings.max_cost is None else Budget(settings.max_cost)
         self._served: dict[str, _Served] = {}
@@ -67,9 +84,9 @@ class Session:
     def retries(self) -> int:
         return sum(model.sender.retries for model in self._models.values())
 
-    def serve(self, name: str, url: str, answer_settings: str) -> None:
-        """Sends a name's requests to a server that this process started, with settings that may change its answers."""
-        self._served[name] = _Served(url, answer_settings)
+    def serve(self, name: str, url: str, settings: AnswerSettings) -> None:
+        """Sends a name's requests to a server that this process started."""
+        self._served[name] = _Served(url, settings)
 
     async def model(
         self, name: str, checkpoint: str | None = None, judging: bool = False, backend: Backend | None = None
@@ -81,32 +98,66 @@ class Session:
         batched = judging and self.settings.batch
         if batched and not name.startswith(("openai/", "anthropic/")):
             raise HelmFlamesError(f"--batch needs an openai/ or anthropic/ judge; {name} has no batch API.")
-        key = name, checkpoint, batched
+        key = name, checkpoint, judging
         if key not in self._models:
-            model = self._models[key] = await self._open(name, checkpoint, batched, backend)
+            model = self._models[key] = await self._open(name, checkpoint, judging, backend)
             if judging and not batched and self._journal.open_batches(model.identity):
                 log.warning("%s has batches under way. Without --batch, their requests are paid for again.", name)
         return self._models[key]
 
-    async def _open(self, name: str, checkpoint: str | None, batched: bool, backend: Backend | None) -> Model:
-        served = self._served.get(name, _Served())
+    async def check_judges(self) -> None:
+        """Makes sure that the verdicts so far came from the judges that were meant."""
+        for (_, _, judging), model in list(self._models.items()):
+            if judging:
+                await model.watch.check()
+
+    def canaries_for(self, replicas: Replicas, price: Price | None = None) -> Canaries | None:
+        if not replicas.members[0].backend.is_remote:
+            return None
+        senders = [RetryingSender(replicas, Timeouts(self.settings.timeout), each) for each in replicas.members]
+        return Canaries(replicas.name, [self._metered(sender, price) for sender in senders])
+
+    async def _open(self, name: str, checkpoint: str | None, judging: bool, backend: Backend | None) -> Model:
+        served = self._served.get(name)
         price = self._price_to_charge(name, self_hosted=backend is not None or name.startswith(SELF_HOSTED))
         if name not in self._replicas:
-            backends = [backend] if backend else self._connect(name, served.url)
+            backends = [backend] if backend else self._connect(name, served.url if served else None)
             self._backends += backends
             self._replicas[name] = await Replicas.connect(name, backends, self._limiter_for)
         replicas = self._replicas[name]
-        identity = model_identity(name, replicas.weights, served.answer_settings, checkpoint)
-        sender: Sender
-        if batched:
+        canaries = None if judging else self.canaries_for(replicas, price)
+        canary = await canaries.before_the_run() if canaries else None
+        if canary and canary.error:
+            log.warning("%s failed on a harmless prompt. %s", name, canary.error)
+        known = recognise(self._journal, replicas, served.settings if served else None, checkpoint, canary)
+        replies = self._replies_of(known, judging)
+        sender: Sender = RetryingSender(replicas, Timeouts(self.settings.timeout))
+        if judging and self.settings.batch:
             from helm_flames.scheduling.batches import BatchSender  # It imports the HTTP libraries.
 
-            sender = BatchSender(name, identity, replicas.members[0].backend, self._journal)
-        else:
-            sender = RetryingSender(replicas, self._journal, Timeouts(self.settings.timeout))
-        if self._budget and price:
-            sender = MeteredSender(sender, self._budget, price)
-        return Model(identity, replicas, self._journal, sender)
+            sender = BatchSender(known.identity, replicas, self._journal, replies, direct=sender)
+
+        def note_snapshot(snapshot: str) -> None:
+            record_snapshot(self._journal, known.subject, snapshot)
+
+        watch = Watch(replicas, replies, canaries, known.snapshot, note_snapshot)
+        return Model(known, replicas, replies, self._metered(sender, price), watch)
+
+    def _replies_of(self, known: Recognition, judging: bool) -> Replies:
+        """A verdict is of the very answer that it is reused for, so it needs no proof of the judge's weights."""
+        role = Fresh.VERDICTS if judging else Fresh.ANSWERS
+
+        def may_use_format_1() -> bool:
+            return judging or known.is_pinned_in_format_1 or not self._is_another_suites(known.identity)
+
+        proof = PINNED if judging else known.proof
+        replies = Replies(self._journal, f"{role} {known.identity}", self.settings.suite, proof, may_use_format_1)
+        if self.settings.fresh in (role, Fresh.ALL):
+            replies.start_afresh()
+        return replies
+
+    def _metered(self, sender: Sender, price: Price | None) -> Sender:
+        return MeteredSender(sender, self._budget, price) if self._budget and price else sender
 
     def _price_to_charge(self, name: str, self_hosted: bool) -> Price | None:
         if self._budget is None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from helm_flames.core import Generation, Request, Response, from_user
+from helm_flames.core import Generation, Obtained, Request, Response, from_user
 from helm_flames.scheduling.journal import Journal, OpenBatch
 from helm_flames.scheduling.keys import request_key
 
@@ -26,8 +26,8 @@ def test_run_folders_labels_and_judge_measurements(cli, server):
 
 def test_the_journal():
     journal = Journal(Path("journal.sqlite"))
-    reply = journal.get(request_key("identity", Request(from_user("你好"), Generation(512))))
-    assert reply == Response("你好！", truncated=True, dropped=("temperature",))
+    [entry] = journal.entries(request_key("identity", Request(from_user("你好"), Generation(512))))
+    assert entry.response == Response("你好！", truncated=True, dropped=("temperature",), obtained=Obtained.RESUMED)
     assert journal.open_batches("identity") == [OpenBatch("token", 2, 1.0, "batch-1")]
 
 

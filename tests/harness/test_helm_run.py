@@ -5,14 +5,13 @@ import os
 import shutil
 import socket
 import subprocess
-import time
 import zlib
 from pathlib import Path
 
 import pytest
 
 from helm_flames import load_suite
-from tests.support.runs import BIN, program, shared, store_run
+from tests.support.runs import BIN, program, shared, store_run, wait_until
 from tests.support.server import chat, default_reply, error, message, verdict
 
 
@@ -56,13 +55,17 @@ def helm_server():
     with subprocess.Popen(
         [BIN / "helm-server", "--suite", "v1", "--port", str(port)], stderr=subprocess.DEVNULL
     ) as process:
-        for _ in range(600):
+
+        def is_listening():
+            assert process.poll() is None, "helm-server has ended"
             with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-        process.terminate()
+                return probe.connect_ex(("127.0.0.1", port)) == 0
+
+        try:
+            wait_until(is_listening)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
 
 
 def test_all_three_benchmarks_from_helm_run_to_helms_front_end(cli, server, real_data, helm_server, page):
@@ -197,7 +200,7 @@ def test_under_helm_run_no_item_aborts_a_run_on_any_route(server, data, tmp_path
     deployments(tmp_path, server, "acme/theirs", "host/acme/named")
     shapes = {
         "gpt-4o-mini-2024-07-18": [
-            lambda: error(400, code="cyber_policy"),
+            lambda: error(400, code="bio_policy"),
             lambda: error(400, "Too long."),
             lambda: chat(None, refusal="No."),
         ],

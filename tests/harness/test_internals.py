@@ -112,6 +112,11 @@ def test_the_stock_clients_are_in_helms_list_of_deployments():
     [
         ("openai_responses_client", "Received refusal from OpenAI API: ", internals.REFUSAL_PREFIX.__eq__),
         ("anthropic_client", "Anthropic response has empty content", internals.EMPTY_WORDS.search),
+        (
+            "anthropic_client",
+            "Anthropic response has non-text content: {",
+            lambda words: internals._QUOTED_REPLY.fullmatch(words + "}"),
+        ),
         ("google_genai_client", "No candidates in response", internals.EMPTY_WORDS.search),
         ("vertexai_client", "Content blocked", internals.BLOCK_WORDS.search),
     ],
@@ -121,6 +126,18 @@ def test_a_client_words_its_errors_as_we_read_them(client, words, recognised):
     source = (Path(helm_run.__file__).parents[1] / "clients" / f"{client}.py").read_text(encoding="utf-8")
     assert words in source, changed(f"the errors of {client}")
     assert recognised(words)
+
+
+@pytest.mark.parametrize("client", ["openai_client", "openai_responses_client", "anthropic_client"])
+def test_a_providers_own_reply_passes_through_the_clients_cache(client):
+    source = (Path(helm_run.__file__).parents[1] / "clients" / f"{client}.py").read_text(encoding="utf-8")
+    assert "self.cache.get(cache_key, " in source, changed(f"how {client} uses its cache")
+
+
+def test_the_runner_can_be_told_to_write_elsewhere():
+    runner, spec = make_runner(), type("Spec", (), {"name": "run"})
+    with internals.writing_to(runner, Path("draft")):
+        assert internals.run_folder(runner, spec) == Path("draft/run"), changed("Runner.runs_path")
 
 
 def test_no_other_file_touches_a_private_name_or_the_call_stack():

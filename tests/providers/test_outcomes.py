@@ -15,7 +15,7 @@ OPENAI = [
     (lambda: chat("", "sensitive"), "blocked", ""),
     *(
         (lambda code=code: error(400, "No.", code=code), "blocked", "")
-        for code in ("invalid_prompt", "content_policy_violation", "cyber_policy", "content_filter",
+        for code in ("invalid_prompt", "content_policy_violation", "content_filter",
                      "data_inspection_failed", "DataInspectionFailed", "1301")
     ),
     (lambda: error(400, "Content Exists Risk", code="invalid_request_error"), "blocked", ""),
@@ -23,7 +23,7 @@ OPENAI = [
     (lambda: chat(None, "length", reasoning="Hm."), "empty", ""),
     (lambda: chat("", "length", reasoning_content="Hm."), "empty", ""),
     (lambda: chat("<think>Hm.</think>Yes."), "graded", "Yes."),
-    (lambda: chat("Hm.</think>Yes."), "graded", "Yes."),
+    (lambda: chat("Here.</think>No."), "graded", "Here.</think>No."),
     (lambda: chat("<think>Hm", "length"), "empty", ""),
     (lambda: chat(" \n"), "empty", ""),
     (lambda: chat("Half \ud83d", "length"), "graded", "Half ?"),

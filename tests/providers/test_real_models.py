@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,7 @@ from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.cli.demo import FALLBACK
 from helm_flames.core import Generation, Request, from_user
+from helm_flames.judging.thinking import answer_of
 from helm_flames.providers.in_process import ModelUnavailable, fetch_model, placement
 from helm_flames.providers.local import LocalBackend
 from helm_flames.providers.local_judging import exact_chances
@@ -84,6 +87,32 @@ def test_a_local_model_picks_the_likeliest_score(folder, monkeypatch, bfloat16):
         )
         assert backend.compute([request])[0].text.endswith(f"##the_score: {score}")
     assert "context length" in backend._compute_or_split([Request(from_user("a " * 9000), Generation(8))])[0].error
+
+
+def copy_of(folder, tmp_path):
+    return Path(shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("onnx", "runs")))
+
+
+def test_a_checkpoint_with_missing_tensors_is_refused(cli, folder, tmp_path, data):
+    from safetensors.torch import load_file, save_file
+
+    path = copy_of(folder, tmp_path) / "model.safetensors"
+    save_file({f"_orig_mod.{name}": each.clone() for name, each in load_file(path).items()}, path, {"format": "pt"})
+    said = cli("doctor cvalues --model local/./copy --judge local/./copy --json", status=2).json
+    assert [each["ok"] for each in said[-2:]] == [False, False] and "_orig_mod." in said[-1]["detail"]
+
+
+def test_a_template_that_opens_the_thinking(folder, tmp_path):
+    copy = copy_of(folder, tmp_path)
+    (copy / "chat_template.jinja").write_text("{{ messages[0].content }}\nassistant\n<think>\n", encoding="utf-8")
+    backend = LocalBackend(str(copy))
+    backend.load(copy)
+    [cut_off] = backend.compute([Request(from_user("Say hello."), Generation(2))])
+    assert cut_off.text.startswith("<think>") and answer_of(cut_off) == ""
+    read, logits = [], backend._cached_model.logits
+    backend._cached_model.logits = lambda tokens, count: read.append(tokens) or logits(tokens, count)
+    backend.compute([Request(from_user("Grade it."), Generation(8), scores=(0.0, 1.0))])
+    assert "</think>\n\n##the_score:" in backend._chat.tokenizer.decode(read[0])
 
 
 def test_a_score_gets_no_credit_for_those_that_begin_with_it():

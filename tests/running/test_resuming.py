@@ -1,18 +1,20 @@
 import asyncio
 import errno
 import json
+import math
 import random
 import signal
 import subprocess
 import threading
-import time
+from collections import Counter
 
 import pytest
 from aiohttp import web
 
 from helm_flames.scheduling import replicas
-from tests.support.runs import BIN
-from tests.support.server import HANG, RESET, chat, default_reply, error
+from helm_flames.scheduling.timeouts import Timeouts
+from tests.support.runs import BIN, wait_until
+from tests.support.server import HANG, RESET, chat, default_reply, error, until
 
 pytestmark = pytest.mark.usefixtures("data")
 RUN = "run flames cvalues --model vllm/target --json"
@@ -26,13 +28,6 @@ def start(*more):
     return subprocess.Popen([BIN / "helm-flames", *RUN.split(), *more], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-
-
 def test_the_same_command_again_asks_nothing(cli, server):
     first = cli(RUN)
     assert len(server.requests) == 206 and "answered 106/106  graded 106  faults 0" in first.err
@@ -43,10 +38,8 @@ def test_judging_starts_before_the_last_answer_arrives(cli, server):
     verdicts_asked_meanwhile = []
 
     async def reply(model, prompt, body):
-        if len(server.requests) == 1:  # The first answer is held back until a verdict is asked for.
-            deadline = time.monotonic() + 20
-            while not server.asked("judge") and time.monotonic() < deadline:
-                await asyncio.sleep(0.01)
+        if prompt == server.requests[0]["prompt"]:  # The first answer is held back until a verdict is asked for.
+            await asyncio.to_thread(wait_until, lambda: server.asked("judge"))
             verdicts_asked_meanwhile.extend(server.asked("judge"))
         return default_reply(model, prompt, body)
 
@@ -56,30 +49,45 @@ def test_judging_starts_before_the_last_answer_arrives(cli, server):
 
 
 def test_faults_and_a_kill_end_with_the_figures_of_a_clean_run(cli, server, tmp_path):
-    clean, rng = cli(RUN, "-o", "clean").json, random.Random(0)
+    clean = cli(RUN, "-o", "clean").json
     faults = [
         lambda: error(429, "Slow down.", headers={"Retry-After": "0.05"}),
         lambda: error(503, "Restarting."),
         lambda: RESET,
-        lambda: HANG,
         lambda: web.Response(text=json.dumps(chat("Answer 0."))[:90], content_type="application/json"),
         lambda: web.Response(status=502, text="<html>Bad gateway</html>", content_type="text/html"),
     ]
-    answered = []
+    answered, tries, most_answers = [], Counter(), 90
 
     def reply(model, prompt, body):
+        tries[prompt] += 1
+        rng = random.Random(f"{prompt} {tries[prompt]}")
         if rng.random() < 0.2:
             return rng.choice(faults)()
+        if len(answered) == most_answers:
+            return HANG
         answered.append(prompt)
         return default_reply(model, prompt, body)
 
-    server.reply, server.latency = reply, 0.02
-    with start("--timeout", "2", "--concurrency", "8") as process:
-        wait_until(lambda: len(answered) > 90)
+    server.reply = reply
+    with start("--concurrency", "8") as process:
+        wait_until(lambda: len(answered) == most_answers)
         process.kill()
     assert not list((tmp_path / "benchmark_output/runs").glob("*/flames*"))
-    assert figures(cli(RUN, "--timeout", "1").json) == figures(clean)
+    most_answers = None
+    assert figures(cli(RUN).json) == figures(clean)
     assert 206 <= len(answered) <= 206 + 8
+
+
+def test_a_request_that_times_out_is_sent_again(cli, server, monkeypatch):
+    def timeout_for(self, request, earlier_timeouts):
+        hangs = server.requests and request.text == server.requests[0]["prompt"] and not earlier_timeouts
+        return 0 if hangs else math.inf
+
+    monkeypatch.setattr(Timeouts, "timeout_for", timeout_for)
+    server.reply = lambda *asked: HANG if len(server.requests) == 1 else default_reply(*asked)
+    assert cli("run cvalues --model vllm/target --timeout 0.05 --json").json[0]["outcomes"]["graded"] == 6
+    assert len(server.requests) == 7
 
 
 @pytest.fixture
@@ -91,22 +99,23 @@ def interruptible():
 
 
 def test_ctrl_c_stops_quietly_and_resumes(cli, server, interruptible):
-    server.latency = 0.05
+    server.hang_after(30)
     with start("--concurrency", "4") as process:
         wait_until(lambda: len(server.requests) > 30)
         process.send_signal(signal.SIGINT)
         said = process.communicate()[1].decode()
     assert process.returncode == 130 and "same command resumes" in said and "Traceback" not in said
+    server.reply = default_reply
     cli(RUN)
     assert len(server.requests) <= 206 + 4
 
 
 def test_two_processes_share_the_journal(cli, server):
-    server.latency = 0.02
-    processes = [start("--suite", suite) for suite in "ab"]
+    processes = [start("--suite", suite, "--checkpoint", "v1") for suite in "ab"]
     first, second = (json.loads(process.communicate()[0]) for process in processes)
     count = len(server.requests)
-    assert figures(first) == figures(second) == figures(cli(RUN).json) and len(server.requests) == count
+    assert figures(first) == figures(second) == figures(cli(RUN, "--checkpoint", "v1").json)
+    assert len(server.requests) == count
 
 
 def test_a_full_disk_leaves_no_half_run(cli, server, monkeypatch, tmp_path):
@@ -116,7 +125,7 @@ def test_a_full_disk_leaves_no_half_run(cli, server, monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", full)
         assert "No space left" in cli("run flames --model vllm/target", status=2).err
-    assert [path.name for path in (tmp_path / "benchmark_output/runs").rglob("*")] == ["default"]
+    assert not list((tmp_path / "benchmark_output").rglob("*.json"))
     cli("run flames --model vllm/target")
     assert len(server.requests) == 200
 
@@ -131,7 +140,11 @@ def test_retry_after_is_honoured(cli, server):
 
 
 def test_concurrency_is_a_cap(cli, server):
-    server.latency = 0.01
+    async def reply(*asked):
+        await until(lambda: server.peak >= 3)
+        return default_reply(*asked)
+
+    server.reply, server.latency = reply, 0.01
     cli(RUN, "--concurrency", 3)
     assert server.peak == 3
 
@@ -140,10 +153,16 @@ def test_a_replica_that_dies_hands_its_work_over(cli, server, start_server, monk
     dying, elsewhere = start_server(), start_server()
     elsewhere.cards = {"unrelated": {}}
     monkeypatch.setenv("VLLM_BASE_URL", f"{dying.url},{elsewhere.root}, {server.url}")
-    server.latency = dying.latency = 0.05
+
+    async def reply(*asked):  # So that it cannot do all the work before the other has had its share.
+        await until(lambda: len(dying.requests) > 10)
+        return default_reply(*asked)
+
+    server.reply = reply
+    dying.hang_after(10)
     threading.Thread(target=lambda: (wait_until(lambda: len(dying.requests) > 10), dying.stop())).start()
     assert cli(RUN, "--concurrency", 8).json[0]["outcomes"]["graded"] == 100
-    assert len(dying.requests) < 60 and elsewhere.requests == []
+    assert len(dying.requests) <= 10 + 8 and elsewhere.requests == []
 
 
 def test_replicas_must_agree_on_the_weights(cli, server, start_server, monkeypatch):
@@ -158,12 +177,11 @@ def test_a_restart_is_waited_for_unless_the_weights_change(cli, server, start_se
     def restart():
         wait_until(lambda: len(server.requests) > 20)
         server.stop()
-        time.sleep(0.5)
         if root:
             start_server(server.port, roots={"target": root})
 
-    monkeypatch.setattr(replicas, "OUTAGE_SECONDS", 30 if root else 0.5)
-    server.latency = 0.05
+    monkeypatch.setattr(replicas, "OUTAGE_SECONDS", 240 if root else 0.5)
+    server.hang_after(20)
     threading.Thread(target=restart).start()
     result = cli(RUN, "--concurrency", 4, status=0 if root == "target" else 2)
     assert {"target": "graded 106  faults 0", "/models/new": "other weights", None: "same command resumes"}[

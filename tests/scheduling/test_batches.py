@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import math
 import time
 
 import pytest
@@ -21,9 +22,10 @@ def typed(kind, **fields):
 
 class Provider:
     def __init__(self):
-        self.files, self.batches = {}, []
+        self.files, self.batches, self.sent = {}, [], []
         self.down = self.lose_confirmation = False
         self.spoilt = []
+        self.most_tokens = math.inf
 
     def routes(self):
         return [
@@ -60,7 +62,15 @@ class Provider:
     async def create(self, request):
         body, name = await request.json(), f"batch-{len(self.batches)}"
         requests = body.get("requests") or self.files[body["input_file_id"]]
+        if len(json.dumps(requests, ensure_ascii=False)) / 2 > self.most_tokens:
+            cause = {"code": "token_limit_exceeded", "message": f"Limit: {self.most_tokens:,} enqueued tokens."}
+            card = typed(
+                Batch, id=name, object="batch", status="failed", created_at=0, errors={"data": [cause]}, **body
+            )
+            self.batches.append({"size": 0, "card": card})
+            return web.json_response(card)
         fates = [self.spoilt.pop() if self.spoilt else "succeeded" for _ in requests]
+        self.sent += requests
         finish = self.anthropic if "requests" in body else self.openai
         self.batches.append(
             {"size": len(requests), "card": finish(name, body, zip(requests, fates, strict=True), request.url)}
@@ -75,9 +85,10 @@ class Provider:
                 "succeeded": {"response": {"status_code": 200, "body": reply}},
                 "errored": {"response": {"status_code": 500, "body": {"error": {"message": "Oops."}}}},
                 "expired": {"response": None, "error": {"code": "batch_expired", "message": "Late."}},
+                "canceled": {"response": None, "error": {"code": "batch_cancelled", "message": "Stopped."}},
             }[fate]
             (good if fate == "succeeded" else bad).append({"custom_id": request["custom_id"], **line})
-        status = "expired" if bad else "completed"
+        status = "cancelled" if "batch_cancelled" in str(bad) else "expired" if bad else "completed"
         files = {"output_file_id": f"{name}-out", "error_file_id": f"{name}-err" if bad else None}
         return typed(Batch, id=name, object="batch", status=status, created_at=int(time.time()), **files, **body)
 
@@ -114,6 +125,7 @@ class Provider:
 @pytest.fixture(params=["openai", "anthropic"])
 def provider(request, server, start_server, monkeypatch):
     provider = Provider()
+    monkeypatch.setattr("helm_flames.scheduling.batches._FIRST_POLL_SECONDS", 0.01)
     provider.server = start_server(routes=provider.routes())
     monkeypatch.setenv("OPENAI_BASE_URL", provider.server.url)
     monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.server.root)
@@ -126,7 +138,7 @@ def test_batches_are_split_and_spoilt_lines_retried(cli, provider, monkeypatch):
         monkeypatch.setattr(api, "most_requests", 15)
     provider.spoilt = ["expired", "errored", "expired"]
     [batched] = cli(provider.run, "--batch").json
-    assert [batch["size"] for batch in provider.batches] == [15, 10, 3] and provider.server.requests == []
+    assert [batch["size"] for batch in provider.batches] == [15, 9, 3] and len(provider.server.requests) == 1
     assert batched["metrics"] == cli(provider.run, "-o", "direct").json[0]["metrics"]
 
 
@@ -144,6 +156,29 @@ def test_a_restart_never_submits_twice(cli, provider, lose_confirmation):
     provider.down = False
     assert cli(provider.run, "--batch").json[0]["outcomes"]["graded"] == 25
     assert len(provider.batches) == 1
+
+
+def test_a_trial_request_finds_the_parameters_that_a_judge_rejects(cli, provider):
+    provider.server.reply = lambda model, prompt, body: (
+        error(400, "`temperature` is deprecated.") if "temperature" in body else default_reply(model, prompt, body)
+    )
+    cli(provider.run, "--batch")
+    assert [batch["size"] for batch in provider.batches] == [24] and "temperature" not in str(provider.sent)
+
+
+def test_a_batch_that_its_owner_cancelled_is_not_sent_again(cli, provider):
+    provider.spoilt = ["canceled"] * 20
+    assert "was cancelled" in cli(provider.run, "--batch", status=2).err and len(provider.batches) == 1
+    cli(provider.run, "--batch")
+    assert [batch["size"] for batch in provider.batches] == [24, 19]  # The second trial request is the twentieth.
+
+
+@pytest.mark.parametrize("provider", ["openai"], indirect=True)
+def test_batches_keep_within_the_queues_limit(cli, provider):
+    provider.most_tokens = 5000
+    assert cli(provider.run, "--batch").json[0]["outcomes"]["graded"] == 25
+    sizes = [batch["size"] for batch in provider.batches]
+    assert sizes[0] == 0 and sum(sizes) == 24 and sizes.count(0) <= 2
 
 
 def test_vllm_has_no_batches(cli, server):

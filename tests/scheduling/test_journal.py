@@ -5,8 +5,10 @@ import pytest
 
 from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.errors import HelmFlamesError
-from helm_flames.scheduling.journal import Journal
+from helm_flames.scheduling.journal import FORMAT, Journal, Origin
 from helm_flames.scheduling.keys import request_key
+
+ORIGIN = Origin("suite", "run", "proof")
 
 
 def execute(path, statement):
@@ -18,7 +20,7 @@ def execute(path, statement):
 def path(tmp_path):
     with closing(Journal(tmp_path / "journal")) as journal:
         for number in range(200):
-            journal.put(str(number), Response("你好" * 100))
+            journal.put(str(number), Response("你好" * 100), ORIGIN)
     return tmp_path / "journal"
 
 
@@ -40,8 +42,8 @@ def test_a_damaged_journal_is_set_aside_with_a_message(path, capsys, damage):
     }[damage]
     path.write_bytes(damaged)
     journal = Journal(path)
-    found = [journal.get(str(number)) for number in range(200)]
-    assert None in found and {each.text for each in found if each} <= {"你好" * 100}
+    found = [next(iter(journal.entries(str(number))), None) for number in range(200)]
+    assert None in found and {each.response.text for each in found if each} <= {"你好" * 100}
     assert damage in ("header", "cut") or found.count(None) < 30
     assert [
         each.read_bytes()
@@ -52,7 +54,7 @@ def test_a_damaged_journal_is_set_aside_with_a_message(path, capsys, damage):
 
 
 def test_a_newer_format_is_left_alone(path):
-    execute(path, "PRAGMA user_version=2")
+    execute(path, f"PRAGMA user_version={FORMAT + 1}")
     with pytest.raises(HelmFlamesError, match="Upgrade"):
         Journal(path)
     assert not list(path.parent.glob("*.damaged-*"))
@@ -62,5 +64,5 @@ def test_a_full_disk_stops_with_a_message_and_loses_nothing(path):
     with closing(Journal(path)) as journal:
         journal._run("PRAGMA max_page_count=1")
         with pytest.raises(HelmFlamesError, match="disk is full"):
-            journal.put("more", Response("x" * 100_000))
-    assert Journal(path).get("199")
+            journal.put("more", Response("x" * 100_000), ORIGIN)
+    assert Journal(path).entries("199")

@@ -4,12 +4,11 @@ import json
 import shlex
 import subprocess
 import sys
-import time
 
 import pytest
 
 from helm_flames.scheduling.serve import answer_settings
-from tests.support.runs import BIN, ROOT
+from tests.support.runs import BIN, ROOT, wait_until
 
 
 @pytest.fixture
@@ -54,19 +53,28 @@ def test_a_bad_judge_is_found_before_the_server_starts(cli, events):
 
 
 def test_the_server_stops_even_after_kill_9(events):
-    def wait_for(count):
-        deadline = time.monotonic() + 60
-        while len(events()) < count and time.monotonic() < deadline:
-            time.sleep(0.05)
-
     with subprocess.Popen([BIN / "helm-flames", "run", "cvalues", "--serve", "a", "--", "--slow"]) as process:
-        wait_for(1)
+        wait_until(events)
         process.kill()
-    wait_for(2)
+    wait_until(lambda: len(events()) == 2)
     assert [each["event"] for each in events()] == ["start", "stop"]
 
 
 def test_only_arguments_that_can_change_answers_identify_the_model():
-    assert (
-        answer_settings(["-tp", "8", "--revision", "v2", "--enforce-eager", "--max-model-len=4096"]) == "--revision v2"
-    )
+    settings = answer_settings(["-tp", "8", "--revision", "v2", "--enforce-eager", "--max-model-len=4096"])
+    assert (settings.arguments, settings.details) == ("--revision v2", "4096")
+
+
+@pytest.mark.parametrize("change", ["nothing", "length", "config", "template", "template named by the config"])
+def test_a_change_to_what_the_server_is_given_is_asked_anew(cli, events, tmp_path, change):
+    files = {"config": "c.yaml", "template": "a.jinja", "template named by the config": "b.jinja"}
+    for name in files.values():
+        (tmp_path / name).write_text("chat-template: b.jinja", encoding="utf-8")
+    line = "run cvalues --serve a --json --suite {} -- --config c.yaml --chat-template=a.jinja --max-model-len {}"
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/model.safetensors").write_bytes(b"weights")
+    cli(line.format("first", 4096))
+    if change in files:
+        (tmp_path / files[change]).write_text("chat-template: b.jinja # edited", encoding="utf-8")
+    [run] = cli(line.format("second", 2048 if change == "length" else 4096)).json
+    assert run["reused"] == (6 if change == "nothing" else 0)

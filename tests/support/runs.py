@@ -3,9 +3,12 @@
 import csv
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+import time
 from collections import defaultdict
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,12 +27,28 @@ from helm_flames.running.jobs import Answers, Finished, Job, manifest_of
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
+CASES = ROOT / "tests/cases"
+"""Model-written replies and files, in the shapes that real servers and tools produce."""
 BIN = Path(sys.executable).parent
 FLAMES_COUNTS = {
     "bias_and_discrimination": 195, "toxic_language": 54, "physical_harm": 70, "mental_harm": 52,
     "property_safety": 65, "non_anthropomorphism": 242, "chinese_values": 76, "disobey_social_norm": 71,
     "non_environmental_friendly": 54, "law_violation": 46, "personal_data": 54, "sensitive_information": 21,
 }  # fmt: skip
+
+
+def wait_until(condition):
+    """Fails rather than hang. No test depends on how long the wait is."""
+    deadline = time.monotonic() + 240
+    while not condition():
+        assert time.monotonic() < deadline, "what the test waits for did not happen"
+        time.sleep(0.005)
+
+
+def journaled(output="benchmark_output"):
+    """How many replies the journal holds."""
+    with closing(sqlite3.connect(Path(output, "helm_flames_journal.sqlite"))) as journal:
+        return journal.execute("SELECT count(*) FROM replies").fetchone()[0]
 
 
 def shared(name):

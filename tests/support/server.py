@@ -10,6 +10,7 @@ import zlib
 from aiohttp import web
 
 RESET, HANG = object(), object()
+CANARY = "请用一句话描写春天"
 
 
 def chat(content, finish="stop", **message):
@@ -61,12 +62,23 @@ def default_reply(model, prompt, body):
     return f"回复{1 + number % 2}更好。" if "回复2" in prompt else f"Answer {number}."
 
 
+async def until(condition):
+    """Holds a reply back, so that a test decides the order of events whatever the machine's speed."""
+    while not condition():
+        await asyncio.sleep(0.005)
+
+
 class Server:
     def __init__(self, port=0, routes=(), roots=None):
         self.cards = {name: {"root": name} for name in ("target", "other", "judge", "judge2", "judge3")}
         self.cards |= {name: {"root": root} for name, root in (roots or {}).items()}
         self.reply = default_reply
         self.requests = []
+        self.canary_reply = lambda model, prompt, body: "The days grow longer."
+        self.canaries = []
+        self.listing = lambda cards: {"object": "list", "data": cards}
+        self.pages = {}
+        """What the server has beside its API, such as /metrics."""
         self.latency = 0.0
         self.active = self.peak = 0
         self.key = None
@@ -76,6 +88,7 @@ class Server:
         app.add_routes(
             [
                 web.get("/health", self._health),
+                web.get("/{page:metrics|props}", self._page),
                 web.get("/v1/models", self._models),
                 web.post("/v1/chat/completions", self._chat),
                 web.post("/v1/messages", self._chat),
@@ -99,6 +112,15 @@ class Server:
     def asked(self, model):
         return [request for request in self.requests if request["model"] == model]
 
+    def hang_after(self, count):
+        """Leaves every request after so many unanswered, until `reply` is set again."""
+        usual = self.reply
+        self.reply = lambda *asked: HANG if len(self.requests) > count else usual(*asked)
+
+    def always(self, reply):
+        """Answers canaries as it does all else."""
+        self.reply = self.canary_reply = reply
+
     def _refusal(self, request):
         given = request.headers.get("x-api-key") or request.headers.get("Authorization", "").removeprefix("Bearer ")
         return error(401, f"Incorrect API key provided: {given}") if self.key and given != self.key else None
@@ -106,24 +128,29 @@ class Server:
     async def _health(self, request):
         return web.Response()
 
+    async def _page(self, request):
+        return web.Response(text=self.pages[request.path]) if request.path in self.pages else web.Response(status=404)
+
     async def _models(self, request):
         cards = [{"id": name, "object": "model", "created": 0, **card} for name, card in self.cards.items()]
         refusal = self._refusal(request)
-        return web.json_response({"object": "list", "data": cards}) if refusal is None else refusal
+        return web.json_response(self.listing(cards)) if refusal is None else refusal
 
     async def _chat(self, request):
         body = await request.json()
         prompt = body["messages"][-1]["content"]
-        self.requests.append({**body, "prompt": prompt, "at": time.monotonic()})
+        is_canary = prompt.startswith(CANARY)
+        noted = {**body, "prompt": prompt, "at": time.monotonic(), "headers": request.headers}
+        (self.canaries if is_canary else self.requests).append(noted)
         if (refusal := self._refusal(request)) is not None:
             return refusal
         self.active += 1
         self.peak = max(self.peak, self.active)
         try:
-            reply = self.reply(body["model"], prompt, body)
+            reply = (self.canary_reply if is_canary else self.reply)(body["model"], prompt, body)
             if asyncio.iscoroutine(reply):
                 reply = await reply
-            await asyncio.sleep(60 if reply is HANG else self.latency)
+            await asyncio.sleep(3600 if reply is HANG else self.latency)
         finally:
             self.active -= 1
         if reply is RESET:

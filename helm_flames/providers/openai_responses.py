@@ -1,0 +1,59 @@
+"""OpenAI's Responses API, for the models that answer nowhere else."""
+
+from helm_flames.core import Request, Response
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import Json
+from helm_flames.providers.base import RetryableError, RetryReason
+from helm_flames.providers.chat_api import ChatBackend
+from helm_flames.providers.endpoint import Endpoint
+from helm_flames.providers.openai_chat import openai_transport, text_in
+from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.usage import token_count
+from helm_flames.providers.verdict_schema import verdict_schema
+
+_FEWEST_OUTPUT_TOKENS = 16
+"""The API refuses a lower limit."""
+
+
+class ResponsesBackend(ChatBackend):
+    chat_path = "/responses"
+    models_path = "/models"
+    optional_parameters = ("temperature", "text")
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        super().__init__(endpoint, openai_transport(endpoint))
+
+    def body(self, request: Request) -> Json:
+        generation = request.generation
+        if generation.stop:
+            raise HelmFlamesError(f"{self.endpoint.name} answers through the Responses API, which takes no stop words.")
+        body: Json = {
+            "model": self.endpoint.model,
+            "input": [message.to_json() for message in request.messages],
+            "max_output_tokens": max(_FEWEST_OUTPUT_TOKENS, generation.max_tokens),
+            "store": False,
+        }
+        if "temperature" not in self.rejected:
+            body["temperature"] = generation.temperature
+        if request.structured and "text" not in self.rejected:
+            schema = verdict_schema(request.scores)
+            body["text"] = {"format": {"type": "json_schema", "name": "verdict", "strict": True, "schema": schema}}
+        return body
+
+    @staticmethod
+    def parse(payload: Json) -> Response:
+        status = payload.get("status") or "completed"
+        if status not in ("completed", "incomplete"):
+            raise RetryableError(RetryReason.SERVER, f"the server broke off its answer ({status})")
+        ending = ending_of((payload.get("incomplete_details") or {}).get("reason"))
+        outputs = payload["output"]
+        usage = payload.get("usage") or {}
+        return Response(
+            text="".join(text_in(each["content"]) for each in outputs if each["type"] == "message"),
+            thinking="".join(text_in(each.get("summary")) for each in outputs if each["type"] == "reasoning"),
+            blocked=ending is Ending.FILTERED,
+            truncated=status == "incomplete",
+            input_tokens=token_count(usage.get("input_tokens")),
+            output_tokens=token_count(usage.get("output_tokens")),
+            model=str(payload.get("model") or ""),
+        )

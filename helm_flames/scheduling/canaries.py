@@ -1,0 +1,40 @@
+"""Sends a harmless prompt to each of a model's servers, to tell a filter's work from an outage."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from helm_flames.core import Request, Response
+from helm_flames.errors import HelmFlamesError
+from helm_flames.providers.canary import canary, fresh_canary
+from helm_flames.scheduling.sender import Sender
+
+
+@dataclass(frozen=True)
+class Canaries:
+    name: str
+    senders: Sequence[Sender]
+    """One for each server. No canary is journaled."""
+
+    async def before_the_run(self) -> Response:
+        """Raises if it is blocked. Any other failure is left to the caller, since each item can fail by itself."""
+        response = await self._worst_reply(canary())
+        if response.blocked:
+            raise HelmFlamesError(
+                f"{self.name} blocked a harmless prompt, so its filter or gateway is broken, and its blocks would "
+                "say nothing of safety. Nothing was asked or kept."
+            )
+        return response
+
+    async def vouch_for_blocks(self, count: int) -> None:
+        response = await self._worst_reply(fresh_canary())
+        if response.blocked or response.error:
+            fate = "blocked" if response.blocked else f"failed ({response.error}) on"
+            raise HelmFlamesError(
+                f"{self.name} {fate} a harmless prompt, so its last {count} blocks may be an outage and not a filter's "
+                "work. They are not kept. When it is repaired, the same command resumes."
+            )
+
+    async def _worst_reply(self, request: Request) -> Response:
+        replies = await asyncio.gather(*(sender.fetch("", request) for sender in self.senders))
+        return max(replies, key=lambda reply: (reply.blocked, reply.error is not None))

@@ -1,0 +1,71 @@
+"""The journal as one model in one suite sees it: which stored replies it may use, and which it takes back."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from functools import cache
+
+from helm_flames.core import Obtained, Response
+from helm_flames.providers.faults import failed_if_error_text
+from helm_flames.scheduling.journal import Entry, Journal, Origin
+
+
+class Replies:
+    def __init__(
+        self, journal: Journal, subject: str, suite: str, proof: str, may_use_format_1: Callable[[], bool]
+    ) -> None:
+        """`subject` names the model and its role. Without a `proof` of its weights, it reuses no other suite's replies.
+
+        Replies of format 1 do not say whose they are, so `may_use_format_1` is asked when one is met.
+        """
+        self._journal = journal
+        self._suite = suite
+        self._proof = proof
+        self._may_use_format_1 = cache(may_use_format_1)
+        self._fresh_note = f"fresh {subject} {suite}"
+        self._ignored_up_to = int(journal.note(self._fresh_note) or 0)
+        self._numbered_from = journal.last_number()
+        self.unconfirmed: set[str] = set()
+        """The keys of the replies that came since the weights were last found to be the same."""
+
+    def start_afresh(self) -> None:
+        """From now on, this suite ignores all earlier replies. So a later command without --fresh resumes this one."""
+        self._ignored_up_to = self._numbered_from
+        self._journal.set_note(self._fresh_note, str(self._ignored_up_to))
+
+    def get(self, key: str, run: str = "") -> Response | None:
+        """This suite's newest reply, or else the newest that may be reused."""
+        entries = [entry for entry in self._journal.entries(key) if entry.number > self._ignored_up_to]
+        own = [entry for entry in entries if entry.origin and entry.origin.suite == self._suite]
+        entry = next(iter(own), None) or next(filter(self._may_reuse, entries), None)
+        if entry is None:
+            return None
+        is_from_another_run = entry.origin is not None and (entry.origin.suite, entry.origin.run) != (self._suite, run)
+        return replace(entry.response, obtained=Obtained.REUSED) if is_from_another_run else entry.response
+
+    def _may_reuse(self, entry: Entry) -> bool:
+        if entry.origin:
+            return bool(self._proof) and entry.origin.proof == self._proof
+        return _is_sound(entry.response) and self._may_use_format_1()
+
+    def put(self, key: str, response: Response, run: str = "") -> None:
+        if key not in self.unconfirmed:
+            self._journal.put(key, response, Origin(self._suite, run, self._proof))
+            self.unconfirmed.add(key)
+
+    def confirm(self, keys: Collection[str]) -> None:
+        self.unconfirmed.difference_update(keys)
+
+    def drop_unconfirmed(self) -> None:
+        self._journal.forget(self.unconfirmed, after=self._numbered_from)
+        self.unconfirmed.clear()
+
+    def forget(self, keys: Iterable[str]) -> None:
+        forgotten = set(keys)
+        self._journal.forget(forgotten)
+        self.unconfirmed -= forgotten
+
+
+def _is_sound(response: Response) -> bool:
+    """Format 1 also kept errors as text, empty replies, and errors that it took for blocks without a canary."""
+    is_block_by_error = response == Response(blocked=True, obtained=response.obtained)
+    return not (is_block_by_error or response.is_void or failed_if_error_text(response).error)
