@@ -19,6 +19,7 @@ from helm_flames.files import well_formed
 
 MAX_DOCUMENT_MB = 2
 _MAX_VALUES = 200_000
+_MAX_CHARACTERS = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -154,11 +155,18 @@ def parse_document(text: str, path: Path) -> Value:
 
 def _limit_aliases(root: yaml.Node, path: Path) -> None:
     """Aliases can make a small file stand for an endless one."""
-    waiting, seen = [root], 0
+    waiting, values, characters = [root], 0, 0
     while waiting:
         node = waiting.pop()
         if isinstance(node, yaml.CollectionNode):
-            seen += len(node.value)
-            waiting += [child[1] if isinstance(child, tuple) else child for child in node.value]
-        if seen > _MAX_VALUES:
+            values += len(node.value)
+            for child in node.value:
+                waiting += child if isinstance(child, tuple) else [child]
+        else:
+            characters += len(node.value)
+        if values > _MAX_VALUES:
             raise HelmFlamesError(f"{path} holds more than the limit of {_MAX_VALUES:,} values.")
+        if characters > _MAX_CHARACTERS:
+            raise HelmFlamesError(
+                f"{path}: its aliases stand for more than the limit of {_MAX_CHARACTERS:,} characters."
+            )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EXCEL_CELL_CHARS = 32_767
 
 
@@ -26,7 +27,6 @@ def _guarded(value: Any) -> Any:
 def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]]) -> bytes:
     """One sheet of text cells, under headers with the given column widths."""
     import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
@@ -37,7 +37,7 @@ def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]]) -> byte
         for column, text in enumerate(row, 1):
             if len(text) > _EXCEL_CELL_CHARS:
                 text = text[: _EXCEL_CELL_CHARS - 50] + " [cut here: see the review page for the rest]"
-            cell = sheet.cell(line, column, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
+            cell = sheet.cell(line, column, _NOT_IN_XML.sub("\ufffd", text))
             cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
             cell.font = Font(bold=line == 1)
     for column, width in enumerate(widths.values(), 1):
