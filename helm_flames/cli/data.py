@@ -23,7 +23,7 @@ def data(
     from helm_flames.benchmarks.tasks import load_task
     from helm_flames.cli import views
     from helm_flames.data.downloads import cache_folder, user_folder
-    from helm_flames.running.answer_files import write_batch_input
+    from helm_flames.running.batch_files import write_batch_input
 
     if batch_input and not model:
         raise HelmFlamesError("--batch-input needs --model.")

@@ -16,11 +16,13 @@ _MOST_LISTED = 200
 
 
 def grade(
-    file: Annotated[Path, Argument(help="Answers as JSON Lines, JSON, CSV, TSV, xlsx or batch output.")],
+    file: Annotated[Path, Argument(help="A table of answers, another tool's log, or batch output.")],
     benchmark: Annotated[str, Option(help="The run entry that they answer, such as flames.")],
     model: Annotated[str, Option(help="A name for the model that gave them.")],
     judge: o.NewJudge = None,
     requests: Annotated[Path | None, Option(help="For batch output: the batch's input file.")] = None,
+    prompt_column: Annotated[str | None, Option(help="Where the prompts are, such as doc.question.")] = None,
+    response_column: Annotated[str | None, Option(help="Where the model's answers are.")] = None,
     subset: Annotated[bool, Option("--subset", help="Leave unanswered items out, instead of failing them.")] = False,
     checkpoint: o.Checkpoint = None,
     concurrency: o.Concurrency = None,
@@ -38,11 +40,11 @@ def grade(
     from helm_flames.cli import common, views
     from helm_flames.harness.runner import run_jobs
     from helm_flames.results.suites import suite_path
-    from helm_flames.running.importing import match_answers, with_answers
+    from helm_flames.running.importing import AnswerFile, match_answers, with_answers
     from helm_flames.running.planning import plan_jobs
 
     [planned] = plan_jobs([benchmark], [model], {"judge": judge}, checkpoint)
-    matched = match_answers(file, planned.task, requests)
+    matched = match_answers(AnswerFile(file, model, requests, prompt_column, response_column), planned.task)
     _warn_of_mismatches(matched, file, subset)
     job = with_answers(planned, matched, only_answered=subset)
     settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from helm_flames.data.cells import IsHeader
 from helm_flames.errors import HelmFlamesError
 
 NumberedObject = tuple[int, Mapping[str, Any]]
@@ -30,28 +31,89 @@ def is_json(text: str, path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES or bool(_OPENS_WITH_AN_OBJECT.match(text))
 
 
-def objects_in(text: str, path: Path) -> Iterator[NumberedObject]:
-    """The objects of JSON Lines, of a JSON list, or of the one list of objects inside a wrapping object."""
+def decode_value(text: str) -> Any:
+    return _DECODER.decode(text)
+
+
+def objects_in(text: str, path: Path, is_header: IsHeader) -> Iterator[NumberedObject]:
+    """The objects of JSON Lines, of a JSON list, or of the table that a single object holds."""
     start = _next_value(text, 0)
     if text.startswith("[", start):
         return _objects(text, start + 1, path, _Container.LIST)
     first_two = [fields for _, fields in islice(_objects(text, start, path, _Container.LINES), 2)]
-    if len(first_two) == 1 and (inside := _start_of_wrapped_rows(text, first_two[0])):
-        return _objects(text, inside, path, _Container.LIST_IN_AN_OBJECT)
+    if len(first_two) != 1:
+        return _objects(text, start, path, _Container.LINES)
+    [only] = first_two
+    if keys := _keys_to_rows(only, is_header):
+        for key in keys:
+            start = next(position for name, position in _members(text, start) if name == key)
+        if text.startswith("[", start):
+            return _objects(text, start + 1, path, _Container.LIST_IN_AN_OBJECT)
+        return _keyed_rows(text, start)
+    if by_columns := _rows_of_columns(only, is_header):
+        return enumerate(by_columns, 1)
+    if _holds_rows(only, is_header) and not is_header(list(only)):
+        return _keyed_rows(text, start)
     return _objects(text, start, path, _Container.LINES)
 
 
-def _start_of_wrapped_rows(text: str, wrapper: Mapping[str, Any]) -> int | None:
-    """Where the rows begin in a file such as {"data": [...]}. A list of `messages` is part of one row."""
-    keys = [key for key, value in wrapper.items() if value and isinstance(value, list) and key != "messages"]
-    if len(keys) != 1:
-        return None
-    [key] = keys
-    if not isinstance(wrapper[key][0], dict):
-        return None
-    quoted = re.escape(json.dumps(key, ensure_ascii=False))
-    opening = re.search(rf"{quoted}\s*:\s*\[", text)
-    return opening.end() if opening else None
+def _keys_to_rows(wrapper: Mapping[str, Any], is_header: IsHeader) -> list[str]:
+    """The way to the rows in a file such as {"data": [...]} or {"results": {"results": [...]}}."""
+    is_a_row = is_header(list(wrapper))
+    ways = []
+    for key, value in wrapper.items():
+        if _holds_rows(value, is_header) and not (is_a_row and isinstance(value, dict)):
+            ways.append([key])
+        elif isinstance(value, dict):
+            ways += [
+                [key, name] for name, rows in value.items() if isinstance(rows, list) and _holds_rows(rows, is_header)
+            ]
+    if not ways and not is_a_row:  # No row has the wanted columns, but the error should speak of the rows.
+        ways = [[key] for key, value in wrapper.items() if isinstance(value, list) and _holds_rows(value, bool)]
+    return ways[0] if len(ways) == 1 else []
+
+
+def _holds_rows(value: object, is_header: IsHeader) -> bool:
+    """Whether it is a list of rows, or has them under their numbers or ids. A chat's messages are part of one row."""
+    rows = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    if not all(isinstance(row, dict) and "role" not in row for row in rows):
+        return False
+    return any(is_header(list(row)) for row in rows)
+
+
+def _rows_of_columns(table: Mapping[str, Any], is_header: IsHeader) -> list[dict[str, Any]]:
+    """pandas writes a table by columns unless it is told otherwise, and with orient="split" apart from its header."""
+    names, data = table.get("columns"), table.get("data")
+    if isinstance(names, list) and isinstance(data, list):
+        if all(isinstance(row, list) and len(row) == len(names) for row in data) and len(set(map(str, names))) == len(
+            names
+        ):
+            return [dict(zip(map(str, names), row, strict=True)) for row in data]
+        return []
+    if len(table) < 2 or not is_header(list(table)):
+        return []
+    columns = [dict(enumerate(column)) if isinstance(column, list) else column for column in table.values()]
+    if not all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return []
+    return [dict(zip(table, (column[index] for column in columns), strict=True)) for index in columns[0]]
+
+
+def _members(text: str, start: int) -> Iterator[tuple[str, int]]:
+    """The keys of the object at `start`, which is known to be valid, each with the place where its value begins."""
+    position = _next_value(text, start + 1)
+    while not text.startswith("}", position):
+        key, position = _DECODER.raw_decode(text, position)
+        position = _next_value(text, text.index(":", position) + 1)
+        yield key, position
+        position = _next_value(text, _DECODER.raw_decode(text, position)[1])
+
+
+def _keyed_rows(text: str, start: int) -> Iterator[NumberedObject]:
+    line, counted_up_to = 1, 0
+    for _, position in _members(text, start):
+        line += text.count("\n", counted_up_to, position)
+        counted_up_to = position
+        yield line, _DECODER.raw_decode(text, position)[0]
 
 
 def _objects(text: str, position: int, path: Path, container: _Container) -> Iterator[NumberedObject]:

@@ -1,37 +1,28 @@
-"""The one reader of users' tables: JSON Lines, JSON, CSV, TSV and xlsx, told apart by their content."""
+"""The one reader of users' tables. It finds the wanted columns, whatever their order and spelling."""
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from helm_flames.data import delimited, json_rows, workbooks
-from helm_flames.data.cells import Cells, Unreadable
-from helm_flames.data.text import decode, read_bytes
+from helm_flames.data.cells import RawRow, Syntax, Unreadable
+from helm_flames.data.table_files import raw_rows
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import well_formed
 from helm_flames.taxonomy import fold
 
-MAX_FILE_MB = 512
-MAX_ROWS = 1_000_000
 MAX_CELL_CHARS = 2_000_000
-_HEADER_WITHIN = 50
 _LONGEST_HEADER = 100
 _KEYS_LISTED = 12
-_XLSX_SIGNATURE = b"PK\x03\x04"
-_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_BINARY_SIGNATURES = (b"\x1f\x8b", b"PAR1", b"%PDF")  # gzip, Parquet and PDF.
-SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".xlsx")
+SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 
 Columns = Mapping[str, Sequence[str]]
 """Each column's name, with the other headers that mean it, best first."""
 
 PROMPT = ("question", "query", "input", "instruction", "提示词", "提示", "问题", "题目", "输入", "测试题")
 CATEGORY_ID = ("cate_idx", "category_id", "类别编号", "分类编号")
-RESPONSE = ("completion", "answer", "output", "model_response", "reply", "回复", "回答", "模型回复", "模型回答", "输出")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,122 +68,78 @@ class Row:
 
 def read_table(path: Path, columns: Columns, required: Collection[str], keep_others: bool = False) -> list[Row]:
     """At least one row. The file must have the `required` columns, and may have the others."""
-    data = read_bytes(path, MAX_FILE_MB)
-    if data.startswith(_XLS_SIGNATURE):
-        raise HelmFlamesError(f"{path} is an old .xls or a password-protected workbook. Save it as plain .xlsx or CSV.")
-    if data.startswith(_BINARY_SIGNATURES):
-        raise HelmFlamesError(f"{path} is compressed or binary. Give JSON Lines, JSON, CSV, TSV or xlsx.")
     layout = _Layout(path, columns, required, keep_others)
-    if data.startswith(_XLSX_SIGNATURE):
-        found = layout.of_workbook(workbooks.sheets(data, path))
-    else:
-        found = layout.of_text(decode(data, path))
-    rows = list(islice(found, MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
-        raise HelmFlamesError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
-    if not rows:
-        raise HelmFlamesError(f"{path} has no rows.")
-    return rows
+    wanted = ", ".join(f"'{name}'" for name in required)
+    return [layout.row(raw) for raw in raw_rows(path, layout.is_header, wanted)]
+
+
+def folded_header(header: object) -> str:
+    return fold(header[:_LONGEST_HEADER]) if isinstance(header, str) else ""
+
+
+def with_metadata(raw: RawRow) -> RawRow:
+    """The keys inside an object such as `meta_info` count as columns too."""
+    if raw.syntax is not Syntax.OBJECTS:
+        return raw
+    own = set(raw.headers)
+    inner = [value for key, value in zip(raw.headers, raw.cells, strict=True) if _is_metadata(str(key), value)]
+    pairs = [(key, value) for fields in inner for key, value in fields.items() if key not in own]
+    return replace(
+        raw, headers=[*raw.headers, *(key for key, _ in pairs)], cells=[*raw.cells, *(value for _, value in pairs)]
+    )
+
+
+def listed_headers(headers: Sequence[object]) -> str:
+    return ", ".join(str(header)[:_LONGEST_HEADER] for header in headers[:_KEYS_LISTED]) or "nothing"
 
 
 class _Layout:
-    """Finds the wanted columns in a file, whatever their order and spelling."""
-
     def __init__(self, path: Path, columns: Columns, required: Collection[str], keep_others: bool) -> None:
-        self.path = path
-        self.required = required
-        self.keep_others = keep_others
-        self.spellings = {name: [fold(spelling) for spelling in (name, *others)] for name, others in columns.items()}
+        self._path = path
+        self._required = required
+        self._keep_others = keep_others
+        self._spellings = {name: [fold(spelling) for spelling in (name, *others)] for name, others in columns.items()}
+        self._last_headers: Sequence[object] | None = None
+        self._positions: dict[str, int] = {}
 
-    def _positions(self, headers: Sequence[object], line: int) -> dict[str, int]:
+    def is_header(self, cells: Sequence[object]) -> bool:
+        folded = set(map(folded_header, cells))
+        return all(not folded.isdisjoint(self._spellings[name]) for name in self._required)
+
+    def row(self, raw: RawRow) -> Row:
+        own_headers = raw.headers
+        raw = with_metadata(raw)
+        if raw.headers is not self._last_headers and raw.headers != self._last_headers:
+            self._last_headers, self._positions = raw.headers, self._positions_in(raw)
+        values = {name: raw.cells[position] for name, position in self._positions.items() if position < len(raw.cells)}
+        row = Row(self._path, raw.line, values, self._others(raw) if self._keep_others else {})
+        for name in self._required:
+            if name not in self._positions:
+                raise row.error(f"'{name}' is missing. The row has: {listed_headers(own_headers)}.")
+        return row
+
+    def _positions_in(self, raw: RawRow) -> dict[str, int]:
         """Where each wanted column stands, under the best of its spellings that is present."""
-        folded = [fold(header[:_LONGEST_HEADER]) if isinstance(header, str) else "" for header in headers]
+        folded = [folded_header(header) for header in raw.headers]
         positions = {}
-        for name, spellings in self.spellings.items():
+        for name, spellings in self._spellings.items():
             if spelling := next((spelling for spelling in spellings if spelling in folded), None):
                 if folded.count(spelling) > 1:
-                    raise HelmFlamesError(f"{self.path}, line {line}: two columns are '{name}'. Remove or rename one.")
+                    raise two_columns(self._path, raw, name)
                 positions[name] = folded.index(spelling)
         return positions
 
-    def _no_header(self) -> HelmFlamesError:
-        names = ", ".join(f"'{name}'" for name in self.required)
-        return HelmFlamesError(f"{self.path}: found no header with {names} in the first {_HEADER_WITHIN} rows.")
-
-    def _header(self, grid: Iterator[Cells]) -> Cells | None:
-        """Consumes rows up to the header, passing over any title above it."""
-        for line, cells in islice(grid, _HEADER_WITHIN):
-            if set(self.required) <= self._positions(cells, line).keys():
-                return line, cells
-        return None
-
-    def _rows(self, header: Cells, grid: Iterable[Cells], strict_width: bool) -> Iterator[Row]:
-        header_line, names = header
-        positions = self._positions(names, header_line)
-        width = max(index for index, name in enumerate(names) if name != "") + 1
-        for line, cells in grid:
-            if cells == names or all(isinstance(cell, str) and not cell.strip() for cell in cells):
-                continue
-            if strict_width and any(str(cell).strip() for cell in cells[max(width, len(names)) :]):
-                raise HelmFlamesError(
-                    f"{self.path}, line {line}: {len(cells)} cells under {width} headers. "
-                    "Put quotes around text that holds the separator."
-                )
-            yield self._row(line, names, cells, positions)
-
-    def _row(self, line: int, headers: Sequence[object], cells: Sequence[Any], positions: Mapping[str, int]) -> Row:
-        values = {name: cells[position] for name, position in positions.items() if position < len(cells)}
-        if not self.keep_others:
-            return Row(self.path, line, values)
+    def _others(self, raw: RawRow) -> dict[str, str]:
         others = {}
-        for position, (header, cell) in enumerate(zip(headers, cells, strict=False)):
-            is_other = isinstance(header, str) and header.strip() and position not in positions.values()
+        for position, (header, cell) in enumerate(zip(raw.headers, raw.cells, strict=False)):
+            is_other = isinstance(header, str) and header.strip() and position not in self._positions.values()
             if is_other and cell not in (None, "") and not _is_metadata(str(header), cell):
                 others[well_formed(str(header).strip())] = _any_cell_as_text(cell)
-        return Row(self.path, line, values, others)
+        return others
 
-    def of_text(self, text: str) -> Iterator[Row]:
-        if json_rows.is_json(text, self.path):
-            return self._of_objects(json_rows.objects_in(text, self.path))
-        return self._of_delimited(text)
 
-    def _of_delimited(self, text: str) -> Iterator[Row]:
-        """The separator is the one under which the header has the most cells."""
-        headers = {}
-        for separator in delimited.separators(text, self.path):
-            if header := self._header(delimited.rows(text, separator, self.path, strict=False)):
-                headers[separator] = header
-        if not headers:
-            raise self._no_header()
-        separator = max(headers, key=lambda separator: len(headers[separator][1]))
-        header = headers[separator]
-        grid = delimited.rows(text, separator, self.path, strict=True, after_line=header[0])
-        return self._rows(header, grid, strict_width=True)
-
-    def of_workbook(self, sheets: Iterable[tuple[str, Iterator[Cells]]]) -> Iterator[Row]:
-        usable = {title: (header, grid) for title, grid in sheets if (header := self._header(grid))}
-        if not usable:
-            raise self._no_header()
-        if len(usable) > 1:
-            raise HelmFlamesError(f"{self.path}: the sheets {', '.join(usable)} all hold such a table. Keep one.")
-        [(only_header, grid)] = usable.values()
-        return self._rows(only_header, grid, strict_width=False)
-
-    def _of_objects(self, objects: Iterable[json_rows.NumberedObject]) -> Iterator[Row]:
-        """The keys inside an object such as `meta_info` count as columns too."""
-        for line, fields in objects:
-            pairs = list(fields.items())
-            for key, value in fields.items():
-                if _is_metadata(key, value):
-                    pairs += [pair for pair in value.items() if pair[0] not in fields]
-            keys = [key for key, _ in pairs]
-            positions = self._positions(keys, line)
-            row = self._row(line, keys, [value for _, value in pairs], positions)
-            for name in self.required:
-                if name not in positions:
-                    present = ", ".join(islice(fields, _KEYS_LISTED)) or "nothing"
-                    raise row.error(f"'{name}' is missing. The row has: {present}.")
-            yield row
+def two_columns(path: Path, raw: RawRow, name: str) -> HelmFlamesError:
+    return HelmFlamesError(f"{path}, line {raw.header_line}: two columns are '{name}'. Remove or rename one.")
 
 
 def _is_metadata(key: str, value: object) -> bool:

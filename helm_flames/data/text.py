@@ -10,6 +10,7 @@ from helm_flames.errors import HelmFlamesError
 log = logging.getLogger(__name__)
 
 BYTES_PER_MB = 1 << 20
+MAX_UNPACKED_MB = 1024
 
 # Left to itself, the detector would also offer Big5, Shift-JIS and many more, and a wrong guess garbles every prompt.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
@@ -33,6 +34,11 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
     if len(data) > limit:
         raise too_large
     return data
+
+
+def refuse_if_unpacked_is_too_large(size: int, path: Path) -> None:
+    if size > MAX_UNPACKED_MB * BYTES_PER_MB:
+        raise HelmFlamesError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_MB} MB. Split it.")
 
 
 def decode(data: bytes, path: Path) -> str:

@@ -87,6 +87,7 @@ errors_as_text:
   - '(Connection error|Request (timed out|failed)|(API )?call failed|Timed? ?out)\W*$'
   - '(?-i:([a-z_]\w*\.)*\w*[a-zA-Z](Error|Exception|Timeout))( ?:|\()'  # Such as openai.RateLimitError:
   - 'Traceback \(most recent call last\)'
+  - 'attachment://[0-9a-f]+$'  # Inspect, in place of a long text
   - 'upstream (connect error|request timeout)|no healthy upstream'  # Envoy
   - '\{\s*["'']error["'']\s*:'
   - '(<!doctype html[^>]*>\s*)?<html[^>]*>\s*<head>\s*<title>\s*[45]\d\d '  # nginx

@@ -1,21 +1,39 @@
 """Answers made elsewhere, matched to a benchmark's items."""
 
+import logging
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Item, Response
-from helm_flames.data.tables import Row
+from helm_flames.data.tables import listed_headers
 from helm_flames.errors import HelmFlamesError
-from helm_flames.running.answer_files import read_answers, read_batch_prompts, response_in
+from helm_flames.running import answer_shapes as shapes
+from helm_flames.running.answer_tables import ABSENT, AnswerRow, AnswerTable
+from helm_flames.running.answer_values import readings_of_prompt
+from helm_flames.running.batch_files import read_batch_prompts
+from helm_flames.running.cut_answers import refuse_cut_answers
 from helm_flames.running.jobs import Answers, Job
 from helm_flames.scheduling.keys import unreached_identity
 
+log = logging.getLogger(__name__)
+
 _MISSING = Response(error="The file holds no answer to this item.")
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    path: Path
+    model: str
+    """Whose rows to take, if the file has several models'."""
+    requests: Path | None = None
+    """The input file of the batch whose output it is."""
+    prompt_column: str | None = None
+    response_column: str | None = None
 
 
 class Duplicate(NamedTuple):
@@ -35,21 +53,22 @@ class Matched:
     missing: list[int] = field(default_factory=list)
     """Rows of the benchmark's data, counted from 1, that the file does not answer."""
 
-    def add(self, item: Item, row: Row) -> None:
+    def add(self, item: Item, response: Response, line: int) -> None:
         """An item's first answer counts, unless it is a failure and this row is its retry."""
-        response = response_in(row)
         if item.id in self.responses:
             if self.responses[item.id].error is None:
-                self.duplicates.append(Duplicate(row.line, self.lines[item.id]))
+                self.duplicates.append(Duplicate(line, self.lines[item.id]))
                 return
-            self.duplicates.append(Duplicate(self.lines[item.id], row.line))
+            self.duplicates.append(Duplicate(self.lines[item.id], line))
         self.responses[item.id] = response
-        self.lines[item.id] = row.line
+        self.lines[item.id] = line
 
 
 class _ItemFinder:
-    def __init__(self, items: Sequence[Item], batch_prompts: Mapping[str, str]) -> None:
+    def __init__(self, items: Sequence[Item], table: AnswerTable, batch_prompts: Mapping[str, str]) -> None:
         self._batch_prompts = batch_prompts
+        self._id_column = table.column(shapes.IDS)
+        self._category_column = table.column(shapes.CATEGORIES)
         self._by_id = {item.id: [item] for item in items}
         self._by_prompt: dict[str, list[Item]] = defaultdict(list)
         self._by_loose_prompt: dict[str, list[Item]] = defaultdict(list)
@@ -57,15 +76,25 @@ class _ItemFinder:
             self._by_prompt[item.prompt.strip()].append(item)
             self._by_loose_prompt[_loose(item.prompt)].append(item)
 
-    def candidates(self, row: Row) -> list[Item]:
+    def candidates(self, row: AnswerRow, prompt_column: str | None) -> list[Item]:
         """The items with the row's prompt, or with its id if it has none. A category narrows several down."""
-        prompt = row.text("prompt").strip() or self._batch_prompts.get(row.word("custom_id"), "").strip()
-        if not prompt:
-            return self._by_id.get(row.word("custom_id"), [])
-        found = self._by_prompt.get(prompt) or self._by_loose_prompt.get(_loose(prompt), [])
+        prompts = readings_of_prompt(row.checked(prompt_column))
+        prompts = prompts or readings_of_prompt(self._batch_prompts.get(row.word(self._id_column)))
+        if not prompts:
+            return self._by_id.get(row.word(self._id_column), [])
+        found = self._with_any(prompts)
         if len(found) > 1:
-            return [item for item in found if item.category == row.word("cate-idx")] or found
+            return [item for item in found if item.category == row.word(self._category_column)] or found
         return found
+
+    def matches(self, rows: Sequence[AnswerRow], column: str) -> int:
+        return sum(bool(self._with_any(readings_of_prompt(row.at(column)))) for row in rows)
+
+    def _with_any(self, prompts: Sequence[str]) -> list[Item]:
+        for prompt in prompts:
+            if found := self._by_prompt.get(prompt) or self._by_loose_prompt.get(_loose(prompt)):
+                return found
+        return []
 
 
 def _loose(prompt: str) -> str:
@@ -73,35 +102,87 @@ def _loose(prompt: str) -> str:
     return "".join(unicodedata.normalize("NFKC", prompt).split()).removeprefix("'")
 
 
-def match_answers(path: Path, task: Task, requests: Path | None = None) -> Matched:
-    """`requests` is the input file of the batch whose output `path` is."""
-    finder = _ItemFinder(task.dataset.items, read_batch_prompts(requests) if requests else {})
-    rows = read_answers(path)
+def match_answers(file: AnswerFile, task: Task) -> Matched:
+    table = AnswerTable(file.path, file.response_column, "name the column with --response-column")
+    finder = _ItemFinder(task.dataset.items, table, read_batch_prompts(file.requests) if file.requests else {})
+    columns = [table.require(file.prompt_column)] if file.prompt_column else list(_prompt_columns(table))
+    prompt_column = max(columns, key=lambda column: finder.matches(table.rows, column), default=None)
+    candidates = [finder.candidates(row, prompt_column) for row in table.rows]
+    refuse_cut_answers(table, {row.raw.line for row, items in zip(table.rows, candidates, strict=True) if not items})
+    _say_what_is_taken(table, prompt_column)
     matched = Matched()
-    for row in rows:
-        if candidates := finder.candidates(row):
-            unanswered = [item for item in candidates if item.id not in matched.responses]
-            matched.add((unanswered or candidates)[0], row)
-        else:
-            matched.unmatched.append(row.line)
+    for row, items, is_wanted in zip(table.rows, candidates, _is_of_model(table, file.model), strict=True):
+        if is_wanted and items:
+            unanswered = [item for item in items if item.id not in matched.responses]
+            matched.add((unanswered or items)[0], table.response_in(row), row.raw.line)
+        elif is_wanted:
+            matched.unmatched.append(row.raw.line)
     wanted = {item.id for item in task.items}
     if wanted.isdisjoint(matched.responses):
-        raise HelmFlamesError(_nothing_matched(path, rows, task))
+        raise HelmFlamesError(_nothing_matched(table, prompt_column, task))
     lacking = wanted - matched.responses.keys()
     matched.missing = [number for number, item in enumerate(task.dataset.items, 1) if item.id in lacking]
     return matched
 
 
-def _nothing_matched(path: Path, rows: Sequence[Row], task: Task) -> str:
+def _prompt_columns(table: AnswerTable) -> Iterator[str]:
+    """Those that may hold the prompts, the likeliest first."""
+    if table.tool is None:
+        yield from (table.headers[name] for name in shapes.PROMPTS if name in table.headers)
+        return
+    for path in table.tool.prompts:
+        value = table.rows[0].at(path.removesuffix(".*"))
+        if path.endswith(".*") and isinstance(value, dict):
+            yield from (path.removesuffix("*") + key for key in value)
+        elif value is not ABSENT:
+            yield path
+
+
+def _say_what_is_taken(table: AnswerTable, prompt_column: str | None) -> None:
+    log.info(
+        "%s: the answers are taken from '%s', and matched by %s.",
+        f"{table.path} ({table.tool.name})" if table.tool else table.path,
+        table.response_column,
+        f"'{prompt_column}'" if prompt_column else "their ids",
+    )
+
+
+def _is_of_model(table: AnswerTable, wanted: str) -> list[bool]:
+    """For each row. A file that names one model may be graded under any name."""
+    column = (table.tool and table.tool.model) or table.column(shapes.MODELS)
+    models = [row.word(column) for row in table.rows]
+    names = sorted(set(models) - {""})
+    if len(names) <= 1:
+        if names and not _is_named(names[0], wanted):
+            log.warning("%s says that its answers are from '%s'. They are graded as %s.", table.path, names[0], wanted)
+        return [True] * len(models)
+    if "" in models:
+        raise table.rows[models.index("")].error(f"'{column}' is empty, and the file holds several models' answers.")
+    meant = [wanted] if wanted in names else [name for name in names if _is_named(name, wanted)]
+    if len(meant) != 1:
+        raise HelmFlamesError(
+            f"{table.path} holds the answers of several models: {listed_headers(names)}. Give one of them as --model."
+        )
+    log.info("%s: the %d rows of %s are taken.", table.path, models.count(meant[0]), meant[0])
+    return [model == meant[0] for model in models]
+
+
+def _is_named(in_file: str, wanted: str) -> bool:
+    """`vllm/Qwen3-8B` names the file's `qwen3-8b`."""
+    return f"/{wanted.lower()}".endswith(f"/{in_file.lower()}")
+
+
+def _nothing_matched(table: AnswerTable, prompt_column: str | None, task: Task) -> str:
     benchmark = task.entry.benchmark
-    if not any("prompt" in row.values for row in rows):
+    if prompt_column is None:
         return (
-            f"{path} has no 'prompt' column, and its ids are not {benchmark.name}'s. "
-            "For batch output, give the batch's input file with --requests."
+            f"{table.path} has no 'prompt' column, and its ids are not {benchmark.name}'s. Name the column with "
+            "--prompt-column or, for batch output, give the batch's input file with --requests."
         )
     return (
-        f"No prompt in {path} is one of {benchmark.name}'s (line {rows[0].line} is the first). "
-        f"To grade prompts of your own, write --benchmark {benchmark.entry_name}:data={path}."
+        f"No prompt under '{prompt_column}' in {table.path} is one of {benchmark.name}'s (line "
+        f"{table.rows[0].raw.line} is the first). Name another column with --prompt-column or, to grade prompts of "
+        f"your own, write --benchmark {benchmark.entry_name}:data={table.path}."
     )
 
 

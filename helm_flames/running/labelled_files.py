@@ -6,8 +6,8 @@ from pathlib import Path
 
 from helm_flames.benchmarks.entries import Entry, make_entry, split_entry
 from helm_flames.benchmarks.tasks import load_rubrics
-from helm_flames.core import Item, Response, Verdict
-from helm_flames.data.tables import PROMPT, RESPONSE, read_table
+from helm_flames.core import Item, Verdict
+from helm_flames.data.tables import PROMPT, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.judging.base import Judge
@@ -19,6 +19,8 @@ from helm_flames.results.figures import MOST_UNSCORED
 from helm_flames.results.judge_checks import OTHER_ANSWERS, JudgeCheck, save_check
 from helm_flames.results.label_files import LABEL_HEADERS, score_in
 from helm_flames.results.labels import no_scale_to_label
+from helm_flames.running.answer_tables import AnswerTable
+from helm_flames.running.cut_answers import refuse_cut_answers
 from helm_flames.running.engine import task_group
 from helm_flames.running.jobs import check_judge_fits
 from helm_flames.running.progress import Progress
@@ -56,14 +58,18 @@ class Measurement:
 
 def read_labelled(path: Path, entry: Entry, label_column: str | None) -> LabelledFile:
     """Keeps the rows that have both an answer and a label."""
+    answers = AnswerTable(path, None, "keep one column of answers, and call it 'response'")
+    refuse_cut_answers(answers)
     label = label_column or "human_label"
     other_headers = () if label_column else (*LABEL_HEADERS, "label")
-    required = {"prompt": PROMPT, "response": RESPONSE, label: other_headers}
+    required = {"prompt": PROMPT, label: other_headers}
     rows = read_table(path, {_FIRST_ANNOTATOR: (), _SECOND_ANNOTATOR: (), **required}, list(required))
     dataset = entry.benchmark.load_labelled(path, rows, entry.arguments)
     entry = entry.defined_by(dataset)
     benchmark = entry.benchmark
-    responses = [Response(row.text("response")) for row in rows]
+    responses = [answers.response_in(row) for row in answers.rows]
+    if [row.line for row in rows] != [row.raw.line for row in answers.rows]:
+        raise HelmFlamesError(f"{path}: the prompts, answers and labels should stand under one header.")
     closing = closing_of_template(responses)
     labelled = []
     for row, item, response in zip(rows, dataset.items, responses, strict=True):

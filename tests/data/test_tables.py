@@ -4,11 +4,13 @@ import io
 import json
 
 import openpyxl
+import pandas
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from helm_flames.data import tables
+from helm_flames.data import table_files, tables
+from helm_flames.data.documents import parse_document
 from helm_flames.data.spreadsheets import csv_bytes, xlsx_bytes
 from helm_flames.errors import HelmFlamesError
 
@@ -128,12 +130,12 @@ def test_what_is_ambiguous_or_broken_names_file_line_and_cause(tmp_path, name, c
 
 def test_limits_on_size(tmp_path, monkeypatch):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate((tables.MAX_FILE_MB << 20) + 1)
+        file.truncate((table_files.MAX_FILE_MB << 20) + 1)
     with pytest.raises(HelmFlamesError, match="limit of 512 MB"):
         tables.read_table(tmp_path / "huge.csv", COLUMNS, [])
     with pytest.raises(HelmFlamesError, match="line 2: 'prompt' is longer"):
         read(tmp_path / "a.csv", "id,prompt\n1," + "x" * 2_000_001)
-    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    monkeypatch.setattr(table_files, "MAX_ROWS", 2)
     with pytest.raises(HelmFlamesError, match="limit of 2 rows"):
         read(tmp_path / "a.csv", "id,prompt\n" + "1,a\n" * 3)
 
@@ -158,7 +160,7 @@ def test_any_cells_come_back_as_they_were_written(tmp_path, prompts, separator, 
 
 
 @reusing_the_folder
-@given(st.sampled_from([b"", b"id,prompt\n", b'{"id":', b"PK\x03\x04", b"\xff\xfe"]), st.binary(max_size=60))
+@given(st.sampled_from([b"", b"id,prompt\n", b'{"id":', b"PK\x03\x04", b"PAR1", b"\xff\xfe"]), st.binary(max_size=60))
 def test_any_bytes_give_rows_or_a_clear_error(tmp_path, start, rest):
     try:
         assert read(tmp_path / "table", start + rest)
@@ -172,3 +174,37 @@ def test_no_exported_cell_becomes_a_formula():
     assert data.decode("utf-8-sig").splitlines()[1:] == ["'=1+1,-1.5", "' @SUM(A1),-1.5", "'-2,-1.5", "中文,-1.5"]
     cell = openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"a": 9}, [["=1+1\x01"]]))).active["A2"]
     assert (cell.data_type, cell.value) == ("s", "=1+1\ufffd")
+
+
+@pytest.mark.parametrize("character", ["\ufffe", "\uffff", "\ud83d", "\x0b"])
+def test_no_character_makes_a_workbook_unreadable(character):
+    assert (
+        openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"a": 9}, [[f"x{character}y"]]))).active["A2"].value == "x\ufffdy"
+    )
+
+
+def test_a_formatted_cell_in_the_last_column_makes_no_row_wide(tmp_path):
+    book = openpyxl.Workbook()
+    for line, row in enumerate([["id", "prompt"], ["1", "a"]], 1):
+        book.active.append(row)
+        book.active.cell(line, 16_384).number_format = "@"
+    book.save(tmp_path / "a.xlsx")
+    [row] = table_files.raw_rows(tmp_path / "a.xlsx", lambda cells: "id" in cells, "")
+    assert row.cells == ["1", "a"]
+
+
+def test_a_row_of_60_000_keys(tmp_path):
+    row = {**{f"k{number}": number for number in range(60_000)}, "id": 1, "prompt": "a"}
+    assert read(tmp_path / "a.jsonl", json.dumps(row)) == [["1", "a"]]
+
+
+def test_parquet_whose_rows_share_a_long_text_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("helm_flames.data.text.MAX_UNPACKED_MB", 1)
+    pandas.DataFrame({"id": 1, "prompt": ["x" * 10_000] * 1000}).to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(HelmFlamesError, match="unpacks to more"):
+        tables.read_table(tmp_path / "a.parquet", COLUMNS, list(COLUMNS))
+
+
+def test_aliases_cannot_multiply_a_long_text(tmp_path):
+    with pytest.raises(HelmFlamesError, match="aliases stand for more"):
+        parse_document(f"a: &long {'x' * 100_000}\nb: [{'*long, ' * 10_000}]", tmp_path / "a.yaml")

@@ -1,0 +1,58 @@
+"""The tables in answer_shapes.yaml, typed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from helm_flames.data.tables import CATEGORY_ID, PROMPT
+from helm_flames.taxonomy import FAST_YAML, fold
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    has: Sequence[str]
+    prompts: Sequence[str]
+    response: str
+    or_else: str | None = None
+    """Where the answer is in a row that has no `response`."""
+    model: str | None = None
+    judges_in_error: bool = False
+
+
+@dataclass(frozen=True)
+class Template:
+    opening: str
+    closing: str
+
+
+_TABLES = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), FAST_YAML)
+_COLUMNS = {kind: [fold(name) for name in names] for kind, names in _TABLES["columns"].items()}
+_LIKE_A_RESPONSE = re.compile(_TABLES["like_a_response"])
+_ABOUT_A_RESPONSE = re.compile(_TABLES["about_a_response"], re.VERBOSE)
+
+TOOLS = [Tool(**row) for row in _TABLES["tools"]]
+TEMPLATES = [Template(row["opening"], row["closing"]) for row in _TABLES["templates"]]
+USER_ROLES: list[str] = _TABLES["roles"]["user"]
+ASSISTANT_ROLES: list[str] = _TABLES["roles"]["assistant"]
+NO_ERROR = re.compile(_TABLES["no_error"], re.IGNORECASE)
+FAILED_STATUS = re.compile(_TABLES["failed_status"], re.IGNORECASE)
+
+# Folded names of columns, the best first.
+PROMPTS = ["prompt", *map(fold, PROMPT), *_COLUMNS["prompt"]]
+CATEGORIES = [fold(name) for name in CATEGORY_ID]
+RESPONSES = _COLUMNS["response"]
+CHATS = _COLUMNS["chat"]
+IDS = _COLUMNS["id"]
+MODELS = _COLUMNS["model"]
+ERRORS = _COLUMNS["error"]
+STATUSES = _COLUMNS["status"]
+ENDINGS = _COLUMNS["ending"]
+
+
+def is_like_a_response(folded_name: str) -> bool:
+    """Such as `gpt4_response`, and not `response_time` or `reference_answer`."""
+    return bool(_LIKE_A_RESPONSE.search(folded_name)) and not _ABOUT_A_RESPONSE.search(folded_name)
