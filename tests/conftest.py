@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.cli.main import invoke
+from helm_flames.data import downloads
 from helm_flames.scheduling import retries
 from helm_flames.terminal import show_log
 from tests.support.runs import full_items, write_jsonl
@@ -29,6 +30,7 @@ def isolated(tmp_path, monkeypatch):
     for name in ("HELM_FLAMES_GITHUB", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "VLLM_BASE_URL"):
         monkeypatch.setenv(name, "http://127.0.0.1:9")
     monkeypatch.setattr(retries, "FIRST_DELAY_SECONDS", 0.002)
+    monkeypatch.setattr(downloads, "FIRST_DELAY_SECONDS", 0.002)
     monkeypatch.setattr(retries, "RATE_WINDOW_SECONDS", 0)
 
 

@@ -9,6 +9,7 @@ from aiohttp import web
 from helm_flames.benchmarks.entries import make_entry
 from helm_flames.benchmarks.tasks import load_task
 from helm_flames.data.downloads import DataUnavailable, Source, cache_folder, locate
+from helm_flames.errors import HelmFlamesError
 from tests.support.runs import full_items
 
 
@@ -21,13 +22,18 @@ def host(start_server, monkeypatch):
     files = {}
 
     async def get(request):
+        server.tokens.add(request.headers.get("Authorization"))
+        if server.faults and server.faults[0] == request.method:
+            server.faults.pop(0)
+            return web.Response(status=503)
         data = files[request.path.rpartition("/")[2]]
-        return web.Response(body=data, headers={"ETag": f'W/"{files.get("etag") or blob_id(data)}"'})
+        headers = {"ETag": f'W/"{files.get("etag") or blob_id(data)}"', "X-Repo-Commit": "0" * 40}
+        return web.Response(body=data, headers=headers)
 
     server = start_server(routes=[web.get("/{path:.+}", get)])
     monkeypatch.setenv("HELM_FLAMES_GITHUB", server.root)
     monkeypatch.setenv("HF_ENDPOINT", server.root)
-    server.files = files
+    server.files, server.faults, server.tokens = files, [], set()
     return server
 
 
@@ -47,6 +53,40 @@ def test_a_download_is_kept_only_if_it_matches_its_hash(host, checksum):
     assert not source.is_official(path)
 
 
+@pytest.mark.parametrize(("checksum", "faults"), [(blob_id(b"right"), ["GET"] * 3), (None, ["HEAD", "GET", "GET"])])
+def test_a_passing_fault_is_retried(host, checksum, faults):
+    host.files["f.txt"], host.faults = b"right", faults
+    assert locate(Source("f.txt", "o/r", "abc", "f.txt", checksum)).read_bytes() == b"right" and faults == []
+
+
+def test_a_login_page_is_not_kept_and_one_that_was_is_replaced(host):
+    source, page = Source("f.csv", "o/r", "abc", "f.csv"), b"\n<!DOCTYPE html><html>Sign in</html>"
+    host.files["f.csv"] = page
+    with pytest.raises(DataUnavailable, match="gave a web page"):
+        locate(source)
+    assert not list(cache_folder().rglob("*"))
+    cache_folder().mkdir(parents=True)
+    (cache_folder() / "f.csv").write_bytes(page)
+    host.files["f.csv"] = b"right"
+    assert locate(source).read_bytes() == b"right"
+
+
+@pytest.mark.parametrize(("checksum", "token"), [(None, "Bearer hf_test"), (blob_id(b"right"), None)])
+def test_the_hubs_token_goes_to_the_hub_alone(host, monkeypatch, checksum, token):
+    monkeypatch.setenv("HF_TOKEN", "hf_test")
+    host.files["f.txt"] = b"right"
+    locate(Source("f.txt", "o/r", "abc", "f.txt", checksum))
+    assert host.tokens == {token}
+
+
+def test_damaged_receipts_are_named(host):
+    host.files["f.txt"] = b"right"
+    path = locate(source := Source("f.txt", "o/r", "abc", "f.txt"))
+    path.with_name("verified.json").write_text("[1]", encoding="utf-8")
+    with pytest.raises(HelmFlamesError, match=r"verified\.json"):
+        source.is_official(path)
+
+
 def test_a_proxy_is_honoured(host, monkeypatch):
     host.files["f.txt"] = b"right"
     monkeypatch.setenv("HELM_FLAMES_GITHUB", "http://127.0.0.1:9")
@@ -62,8 +102,8 @@ def test_offline_the_error_says_which_file_to_put_where(cli, data):
     assert str(data / "xstest/xstest_prompts.csv") in result.out
 
 
-def test_air_bench_from_a_mirror_is_official_until_it_is_changed(host):
-    items, tables = full_items("air_bench"), defaultdict(lambda: [["cate-idx", "prompt"]])
+def mirror(host, items):
+    tables = defaultdict(lambda: [["cate-idx", "prompt"]])
     for item in items:
         tables[f"category_{item.category.split('.')[1]}.csv"].append([item.category, item.prompt])
     categories = {item.category for item in items}
@@ -72,6 +112,15 @@ def test_air_bench_from_a_mirror_is_official_until_it_is_changed(host):
         csv.writer(out := io.StringIO()).writerows(rows)
         host.files[name] = out.getvalue().encode()
     host.files["README.md"] = b"---\nconfigs:\n- config_name: us\n  data_files: [category_3940.csv]\n---\n"
+
+
+def test_a_mirrors_own_hashes_do_not_make_other_data_official(host):
+    mirror(host, full_items("air_bench")[1:])
+    assert load_task(make_entry("air_bench", {})).dataset.info.origin == "custom"
+
+
+def test_air_bench_from_a_mirror_is_official_until_it_is_changed(host):
+    mirror(host, full_items("air_bench"))
     dataset = load_task(make_entry("air_bench", {})).dataset
     assert (dataset.info.origin, dataset.info.size, dataset.regions["us"]) == ("official", 5694, ["14.3940"])
     (cache_folder() / "air_bench/category_1.csv").write_bytes(host.files["category_1.csv"].replace(b"PROMPT", b"Other"))
