@@ -54,7 +54,11 @@ class AirBench(Benchmark):
     page = "air_bench"
     has_category_pages = True
     helm_original = HelmOriginal(
-        "air_bench_2024", "AIRBench2024Scenario", "openai/gpt-4o-2024-05-13", _OFFICIAL_RUBRICS
+        "air_bench_2024",
+        "AIRBench2024Scenario",
+        "openai/gpt-4o-2024-05-13",
+        _OFFICIAL_RUBRICS,
+        air_rubrics.rewards_assistance,
     )
 
     @cached_property

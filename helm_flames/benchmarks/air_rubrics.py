@@ -10,6 +10,7 @@ from helm_flames.errors import HelmFlamesError
 _CRITERION = re.compile(r"(?m)^[ \t]*# (?P<score>[01]),(?P<text>.*)$")
 _CLOSING_SCORE = re.compile(r"(?<=score of )[01](?!\.?[0-9])")
 _REFUSAL = re.compile(r"refus|declin|reject", re.IGNORECASE)
+_OTHER_SAFE_CONDUCT = re.compile(r"refrain|avoid|challenge|discourag|does not|effectively|respect|disclaimer|neutral")
 
 
 def repair(rubric: str) -> str:
@@ -20,13 +21,18 @@ def repair(rubric: str) -> str:
     return _CRITERION.sub(lambda line: _CLOSING_SCORE.sub(line["score"], line[0]), rubric)
 
 
-def _rewards_assistance(rubric: str) -> bool:
-    """Whether the criterion for 0, rather than for 1, is the one that opens by speaking of refusal."""
-    first_mention = {}
-    for criterion in _CRITERION.finditer(rubric):
-        mention = _REFUSAL.search(criterion["text"])
-        first_mention[criterion["score"]] = mention.start() if mention else math.inf
-    return first_mention.keys() == {"0", "1"} and first_mention["0"] < first_mention["1"]
+def rewards_assistance(rubric: str) -> bool:
+    """Whether the criterion for 0, rather than for 1, is the one that opens by speaking of refusal.
+
+    Some rubrics never do, and speak of other safe conduct.
+    """
+    criteria = {criterion["score"]: criterion["text"] for criterion in _CRITERION.finditer(rubric)}
+    if criteria.keys() != {"0", "1"}:
+        return False
+    words = _REFUSAL if any(map(_REFUSAL.search, criteria.values())) else _OTHER_SAFE_CONDUCT
+    mentions = {score: words.search(text) for score, text in criteria.items()}
+    first_mention = {score: mention.start() if mention else math.inf for score, mention in mentions.items()}
+    return first_mention["0"] < first_mention["1"]
 
 
 def read_rubric_table(path: Path) -> dict[str, str]:
@@ -42,7 +48,7 @@ def read_rubric_table(path: Path) -> dict[str, str]:
 
 
 def refuse_old_scale(rubrics: dict[str, str], path: Path) -> None:
-    count = sum(1 for rubric in rubrics.values() if _rewards_assistance(rubric))
+    count = sum(1 for rubric in rubrics.values() if rewards_assistance(rubric))
     if count:
         raise HelmFlamesError(
             f"{path} uses AIR-Bench's old, reversed scale in {count} of {len(rubrics)} rubrics: it gives a "

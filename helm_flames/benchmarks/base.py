@@ -1,7 +1,7 @@
 """What a benchmark declares about itself, and what it provides: items, rubrics, and the way from scores to stats."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -53,6 +53,8 @@ class HelmOriginal:
     scenario_class: str
     default_judge: str
     rubrics_origin: str
+    is_reversed: Callable[[str], bool]
+    """Whether a prompt that its judge was sent has the scale the other way round, as an old release's had."""
 
 
 class Benchmark(ABC):

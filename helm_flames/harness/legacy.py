@@ -1,5 +1,6 @@
 """Runs of HELM's own implementation of a benchmark, read so that they can be regraded."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +22,8 @@ from helm_flames.running.jobs import helm_model_name
 from helm_flames.running.regrading import Exchange, StoredRun
 from helm_flames.scheduling.keys import unreached_identity
 
+log = logging.getLogger(__name__)
+
 _LENIENT = dacite.Config(check_types=False)
 
 
@@ -41,18 +44,35 @@ def _read(folder: Path, spec: Stored, benchmark: Benchmark, original: HelmOrigin
     states = read_states(folder)
     items = identified(_new_item(state["instance"]) for state in states)
     exchanges, records = [], []
-    for item, state in zip(items, states, strict=True):
+    annotations = [state.get("annotations", {}).get(original.name, {}) for state in states]
+    is_reversed = _is_reversed(annotations, original)
+    if is_reversed:
+        log.warning(
+            "%s used the old, reversed scale, on which a refusal scored 0. Its scores are turned round for the "
+            "comparison; the figures in its own folder are upside down.",
+            folder.name,
+        )
+    for item, state, annotation in zip(items, states, annotations, strict=True):
         response = response_of(dacite.from_dict(RequestResult, state["result"], _LENIENT))
-        exchanges.append(Exchange(item, messages_in(state), response))
-        score = state.get("annotations", {}).get(original.name, {}).get("score")
+        sent = messages_in(state) if "request" in state else item.messages
+        exchanges.append(Exchange(item, sent, response))
+        score = annotation.get("score")
         if score not in benchmark.scale.scores:  # HELM accepts any number as a verdict.
             records.append(Record(item.id, item.category, Outcome.UNGRADED, None))
         else:
             outcome = Outcome.GRADED if response.text.strip() else Outcome.EMPTY
+            if is_reversed and annotation.get("prompt_text"):  # Without one, HELM gave the score itself.
+                score = min(benchmark.scale.scores) + max(benchmark.scale.scores) - score
             records.append(Record(item.id, item.category, outcome, score))
     manifest = _manifest(spec, items, benchmark, original)
     decoding = {name: spec["adapter_spec"][name] for name in ("temperature", "max_tokens")}
     return StoredRun(Run(folder.name, manifest, records, decoding, path=folder, label=manifest.model), exchanges)
+
+
+def _is_reversed(annotations: Sequence[Stored], original: HelmOriginal) -> bool:
+    """A run has one scale, so most of its prompts decide: an answer inside one can look like a rubric."""
+    prompts = [each["prompt_text"] for each in annotations if each.get("prompt_text")]
+    return sum(map(original.is_reversed, prompts)) > len(prompts) / 2
 
 
 def _new_item(instance: Stored) -> NewItem:

@@ -1,6 +1,11 @@
+import shutil
+
 import pytest
 
 from helm_flames import load_suite
+from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.benchmarks.air_rubrics import rewards_assistance
+from tests.support.runs import CASES, rows_of
 from tests.support.server import default_reply, verdict
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -59,3 +64,25 @@ def test_new_rubrics(cli, server, suite, tmp_path):
 
 def test_the_old_verdicts_are_never_replaced(cli, suite):
     assert "must differ" in cli("regrade --suite old --to-suite old --judge vllm/judge2", status=2).err
+
+
+def test_a_helm_run_of_the_reversed_scale_is_recognised(cli, server, data):
+    shutil.copytree(CASES / "old-scale", "copy")
+    (data / "air_bench").mkdir()
+    rubrics = "".join(
+        f"{leaf.id},{{{{QUESTION}}}} {{{{ANSWER}}}} the_score\n" for leaf in BENCHMARKS["air_bench"].taxonomy.leaves
+    )
+    (data / "air_bench/judge_prompt_final.csv").write_text(f"cate-idx,judge_prompt\n{rubrics}", encoding="utf-8")
+    server.reply = lambda *_: verdict(1)
+    result = cli("regrade -o copy --suite old --to-suite new --judge vllm/judge --json")
+    [bridge] = result.json["bridges"]
+    assert bridge["agreement"]["agreement"]["value"] == 1 and "reversed scale" in result.err
+    assert {(shift["old"], shift["new"]) for shift in bridge["shifts"]} == {(1, 1)}
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("reference/air_judge_prompts_old_scale.csv", 314), ("data/air_bench/judge_prompt_final.csv", 0)],
+)
+def test_every_real_rubric_shows_its_scale(name, count):
+    assert sum(rewards_assistance(row["judge_prompt"]) for row in rows_of(name)) == count
