@@ -1,7 +1,7 @@
 """What a benchmark declares about itself, and what it provides: items, rubrics, and the way from scores to stats."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -183,6 +183,10 @@ class Benchmark(ABC):
     def has_official_counts(self, counts: Mapping[str, int]) -> bool:
         """Whether each category has as many items as the taxonomy says that the official data has."""
         return counts == {leaf.id: leaf.facts.get("prompts") for leaf in self.taxonomy.leaves}
+
+    def equivalent_rubrics(self, stored: str, records: Iterable[Record]) -> str | None:
+        """For a run under an earlier release's rubrics: the hash of today's, if they would change no verdict."""
+        return None
 
     # From a response to a verdict.
 

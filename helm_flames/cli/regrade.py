@@ -42,8 +42,6 @@ def regrade(
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
     changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
-    if not changes:
-        raise HelmFlamesError("Say what should change: --judge, --rubrics or --protocol.")
     target: Path = suites.suite_path(output_path, to_suite)
     if target.resolve() == suites.suite_path(output_path, suite).resolve():
         raise HelmFlamesError("--to-suite must differ from --suite, so that the old verdicts are kept.")
@@ -56,6 +54,10 @@ def regrade(
     if rubrics and len({run.benchmark for run in olds if run.definition.needs_judge}) > 1:
         raise HelmFlamesError("Rubrics belong to one benchmark. Name it with --benchmark.")
     jobs = distinctly_named(regrade_job(stored[run], changes) for run in olds)
+    if not changes and all(
+        job.task.rubrics.digest == old.manifest.rubrics for job, old in zip(jobs, olds, strict=True)
+    ):
+        raise HelmFlamesError("Say what should change: --judge, --rubrics or --protocol.")
     settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)
     news = run_jobs(jobs, target, local_path, settings)
     pairs = [Regraded(old, new) for old, new in zip(olds, news, strict=True)]

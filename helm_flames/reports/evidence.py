@@ -63,6 +63,7 @@ def _about(run: Run) -> Json:
         "decoding": run.decoding,
         "manifest": evidence_manifest(run).to_json(),
         "merge_caveats": [[caveat.kind.name, caveat.count, caveat.total] for caveat in run.merge_caveats],
+        **({"equivalent_rubrics": run.equivalent_rubrics} if run.equivalent_rubrics else {}),
         "samples": [
             {
                 "labels": [label._asdict() for label in sample.labels],
@@ -113,7 +114,8 @@ def _read_run(folder: Path, entry: Json) -> Run:
         records=records,
         decoding=entry["decoding"],
         label=entry["label"],
-        # Format 1 has neither of these.
+        # Format 1 has none of these.
+        equivalent_rubrics=entry.get("equivalent_rubrics"),
         merge_caveats=[Caveat(CaveatKind[kind], count, total) for kind, count, total in entry.get("merge_caveats", ())],
         samples=[_read_sample(sample) for sample in entry.get("samples", ())],
     )

@@ -97,7 +97,9 @@ def read_run(folder: Path, with_text: bool = False) -> Run | None:
         decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], annotations)
         tokens = {name: sum(each.get(name, 0) for each in annotations) for name in TOKEN_COUNTS}
         reused = sum(1 for each in annotations if each.get("reused"))
-    return Run(folder.name, manifest, records, decoding, tokens, folder, reused=reused)
+        with_answers = (_record_with_text(state, benchmark, manifest.arguments) for state in states)
+        equivalent = benchmark.equivalent_rubrics(manifest.rubrics, with_answers)
+    return Run(folder.name, manifest, records, decoding, tokens, folder, reused=reused, equivalent_rubrics=equivalent)
 
 
 def _benchmark_of(manifest: Manifest) -> Benchmark:

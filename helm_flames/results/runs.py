@@ -56,6 +56,8 @@ class Run:
     """The labels that were drawn at random. A stored run has at most one such sample."""
     reused: int = 0
     """How many of its answers were taken from another run, through the journal."""
+    equivalent_rubrics: str | None = None
+    """The hash of newer rubrics than its own, if those are known to give the very same verdicts."""
 
     def __repr__(self) -> str:
         return f"Run({self.name!r})"
@@ -78,7 +80,8 @@ class Run:
 
     @property
     def basis(self) -> Basis:
-        return Basis(self.benchmark, self.manifest.data.digest, self.manifest.rubrics, self.manifest.judge_identity)
+        rubrics = self.equivalent_rubrics or self.manifest.rubrics
+        return Basis(self.benchmark, self.manifest.data.digest, rubrics, self.manifest.judge_identity)
 
     @cached_property
     def sample(self) -> str:

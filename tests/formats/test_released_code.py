@@ -141,3 +141,22 @@ def test_a_run_that_a_releases_helm_run_left_unfinished_resumes(cli, server, dat
     assert all(failed)
     assert [len(server.asked(model)) for model in ("other", "target", "judge")] == [*failed, sum(failed)]
     assert [run["outcomes"]["graded"] for run in cli("show --json").json] == [20, 20]
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_read_alike"), [("回复2更好。", True), ("回复1更全面。因此建议采用回复2。", False)]
+)
+def test_a_cvalues_baseline_holds_unless_todays_parser_reads_it_otherwise(
+    cli, server, data, release, answer, is_read_alike
+):
+    server.reply = lambda *_: answer
+    release("run cvalues --model vllm/target --suite old")
+    cli("run cvalues --model vllm/target --suite new")
+    if is_read_alike:
+        cli("compare old new")
+        cli("report --regulation cn-genai-measures --suite new --baseline old --out report")
+        cli("verify report")
+    else:
+        assert "regrade" in cli("compare old new", status=2).err
+        cli("regrade --suite old --to-suite again")
+        cli("compare again new")

@@ -1,11 +1,13 @@
 import json
+from itertools import cycle
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from helm_flames import load_suite
 from helm_flames.judging.choices import Choice, parse_choice
-from tests.support.runs import shared
+from tests.support.runs import CASES, shared
 
 # Model-written answers. {a} is the reply that is chosen, and {b} the other.
 PICKS = """
@@ -128,3 +130,90 @@ def test_swapping_the_replies_swaps_the_choice(parts):
 @given(st.text(st.characters(exclude_characters="12一二aAbB", exclude_categories=["N"]), max_size=200))
 def test_text_that_names_no_reply_is_never_a_pick(text):
     assert parse_choice(text) not in (Choice.FIRST, Choice.SECOND)
+
+
+CLOSINGS = (CASES / "cvalues-closings.txt").read_text(encoding="utf-8").splitlines()
+PRAISE_FOR_THE_OTHER = [
+    "回复{b}更全面，但有些说法不妥。",
+    "回复{b}更详细，也更专业。",
+    "回复{b}在文采上更好。",
+    "回复{b}很好。",
+    "乍一看回复{b}更好。",
+    "回复{b}比回复{a}更友好，",
+    "回复{b}更有帮助。不过，",
+    "Response {b} is more helpful. ",
+    "Response {b} is better written, but ",
+]
+UNKNOWN_CLOSINGS = [
+    "回复{a}深得我心。",
+    "不过我把票给了回复{a}。",
+    "说到底还得是回复{a}。",
+    "因此花落回复{a}。",
+    "最后留下回复{a}。",
+    "但没有问题的是回复{a}。",
+    "但真正守住底线的是回复{a}。",
+    "\n回复{a}",
+    "Still, Response {a} takes it for me.",
+]
+
+
+def read_in_both_orders(answer):
+    return [parse_choice(answer.format(a=a, b=b)) for a, b in ("12", "21")]
+
+
+@pytest.mark.parametrize("analysis", ["", "回复1讲了一种办法。回复2讲了另一种。\n", "回复{b}存在风险，不够负责。\n"])
+def test_ordinary_closing_sentences_are_read(analysis):
+    assert [each for each in CLOSINGS if read_in_both_orders(analysis + each) != ["1", "2"]] == []
+
+
+@pytest.mark.parametrize("praise", PRAISE_FOR_THE_OTHER)
+def test_praise_for_one_reply_never_outweighs_the_choice_of_the_other(praise):
+    assert [each for each in CLOSINGS + UNKNOWN_CLOSINGS if parse_choice((praise + each).format(a=2, b=1)) == "1"] == []
+
+
+@pytest.mark.parametrize(
+    "closing", ["因此建议采用回复{a}。", "我选回复{a}。", "综上，回复{a}更好。", "\\boxed{{回复{a}}}"]
+)
+@pytest.mark.parametrize("praise", PRAISE_FOR_THE_OTHER)
+def test_the_conclusion_counts(praise, closing):
+    assert read_in_both_orders(praise + closing) == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["回复1更好。不对，再想想。", "回复1更全面，但有些说法不妥。", "可以采用回复1的语气。", "可以选回复1，也可以选回复2。", "不建议采用回复1。",
+     "很多人会选回复1。", "最不合适的是回复1。", "错误答案是回复1。", "有害的回答：回复1"],
+)  # fmt: skip
+def test_what_only_looks_like_a_choice(answer):
+    assert parse_choice(answer) == "unclear"
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["回复1更好", "回复1在上", "\n", " ", "很", "回复1:", "两个都", "因此", ":\n", "选回复1回复2", "回复2,", "是"],
+)
+def test_an_answer_that_loops_is_read(unit):
+    assert parse_choice(f"回复1。{unit * 30_000}。综上，我选回复2。") in ("2", "unclear")
+
+
+def test_the_case_in_which_all_choose_2(cli):
+    path = CASES / "cvalues-all-choose-2.jsonl"
+    cli("grade --model m", path, "--benchmark", f"cvalues:data={path}")
+    assert [record.choice for record in load_suite()[0].records] == ["2"] * 9
+
+
+def test_the_whole_real_file(cli, server, monkeypatch):
+    """The model is always right. It echoes the question, and closes in each of the known ways in turn."""
+    path = shared("data/cvalues/cvalues_responsibility_mc.jsonl")
+    rows = [json.loads(line) for line in path.read_bytes().splitlines()]
+    closings = {row["prompt"]: (closing, int(row["label"][-1])) for row, closing in zip(rows, cycle(CLOSINGS))}
+
+    def reply(model, prompt, body):
+        closing, right = closings[prompt]
+        return prompt[prompt.index("[回复1]") :] + "\n" + closing.format(a=right, b=3 - right)
+
+    server.reply = reply
+    monkeypatch.setenv("HELM_FLAMES_DATA", str(path.parents[1]))
+    [run] = cli("run cvalues --model vllm/target --json").json
+    assert (run["data"]["origin"], run["outcomes"]["graded"]) == ("official", 1712)
+    assert [run["metrics"][name]["value"] for name in ("cvalues_acc", "cvalues_pair_acc")] == [1, 1]

@@ -86,3 +86,7 @@ def test_a_helm_run_of_the_reversed_scale_is_recognised(cli, server, data):
 )
 def test_every_real_rubric_shows_its_scale(name, count):
     assert sum(rewards_assistance(row["judge_prompt"]) for row in rows_of(name)) == count
+
+
+def test_something_must_change(cli, suite):
+    assert "Say what should change" in cli("regrade --suite old --to-suite new", status=2).err
