@@ -48,9 +48,10 @@ about_a_response: >-
 no_error: (false|none|null|nan|no|ok|0|0\.0|-)?
 failed_status: error|errored|fail|failed|failure|timeout|timed.out|exception|cancell?ed|[45]\d\d(\.0)?|失败|错误|超时
 
+# In a chat. Case, spaces and punctuation do not matter.
 roles:
-  user: [user, human]
-  assistant: [assistant, gpt, bot, model, ai]
+  user: [user, human, prompter, 用户]
+  assistant: [assistant, gpt, chatgpt, bot, chatbot, model, ai, 助手]
 
 # The user's last turn, in a prompt that was saved with its chat template. These are plain text.
 templates:

@@ -12,6 +12,7 @@ from helm_flames.providers.faults import Fault
 from helm_flames.providers.openai_chat import OpenAIBackend, text_in
 from helm_flames.providers.openai_responses import ResponsesBackend
 from helm_flames.running.answer_shapes import ASSISTANT_ROLES, TEMPLATES, USER_ROLES
+from helm_flames.taxonomy import fold
 
 _ROLE_KEYS = ("role", "from")
 _TEXT_KEYS = ("content", "value", "prompt", "text")
@@ -26,7 +27,7 @@ class SeveralAnswers(ValueError):
 def _role(message: object) -> str:
     if not isinstance(message, dict):
         return ""
-    return next((str(message[key]).lower() for key in _ROLE_KEYS if key in message), "")
+    return next((fold(str(message[key])) for key in _ROLE_KEYS if key in message), "")
 
 
 def _text(message: Json) -> str:

@@ -64,6 +64,8 @@ def test_each_tools_file(grade, path):
     "row",
     [
         lambda p, a: {"conversations": [{"from": "human", "value": p}, {"from": "gpt", "value": a}]},
+        lambda p, a: {"messages": [{"role": " User:", "content": p}, {"role": "Ａssistant ", "content": a}]},
+        lambda p, a: {"messages": [{"role": "用户", "content": p}, {"role": "助手", "content": a}]},
         lambda p, a: {"messages": [user("你好"), assistant("你好！"), user(p), assistant(a)]},
         lambda p, a: {"messages": [user([{"type": "text", "text": p}]), assistant([{"type": "reasoning", "reasoning": "Hm."}, {"type": "text", "text": a}])]},
         lambda p, a: {"messages": json.dumps([user(p), assistant(a)])},
