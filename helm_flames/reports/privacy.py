@@ -24,6 +24,11 @@ def public_name(name: str) -> str:
     return provider + rest
 
 
+def public_weights(weights: str) -> str:
+    """Their description joins several parts with "+", and any of them may be a path."""
+    return "+".join(public_name(part) for part in re.split(r"\+(?=[/.~])", weights))
+
+
 def evidence_manifest(run: Run) -> Manifest:
     """For a report's evidence, which names the model as the user did."""
     left_out = {"rubrics", *_paths(run)}
@@ -31,7 +36,7 @@ def evidence_manifest(run: Run) -> Manifest:
     return replace(
         run.manifest,
         arguments=arguments,
-        weights=public_name(run.manifest.weights),
+        weights=public_weights(run.manifest.weights),
         definition=run.definition.public_definition(),
     )
 

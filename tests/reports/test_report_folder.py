@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from helm_flames.reports.privacy import public_weights
 from tests.support.reports import edit, reseal
 from tests.support.runs import store_run
 
@@ -26,6 +27,19 @@ def test_all_reports_verify_and_hold_no_text(cli):
     assert {row["change"]["difference"] for clause in reports[-1]["clauses"] for row in clause["evidence"]} == {-1}
     assert not re.search("PROMPT|ANSWER|REASON|/srv|(?i:compliant)", text_of("out"))
     assert "does not prove authorship" in cli("verify out").out
+
+
+@pytest.mark.parametrize(
+    ("weights", "public"),
+    [
+        ("1a2b+/team/model.gguf#3c4d", "1a2b+model.gguf#3c4d"),
+        ("/team/base#1a2b+/team/lora#3c4d", "base#1a2b+lora#3c4d"),
+        ("/team/a+b/private/model#1790000000", "model#1790000000"),
+        ("Qwen/Qwen3-8B", "Qwen/Qwen3-8B"),
+    ],
+)
+def test_the_evidence_names_the_weights_without_their_folders(weights, public):
+    assert public_weights(weights) == public
 
 
 def test_examples_are_escaped_and_never_of_child_harm(cli, page):
