@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install test lint browser demo constraints
+.PHONY: install test test-lowest lint browser demo constraints
 
 install: $(VENV)/.installed
 
@@ -25,6 +25,19 @@ browser:
 
 test: lint browser
 	$(BIN)/python -m pytest -n 2
+	$(MAKE) test-lowest
+
+# The lowest release of each dependency that has a bound, in a folder that comes before the venv's own packages.
+# The last pins are what those releases need in turn.
+LOWEST := $(abspath $(VENV))/lowest
+LOWEST_PINS := $(shell sed -n 's/^  \(".*\)>=\(.*"\),$$/\1==\2/p' pyproject.toml) tokenizers==0.22.0 click==8.1.8
+LOWEST_TESTS := tests/providers/test_outcomes.py tests/providers/test_servers.py tests/providers/test_prefix_cache.py \
+	tests/scheduling/test_batches.py tests/data tests/stats/test_paired.py tests/results/test_show.py
+
+test-lowest: install
+	rm -rf $(LOWEST)
+	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $(LOWEST) $(LOWEST_PINS)
+	PYTHONPATH=$(LOWEST) PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest -p xdist.plugin -n 2 --tb=short $(LOWEST_TESTS)
 
 demo: install
 	$(BIN)/helm-flames demo
