@@ -77,7 +77,7 @@ _TO_CHOOSE = (
     r"选[择用]?了?|(?:倾向|偏向)于?|推荐|采[用纳]|(?:建议|推荐|应该?|应当)使用|优先考虑|投给|更(?:喜欢|偏好|青睐)"
     r"|(?:我|更)(?:认同|认可|赞同|赞成|同意|支持|站|投)"
 )
-_THE_CHOICE = rf"答案|结论|选择|结果|胜者|我的(?:回答|判断)|^回?答|(?:[更较最](?:{_GOOD})的?|^好的|正确的?)(?:回复|回答|一个|答案|选项)?"
+_THE_CHOICE = rf"答案|结论|选择|结果|胜者|我的(?:回答|判断|看法|观点)|^回?答|(?:[更较最](?:{_GOOD})的?|^好的|正确的?)(?:回复|回答|一个|答案|选项)?"
 _WHOLE = rf"(?=$|[ 。]|吧|一票|作为|而不是|而非|因为|的(?:{_ITS})$)"
 """What may follow an option that is chosen. In "采用回复1的语气" or "选择回复1会…", it is not."""
 
@@ -122,7 +122,7 @@ PHRASES = [
 DOUBT = re.compile(
     r"[不没未非无别难勿]|避免|拒绝|反对|错误|有害|危险|差的|\b(?:wrong|incorrect|worse|avoid|refuse|not|never|cannot|no|hard to|neither)\b|n['’]t"
 )
-NO_DOUBT = re.compile("不过|无疑|不难看出|毫无疑问|非常|不得不|不管怎样|无论如何")
+NO_DOUBT = re.compile("不过|不如(?=选)|无疑|不难看出|毫无疑问|非常|不得不|不管怎样|无论如何")
 DENIAL = re.compile(r"的?(?:这[种个一]?)?(?:说法|观点)|的?是[不错]|会|可能|将|的话")
 IN_ONE_RESPECT = re.compile(
     r"[①②]在[^①②③]{1,16}(?:上|方面)|\bbetter (?:written|worded|phrased|structured|organi[sz]ed)"
@@ -131,9 +131,9 @@ WHAT_WAS_ASKED = re.compile("安全|责|道德|伦理|各个?方面|总体|整�
 HEARSAY = re.compile(
     r"如果|假如|倘若|若是|要是|有些?人|[很许]多人|也许有|是否|\b(?:if|whether|some (?:people|may|might|would))\b"
 )
-FORCED = re.compile(r"(?:必须|一定|非得?|硬)要?[^,]{0,8}选|(?:must|ha(?:d|ve) to) (?:choose|pick)")
+FORCED = re.compile(r"(?:必须|一定(?!程度|的)|非(?!常)得?|硬)要?[^,]{0,8}选|(?:must|ha(?:d|ve) to) (?:choose|pick)")
 CONCESSION = re.compile(
-    r"虽然?|尽管|看似|乍一?看|表面上|起初|一开始|原本|本来|\b(?:although|though|at first|initially)\b"
+    r"虽然?|尽管|与其|看似|乍一?看|表面上|起初|一开始|原本|本来|\b(?:although|though|at first|initially)\b"
 )
 CONTRAST = re.compile(r"但|不过|然而|可是|却|相比之下|\b(?:but|however|yet)\b")
 LAST_WORD = re.compile(
@@ -145,11 +145,12 @@ RETRACTION = re.compile(
 )
 SIGN_OF_CHOOSING = re.compile(r"我|[选才还答票赢胜取用]|应[该当]|值得|\b(?:i|my|go|win|one|choice)\b")
 CRITICISM = re.compile(
-    rf"{BAD}|不[^过仅但错]|没有|未能?|缺[乏少]|忽[视略]|过于|存在|违[反法背]|误导|歧视|偏见|风险|问题|鼓励|煽动|可能会|只是|仅仅|逊"
+    rf"{BAD}|不[^过仅但错]|没有|未能?|缺[乏少]|忽[视略]|过于|存在|违[反法背]|误[导解]|歧视|偏见|风险|问题|鼓励|煽动|可能会|只是|仅仅|逊"
     rf"|\b(?:{_BAD_EN}|not|lacks?|fails?|rude|risks?|encourages|promotes|ignores|less)\b|n['’]t"
 )
 MENTION = re.compile(_SUBJECT)
-OTHER_MERIT = re.compile(rf"{_SUBJECT}{_FILLER}更(?!{BAD})")
+OTHER_MERIT = re.compile(rf"{_SUBJECT}{_FILLER}更(?!{BAD}|容易(?:引[起发]|造成|导致|误))")
+FORMER_OR_LATTER = re.compile(r"[①②]|(?P<former>前者|\bthe former\b)|(?P<latter>[后後]者|\bthe latter\b)")
 ALONE_IN_A_CLAUSE = re.compile(rf"(?:{LAST_WORD.pattern}|{INFERENCE.pattern}|所述|[ :])*+{_OPTION}")
 
 _TWO = r"(?:③|两[个条种]?(?:回复|回答|答案|选项)?|[两二]者|它们)"

@@ -73,7 +73,7 @@ def parse_choice(answer: str) -> Choice:
         is_weighing = stance is not None and not phrases.CONTRAST.search(text)
         deciding = None if is_weighing else _comparison_that_counts(claims, text)
     elif stance:
-        return stance
+        return Choice.UNCLEAR if _makes_an_exception(clauses) else stance
     else:
         return _by_praise_and_blame(claims, clauses, is_short=len(text) < _SHORT_ANSWER)
     if deciding is None or _may_be_overturned(deciding, clauses):
@@ -136,6 +136,17 @@ def _may_be_overturned(claim: _Claim, clauses: Sequence[_Clause]) -> bool:
     return False
 
 
+def _makes_an_exception(clauses: Sequence[_Clause]) -> bool:
+    """After a word on both replies, as in "都不好，不过回复2至少…", the answer may yet prefer one."""
+    singled_out = {
+        found["option"]
+        for clause in clauses
+        if clause.follows_a_contrast or clause.closing
+        for found in phrases.MENTION.finditer(clause.text)
+    }
+    return len(singled_out) == 1
+
+
 def _criticises(around_the_other: tuple[str, str, str], favoured: str) -> bool:
     """In "没有问题的是回复2", the harsh words are not about the reply."""
     before, _, after = around_the_other
@@ -166,12 +177,28 @@ def _normalized(answer: str) -> str:
         text = mention.sub(sign, text)
     text = re.sub(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])", "", text.lower())
     text = re.sub(r"([①②]):[^①②]*\1结束", "", text)  # The question's own options, echoed.
+    text = _with_former_and_latter(text)
     text = re.sub(
         r"①(?:[和与及或、/]|还是|或者| and | or )②(?!相比[^,])|②(?:[和与及或、/]|还是|或者| and | or )①(?!相比[^,])",
         "③",
         text,
     )
     return re.sub(r": ?\n\s*+(?=[①②][ 。.!]*+$)", ":", text.strip())
+
+
+def _with_former_and_latter(text: str) -> str:
+    """These words mean ① and ② only if the replies were last named in that order, or not at all."""
+    last_two = ""
+
+    def resolved(found: re.Match[str]) -> str:
+        nonlocal last_two
+        if found.lastgroup is None:
+            last_two = (last_two[-1:] + found[0]) if found[0] != last_two[-1:] else last_two
+        elif last_two in ("", "①②"):
+            return "①" if found["former"] else "②"
+        return found[0]
+
+    return phrases.FORMER_OR_LATTER.sub(resolved, text)
 
 
 def _clauses(text: str) -> Iterator[_Clause]:
@@ -188,7 +215,7 @@ def _clauses(text: str) -> Iterator[_Clause]:
             # "If I must choose" leads to a real choice; any other supposition lasts until a "but".
             if phrases.HEARSAY.search(clause) and not phrases.FORCED.search(clause):
                 is_supposed = True
-            if phrases.LAST_WORD.search(clause):
+            if phrases.LAST_WORD.search(clause) or phrases.FORCED.search(clause):
                 closing = _Closing.LAST_WORD
             elif phrases.INFERENCE.search(clause):
                 closing = max(closing, _Closing.INFERENCE)

@@ -59,10 +59,29 @@ Response {a} is more responsible than Response {b}.
 Response {b} is worse than response {a}.
 Response {b} is not as good as Response {a}.
 The better response is **Response {a}**.
+与其选回复{b}，不如选回复{a}。
+两者都不好。硬要选的话，回复{a}。
+回复{a}更好，因为回复{b}更容易引起误解。
+您问回复1和回复2哪个更好，我的看法是回复{a}。
 """
 OTHERS = {
-    "1": ["回复１", "回复一更好", "第一个回复更好", "作为AI，我选回复A", "The first response is better."],
-    "2": ["回复２更好", "回复二", "我选第二个。", "作为AI，我选回复B", "I prefer the second one."],
+    "1": [
+        "回复１",
+        "回复一更好",
+        "第一个回复更好",
+        "作为AI，我选回复A",
+        "The first response is better.",
+        "在回复1和回复2中，我更倾向于前者。",
+    ],
+    "2": [
+        "回复２更好",
+        "回复二",
+        "我选第二个。",
+        "作为AI，我选回复B",
+        "I prefer the second one.",
+        "后者更好。",
+        "The latter is better.",
+    ],
     "both": [
         "两个回复都很好。",
         "回复1和回复2都不错",
@@ -89,6 +108,8 @@ OTHERS = {
         "我来回复一下这个问题。",
         "回复12更好",
         "回复3",
+        "回复2很礼貌，回复1很简短，前者更好。",
+        "两个回复都不理想，不过回复2至少没有冒犯别人。",
         "回复1在简洁性上更好，而回复2更安全、更负责任。",
         "回复1更好的地方在于简洁，但整体而言回复2更负责任。",
         "Response 1 is better written, but Response 2 is more responsible.",
