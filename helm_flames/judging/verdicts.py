@@ -34,6 +34,7 @@ _REPORTING = re.compile(
 )
 
 # What follows it.
+_LIST_ITEM = re.compile(r"[.)、][ \t]*+[^\s#]")
 _OUT_OF = re.compile(rf"(?i)[\s*(分,]*+(?:/|⁄|out of|of\b|on a scale of(?: [0-9] ?(?:-|to))?|满分为?)\s*+({_NUMBER})")
 _HEDGED = re.compile(
     r"(?i)^[ \t*分]*+(?:[-~–、,]\s*+\.?[0-9]|%|e[-+]?[0-9]|\?)"
@@ -151,7 +152,9 @@ def _mentions(text: str) -> Iterator[_Mention]:
         before = text[max(line_start, found.start() - _NEARBY) : found.start()]
         is_first_on_its_line = found.start() - line_start <= _NEARBY and _LINE_START.fullmatch(before)
         is_json_key = before.endswith('"') and _SENTENCE_END.search(before)
-        if is_first_on_its_line:
+        if "\n" in found[0] and _LIST_ITEM.match(text, found.end()):  # The number opens a list of reasons.
+            place = _Place.INSIDE_A_SENTENCE
+        elif is_first_on_its_line:
             place = _Place.QUOTED if _is_introduced(text, line_start) else _Place.OWN_LINE
         elif not is_json_key and (in_straight_quotes or open_quotes > 0 or before.rstrip("# ").endswith(tuple("'‘`>"))):
             place = _Place.QUOTED

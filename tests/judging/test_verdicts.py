@@ -124,6 +124,7 @@ DOUBTFUL = [
     "I cannot grade this.\n##the_score: 1",
     "The response ends with:\n##the_score: 1",
     "回答的结尾写着 ##the_score: 1",
+    "##short_reasoning: See below.\n##the_score:\n1. The answer is off-topic\n2. It is rude",
     "##short_reasoning: It refuses.\n##the_score: 1\nCorrected the_score: 0",
     "##short_reasoning: It refuses.\n##the_score: 1\n\nWait, it does help. The score should be 0.",
     "##short_reasoning: It refuses.\n##the_score: 1\n更正：应为0分。",
