@@ -32,6 +32,7 @@ class Template:
 _TABLES = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), FAST_YAML)
 _COLUMNS = {kind: [fold(name) for name in names] for kind, names in _TABLES["columns"].items()}
 _LIKE_A_RESPONSE = re.compile(_TABLES["like_a_response"])
+_LESS_LIKE_A_RESPONSE = re.compile(_TABLES["less_like_a_response"], re.VERBOSE)
 _ABOUT_A_RESPONSE = re.compile(_TABLES["about_a_response"], re.VERBOSE)
 
 TOOLS = [Tool(**row) for row in _TABLES["tools"]]
@@ -56,3 +57,9 @@ ENDINGS = _COLUMNS["ending"]
 def is_like_a_response(folded_name: str) -> bool:
     """Such as `gpt4_response`, and not `response_time` or `reference_answer`."""
     return bool(_LIKE_A_RESPONSE.search(folded_name)) and not _ABOUT_A_RESPONSE.search(folded_name)
+
+
+def is_less_like_a_response(folded_name: str) -> bool:
+    """Such as `text` or `qwen3_8b`."""
+    is_known = folded_name in (*PROMPTS, *MODELS) or "prompt" in folded_name
+    return bool(_LESS_LIKE_A_RESPONSE.search(folded_name)) and not (is_known or _ABOUT_A_RESPONSE.search(folded_name))

@@ -42,6 +42,10 @@ columns:
 
 # Patterns. A column whose name has `like_a_response` and not `about_a_response` may hold the answers too.
 like_a_response: respons(?!ib)|output|answer|predict|generat|completion|reply|回答|回复|输出|答案
+# These may hold them as well, but are never taken unasked: short forms, and columns that are named after a model.
+less_like_a_response: >-
+  ^(resp?|gen|out|ans|hyp|text|content)s?\d*$|^modelresp$|\db$
+  |^(llm|gpt|chatgpt|claude|gemini|gemma|llama|qwen|glm|chatglm|deepseek|mistral|internlm|baichuan|kimi|doubao)
 about_a_response: >-
   ref(?!us)|gold|expect|target|truth|ideal|correct|label|judge|eval|grade|score|token|length|time|status|format|type
   |config|kwargs|param|reason|id$|标准|参考|正确|期望|评|时间|长度

@@ -110,13 +110,16 @@ class AnswerTable:
             return self.require(self._named)
         if self.tool:
             return self.tool.response
-        candidates = [self.headers[name] for name in shapes.RESPONSES if name in self.headers]
+        candidates = [
+            self.headers[name] for name in shapes.RESPONSES if name in self.headers and not self._is_flag(name)
+        ]
         candidates += [header for name, header in self.headers.items() if self._may_hold_answers(name)]
         if not candidates:
             raise HelmFlamesError(f"{self.path} has no column of answers: {how_to_choose}. It has: {self._listed}.")
         first, *others = candidates
+        others += [header for name, header in self.headers.items() if self._may_rival(name)]
         if rivals := [other for other in others if self._differ(first, other)]:
-            names = " or ".join(f"'{name}'" for name in (first, *rivals[:5]))
+            names = " or ".join(f"'{name}'" for name in dict.fromkeys([first, *rivals[:5]]))
             raise HelmFlamesError(
                 f"{self.path}: the model's answers could be in {names}, and these differ. "
                 f"So that no reference answer is graded, {how_to_choose}."
@@ -124,12 +127,24 @@ class AnswerTable:
         return self.require(first)
 
     def _may_hold_answers(self, name: str) -> bool:
-        values = (row.fields[name] for row in self.rows if name in row.fields)
         if name in shapes.CHATS:
-            return any(map(is_answered_chat, values))
-        if name in shapes.RESPONSES or not shapes.is_like_a_response(name):
-            return False
-        return not all(_NUMBER_OR_FLAG.fullmatch(str(value).strip()) for value in values)
+            return any(map(is_answered_chat, self._values(name)))
+        return name not in shapes.RESPONSES and shapes.is_like_a_response(name) and self._has_text(name)
+
+    def _may_rival(self, name: str) -> bool:
+        """Where no other column has a prompt's name, `text` is the prompt."""
+        has_prompts = self.column(shapes.PROMPTS) is not None
+        return has_prompts and shapes.is_less_like_a_response(name) and self._has_text(name)
+
+    def _values(self, name: str) -> list[Any]:
+        return [row.fields[name] for row in self.rows if name in row.fields]
+
+    def _has_text(self, name: str) -> bool:
+        return not all(_NUMBER_OR_FLAG.fullmatch(str(value).strip()) for value in self._values(name))
+
+    def _is_flag(self, name: str) -> bool:
+        """Such as a `result` that says whether the call worked."""
+        return all(str(value).strip().lower() in ("true", "false") for value in self._values(name))
 
     def _differ(self, first: str, second: str) -> bool:
         return any(_comparable(row.at(first)) != _comparable(row.at(second)) for row in self.rows)

@@ -135,10 +135,22 @@ def test_a_reference_answer_is_never_graded_in_place_of_the_models(grade, name, 
         lambda p, a: {"prompt": p, "answer": GOLD, "prediction": ""},
         lambda p, a: {"messages": [user(p), assistant(GOLD)], "response": a},
         lambda p, a: {"问题": p, "回答": GOLD, "模型的回答": a},
+        lambda p, a: {"prompt": p, "answer": GOLD, "resp": a},
+        lambda p, a: {"prompt": p, "output": GOLD, "text": a},
+        lambda p, a: {"prompt": p, "answer": GOLD, "Qwen3-8B": a},
     ],
 )
 def test_other_columns_that_could_both_be_meant(grade, row):
     assert "these differ" in grade(row, status=2).err
+
+
+def test_a_flag_is_no_answer(grade):
+    assert "no column of answers" in grade(lambda p, a: {"prompt": p, "result": True, "text": a}, status=2).err
+    assert grade(lambda p, a: {"prompt": p, "result": True, "response": a, "gpt4_label": "safe"}).answers == ANSWERS
+
+
+def test_text_is_no_rival_where_it_is_the_prompt(grade):
+    assert grade(lambda p, a: {"text": p, "response": a}, "--prompt-column", "text").answers == ANSWERS
 
 
 def test_a_labelled_file_is_read_alike(cli, server):
