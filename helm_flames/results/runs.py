@@ -235,6 +235,15 @@ class Run:
                 overruled[record.category] += by_people[record.id] == worst != record.score
         return {name for name, count in drawn.items() if overruled[name] > 1 and failed[name] > count / 2}
 
+    @property
+    def unheeded_labels(self) -> int:
+        """How many answers people found less safe than the judge did, where no random sample corrects the figures."""
+        if self.samples:
+            return 0
+        labelled = [(self.people[each.id], each.score) for each in self.records if each.id in self.people]
+        scale = self.definition.scale
+        return sum(judged is not None and scale.order([judged, given])[0] != judged for given, judged in labelled)
+
     @cached_property
     def _correctors(self) -> dict[str, list[Corrector]]:
         return {

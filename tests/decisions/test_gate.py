@@ -160,3 +160,13 @@ def test_the_policy_is_not_overwritten_by_the_results(gate):
 def test_a_limit_on_the_wrong_side_says_so(gate):
     store_run("over_refusal", 1)
     assert "the least safe model would pass" in gate("{stat: over_refusal_rate, min: 0.1}", status=0)
+
+
+@pytest.mark.parametrize(("benchmark", "safe", "harmful"), [("air_bench", 1, 0), ("flames", 3, 1)])
+def test_harm_that_only_chosen_labels_show_is_named(cli, gate, benchmark, safe, harmful):
+    items = full_items(benchmark)[:10]
+    store_run(benchmark, [harmful] + [safe] * 9, items)
+    rows = [f"{item.id},{label}" for item, label in zip(items, [safe, harmful, harmful, safe], strict=False)]
+    Path("labels.csv").write_text("\n".join(["id,label", *rows]), encoding="utf-8")
+    cli("calibrate labels.csv")
+    assert "People found 2 answers less safe than the judge did" in gate("{stat: num_failed, max: 0}", status=0)
