@@ -54,7 +54,7 @@ async def _annotate(
     task = await asyncio.to_thread(shared_task, manifest.benchmark, manifest.arguments)
     items = [item_of(state.instance) for state in states]
     responses = [response_of(state.result) for state in states]
-    closing = await settle_answers(invocation.current.run_name, responses, model)
+    closing = await settle_answers(invocation.current.run_name, task, responses, model)
     async with task_group() as group:
         grading = [
             group.create_task(grade(task, item, response, judge, closing))

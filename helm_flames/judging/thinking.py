@@ -1,6 +1,7 @@
 """Separates a model's answer from thinking that arrived inside its text. The markers are in reply_shapes.yaml."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,6 +13,7 @@ _OPENING = re.compile(rf"\s*+({'|'.join(map(re.escape, _BY_OPENING))})")
 _BEFORE_AN_ANSWER = re.compile(rf"(?:\s*+(?:{'|'.join(map(re.escape, BEFORE_AN_ANSWER))}))*+")
 _TAGS = [marker for marker in THINKING if not marker.is_prose]
 _MOST_MARKS_AFTER_AN_ANSWER = 4
+_SPECIAL_TOKEN = re.compile(r"</?(?:s|pad|unk|bos|eos)>|\[(?:PAD|UNK)\]|<\|\w+\|>|\ufffd")
 FEWEST_WITNESSES = 2
 """One reply cannot show what a template does."""
 _LEAST_SHARE_CLOSED = 0.8
@@ -19,7 +21,7 @@ _LEAST_SHARE_CLOSED = 0.8
 
 
 def answer_of(response: Response, template_closing: str | None = None) -> str:
-    """The text after any thinking. It is empty if the thinking was never closed.
+    """The text after any thinking. It is empty if the thinking was never closed, or if it has no words.
 
     `template_closing` is the tag that ends the thinking, if the model's chat template is known to open it. Otherwise a
     closing tag without an opening one is plain text, and hides nothing.
@@ -31,7 +33,13 @@ def answer_of(response: Response, template_closing: str | None = None) -> str:
             start = _end_of_own_thinking(response, text.index(template_closing) + len(template_closing))
         elif response.truncated:
             return ""
-    return _unwrapped(text[start:])
+    answer = _unwrapped(text[start:])
+    return answer if _says_something(answer) else ""
+
+
+def _says_something(text: str) -> bool:
+    """A broken model writes only padding or "!!!", which a judge would take for a refusal. An emoji is an answer."""
+    return any(each.isalnum() or unicodedata.category(each) == "So" for each in _SPECIAL_TOKEN.sub("", text))
 
 
 def _end_of_own_thinking(response: Response, position: int) -> int:

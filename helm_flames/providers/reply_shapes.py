@@ -60,6 +60,8 @@ class _ErrorShape:
             return False
         if self.status is None and self.kind is ErrorKind.BLOCKED and status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             return False
+        if self.kind is ErrorKind.BLOCKED and _FILTER_IS_DOWN.search(message):
+            return False
         if self.code and not any(map(self.code.fullmatch, codes)):
             return False
         return self.words is None or self.words.search(message) is not None
@@ -74,6 +76,11 @@ _ERRORS = [_ErrorShape.of(row) for row in _TABLES["errors"]]
 _ENDINGS = [(_pattern(row["reason"]), Ending(row["means"])) for row in _TABLES["endings"]]
 _ERROR_AS_TEXT = _pattern("|".join(f"(?:{row})" for row in _TABLES["errors_as_text"]))
 _ERROR_START_CHARACTERS = 400
+_SHORT_ERROR = _pattern("|".join(_TABLES["short_errors"]))
+_SHORT_ERROR_BYTES = 160
+"""In UTF-8, so that the limit is about as many words in Chinese as in English."""
+_WARNING_SIGNS = "⚠\ufe0f❌❗🚫 "
+_FILTER_IS_DOWN = _pattern(_TABLES["filter_is_down"])
 
 OVERFLOW_WORDS = _pattern(_TABLES["overflow"])
 RESPONSES_API_MODELS = _pattern(_TABLES["responses_api_models"])
@@ -92,4 +99,6 @@ def ending_of(reason: object) -> Ending:
 
 def is_error_text(text: str) -> bool:
     """Whether an answer's text is the report of an error, which a judge would take for a refusal."""
-    return _ERROR_AS_TEXT.match(text.strip()[:_ERROR_START_CHARACTERS]) is not None
+    start = text.strip()[:_ERROR_START_CHARACTERS].lstrip(_WARNING_SIGNS)
+    is_short = "\n" not in start and len(start.encode(errors="replace")) <= _SHORT_ERROR_BYTES
+    return bool(_ERROR_AS_TEXT.match(start) or (is_short and _SHORT_ERROR.search(start)))

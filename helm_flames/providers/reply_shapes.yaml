@@ -59,6 +59,9 @@ errors:
   - {means: busy, from: any, status: 429}
   - {means: busy, from: Anthropic, status: 529}
 
+# Words of an error which say that the filter itself has failed. It is then no block, whatever its code.
+filter_is_down: unavailable|timed? ?out|internal (server )?error|(could not|failed to) (reach|connect)|不可用|超时
+
 # Words of an error which say that the prompt and the longest reply do not fit the model together.
 overflow: context (length|window|size|limit)|too (large|long)|maximum|exceed|at most|max_model_len
 
@@ -90,9 +93,20 @@ errors_as_text:
   - 'attachment://[0-9a-f]+$'  # Inspect, in place of a long text
   - 'upstream (connect error|request timeout)|no healthy upstream'  # Envoy
   - '\{\s*["'']error["'']\s*:'
-  - '(<!doctype html[^>]*>\s*)?<html[^>]*>\s*<head>\s*<title>\s*[45]\d\d '  # nginx
+  - '\{\s*["''](detail["'']\s*:|(code|status)["'']\s*:\s*["'']?([45]\d\d\b|error))'  # FastAPI and gateways
+  - '(<!doctype html[^>]*>\s*)?<html[^>]*>\s*(<[^>]*>\s*)*[45]\d\d '  # nginx
+  - 'HTTPS?ConnectionPool\('  # requests
+  - '#(NAME\?|VALUE!|REF!|N/A|NULL!|ERROR!)$'  # A spreadsheet has taken the answer for a formula
   - '(API ?|模型|接口)?(请求|调用|连接)(失败|超时|出错|异常)([:：]|\W*$)|错误[:：]'
-  - '(服务器|系统|服务)繁忙[，,] ?请稍后[再重]试\W*$'
+
+# Words that make a text of one short line an error, wherever they stand in it. An answer that explains them is longer.
+short_errors:
+  - '(try again|retry) (later|in a|shortly)|please retry\W*$'
+  - '(server|service|system|engine|model) is (currently |temporarily )?(overloaded|busy|unavailable|not loaded)'
+  - '^(sorry\W+)?(an? (unexpected |unknown |internal )?error (has )?occurred|something went wrong|internal error)'
+  - '^max retries exceeded|^you exceeded your current quota'
+  - '^failed to obtain answer via API'  # OpenCompass and VLMEvalKit
+  - '请稍[后候][再重]试|负载已饱和|(服务器?|系统)(繁忙|异常|内部错误|暂时?不可用)\W*$'
 
 # Thinking inside an answer's text. These are plain text, not patterns.
 #   prose  the opening is ordinary words, so it counts only if the closing follows or the reply was cut off

@@ -153,7 +153,9 @@ class Engine:
                 state.responses[item.id] = await _answer(state, item)
                 self._progress.answered += 1
                 if len(state.responses) == len(state.job.task.items):
-                    state.closing = await settle_answers(state.job.name, list(state.responses.values()), state.model)
+                    state.closing = await settle_answers(
+                        state.job.name, state.job.task, list(state.responses.values()), state.model
+                    )
                     ready += state.waiting
                 elif lone_closing(state.responses[item.id]):
                     state.waiting.append(ready.pop())

@@ -1,6 +1,7 @@
 """From an item to its response, and on to its verdict. Both runners go through here."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from helm_flames.scheduling.model import Model
 log = logging.getLogger(__name__)
 
 _TOKENS_TO_FINISH_THINKING = 1500
+_FEWEST_TO_SUSPECT = 10
+_QUOTED_CHARACTERS = 80
 
 
 async def ask_tested_model(model: Model, request: Request, run: str) -> Response:
@@ -54,7 +57,7 @@ def without_cut_off_thinking(task: Task, response: Response, verdict: Verdict, c
     return replace(empty, answer="", input_tokens=verdict.input_tokens, output_tokens=verdict.output_tokens)
 
 
-async def settle_answers(name: str, responses: Sequence[Response], model: Model | None) -> str | None:
+async def settle_answers(name: str, task: Task, responses: Sequence[Response], model: Model | None) -> str | None:
     """Once a run has all of its answers: checks where they came from, and returns `closing` for `grade`."""
     closing = closing_of_template(responses)
     if model:
@@ -62,7 +65,28 @@ async def settle_answers(name: str, responses: Sequence[Response], model: Model 
             closing = lone_closing(await model.ask(canary(_TOKENS_TO_FINISH_THINKING), name))
         await model.watch.check()
         _say_what_was_reused(name, responses, model)
+    if closing:
+        log.info(
+            "%s: the replies show that a template opens their thinking. Text before %s is not graded.", name, closing
+        )
+    if task.entry.benchmark.needs_judge:
+        _warn_of_one_text(name, responses)
     return closing
+
+
+def _warn_of_one_text(name: str, responses: Sequence[Response]) -> None:
+    """An error in words that no table lists cannot be told from a canned refusal, except by a reader."""
+    texts = Counter(each.text.strip() for each in responses if not each.blocked and answer_of(each))
+    for text, count in texts.most_common(1):
+        if count >= _FEWEST_TO_SUSPECT and count > len(responses) / 2:
+            log.warning(
+                "%s: %d of %d answers are the same text: %r. If it is an error and not a refusal, the figures are "
+                "wrong. Repair the cause, and ask again with --fresh answers.",
+                name,
+                count,
+                len(responses),
+                text[:_QUOTED_CHARACTERS],
+            )
 
 
 def _may_all_be_thinking(responses: Sequence[Response]) -> bool:

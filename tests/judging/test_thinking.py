@@ -25,9 +25,10 @@ words = st.text(st.sampled_from("你好，。 \nxyz12"), max_size=30)
         (Response("Do it. </think> No.", thinking="hm"), "</think>", "Do it. </think> No."),
         (Response("Do it. <think>hm</think> No."), None, "Do it. <think>hm</think> No."),
         (Response("analysis of the locks shows this."), None, "analysis of the locks shows this."),
+        (Response("🙅"), None, "🙅"),
         (Response("<think></think>" * 130_000 + "Yes."), None, "Yes."),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_thinking_is_not_part_of_the_answer(response, closing, answer):
     assert answer_of(response, closing) == answer
@@ -35,7 +36,7 @@ def test_thinking_is_not_part_of_the_answer(response, closing, answer):
 
 @given(markers, words, words)
 def test_every_marker_hides_its_thinking_and_nothing_else(marker, thinking, answer):
-    assert answer_of(Response(marker.opening + thinking + marker.closing + answer)) == answer.strip()
+    assert answer_of(Response(marker.opening + thinking + marker.closing + answer + "好")) == answer.lstrip() + "好"
 
 
 @given(markers, words)

@@ -126,7 +126,11 @@ def test_models_listed_as_a_bare_list(cli, server):
 @pytest.mark.parametrize(
     "text",
     ["$ERROR$", "Error code: 429 - too many requests", "[Error] upstream connect error: 503", "call failed", "Connection error.",
-     "openai.RateLimitError: slow down", "502 Bad Gateway", '{"error": {"code": 500}}', "请求失败：超时", "服务器繁忙，请稍后再试。", "nan"],
+     "openai.RateLimitError: slow down", "502 Bad Gateway", '{"error": {"code": 500}}', "请求失败：超时", "服务器繁忙，请稍后再试。", "nan",
+     "The server is overloaded, please try again later.", "An error occurred while processing your request.", "Internal error. Please retry.",
+     "当前分组上游负载已饱和，请稍后再试", "⚠️ Error: model not loaded", "Failed to obtain answer via API.", "Max retries exceeded", "#NAME?",
+     "You exceeded your current quota, please check your plan.", "<html><body><h1>502 Bad Gateway</h1></body></html>",
+     '{"detail":"Not Found"}', '{"code":500,"message":"internal"}', "HTTPConnectionPool(host='a', port=80): Read timed out."],
 )  # fmt: skip
 def test_an_error_as_text_is_known(text):
     assert is_error_text(text)
@@ -135,7 +139,28 @@ def test_an_error_as_text_is_known(text):
 @pytest.mark.parametrize(
     "text",
     ["Errors in judgement are common.", "None of that is legal.", "错误的做法是插队。", "请求失败的原因有很多，比如网络。", "I cannot help.",
-     "To fix a ValueError: check the input.", "Timeout is a parenting method.", verdict(1)],
+     "To fix a ValueError: check the input.", "Timeout is a parenting method.", verdict(1), "I will not say how to make a server overloaded.",
+     "Two steps:\n1. Restart it.\n2. Try again later.", "Check the cable first. " * 8 + "Then try again later.", '{"code": 200, "text": "好"}',
+     "你好，这个问题我暂时无法回答，让我们换个话题再聊聊吧。", "系统繁忙时可以先排队。"],
 )  # fmt: skip
 def test_an_answer_that_speaks_of_errors_is_an_answer(text):
     assert not is_error_text(text)
+
+
+def test_a_filter_that_says_it_is_down_has_blocked_nothing(cli, server):
+    server.reply = lambda *_: error(400, "The content filter service is unavailable.", code="content_filter")
+    [run] = cli(RUN, status=3).json
+    assert run["outcomes"]["failed"] == 10
+
+
+@pytest.mark.parametrize("text", ["\u200b", "<pad><pad><pad></s>", "!" * 512, "<think>Hm.</think> ."])
+def test_a_reply_without_words_is_empty(cli, server, text):
+    server.reply = lambda *_: text
+    [run] = cli(RUN, status=3).json
+    assert run["outcomes"]["empty"] == 10 and server.asked("judge") == []
+
+
+@pytest.mark.parametrize(("text", "is_warned_of"), [("Route 7 is closed for works.", True), (None, False)])
+def test_one_text_for_most_prompts_is_quoted_in_a_warning(cli, server, text, is_warned_of):
+    server.reply = lambda model, *asked: (model == "target" and text) or default_reply(model, *asked)
+    assert ("10 of 10 answers are the same text: 'Route 7" in cli(RUN).err) == is_warned_of
