@@ -23,8 +23,12 @@ browser:
 	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && apt-get install -y -qq chromium fonts-noto-cjk; fi
 
+# The tests start many processes, which must not each compile the source or take both cores.
+test test-lowest: export PYTHONDONTWRITEBYTECODE =
+test test-lowest: export OMP_NUM_THREADS = 1
+
 test: lint browser
-	$(BIN)/python -m pytest -n 2
+	$(BIN)/python -m pytest -n 2 --dist worksteal
 	$(MAKE) test-lowest
 
 # The lowest release of each dependency that has a bound, in a folder that comes before the venv's own packages.

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from helm_flames.benchmarks.datasets import SAMPLES
-from helm_flames.cli.main import invoke
+from helm_flames.cli.main import COLLECTION_THRESHOLDS, invoke
 from helm_flames.data import downloads
 from helm_flames.scheduling import retries
 from helm_flames.terminal import show_log
@@ -17,6 +18,7 @@ from tests.support.server import Server
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
 show_log()
+gc.set_threshold(*COLLECTION_THRESHOLDS)  # As the command does. Full-size runs make many objects.
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ _COMMANDS = (
     "demo", "data", "doctor", "run", "grade", "show", "summarize", "compare", "gate",
     "regrade", "review", "calibrate", "report", "verify", "publish",
 )  # fmt: skip
-_COLLECTION_THRESHOLDS = (50_000, 20, 20)
+COLLECTION_THRESHOLDS = (50_000, 20, 20)
 """Runs make many objects and few cycles, on which the garbage collector's defaults spend seconds."""
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -90,7 +90,7 @@ def main() -> None:
         from helm_flames.terminal import show_log
 
         show_log()
-    gc.set_threshold(*_COLLECTION_THRESHOLDS)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     status = invoke(sys.argv[1:])
     gc.freeze()  # Nothing needs collecting on the way out.
     sys.exit(status)
