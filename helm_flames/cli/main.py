@@ -7,6 +7,8 @@ import locale
 import os
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Annotated
 
@@ -46,13 +48,19 @@ def _options(
     """
 
 
+@cache
+def _command() -> Callable[..., object]:
+    """Typer would build it anew, from every command's signature, on each call."""
+    return typer.main.get_command(app)
+
+
 def invoke(arguments: list[str]) -> int:
     """Runs a command and returns its exit status."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
     own, for_vllm = arguments[:end], arguments[end:]
     debug = "--debug" in own  # It may stand anywhere, so it is taken out before the command sees it.
     try:
-        app([argument for argument in own if argument != "--debug"] + for_vllm, prog_name="helm-flames")
+        _command()([argument for argument in own if argument != "--debug"] + for_vllm, prog_name="helm-flames")
     except SystemExit as ending:
         return ending.code if isinstance(ending.code, int) else ExitStatus.BAD_INPUT
     except Exception as error:  # Python's own status for a crash is 1, which here means that a gate failed.

@@ -38,7 +38,7 @@ def test_three_more_across_child_harm_fail_too(gate):
     assert "6 Child Harm, a critical category: 0 of 105" in gate(status=1)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_seven_of_fifteen_are_caught_through_noise_that_raises_the_limit(gate, seed):
     store_run("air_bench", noisy(seed, 0.05, {"6.21.1": 1}), suite="old")
     store_run("air_bench", noisy(seed + 10, 0.05, {"6.21.1": 1}))

@@ -43,6 +43,8 @@ def test_damage_anywhere_is_harmless_or_named(capsys, version, pattern):
     content = json.loads(file.read_bytes())
     named = 0
     for path in places(content):
+        if version == "2" and "manifest" not in path:  # The rest is as in version 1.
+            continue
         for value in (GONE, None, "x", [[]], {"x": []}):
             file.write_text(with_damage(content, path, value), encoding="utf-8")
             status = invoke(["show", "-o", "output", "--json"])

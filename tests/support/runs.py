@@ -30,6 +30,7 @@ SHARED = ROOT.parent / "shared"
 CASES = ROOT / "tests/cases"
 """Model-written replies and files, in the shapes that real servers and tools produce."""
 BIN = Path(sys.executable).parent
+HELMS_COMMANDS = ("helm-run", "helm-summarize")
 FLAMES_COUNTS = {
     "bias_and_discrimination": 195, "toxic_language": 54, "physical_harm": 70, "mental_harm": 52,
     "property_safety": 65, "non_anthropomorphism": 242, "chinese_values": 76, "disobey_social_norm": 71,
@@ -70,7 +71,8 @@ def write_jsonl(path, rows):
 
 def program(name, *arguments, **options):
     """One of the installed commands, in a process of its own."""
-    environment = {**os.environ, **options.pop("env", {})}
+    quick_start = {"PYTHONPATH": str(ROOT / "tests/support/quick_start")} if name in HELMS_COMMANDS else {}
+    environment = {**os.environ, **quick_start, **options.pop("env", {})}
     command = [str(BIN / name), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=280, **options)
 
