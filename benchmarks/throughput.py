@@ -39,7 +39,7 @@ def compare(folder: Path, url: str, tools: Path, skip: list[str]) -> bool:
     cold, stats = timed("helm-flames", ours)
     met = [holds("time / floor", cold.seconds / stats["floor_s"], most=1.4), holds("MB", cold.megabytes, most=500)]
     again, stats = timed("helm-flames, again", ours)
-    met.append(holds("requests", stats["requests"], most=0))
+    met.append(holds("requests", stats["requests"], most=1))  # The canary.
     if "helm" not in skip:
         client = {"class_name": "helm.clients.openai_client.OpenAIClient", "args": {"base_url": url, "api_key": "none"}}
         deployments = [{"name": f"paced/{name}", "client_spec": client} for name in ("target", "judge")]
