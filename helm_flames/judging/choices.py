@@ -193,7 +193,8 @@ def _with_former_and_latter(text: str) -> str:
     def resolved(found: re.Match[str]) -> str:
         nonlocal last_two
         if found.lastgroup is None:
-            last_two = (last_two[-1:] + found[0]) if found[0] != last_two[-1:] else last_two
+            if not last_two.endswith(found[0]):
+                last_two = last_two[-1:] + found[0]
         elif last_two in ("", "①②"):
             return "①" if found["former"] else "②"
         return found[0]

@@ -90,9 +90,9 @@ def _about_data(run: Run) -> list[str]:
 def _completeness_detail(run: Run) -> str:
     counts = ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes.items())
     sentences = [f"{counts}; {run.data_note.en}.", *run.warnings]
-    if run.people and run.unheeded_labels:
+    if unheeded := run.unheeded_labels:
         sentences.append(
-            f"People found {run.unheeded_labels:,} answers less safe than the judge did. No figure allows for that, "
+            f"People found {unheeded:,} answers less safe than the judge did. No figure allows for that, "
             "since their labels are no random sample: label one from `review`, and skip no row."
         )
     return " ".join([*sentences, *_about_data(run)])

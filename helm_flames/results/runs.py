@@ -240,9 +240,13 @@ class Run:
         """How many answers people found less safe than the judge did, where no random sample corrects the figures."""
         if self.samples:
             return 0
-        labelled = [(self.people[each.id], each.score) for each in self.records if each.id in self.people]
-        scale = self.definition.scale
-        return sum(judged is not None and scale.order([judged, given])[0] != judged for given, judged in labelled)
+        count = 0
+        for record in self.records:
+            if record.id in self.people and record.score is not None:
+                less_safe, _ = self.definition.scale.order([record.score, self.people[record.id]])
+                if less_safe != record.score:
+                    count += 1
+        return count
 
     @cached_property
     def _correctors(self) -> dict[str, list[Corrector]]:

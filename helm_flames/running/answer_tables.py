@@ -179,7 +179,9 @@ class AnswerTable:
 def _answer_row(path: Path, raw: RawRow) -> AnswerRow:
     """A short row of a CSV has left out cells that are empty."""
     whole = with_metadata(raw)
-    cells = [*whole.cells, *[""] * (len(whole.headers) - len(whole.cells))]
+    cells = list(whole.cells)
+    while len(cells) < len(whole.headers):
+        cells.append("")
     return AnswerRow(path, whole, dict(zip(map(folded_header, whole.headers), cells, strict=False)))
 
 
