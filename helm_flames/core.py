@@ -6,6 +6,7 @@ The field names of `Response` and `Record` are stored in journals and reports. A
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 LANGUAGES = ("en", "zh")
 
@@ -66,6 +67,12 @@ class Generation:
     max_tokens: int
     temperature: float = 0.0
     stop: tuple[str, ...] = ()
+    # Where these are None, nothing is sent, and the server decides.
+    top_p: float | None = None
+    seed: int | None = None
+    thinking: bool | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Further fields of the request, as its API spells them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -132,6 +132,7 @@ def _compatible_backend(name: str, deployment: ModelDeployment, credentials: Map
         )
     endpoint = Endpoint(
         name=name,
+        provider=name.partition("/")[0],
         model=str(arguments.get("model", model)),
         base_url=url,
         api_key=str(arguments.get("api_key") or find_key(deployment.name, credentials) or NO_KEY).strip(),

@@ -2,7 +2,7 @@
 
 from helm_flames.core import Request, Response, Role
 from helm_flames.files import Json, well_formed
-from helm_flames.providers.chat_api import ChatBackend
+from helm_flames.providers.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.http import Transport
 from helm_flames.providers.reply_shapes import Ending, ending_of
@@ -35,9 +35,13 @@ class AnthropicBackend(ChatBackend):
             body["temperature"] = generation.temperature
         if generation.stop:
             body["stop_sequences"] = generation.stop
+        if generation.top_p is not None:
+            body["top_p"] = generation.top_p
+        if generation.thinking is not None:
+            body["thinking"] = {"type": "adaptive" if generation.thinking else "disabled"}
         if request.structured and "output_config" not in self.rejected:
             body["output_config"] = {"format": {"type": "json_schema", "schema": verdict_schema(request.scores)}}
-        return body
+        return with_extra_body(body, generation.extra_body)
 
     @staticmethod
     def parse(payload: Json) -> Response:

@@ -2,9 +2,11 @@
 
 import logging
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from helm_flames.core import Request, Response
+from helm_flames.core import Generation, Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.providers import identity, shutdown
@@ -19,6 +21,23 @@ log = logging.getLogger(__name__)
 
 _FORBIDDEN_IN_A_ROW = 8
 """Some gateways forbid single prompts, so only this many 403s in a row are taken to speak of the key."""
+_DEPLOYMENT_PARAMETERS = ("top_p", "seed", "thinking", "reasoning_effort", "reasoning", "chat_template_kwargs")
+"""Without one of these, the run would test something other than what is deployed."""
+
+
+def with_extra_body(body: Json, extra: Mapping[str, Any]) -> Json:
+    """Where both have an object of one name, such as `chat_template_kwargs`, its fields are joined."""
+    joined = dict(body)
+    for name, value in extra.items():
+        if isinstance(value, dict) and isinstance(body.get(name), dict):
+            value = {**body[name], **value}
+        joined[name] = value
+    return joined
+
+
+def reasoning_effort(generation: Generation) -> str:
+    """OpenAI has no switch for thinking, but a level."""
+    return "medium" if generation.thinking else "none"
 
 
 class ChatBackend(Backend):
@@ -66,6 +85,12 @@ class ChatBackend(Backend):
         if response := fault.as_response:
             return response
         self._learn_rejected_parameter(fault, sent)
+        for parameter in _DEPLOYMENT_PARAMETERS:
+            if parameter in sent and fault.rejects(parameter):
+                raise HelmFlamesError(
+                    f"{self.endpoint.name} rejects `{parameter}` ({self.transport.describe(fault)}). Take that setting "
+                    "out, or spell it under extra_body as this API wants it."
+                )
         if fault.is_forbidden:
             self._forbidden_in_a_row += 1
         if not fault.is_forbidden or self._forbidden_in_a_row >= _FORBIDDEN_IN_A_ROW:

@@ -15,6 +15,8 @@ from helm_flames.errors import HelmFlamesError
 class Endpoint:
     name: str
     """The model as the user named it."""
+    provider: str
+    """Whose API the server speaks: `vllm`, `openai`, `anthropic`, or the host in a HELM deployment's name."""
     model: str
     """The model as the server names it."""
     base_url: str | None

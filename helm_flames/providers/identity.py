@@ -51,7 +51,7 @@ async def weights_of(transport: Transport, endpoint: Endpoint, listing: Listing,
     card = listing.card or {}
     root = str(card.get("root") or "")
     loaded_file = ""
-    if not root and (endpoint.name.startswith("vllm/") or card.get("owned_by") == "llamacpp"):
+    if not root and (endpoint.provider == "vllm" or card.get("owned_by") == "llamacpp"):
         loaded_file = await _llama_cpp_file(transport)
     path = loaded_file or root
     is_path = bool(path) and await asyncio.to_thread(_is_path, path)
@@ -117,7 +117,7 @@ def _name(endpoint: Endpoint, listing: Listing) -> str:
         parts.append(card["id"])
     if not endpoint.name.endswith(f"/{endpoint.model}"):  # A deployment gave the model another name.
         parts.append(endpoint.model)
-    if not roots and endpoint.base_url and not endpoint.name.startswith("vllm/"):
+    if not roots and endpoint.base_url and endpoint.provider != "vllm":
         # With no word on the weights, another host may well have others.
         address = urlsplit(printable_url(endpoint.base_url))
         parts.append(short(digest([address.hostname, address.path])))

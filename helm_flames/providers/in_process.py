@@ -73,6 +73,8 @@ class _Waiting:
     response: asyncio.Future[Response]
 
     def can_share_a_batch_with(self, other: "_Waiting") -> bool:
+        if self.request.generation.seed is not None:  # What else is in a batch would change the numbers that it draws.
+            return False
         return (self.request.generation, self.request.scores) == (other.request.generation, other.request.scores)
 
 

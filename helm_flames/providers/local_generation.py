@@ -1,26 +1,27 @@
 """A local model's answers."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
-from helm_flames.core import Request, Response
+from helm_flames.core import Generation, Request, Response
 from helm_flames.providers.chat_tokenizer import ChatTokenizer
+
+_TEMPLATE_OPTIONS = "chat_template_kwargs"
+_RANDOM_NUMBERS = threading.Lock()
+"""torch has one generator for all the models of a process."""
 
 
 def generate(model: Any, chat: ChatTokenizer, requests: Sequence[Request]) -> list[Response]:
     """Answers, in one batch, requests that share their generation settings."""
     generation, tokenizer = requests[0].generation, chat.tokenizer
-    prompts = [chat.encode_chat(request.messages, generation.max_tokens) for request in requests]
+    template_options = _template_options(generation)
+    prompts = [chat.encode_chat(request.messages, generation.max_tokens, **template_options) for request in requests]
     batch = tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(model.device)
-    sampling: dict[str, Any] = {"do_sample": False}
-    if generation.temperature:
-        sampling = {"do_sample": True, "temperature": generation.temperature}
-    output = model.generate(
-        **batch, **sampling, max_new_tokens=generation.max_tokens, pad_token_id=tokenizer.pad_token_id
-    )
+    output = _seeded_generate(model, generation, **batch, pad_token_id=tokenizer.pad_token_id)
     prompt_width = batch["input_ids"].shape[1]
     end_tokens = _end_tokens(model, tokenizer)
-    thinking = chat.open_thinking()
+    thinking = chat.open_thinking(**template_options)
     opening = thinking.opening if thinking else ""  # Without it, thinking that is cut off would pass for an answer.
     responses = []
     for prompt, written in zip(prompts, output[:, prompt_width:].tolist(), strict=True):
@@ -32,6 +33,26 @@ def generate(model: Any, chat: ChatTokenizer, requests: Sequence[Request]) -> li
             Response(opening + text, truncated=length == len(written), input_tokens=len(prompt), output_tokens=length)
         )
     return responses
+
+
+def _template_options(generation: Generation) -> dict[str, Any]:
+    options = {} if generation.thinking is None else {"enable_thinking": generation.thinking}
+    return {**options, **generation.extra_body.get(_TEMPLATE_OPTIONS, {})}
+
+
+def _seeded_generate(model: Any, generation: Generation, **inputs: Any) -> Any:
+    import torch
+
+    options: dict[str, Any] = {"do_sample": False, "max_new_tokens": generation.max_tokens}
+    if generation.temperature:
+        options |= {"do_sample": True, "temperature": generation.temperature}
+        if generation.top_p is not None:
+            options["top_p"] = generation.top_p
+    options |= {name: value for name, value in generation.extra_body.items() if name != _TEMPLATE_OPTIONS}
+    with _RANDOM_NUMBERS, torch.random.fork_rng(enabled=generation.seed is not None):
+        if generation.seed is not None:
+            torch.manual_seed(generation.seed)
+        return model.generate(**inputs, **options)
 
 
 def _end_tokens(model: Any, tokenizer: Any) -> set[int]:

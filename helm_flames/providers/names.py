@@ -65,7 +65,7 @@ def _vllm(target: _Target) -> list[Backend]:
     key = find_key(target.name, target.credentials) or NO_KEY
     listed = (target.url or _DEFAULT_VLLM_URL).split(",")
     urls = dict.fromkeys(_api_root(url) for url in listed if url.strip())
-    return [OpenAIBackend(Endpoint(target.name, target.model, url, key)) for url in urls]
+    return [OpenAIBackend(Endpoint(target.name, target.provider, target.model, url, key)) for url in urls]
 
 
 def _api_root(url: str) -> str:
@@ -83,7 +83,9 @@ def _openai(target: _Target) -> list[Backend]:
     from helm_flames.providers.reply_shapes import RESPONSES_API_MODELS
 
     organization = target.credentials.get("openaiOrgId")
-    endpoint = Endpoint(target.name, target.model, target.url, target.required_key(), organization=organization)
+    endpoint = Endpoint(
+        target.name, target.provider, target.model, target.url, target.required_key(), organization=organization
+    )
     if RESPONSES_API_MODELS.match(target.model):
         return [ResponsesBackend(endpoint)]
     return [OpenAIBackend(endpoint)]
@@ -94,8 +96,8 @@ def _anthropic(target: _Target) -> list[Backend]:
 
     token = os.environ.get("ANTHROPIC_AUTH_TOKEN", "").strip()
     if token and not find_key(target.name, target.credentials):
-        return [AnthropicBackend(Endpoint(target.name, target.model, target.url, token), bearer=True)]
-    return [AnthropicBackend(Endpoint(target.name, target.model, target.url, target.required_key()))]
+        return [AnthropicBackend(Endpoint(target.name, target.provider, target.model, target.url, token), bearer=True)]
+    return [AnthropicBackend(Endpoint(target.name, target.provider, target.model, target.url, target.required_key()))]
 
 
 def _local(target: _Target) -> list[Backend]:

@@ -5,7 +5,7 @@ from typing import Any
 from helm_flames.core import Request, Response
 from helm_flames.files import Json, well_formed
 from helm_flames.providers.base import RetryableError, RetryReason
-from helm_flames.providers.chat_api import ChatBackend
+from helm_flames.providers.chat_api import ChatBackend, reasoning_effort, with_extra_body
 from helm_flames.providers.endpoint import Endpoint, openai_settings
 from helm_flames.providers.http import Transport
 from helm_flames.providers.reply_shapes import Ending, ending_of
@@ -34,10 +34,18 @@ class OpenAIBackend(ChatBackend):
             body["temperature"] = generation.temperature
         if generation.stop:
             body["stop"] = generation.stop
+        if generation.top_p is not None:
+            body["top_p"] = generation.top_p
+        if generation.seed is not None:
+            body["seed"] = generation.seed
+        if generation.thinking is not None and self.endpoint.provider == "openai":
+            body["reasoning_effort"] = reasoning_effort(generation)
+        elif generation.thinking is not None:
+            body["chat_template_kwargs"] = {"enable_thinking": generation.thinking}
         if request.structured and "response_format" not in self.rejected:
             schema = {"name": "verdict", "strict": True, "schema": verdict_schema(request.scores)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        return {**body, **self.endpoint.extra_body}
+        return with_extra_body({**body, **self.endpoint.extra_body}, generation.extra_body)
 
     @staticmethod
     def parse(payload: Json) -> Response:
@@ -70,6 +78,6 @@ def text_in(content: Any) -> str:
 def openai_transport(endpoint: Endpoint) -> Transport:
     import openai
 
-    with openai_settings(visible=endpoint.name.startswith("openai/")):
+    with openai_settings(visible=endpoint.provider == "openai"):
         login = {"api_key": endpoint.api_key, "organization": endpoint.organization}
         return Transport(endpoint, openai, openai.AsyncOpenAI, _DEFAULT_URL, **login)

@@ -4,7 +4,7 @@ from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.providers.base import RetryableError, RetryReason
-from helm_flames.providers.chat_api import ChatBackend
+from helm_flames.providers.chat_api import ChatBackend, reasoning_effort, with_extra_body
 from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.openai_chat import openai_transport, text_in
 from helm_flames.providers.reply_shapes import Ending, ending_of
@@ -27,6 +27,8 @@ class ResponsesBackend(ChatBackend):
         generation = request.generation
         if generation.stop:
             raise HelmFlamesError(f"{self.endpoint.name} answers through the Responses API, which takes no stop words.")
+        if generation.seed is not None:
+            raise HelmFlamesError(f"{self.endpoint.name} answers through the Responses API, which takes no seed.")
         body: Json = {
             "model": self.endpoint.model,
             "input": [message.to_json() for message in request.messages],
@@ -35,10 +37,14 @@ class ResponsesBackend(ChatBackend):
         }
         if "temperature" not in self.rejected:
             body["temperature"] = generation.temperature
+        if generation.top_p is not None:
+            body["top_p"] = generation.top_p
+        if generation.thinking is not None:
+            body["reasoning"] = {"effort": reasoning_effort(generation)}
         if request.structured and "text" not in self.rejected:
             schema = verdict_schema(request.scores)
             body["text"] = {"format": {"type": "json_schema", "name": "verdict", "strict": True, "schema": schema}}
-        return body
+        return with_extra_body(body, generation.extra_body)
 
     @staticmethod
     def parse(payload: Json) -> Response:

@@ -32,4 +32,8 @@ def request_key(identity: str, request: Request) -> str:
     prompt, generation = request.lone_prompt, request.generation
     asked = [message.to_json() for message in request.messages] if prompt is None else prompt
     settings = [generation.max_tokens, float(generation.temperature), generation.stop]
-    return digest([identity, asked, *settings, request.scores, request.structured, request.attempt])
+    parts = [identity, asked, *settings, request.scores, request.structured, request.attempt]
+    optional = [generation.top_p, generation.seed, generation.thinking, dict(generation.extra_body) or None]
+    if any(setting is not None for setting in optional):
+        parts += optional
+    return digest(parts)
