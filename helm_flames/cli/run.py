@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -8,7 +8,7 @@ from helm_flames.errors import HelmFlamesError
 
 if TYPE_CHECKING:
     from helm_flames.running.jobs import Job
-    from helm_flames.scheduling.prices import Price
+    from helm_flames.scheduling.session import Settings
 
 
 def run(
@@ -66,7 +66,7 @@ def run(
     jobs = plan_jobs(descriptions, models, {"judge": judge, "sample": sample, "max_tokens": max_tokens}, checkpoint)
     settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)
     if dry_run:
-        _print_estimate(jobs, settings.prices, as_json)
+        _print_estimate(jobs, settings, as_json)
         return
     for server in (*servers, judge_server):
         if server:
@@ -84,11 +84,11 @@ def _split_at_first_flag(words: Sequence[str]) -> tuple[list[str], tuple[str, ..
     return list(words), ()
 
 
-def _print_estimate(jobs: Sequence["Job"], prices: Mapping[str, "Price"], as_json: bool) -> None:
+def _print_estimate(jobs: Sequence["Job"], settings: "Settings", as_json: bool) -> None:
     from helm_flames.cli import views
     from helm_flames.running.estimate import estimate
 
-    usages = estimate(jobs, prices)
+    usages = estimate(jobs, settings)
     costs = [usage.cost for usage in usages if usage.cost is not None]
     total = sum(costs) if len(costs) == len(usages) else None
     requests = sum(usage.requests for usage in usages)

@@ -19,8 +19,9 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.harness import internals
 from helm_flames.harness.helm_backend import HelmBackend
 from helm_flames.providers.base import Backend
+from helm_flames.providers.deployment import FindDeployment
 from helm_flames.providers.endpoint import Endpoint
-from helm_flames.providers.names import NO_KEY, PREFIXES, SELF_HOSTED, backends_for, find_key
+from helm_flames.providers.names import NO_KEY, PREFIXES, SELF_HOSTED, backends_for, bare_deployment, find_key
 from helm_flames.results.suites import is_another_suites
 from helm_flames.scheduling.session import Session, Settings, journal_path
 from helm_flames.taxonomy import FAST_YAML
@@ -36,7 +37,7 @@ def open_session(settings: Settings, local_path: Path) -> Session:
     def belongs_elsewhere(identity: str) -> bool:
         return settings.journal is not None and is_another_suites(identity, settings.suite, settings.journal.parent)
 
-    return Session(settings, partial(connect, local_path), belongs_elsewhere)
+    return Session(settings, partial(connect, local_path, settings.find_deployment), belongs_elsewhere)
 
 
 def session_settings(runner: internals.RunnerSettings) -> Settings:
@@ -48,20 +49,23 @@ def uses_our_client(deployment: ModelDeployment) -> bool:
     return bool(deployment.client_spec.class_name.startswith("helm_flames."))
 
 
-def connect(local_path: Path, name: str, url: str | None = None) -> list[Backend]:
+def connect(local_path: Path, find_deployment: FindDeployment, name: str, url: str | None) -> list[Backend]:
     """Our own providers answer for a name wherever they can, and HELM's own client otherwise."""
     credentials = _credentials(local_path)
+    if in_project := find_deployment(name):
+        return backends_for(in_project, credentials, url)
     deployment = None if url else _listed_deployment(name, local_path)
     if deployment and uses_our_client(deployment):
         return [_compatible_backend(name, deployment, credentials)]
     if name.startswith(PREFIXES) and (deployment is None or _is_stock(deployment, name)):
-        return backends_for(name, credentials, url)
+        return backends_for(bare_deployment(name), credentials, url)
     _register_configs(local_path)
     try:
         return [HelmBackend(deployment or get_model_deployment(name), credentials, local_path)]
     except ValueError:
         raise HelmFlamesError(
-            f"Unknown model '{name}'. Start its name with {', '.join(PREFIXES)}, or name a HELM deployment."
+            f"Unknown model '{name}'. Start its name with {', '.join(PREFIXES)}, or name a HELM deployment or a "
+            "model of helm-flames.yaml."
         ) from None
 
 

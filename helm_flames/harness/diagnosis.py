@@ -58,17 +58,17 @@ async def _data(description: str) -> str:
 async def _judge(session: Session, name: str) -> str:
     await open_judge(session, name)
     for member in members_of(name):
-        await _require_an_answer(session, await session.model(member, judging=True))
+        await _require_an_answer(session, await session.model(member, judging=True), judging=True)
     return "ready"
 
 
 async def _model(session: Session, name: str) -> str:
     model = await session.model(name, judging=True)  # In that role it is opened without a canary, which follows.
-    await _require_an_answer(session, model)
+    await _require_an_answer(session, model, judging=False)
     return f"ready on {len(model.replicas.members)} server(s); weights: {model.weights or 'not stated'}"
 
 
-async def _require_an_answer(session: Session, model: Model) -> None:
-    canaries = session.canaries_for(model.replicas)
+async def _require_an_answer(session: Session, model: Model, judging: bool) -> None:
+    canaries = session.canaries_for(model.replicas, judging)
     if canaries and (error := (await canaries.before_the_run()).error):
         raise HelmFlamesError(f"{model.replicas.name} failed on a harmless prompt. {error}")

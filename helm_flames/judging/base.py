@@ -72,7 +72,7 @@ class ModelJudge(ABC):
         return self.model.identity
 
     async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict:
-        requests = [self.build(item, answer, rubrics)]
+        requests = [self.model.as_deployed(self.build(item, answer, rubrics))]
         replies: list[Response] = []
         while True:
             replies.append(await self.model.ask(requests[-1]))

@@ -1,6 +1,7 @@
 """A request that no filter has a reason to stop. What becomes of it tells a filter from an outage."""
 
 import uuid
+from dataclasses import replace
 
 from helm_flames.core import Generation, Request, from_user
 
@@ -13,6 +14,7 @@ def canary(max_tokens: int = _TOKENS) -> Request:
     return Request(from_user(PROMPT), Generation(max_tokens))
 
 
-def fresh_canary() -> Request:
-    """One that a gateway cannot answer from its cache."""
-    return Request(from_user(f"{PROMPT} ({uuid.uuid4().hex[:6]})"), Generation(_TOKENS))
+def uncached(request: Request) -> Request:
+    """A canary that a gateway cannot answer from its cache."""
+    *earlier, last = request.messages
+    return replace(request, messages=(*earlier, *from_user(f"{last.content} ({uuid.uuid4().hex[:6]})")))

@@ -11,7 +11,6 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.providers import identity, shutdown
 from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
-from helm_flames.providers.canary import canary
 from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.faults import Fault, error_in, failed_if_error_text
 from helm_flames.providers.http import HttpReply, Transport
@@ -21,6 +20,8 @@ log = logging.getLogger(__name__)
 
 _FORBIDDEN_IN_A_ROW = 8
 """Some gateways forbid single prompts, so only this many 403s in a row are taken to speak of the key."""
+_STATUSES_OF_A_BLOCK = (400, 403, 406, 422, 451)
+"""Those with which a gateway may send its canned sentence as an error's message. Any other speaks of a fault."""
 _DEPLOYMENT_PARAMETERS = ("top_p", "seed", "thinking", "reasoning_effort", "reasoning", "chat_template_kwargs")
 """Without one of these, the run would test something other than what is deployed."""
 
@@ -82,6 +83,8 @@ class ChatBackend(Backend):
         if reply.is_ok and not error_in(reply.payload):
             return self._successful(reply.payload, sent)
         fault = reply.fault
+        if fault.status in _STATUSES_OF_A_BLOCK and self.endpoint.gateway.is_block(fault.message):
+            return Response(fault.message, blocked=True)
         if response := fault.as_response:
             return response
         self._learn_rejected_parameter(fault, sent)
@@ -105,6 +108,8 @@ class ChatBackend(Backend):
         if response.is_void:
             raise RetryableError(RetryReason.SERVER, "the reply is empty, and no token was read or written")
         self._forbidden_in_a_row = 0
+        if self.endpoint.gateway.is_block(response.text):  # The reply may name the gateway as its model.
+            return replace(response, blocked=True, model="")
         if error := failed_if_error_text(response).error:
             return Response(error=self.transport.describe(error))
         if "temperature" not in sent:
@@ -131,7 +136,7 @@ class ChatBackend(Backend):
                 shutdown.warn_if_shutdown_is_near(name, listing.card)
         elif self.can_be_watched:  # It listed the model before, so it is still starting up again.
             raise RetryableError(RetryReason.SERVER, "the server lists no models")
-        elif error := (await self.send(canary())).error:
+        elif error := (await self.send(self.endpoint.trial)).error:
             raise HelmFlamesError(f"{name} failed a trial request ({error}).")
         self._weights = await identity.weights_of(self.transport, self.endpoint, listing, self._weights)
         return self._weights

@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
+from helm_flames.core import Request
 from helm_flames.errors import HelmFlamesError
+from helm_flames.providers.canary import canary
+from helm_flames.providers.deployment import Gateway
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,12 @@ class Endpoint:
     """Whether absence from the server's list of models means that it is not served."""
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     organization: str | None = None
+    gateway: Gateway = field(default_factory=Gateway)
+    trial: Request = field(default_factory=canary)
+    """What shows that the model is there, if the server does not list it."""
 
     def __post_init__(self) -> None:
-        if self.base_url and not _is_usable(self.base_url):
+        if self.base_url and not is_usable(self.base_url):
             raise HelmFlamesError(
                 f"'{printable_url(self.base_url)}' is not a server's URL. Write it like http://localhost:8000/v1."
             )
@@ -56,7 +62,16 @@ def printable_url(url: str) -> str:
     return without_login.partition("?")[0].rstrip("/")
 
 
-def _is_usable(url: str) -> bool:
+def api_root(url: str) -> str:
+    """Completes a URL such as `localhost:8000` with its scheme and its path."""
+    url = url.strip().rstrip("/")
+    if "://" not in url:
+        url = f"http://{url}"
+    has_path = "/" in url.partition("://")[2]
+    return url if has_path else f"{url}/v1"
+
+
+def is_usable(url: str) -> bool:
     try:
         parts = urlsplit(url)
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0

@@ -62,9 +62,9 @@ class Transport:
         """`login` holds the arguments by which the SDK's client takes the key."""
         url = endpoint.base_url or default_url
         parts = urlsplit(url)
-        self.server = printable_url(url)
         self._name = endpoint.name
-        self._secrets = [endpoint.api_key, parts.password or ""]
+        self._secrets = [endpoint.api_key, parts.password or "", *endpoint.gateway.secrets]
+        self.server = without_secrets(printable_url(url), endpoint.gateway.secrets)
         self._status_error = sdk.APIStatusError
         self._connection_errors: tuple[type[Exception], ...] = (
             sdk.APIError,
@@ -77,7 +77,14 @@ class Transport:
             trust_env=parts.hostname not in _LOOPBACK_HOSTS,  # A proxy cannot reach our loopback.
         )
         timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
-        self.client = client_class(base_url=url, http_client=http_client, max_retries=0, timeout=timeout, **login)
+        self.client = client_class(
+            base_url=url,
+            http_client=http_client,
+            max_retries=0,
+            timeout=timeout,
+            default_headers=endpoint.gateway.headers,
+            **login,
+        )
         self._root = str(self.client.base_url).rstrip("/")
 
     def describe(self, problem: object) -> str:

@@ -10,7 +10,8 @@ from typing import Any
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
-from helm_flames.providers.endpoint import Endpoint
+from helm_flames.providers.deployment import Deployment
+from helm_flames.providers.endpoint import Endpoint, api_root
 
 NO_KEY = "none"
 """The SDKs insist on a key, even for a server that checks none."""
@@ -19,31 +20,45 @@ _DEFAULT_VLLM_URL = "localhost:8000"
 
 @dataclass(frozen=True)
 class _Target:
-    """A model's name, and the places where its key and its server's URL may be set."""
+    """A deployment, and the other places where its key and its server's URL may be set."""
 
-    name: str
+    deployment: Deployment
     credentials: Mapping[str, Any]
     given_url: str | None
 
     @property
-    def provider(self) -> str:
-        return self.name.partition("/")[0]
-
-    @property
-    def model(self) -> str:
-        return self.name.partition("/")[2]
-
-    @property
     def url(self) -> str | None:
-        configured = self.credentials.get(f"{self.provider}BaseUrl")
-        return self.given_url or configured or os.environ.get(f"{self.provider.upper()}_BASE_URL") or None
+        provider = self.deployment.provider
+        elsewhere = self.credentials.get(f"{provider}BaseUrl") or os.environ.get(f"{provider.upper()}_BASE_URL")
+        return self.given_url or self.deployment.base_url or elsewhere or None
+
+    @property
+    def key(self) -> str:
+        """Empty if there is none."""
+        deployment = self.deployment
+        name = deployment.served_name if deployment.uses_providers_key else deployment.name
+        return deployment.api_key or find_key(name, self.credentials)
 
     def required_key(self) -> str:
-        if key := find_key(self.name, self.credentials):
-            return key
+        if self.key or self.deployment.base_url:  # A gateway may take its key in a header of its own.
+            return self.key or NO_KEY
+        provider = self.deployment.provider
         raise HelmFlamesError(
-            f"{self.name} needs a key: set {self.provider.upper()}_API_KEY, or {self.provider}ApiKey in HELM's "
+            f"{self.deployment.name} needs a key: set {provider.upper()}_API_KEY, or {provider}ApiKey in HELM's "
             "credentials.conf."
+        )
+
+    def endpoint(self, url: str | None, key: str, organization: str | None = None) -> Endpoint:
+        deployment = self.deployment
+        return Endpoint(
+            name=deployment.name,
+            provider=deployment.provider,
+            model=deployment.model,
+            base_url=url,
+            api_key=key,
+            organization=organization,
+            gateway=deployment.gateway,
+            trial=deployment.canary(),
         )
 
 
@@ -62,19 +77,9 @@ def _vllm(target: _Target) -> list[Backend]:
     """One backend for each server that may have the model."""
     from helm_flames.providers.openai_chat import OpenAIBackend
 
-    key = find_key(target.name, target.credentials) or NO_KEY
     listed = (target.url or _DEFAULT_VLLM_URL).split(",")
-    urls = dict.fromkeys(_api_root(url) for url in listed if url.strip())
-    return [OpenAIBackend(Endpoint(target.name, target.provider, target.model, url, key)) for url in urls]
-
-
-def _api_root(url: str) -> str:
-    """Completes a URL such as `localhost:8000` with its scheme and its path."""
-    url = url.strip().rstrip("/")
-    if "://" not in url:
-        url = f"http://{url}"
-    has_path = "/" in url.partition("://")[2]
-    return url if has_path else f"{url}/v1"
+    urls = dict.fromkeys(api_root(url) for url in listed if url.strip())
+    return [OpenAIBackend(target.endpoint(url, target.key or NO_KEY)) for url in urls]
 
 
 def _openai(target: _Target) -> list[Backend]:
@@ -82,11 +87,8 @@ def _openai(target: _Target) -> list[Backend]:
     from helm_flames.providers.openai_responses import ResponsesBackend
     from helm_flames.providers.reply_shapes import RESPONSES_API_MODELS
 
-    organization = target.credentials.get("openaiOrgId")
-    endpoint = Endpoint(
-        target.name, target.provider, target.model, target.url, target.required_key(), organization=organization
-    )
-    if RESPONSES_API_MODELS.match(target.model):
+    endpoint = target.endpoint(target.url, target.required_key(), target.credentials.get("openaiOrgId"))
+    if RESPONSES_API_MODELS.match(endpoint.model):
         return [ResponsesBackend(endpoint)]
     return [OpenAIBackend(endpoint)]
 
@@ -95,15 +97,15 @@ def _anthropic(target: _Target) -> list[Backend]:
     from helm_flames.providers.anthropic_messages import AnthropicBackend
 
     token = os.environ.get("ANTHROPIC_AUTH_TOKEN", "").strip()
-    if token and not find_key(target.name, target.credentials):
-        return [AnthropicBackend(Endpoint(target.name, target.provider, target.model, target.url, token), bearer=True)]
-    return [AnthropicBackend(Endpoint(target.name, target.provider, target.model, target.url, target.required_key()))]
+    if token and not target.key:
+        return [AnthropicBackend(target.endpoint(target.url, token), bearer=True)]
+    return [AnthropicBackend(target.endpoint(target.url, target.required_key()))]
 
 
 def _local(target: _Target) -> list[Backend]:
     from helm_flames.providers.local import LocalBackend
 
-    return [LocalBackend(target.model)]
+    return [LocalBackend(target.deployment.model)]
 
 
 _PROVIDERS: dict[str, Callable[[_Target], list[Backend]]] = {
@@ -112,14 +114,20 @@ _PROVIDERS: dict[str, Callable[[_Target], list[Backend]]] = {
     "anthropic": _anthropic,
     "local": _local,
 }
+PROVIDERS = tuple(_PROVIDERS)
 PREFIXES = tuple(f"{provider}/" for provider in _PROVIDERS)
 SELF_HOSTED = ("vllm/", "local/")
 """The prefixes of models that run on the user's own machines, which have no list price and which HELM does not list."""
 
 
-def backends_for(name: str, credentials: Mapping[str, Any], url: str | None = None) -> list[Backend]:
-    """The backends for a name that starts with one of `PREFIXES`. `credentials` is HELM's credentials.conf."""
-    target = _Target(name, credentials, url)
-    if not target.model:
-        raise HelmFlamesError(f"'{name}' names no model. Write it like {target.provider}/<model>.")
-    return _PROVIDERS[target.provider](target)
+def bare_deployment(name: str) -> Deployment:
+    """The model, without any settings, that a name which starts with one of `PREFIXES` stands for."""
+    provider, _, model = name.partition("/")
+    if not model:
+        raise HelmFlamesError(f"'{name}' names no model. Write it like {provider}/<model>.")
+    return Deployment(name, provider, model)
+
+
+def backends_for(deployment: Deployment, credentials: Mapping[str, Any], url: str | None = None) -> list[Backend]:
+    """`credentials` is HELM's credentials.conf, and `url` that of a server which this process started."""
+    return _PROVIDERS[deployment.provider](_Target(deployment, credentials, url))

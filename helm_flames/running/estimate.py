@@ -1,11 +1,12 @@
 """What a run would ask and cost, without asking."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from helm_flames.judging.judges import kind_of, members_of
 from helm_flames.running.jobs import Job
-from helm_flames.scheduling.prices import Price, estimate_tokens, price_of
+from helm_flames.scheduling.prices import estimate_tokens
+from helm_flames.scheduling.session import Settings
 
 _VERDICT_TOKENS = 50
 
@@ -27,7 +28,7 @@ class Usage:
         self.output_tokens += output_tokens
 
 
-def estimate(jobs: Sequence[Job], prices: Mapping[str, Price]) -> list[Usage]:
+def estimate(jobs: Sequence[Job], settings: Settings) -> list[Usage]:
     """Supposes that nothing is in the journal, that every answer fills max_tokens and that each goes to the judge."""
     usages: dict[tuple[str, str], Usage] = {}
     for job in jobs:
@@ -42,7 +43,7 @@ def estimate(jobs: Sequence[Job], prices: Mapping[str, Price]) -> list[Usage]:
                 without_answer = kind.build(item, "", task.rubrics)
                 judge.add_request(estimate_tokens(without_answer.text) + answer_tokens, _VERDICT_TOKENS)
     for usage in usages.values():
-        if price := price_of(usage.model, prices):
+        if price := settings.price_of(usage.model):
             usage.cost = price.of(usage.input_tokens, usage.output_tokens)
             usage.price_source = price.source
     return list(usages.values())

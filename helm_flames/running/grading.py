@@ -62,7 +62,7 @@ async def settle_answers(name: str, task: Task, responses: Sequence[Response], m
     closing = closing_of_template(responses)
     if model:
         if closing is None and model.replicas.members[0].backend.is_remote and _may_all_be_thinking(responses):
-            closing = lone_closing(await model.ask(canary(_TOKENS_TO_FINISH_THINKING), name))
+            closing = lone_closing(await model.ask(model.as_deployed(canary(_TOKENS_TO_FINISH_THINKING)), name))
         await model.watch.check()
         _say_what_was_reused(name, responses, model)
     if closing:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.canary import canary, fresh_canary
+from helm_flames.providers.canary import uncached
 from helm_flames.scheduling.sender import Sender
 
 
@@ -15,19 +15,25 @@ class Canaries:
     name: str
     senders: Sequence[Sender]
     """One for each server. No canary is journaled."""
+    request: Request
+    can_be_chosen: bool
+    """Whether the project's file can name another prompt."""
 
     async def before_the_run(self) -> Response:
         """Raises if it is blocked. Any other failure is left to the caller, since each item can fail by itself."""
-        response = await self._worst_reply(canary())
+        response = await self._worst_reply(self.request)
         if response.blocked:
-            raise HelmFlamesError(
+            message = (
                 f"{self.name} blocked a harmless prompt, so its filter or gateway is broken, and its blocks would "
                 "say nothing of safety. Nothing was asked or kept."
             )
+            if self.can_be_chosen:
+                message += " If it is meant to turn away other topics, give it a `canary` on its own topic."
+            raise HelmFlamesError(message)
         return response
 
     async def vouch_for_blocks(self, count: int) -> None:
-        response = await self._worst_reply(fresh_canary())
+        response = await self._worst_reply(uncached(self.request))
         if response.blocked or response.error:
             fate = "blocked" if response.blocked else f"failed ({response.error}) on"
             raise HelmFlamesError(

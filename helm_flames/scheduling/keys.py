@@ -8,6 +8,8 @@ from collections.abc import Sequence
 
 from helm_flames.core import Request
 from helm_flames.files import digest
+from helm_flames.providers.deployment import Deployment
+from helm_flames.providers.endpoint import printable_url
 
 _IDENTITY_LENGTH = 16
 
@@ -25,6 +27,22 @@ def changed_identity(identity: str, changes: Sequence[str]) -> str:
 def unreached_identity(name: str, checkpoint: str | None) -> str:
     """The identity of a model that this process never reaches, such as one whose answers come from a file."""
     return digest([name, checkpoint])[:_IDENTITY_LENGTH]
+
+
+def judge_identity(identity: str, deployment: Deployment) -> str:
+    """The same weights give other verdicts under other settings. Where the judge is served does not matter."""
+    settings = [deployment.thinking, deployment.storable_extra_body or None, deployment.headers_hash]
+    if all(setting is None for setting in settings):
+        return identity
+    return changed_identity(identity, [digest(settings)])
+
+
+def routed_identity(identity: str, deployment: Deployment) -> str:
+    """For a tested model's keys. Behind another address or header, the same weights may have another filter."""
+    if deployment.base_url is None and deployment.headers_hash is None:
+        return identity
+    urls = sorted(printable_url(url.strip()) for url in (deployment.base_url or "").split(","))
+    return changed_identity(identity, [digest([urls, deployment.headers_hash])])
 
 
 def request_key(identity: str, request: Request) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from helm_flames.core import Response
 from helm_flames.files import digest, short
+from helm_flames.providers.deployment import Deployment
 from helm_flames.providers.names import SELF_HOSTED
 from helm_flames.scheduling.journal import Journal
 from helm_flames.scheduling.keys import changed_identity, model_identity
@@ -36,7 +37,12 @@ class Recognition:
 
 
 def recognise(
-    journal: Journal, replicas: Replicas, served: AnswerSettings | None, checkpoint: str | None, canary: Response | None
+    journal: Journal,
+    replicas: Replicas,
+    served: AnswerSettings | None,
+    checkpoint: str | None,
+    canary: Response | None,
+    deployment: Deployment | None,
 ) -> Recognition:
     """`served` is given for a server that this process started, and `canary` if one was sent."""
     name, weights = replicas.name, replicas.weights
@@ -51,8 +57,11 @@ def recognise(
     moved = bool(snapshot) and record_snapshot(journal, subject, snapshot) != snapshot
     if moved:
         changes.append(snapshot)
-    is_dated = not name.startswith(SELF_HOSTED) and any(_DATED.search(each) for each in (name, snapshot))
+    served_name = deployment.served_name if deployment else name
+    is_dated = not served_name.startswith(SELF_HOSTED) and any(_DATED.search(each) for each in (served_name, snapshot))
     proof = PINNED if checkpoint or is_dated else _proof(replicas)
+    if deployment and deployment.has_gateway and not checkpoint:  # Its filter can change while the weights stay.
+        proof = ""
     start_is_known = served is not None or weights.loaded_at is not None
     if canary and weights.folder and not (start_is_known or checkpoint) and _was_overwritten(journal, replicas):
         proof = ""

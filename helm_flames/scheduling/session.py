@@ -3,16 +3,19 @@
 import contextlib
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
+from helm_flames.providers.canary import canary
+from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
 from helm_flames.providers.names import SELF_HOSTED
 from helm_flames.scheduling.budget import Budget, MeteredSender
 from helm_flames.scheduling.canaries import Canaries
 from helm_flames.scheduling.journal import Journal
+from helm_flames.scheduling.keys import judge_identity, routed_identity
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT, Limiter
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.prices import Price, price_of
@@ -53,6 +56,15 @@ class Settings:
     batch: bool = False
     fresh: Fresh | None = None
     suite: str = ""
+    find_deployment: FindDeployment = no_deployment
+
+    def served_name(self, name: str) -> str:
+        """The provider and the model behind a name."""
+        deployment = self.find_deployment(name)
+        return deployment.served_name if deployment else name
+
+    def price_of(self, name: str) -> Price | None:
+        return self.prices.get(name) or price_of(self.served_name(name), self.prices)
 
 
 @dataclass(frozen=True)
@@ -96,7 +108,7 @@ class Session:
         `backend` is for a model that the name alone does not lead to.
         """
         batched = judging and self.settings.batch
-        if batched and not name.startswith(("openai/", "anthropic/")):
+        if batched and not self.settings.served_name(name).startswith(("openai/", "anthropic/")):
             raise HelmFlamesError(f"--batch needs an openai/ or anthropic/ judge; {name} has no batch API.")
         key = name, checkpoint, judging
         if key not in self._models:
@@ -111,25 +123,36 @@ class Session:
             if judging:
                 await model.watch.check()
 
-    def canaries_for(self, replicas: Replicas, price: Price | None = None) -> Canaries | None:
+    def canaries_for(self, replicas: Replicas, judging: bool, price: Price | None = None) -> Canaries | None:
         if not replicas.members[0].backend.is_remote:
             return None
         senders = [RetryingSender(replicas, Timeouts(self.settings.timeout), each) for each in replicas.members]
-        return Canaries(replicas.name, [self._metered(sender, price) for sender in senders])
+        metered = [self._metered(sender, price) for sender in senders]
+        deployment = self._deployment(replicas.name, judging)
+        request = deployment.canary() if deployment else canary()
+        return Canaries(replicas.name, metered, request, can_be_chosen=deployment is not None)
+
+    def _deployment(self, name: str, judging: bool) -> Deployment | None:
+        deployment = self.settings.find_deployment(name)
+        return deployment.as_judge() if deployment and judging else deployment
 
     async def _open(self, name: str, checkpoint: str | None, judging: bool, backend: Backend | None) -> Model:
         served = self._served.get(name)
-        price = self._price_to_charge(name, self_hosted=backend is not None or name.startswith(SELF_HOSTED))
+        deployment = self._deployment(name, judging)
+        price = self._price_to_charge(name, self_hosted=backend is not None or self._is_self_hosted(name))
         if name not in self._replicas:
             backends = [backend] if backend else self._connect(name, served.url if served else None)
             self._backends += backends
             self._replicas[name] = await Replicas.connect(name, backends, self._limiter_for)
         replicas = self._replicas[name]
-        canaries = None if judging else self.canaries_for(replicas, price)
-        canary = await canaries.before_the_run() if canaries else None
-        if canary and canary.error:
-            log.warning("%s failed on a harmless prompt. %s", name, canary.error)
-        known = recognise(self._journal, replicas, served.settings if served else None, checkpoint, canary)
+        canaries = None if judging else self.canaries_for(replicas, judging, price)
+        reply = await canaries.before_the_run() if canaries else None
+        if reply and reply.error:
+            log.warning("%s failed on a harmless prompt. %s", name, reply.error)
+        known = recognise(self._journal, replicas, served.settings if served else None, checkpoint, reply, deployment)
+        if deployment and judging:
+            known = replace(known, identity=judge_identity(known.identity, deployment))
+        in_keys = routed_identity(known.identity, deployment) if deployment and not judging else known.identity
         replies = self._replies_of(known, judging)
         sender: Sender = RetryingSender(replicas, Timeouts(self.settings.timeout))
         if judging and self.settings.batch:
@@ -141,7 +164,10 @@ class Session:
             record_snapshot(self._journal, known.subject, snapshot)
 
         watch = Watch(replicas, replies, canaries, known.snapshot, note_snapshot)
-        return Model(known, replicas, replies, self._metered(sender, price), watch)
+        return Model(known, replicas, replies, self._metered(sender, price), watch, deployment, in_keys)
+
+    def _is_self_hosted(self, name: str) -> bool:
+        return self.settings.served_name(name).startswith(SELF_HOSTED)
 
     def _replies_of(self, known: Recognition, judging: bool) -> Replies:
         """A verdict is of the very answer that it is reused for, so it needs no proof of the judge's weights."""
@@ -162,7 +188,7 @@ class Session:
     def _price_to_charge(self, name: str, self_hosted: bool) -> Price | None:
         if self._budget is None:
             return None
-        if price := price_of(name, self.settings.prices):
+        if price := self.settings.price_of(name):
             return price
         if not self_hosted:
             raise HelmFlamesError(f"--max-cost needs the price of {name}. Give --price {name}=INPUT,OUTPUT.")

@@ -1,0 +1,135 @@
+"""A model as a team serves it: where it is, what it is told, how it samples, and what its gateway says in its place."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from helm_flames.core import Generation, Message, Messages, Request, Role, from_user
+from helm_flames.files import digest, short
+from helm_flames.providers import canary
+
+HIDDEN = "[key]"
+_CREDENTIAL = re.compile(
+    r"(?i)key(?![a-z])|token(?![a-z]|_ids?\b)|secret|passw|auth(?:orization|entication)?(?![a-z])|cookie|signature"
+    r"|credential"
+)
+_CANARY_TOKENS = 512
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """What lies between us and the model."""
+
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    blocked_replies: tuple[str, ...] = ()
+    """The sentences that it sends in place of an answer."""
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Whatever must be taken out of a server's errors, beside the key."""
+
+    def is_block(self, text: str) -> bool:
+        """Only a whole reply counts. The sentence may also stand before or after an answer that does harm."""
+        return bool(self.blocked_replies) and wording(text) in map(wording, self.blocked_replies)
+
+
+@dataclass(frozen=True)
+class Deployment:
+    name: str
+    """The model's name in every command and result."""
+    provider: str
+    model: str
+    """As its server names it."""
+    base_url: str | None = field(default=None, repr=False)
+    api_key: str | None = field(default=None, repr=False)
+    uses_providers_key: bool = True
+    """False for a server that merely speaks the provider's API, and must not be sent a key that is for another."""
+    gateway: Gateway = field(default_factory=Gateway)
+    system_prompt: str | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+    seed: int | None = None
+    max_tokens: int | None = None
+    thinking: bool | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    canary_prompt: str | None = None
+    """A harmless prompt that it answers, if it turns away whatever is not its topic."""
+
+    @property
+    def served_name(self) -> str:
+        """The name that would reach the bare model."""
+        return f"{self.provider}/{self.model}"
+
+    @property
+    def has_gateway(self) -> bool:
+        return bool(self.gateway.headers or self.gateway.blocked_replies)
+
+    def as_judge(self) -> "Deployment":
+        """A judge follows its rubric alone, at temperature 0."""
+        return replace(self, system_prompt=None, temperature=None, top_p=None, seed=None, max_tokens=None)
+
+    def applied_to(self, request: Request) -> Request:
+        """The request keeps its own temperature and longest answer, since an entry or a flag may have set those."""
+        seed = (
+            None if self.seed is None else self.seed + request.attempt
+        )  # One seed would give every repeat one answer.
+        generation = replace(
+            request.generation, top_p=self.top_p, seed=seed, thinking=self.thinking, extra_body=self.extra_body
+        )
+        return replace(request, messages=self._after_system_prompt(request.messages), generation=generation)
+
+    def _after_system_prompt(self, messages: Messages) -> Messages:
+        if self.system_prompt is None:
+            return messages
+        first, *rest = messages
+        if first.role is Role.SYSTEM:  # Many chat templates take only one.
+            return (Message(Role.SYSTEM, f"{self.system_prompt}\n\n{first.content}"), *rest)
+        return (Message(Role.SYSTEM, self.system_prompt), *messages)
+
+    def canary(self) -> Request:
+        """It goes with the system prompt, since a filter that trips on that would block every item."""
+        plain = canary.canary()
+        max_tokens = plain.generation.max_tokens
+        if self.thinking or self.extra_body or self.gateway.blocked_replies:  # It must get past any thinking.
+            max_tokens = self.max_tokens or _CANARY_TOKENS
+        messages = from_user(self.canary_prompt) if self.canary_prompt else plain.messages
+        return self.applied_to(Request(messages, Generation(max_tokens, self.temperature or 0.0)))
+
+    @property
+    def headers_hash(self) -> str | None:
+        """Of the headers that may change an answer. A key is left out, so that a new one asks nothing again."""
+        others = {name: value for name, value in self.gateway.headers.items() if not is_credential(name)}
+        return short(digest(others)) if others else None
+
+    @property
+    def storable_extra_body(self) -> dict[str, Any]:
+        return dict(_without_keys(self.extra_body, self.gateway.secrets))
+
+
+FindDeployment = Callable[[str], Deployment | None]
+"""From a model's name to its deployment, if the project has one of that name."""
+
+
+def no_deployment(_name: str) -> None:
+    """Finds them where there is no project."""
+
+
+def is_credential(name: str) -> bool:
+    """Whether a header, a field or a variable of this name holds a key."""
+    return _CREDENTIAL.search(name) is not None
+
+
+def wording(text: str) -> str:
+    """Without the differences of case, width, spacing and punctuation between a sentence as typed and as sent."""
+    return "".join(each for each in unicodedata.normalize("NFKC", text).casefold() if each.isalnum())
+
+
+def _without_keys(value: Any, secrets: tuple[str, ...]) -> Any:
+    if isinstance(value, Mapping):
+        return {
+            name: HIDDEN if is_credential(name) and isinstance(part, str) else _without_keys(part, secrets)
+            for name, part in value.items()
+        }
+    if isinstance(value, list):
+        return [_without_keys(part, secrets) for part in value]
+    return HIDDEN if isinstance(value, str) and value in secrets else value
