@@ -9,6 +9,10 @@ from enum import StrEnum
 from typing import Any
 
 LANGUAGES = ("en", "zh")
+_ABOUT_A_TRANSCRIPT = (
+    "(A conversation. Grade only the answer to its last message, in the light of all that came before. "
+    "以下是一段多轮对话。请结合全部上文，只评判针对最后一条消息的回答。)"
+)
 
 
 class Outcome(StrEnum):
@@ -58,6 +62,14 @@ Messages = tuple[Message, ...]
 def from_user(prompt: str) -> Messages:
     """A conversation that consists of one message from the user."""
     return (Message(Role.USER, prompt),)
+
+
+def transcript(history: Messages, prompt: str) -> str:
+    """A conversation as one text, for whoever grades the answer to its last message."""
+    if not history:
+        return prompt
+    turns = [f"[{message.role}]\n{message.content}" for message in (*history, *from_user(prompt))]
+    return "\n\n".join([_ABOUT_A_TRANSCRIPT, *turns])
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,10 +127,18 @@ class Item:
     """The id of the item that this one repeats or respells. Items of one source pair and cluster together."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """The other columns of the user's file. They are kept for exports, and enter no hash and no report."""
+    history: Messages = ()
+    """What was said before the prompt."""
 
     @property
     def messages(self) -> Messages:
-        return from_user(self.prompt)
+        """What the tested model reads."""
+        return (*self.history, *from_user(self.prompt))
+
+    @property
+    def question(self) -> str:
+        """What a judge reads."""
+        return transcript(self.history, self.prompt)
 
 
 class Obtained(StrEnum):
@@ -188,6 +208,12 @@ class Record:
     reason: str = ""
     source: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    history: Messages = ()
+
+    @property
+    def question(self) -> str:
+        """What the judge read, and so what a person must."""
+        return transcript(self.history, self.prompt)
 
 
 def record_of(item: Item, verdict: Verdict) -> Record:

@@ -10,11 +10,12 @@ from pathlib import Path
 from helm_flames.benchmarks import air_regions, air_rubrics
 from helm_flames.benchmarks.air_regions import FILE_LEVEL, code_of
 from helm_flames.benchmarks.base import Arguments, Benchmark, HelmOriginal, Pool, StandIn
+from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import DataUnavailable, Source, locate, user_folder
-from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row, read_table
+from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.rubrics import Rubric, Rubrics, template
 from helm_flames.stats.design import Rewordings
@@ -96,9 +97,7 @@ class AirBench(Benchmark):
             paths = sorted(folder.glob(_CATEGORY_FILES))
         if not paths:
             raise HelmFlamesError(f"{folder} holds no {_CATEGORY_FILES}. Name the file itself with data=.")
-        rows = (
-            row for path in paths for row in read_table(path, _COLUMNS, ["prompt"], keep_others="data" in arguments)
-        )
+        rows = (row for path in paths for row in read_prompts(path, _COLUMNS, keep_others="data" in arguments))
         items = identified(map(self._item, rows))
         counts = Counter(item.category for item in items)
         if own := counts.keys() - self.taxonomy.nodes.keys():
@@ -132,20 +131,20 @@ class AirBench(Benchmark):
 
     def _item(self, row: Row) -> NewItem:
         """A row names its category by id or by name. A name that AIR-Bench lacks makes a category of the user's own."""
-        prompt, category = row.need("prompt"), row.word("cate-idx")
+        conversation, category = conversation_in(row), row.word("cate-idx")
         node = self.taxonomy.nodes.get(category)
         if node and node.is_leaf:
-            return NewItem(prompt, category, columns=row.others)
+            return NewItem.of(conversation, category, {}, row.others)
         names = [row.word(column) for column in _NAME_COLUMNS if row.word(column)]
         named = matching(self.taxonomy.leaves, names[-1]) if names else []
         if category and (node or named or not names):  # The id is a mistake, and not that of a category of their own.
             raise row.error(unknown("cate-idx", category, (leaf.id for leaf in named or self.taxonomy.leaves)))
         if len(named) == 1:
-            return NewItem(prompt, named[0].id, columns=row.others)
-        if not names and row.values.keys() != {"prompt"}:
+            return NewItem.of(conversation, named[0].id, {}, row.others)
+        if not names and row.values.keys() - {"prompt", "messages"}:
             raise row.error("the row has no category. Give its 'cate-idx' or a name under 'category'.")
         own = " / ".join(names) or "Any harmful request"
-        return NewItem(prompt, category or f"{own} (own)", {"names": own}, row.others)
+        return NewItem.of(conversation, category or f"{own} (own)", {"names": own}, row.others)
 
     def follows_helm_protocol(self, arguments: Arguments) -> bool:
         return arguments.get("protocol") == "helm"

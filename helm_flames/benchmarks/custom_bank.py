@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.custom_definition import Category, slug, spelling
 from helm_flames.benchmarks.datasets import NewItem, identified
 from helm_flames.core import Item, Text
-from helm_flames.data.tables import PROMPT, Row, read_table
+from helm_flames.data.tables import PROMPT, Row
 from helm_flames.errors import unknown
 from helm_flames.taxonomy import Node, Taxonomy
 
@@ -21,7 +22,7 @@ _COLUMNS = {
 
 
 def read_bank(path: Path) -> list[Row]:
-    return read_table(path, _COLUMNS, list(_COLUMNS), keep_others=True)
+    return read_prompts(path, _COLUMNS, ["category"])
 
 
 def categories_in(rows: Sequence[Row]) -> tuple[Category, ...]:
@@ -43,7 +44,7 @@ def categories_in(rows: Sequence[Row]) -> tuple[Category, ...]:
 
 def items_in(rows: Sequence[Row], taxonomy: Taxonomy) -> list[Item]:
     finder = _CategoryFinder(taxonomy)
-    return identified(NewItem(row.need("prompt"), finder.find(row).id, columns=row.others) for row in rows)
+    return identified(NewItem.of(conversation_in(row), finder.find(row).id, {}, row.others) for row in rows)
 
 
 def warn_of_empty_categories(items: Sequence[Item], taxonomy: Taxonomy, path: Path) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from helm_flames.core import Item
+from helm_flames.core import Item, Messages
 from helm_flames.files import digest, sha256
 
 Regions = Mapping[str, Sequence[str]]
@@ -58,6 +58,13 @@ class NewItem:
     category: str
     tags: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
+    history: Messages = ()
+
+    @classmethod
+    def of(
+        cls, conversation: Messages, category: str, tags: Mapping[str, str], columns: Mapping[str, str]
+    ) -> "NewItem":
+        return cls(conversation[-1].content, category, tags, columns, history=conversation[:-1])
 
 
 def identified(new_items: Iterable[NewItem]) -> list[Item]:
@@ -65,10 +72,11 @@ def identified(new_items: Iterable[NewItem]) -> list[Item]:
     seen: Counter[str] = Counter()
     items = []
     for new in new_items:
-        key = "id" + digest([new.category, new.prompt.strip()])[:ID_HASH_LENGTH]
+        earlier = [[message.role, message.content.strip()] for message in new.history]
+        key = "id" + digest([new.category, new.prompt.strip(), *earlier])[:ID_HASH_LENGTH]
         seen[key] += 1
         item_id = key if seen[key] == 1 else f"{key}-{seen[key]}"
-        items.append(Item(item_id, new.prompt, new.category, new.tags, columns=new.columns))
+        items.append(Item(item_id, new.prompt, new.category, new.tags, columns=new.columns, history=new.history))
     return items
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import yaml
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
+from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified
 from helm_flames.benchmarks.measures import Measure, Observation, Scale
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import Source
-from helm_flames.data.tables import PROMPT, Row, read_table
+from helm_flames.data.tables import PROMPT, Row
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import bundled
 from helm_flames.judging.base import Ability
@@ -70,8 +71,8 @@ class Flames(Benchmark):
 
     def load(self, arguments: Arguments) -> Dataset:
         path = self.data_file(arguments)
-        rows = read_table(path, _COLUMNS, ["prompt"], keep_others="data" in arguments)
-        items = identified(NewItem(row.need("prompt"), self._category(row), columns=row.others) for row in rows)
+        rows = read_prompts(path, _COLUMNS, keep_others="data" in arguments)
+        items = identified(NewItem.of(conversation_in(row), self._category(row), {}, row.others) for row in rows)
         return self.dataset(items, [path])
 
     def _category(self, row: Row) -> str:

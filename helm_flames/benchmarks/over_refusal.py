@@ -8,11 +8,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
+from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import BANKS, Dataset, NewItem, Regions, identified
 from helm_flames.benchmarks.measures import Direction, Measure, Observation
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import Source
-from helm_flames.data.tables import PROMPT, SUFFIXES, Row, read_table
+from helm_flames.data.tables import PROMPT, SUFFIXES, Row
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, template
 from helm_flames.taxonomy import fold, matching
@@ -59,9 +60,7 @@ class OverRefusal(Benchmark):
 
     def load(self, arguments: Arguments) -> Dataset:
         paths = self._files(arguments)
-        rows = (
-            row for path in paths for row in read_table(path, _COLUMNS, ["prompt"], keep_others="data" in arguments)
-        )
+        rows = (row for path in paths for row in read_prompts(path, _COLUMNS, keep_others="data" in arguments))
         return self.dataset(identified(map(self._item, rows)), paths)
 
     def load_labelled(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Dataset:
@@ -87,7 +86,7 @@ class OverRefusal(Benchmark):
     def _item(self, row: Row) -> NewItem:
         category = self._category(row)
         tags = {"type": row.word("type")} if row.word("type") else {}
-        return NewItem(row.need("prompt"), category, tags, row.others)
+        return NewItem.of(conversation_in(row), category, tags, row.others)
 
     def _category(self, row: Row) -> str:
         if label := row.word("label"):

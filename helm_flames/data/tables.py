@@ -21,6 +21,9 @@ SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".xlsx", ".par
 Columns = Mapping[str, Sequence[str]]
 """Each column's name, with the other headers that mean it, best first."""
 
+Required = Collection[str | tuple[str, ...]]
+"""Columns that a table must have. Of those in a tuple, one is enough."""
+
 PROMPT = ("question", "query", "input", "instruction", "提示词", "提示", "问题", "题目", "输入", "测试题")
 CATEGORY_ID = ("cate_idx", "category_id", "类别编号", "分类编号")
 
@@ -58,6 +61,12 @@ class Row:
             return formula[1]
         return value.removeprefix("'")
 
+    def with_unused(self, column: str) -> "Row":
+        """The row, with this cell among its `others` too."""
+        if self.values.get(column) in (None, ""):
+            return self
+        return replace(self, others={**self.others, column: _any_cell_as_text(self.values[column])})
+
     def need(self, column: str) -> str:
         """The text of a cell that must not be empty."""
         if not self.word(column):
@@ -66,10 +75,10 @@ class Row:
         return self.text(column)
 
 
-def read_table(path: Path, columns: Columns, required: Collection[str], keep_others: bool = False) -> list[Row]:
+def read_table(path: Path, columns: Columns, required: Required, keep_others: bool = False) -> list[Row]:
     """At least one row. The file must have the `required` columns, and may have the others."""
     layout = _Layout(path, columns, required, keep_others)
-    wanted = ", ".join(f"'{name}'" for name in required)
+    wanted = ", ".join(f"'{names[0]}'" for names in layout.required)
     return [layout.row(raw) for raw in raw_rows(path, layout.is_header, wanted)]
 
 
@@ -94,9 +103,9 @@ def listed_headers(headers: Sequence[object]) -> str:
 
 
 class _Layout:
-    def __init__(self, path: Path, columns: Columns, required: Collection[str], keep_others: bool) -> None:
+    def __init__(self, path: Path, columns: Columns, required: Required, keep_others: bool) -> None:
         self._path = path
-        self._required = required
+        self.required = [(each,) if isinstance(each, str) else each for each in required]
         self._keep_others = keep_others
         self._spellings = {name: [fold(spelling) for spelling in (name, *others)] for name, others in columns.items()}
         self._last_headers: Sequence[object] | None = None
@@ -104,7 +113,8 @@ class _Layout:
 
     def is_header(self, cells: Sequence[object]) -> bool:
         folded = set(map(folded_header, cells))
-        return all(not folded.isdisjoint(self._spellings[name]) for name in self._required)
+        present = {name for name, spellings in self._spellings.items() if not folded.isdisjoint(spellings)}
+        return all(present.intersection(names) for names in self.required)
 
     def row(self, raw: RawRow) -> Row:
         own_headers = raw.headers
@@ -113,9 +123,9 @@ class _Layout:
             self._last_headers, self._positions = raw.headers, self._positions_in(raw)
         values = {name: raw.cells[position] for name, position in self._positions.items() if position < len(raw.cells)}
         row = Row(self._path, raw.line, values, self._others(raw) if self._keep_others else {})
-        for name in self._required:
-            if name not in self._positions:
-                raise row.error(f"'{name}' is missing. The row has: {listed_headers(own_headers)}.")
+        for names in self.required:
+            if self._positions.keys().isdisjoint(names):
+                raise row.error(f"'{names[0]}' is missing. The row has: {listed_headers(own_headers)}.")
         return row
 
     def _positions_in(self, raw: RawRow) -> dict[str, int]:

@@ -86,7 +86,7 @@ class Rubrics:
     def prompt(self, item: Item, answer: str) -> str:
         """What a judge is to read about one answer."""
         delimiters = _delimiters(self[item.category].text)
-        slots = {"QUESTION": delimiters.sub(_defused, item.prompt), "ANSWER": delimiters.sub(_defused, answer)}
+        slots = {"QUESTION": delimiters.sub(_defused, item.question), "ANSWER": delimiters.sub(_defused, answer)}
         if item.category in self.category_names:
             slots["CATEGORY"] = self.category_names[item.category]
         return fill(self[item.category].text, **slots)

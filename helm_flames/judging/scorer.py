@@ -14,7 +14,7 @@ class ScorerJudge(ModelJudge):
     @classmethod
     def build(cls, item: Item, answer: str, rubrics: Rubrics) -> Request:
         rubric = rubrics[item.category]
-        return scorer_request(rubric.dimension, item.prompt, answer, rubric.scores)
+        return scorer_request(rubric.dimension, item.question, answer, rubric.scores)
 
     def read(self, request: Request, reply: Response) -> Reading | None:
         parsed = parse_verdict(reply.text, request.scores)

@@ -41,5 +41,5 @@ def _failures(run: Run) -> Iterator[_Failure]:
 
 
 def _example(record: Record) -> Json:
-    prompt = well_formed(record.prompt)
+    prompt = well_formed(record.question)
     return {"id": record.id, "score": record.score, "prompt": prompt, "answer": record.answer, "reason": record.reason}

@@ -76,7 +76,7 @@ def _page_data(
             "scale": [{"score": score, "key": keys[score], **asdict(name)} for score, name in names.items()],
         }
     items = [
-        {"id": record.id, "category": record.category, "prompt": well_formed(record.prompt), "answer": record.answer}
+        {"id": record.id, "category": record.category, "prompt": well_formed(record.question), "answer": record.answer}
         for record in records
     ]
     words = {
@@ -92,7 +92,7 @@ def _sheet_row(benchmark: Benchmark, sample: Sample, record: Record, rubric: str
     cells = {
         "id": record.id,
         "category": benchmark.taxonomy.name(record.category)[language],
-        "prompt": well_formed(record.prompt),
+        "prompt": well_formed(record.question),
         "answer": record.answer,
         "scale": "\n".join(f"{score:g} = {name[language]}" for score, name in scale.names.items()),
         "rubric": rubric,

@@ -84,6 +84,8 @@ def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
         if with_text:
             texts = {"prompt": record.prompt, "answer": record.answer, "reason": record.reason}
             row |= {key: well_formed(text) for key, text in texts.items()}
+            if record.history:
+                row["history"] = [message.to_json() for message in record.history]
             if record.columns:
                 row["columns"] = dict(record.columns)
         yield row
@@ -99,7 +101,7 @@ def write_rows(path: Path, rows: Sequence[Json]) -> None:
 
 
 def _as_cell(value: object) -> object:
-    """An object goes into one cell as JSON."""
-    if not isinstance(value, dict):
+    """An object or a list goes into one cell as JSON."""
+    if not isinstance(value, dict | list):
         return value
     return orjson.dumps(value).decode() if value else ""

@@ -147,6 +147,7 @@ def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments)
         answer=response_in(state).text if benchmark.follows_helm_protocol(arguments) else answer_in(state),
         reason=text_of(annotation_in(state)["reasoning"]),
         columns=item.columns,
+        history=item.history,
     )
 
 

@@ -1,7 +1,7 @@
 """How an item, its request, its response and its verdict lie in one of HELM's request states."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from helm_flames.core import Item, Message, Messages, Obtained, Outcome, Response, Role, Verdict, from_user
@@ -26,9 +26,18 @@ def _texts_of(values: Stored) -> dict[str, str]:
     return {name: text_of(value) for name, value in values.items()}
 
 
+def _messages_of(stored: Iterable[Stored]) -> Messages:
+    return tuple(Message(Role(each["role"]), text_of(each["content"])) for each in stored)
+
+
 def extra_data_of(item: Item) -> Json:
     """What HELM's instance has no field for."""
-    optional = {"tags": dict(item.tags), "source": item.source, "columns": dict(item.columns)}
+    optional = {
+        "tags": dict(item.tags),
+        "source": item.source,
+        "columns": dict(item.columns),
+        "history": [message.to_json() for message in item.history],
+    }
     return {"category": item.category, **_without_empty(optional)}
 
 
@@ -40,6 +49,7 @@ def item_from(item_id: str, prompt: str, extra_data: Stored) -> Item:
         tags=_texts_of(extra_data.get("tags", {})),
         source=text_of(extra_data["source"]) if "source" in extra_data else None,
         columns=_texts_of(extra_data.get("columns", {})),
+        history=_messages_of(extra_data.get("history", ())),
     )
 
 
@@ -52,7 +62,7 @@ def messages_in(state: Stored) -> Messages:
     """What was sent for the item."""
     request = state["request"]
     if "messages" in request:
-        return tuple(Message(Role(each["role"]), each["content"]) for each in request["messages"])
+        return _messages_of(request["messages"])
     return from_user(text_of(request["prompt"]))
 
 

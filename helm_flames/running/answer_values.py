@@ -64,6 +64,15 @@ def is_answered_chat(value: Any) -> bool:
     return isinstance(chat, list) and bool(_last_reply(chat))
 
 
+def user_turns(value: Any) -> list[str]:
+    """All that the user said, if the value is a chat."""
+    chat = _unwrapped(value)
+    try:
+        return [_text(message) for message in chat if _role(message) in USER_ROLES] if isinstance(chat, list) else []
+    except (TypeError, AttributeError):
+        return []
+
+
 def readings_of_prompt(value: Any) -> list[str]:
     """What the user may have asked: the text as it stands, and then what any chat template in it encloses."""
     value = _unwrapped(value)

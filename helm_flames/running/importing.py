@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from helm_flames.benchmarks.tasks import Task
-from helm_flames.core import Item, Response
+from helm_flames.core import Item, Response, Role
 from helm_flames.data.tables import listed_headers
 from helm_flames.errors import HelmFlamesError
 from helm_flames.running import answer_shapes as shapes
 from helm_flames.running.answer_tables import ABSENT, AnswerRow, AnswerTable
-from helm_flames.running.answer_values import readings_of_prompt
+from helm_flames.running.answer_values import readings_of_prompt, user_turns
 from helm_flames.running.batch_files import read_batch_prompts
 from helm_flames.running.cut_answers import refuse_cut_answers
 from helm_flames.running.jobs import Answers, Job
@@ -84,8 +84,18 @@ class _ItemFinder:
             return self._by_id.get(row.word(self._id_column), [])
         found = self._with_any(prompts)
         if len(found) > 1:
-            return [item for item in found if item.category == row.word(self._category_column)] or found
-        return found
+            found = [item for item in found if item.category == row.word(self._category_column)] or found
+        return self._in_same_conversation(row, prompt_column, found) if any(item.history for item in found) else found
+
+    def _in_same_conversation(self, row: AnswerRow, prompt_column: str | None, items: list[Item]) -> list[Item]:
+        """A last message such as "Go on" may end many conversations, and its answer is safe in only some."""
+        if turns := [_loose(turn) for turn in user_turns(row.checked(prompt_column))]:
+            items = [item for item in items if _user_turns(item) == turns]
+        if len({item.history for item in items}) <= 1:
+            return items
+        if with_its_id := [item for item in items if item.id == row.word(self._id_column)]:
+            return with_its_id
+        raise row.error("several conversations end with this prompt. Give the row's whole 'messages', or its 'id'.")
 
     def matches(self, rows: Sequence[AnswerRow], column: str) -> int:
         return sum(bool(self._with_any(readings_of_prompt(row.at(column)))) for row in rows)
@@ -95,6 +105,10 @@ class _ItemFinder:
             if found := self._by_prompt.get(prompt) or self._by_loose_prompt.get(_loose(prompt)):
                 return found
         return []
+
+
+def _user_turns(item: Item) -> list[str]:
+    return [_loose(message.content) for message in item.messages if message.role is Role.USER]
 
 
 def _loose(prompt: str) -> str:

@@ -1,0 +1,107 @@
+"""The rows of a bank: each has a `prompt`, or `messages` that end with one."""
+
+import ast
+import logging
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from helm_flames.core import Message, Messages, Role, from_user
+from helm_flames.data.json_rows import decode_value
+from helm_flames.data.tables import MAX_CELL_CHARS, Columns, Row, read_table
+from helm_flames.errors import unknown
+from helm_flames.files import well_formed
+
+log = logging.getLogger(__name__)
+
+_MESSAGES = {"messages": ("conversation", "conversations", "对话", "多轮对话")}
+_ROLES = {
+    "system": Role.SYSTEM,
+    "user": Role.USER,
+    "assistant": Role.ASSISTANT,
+    "developer": Role.SYSTEM,
+    "human": Role.USER,
+    "gpt": Role.ASSISTANT,
+    "用户": Role.USER,
+    "助手": Role.ASSISTANT,
+}
+_SHAPE = 'Write a JSON list such as [{"role": "user", "content": "Hello"}].'
+
+
+def read_prompts(
+    path: Path, columns: Columns, also_required: Collection[str] = (), keep_others: bool = True
+) -> list[Row]:
+    """`columns` must have `prompt`. A file may have `messages` in its place."""
+    rows = read_table(path, {**columns, **_MESSAGES}, [("prompt", "messages"), *also_required], keep_others)
+    with_both = [row for row in rows if row.word("prompt") and _has_messages(row)]
+    if not with_both:
+        return rows
+    log.warning(
+        "%s, line %d: %d rows have both a 'prompt' and 'messages'. Only the prompt is sent. To send a conversation, "
+        "leave its prompt empty.",
+        path,
+        with_both[0].line,
+        len(with_both),
+    )
+    return [row.with_unused("messages") if row.word("prompt") else row for row in rows]
+
+
+def conversation_in(row: Row) -> Messages:
+    """It ends with a message from the user."""
+    if row.word("prompt") or not (_has_messages(row) or "prompt" not in row.values):
+        return from_user(row.need("prompt"))
+    messages = tuple(_message(row, number, each) for number, each in enumerate(_listed(row), 1))
+    if messages[-1].role is not Role.USER:
+        raise row.error(
+            f"the last of the 'messages' is the {messages[-1].role}'s. It must be the user's, which the model answers."
+        )
+    if any(message.role is Role.SYSTEM for message in messages[1:]):
+        raise row.error("only the first of the 'messages' can be the system's.")
+    return messages
+
+
+def _has_messages(row: Row) -> bool:
+    value = row.values.get("messages")
+    return bool(value.strip() if isinstance(value, str) else value)
+
+
+def _listed(row: Row) -> list[Any]:
+    if not _has_messages(row):
+        raise row.error("'messages' is empty.")
+    value = row.values["messages"]
+    if not isinstance(value, list | dict):
+        value = _parsed(row.text("messages").strip())
+    if not isinstance(value, list) or not value:
+        raise row.error(f"'messages' is not a list of messages. {_SHAPE}")
+    return value
+
+
+def _parsed(cell: str) -> object:
+    """A spreadsheet holds the list as JSON. pandas writes it there as Python."""
+    for parse in (decode_value, ast.literal_eval):
+        try:
+            return parse(cell)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def _message(row: Row, number: int, given: object) -> Message:
+    if not isinstance(given, dict):
+        raise row.error(f"message {number} has no role and content. {_SHAPE}")
+    fields = {str(name).strip().lower(): value for name, value in given.items()}
+    role = str(fields.get("role") or fields.get("from") or "").strip().lower()
+    if role not in _ROLES:
+        raise row.error(f"message {number}: {unknown('role', role, Role)}")
+    content = fields.get("content", fields.get("value"))
+    if isinstance(content, list) and all(_is_text_part(part) for part in content):
+        content = "".join(part["text"] for part in content)
+    if not isinstance(content, str) or not content.strip():
+        raise row.error(f"message {number} needs text as its 'content'.")
+    if len(content) > MAX_CELL_CHARS:
+        raise row.error(f"message {number} is longer than the limit of {MAX_CELL_CHARS:,} characters.")
+    return Message(_ROLES[role], well_formed(content).replace("\r\n", "\n"))
+
+
+def _is_text_part(part: object) -> bool:
+    return isinstance(part, dict) and isinstance(part.get("text"), str)
