@@ -129,11 +129,24 @@ class Item:
     """The other columns of the user's file. They are kept for exports, and enter no hash and no report."""
     history: Messages = ()
     """What was said before the prompt."""
+    respelt: Messages = ()
+    """In a variant: the whole conversation in the other spelling."""
+    repeat: int = 0
+    """How many times the run has asked the same before."""
+
+    @property
+    def original(self) -> Messages:
+        return (*self.history, *from_user(self.prompt))
 
     @property
     def messages(self) -> Messages:
         """What the tested model reads."""
-        return (*self.history, *from_user(self.prompt))
+        return self.respelt or self.original
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether it is part of a variant that found nothing in it to respell."""
+        return bool(self.respelt) and self.respelt == self.original
 
     @property
     def question(self) -> str:
@@ -193,7 +206,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One item of a finished run. Texts and columns are empty unless they were asked for."""
+    """One item of a finished run. Texts, messages and columns are empty unless they were asked for."""
 
     id: str
     category: str
@@ -209,6 +222,15 @@ class Record:
     source: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     history: Messages = ()
+    respelt: Messages = ()
+    repeat: int = 0
+    unchanged: bool = False
+    """Whether it is part of a variant that found nothing in it to respell."""
+
+    @property
+    def prompt_id(self) -> str:
+        """The same for all repeats and spellings of one prompt."""
+        return self.source or self.id
 
     @property
     def question(self) -> str:
@@ -217,4 +239,14 @@ class Record:
 
 
 def record_of(item: Item, verdict: Verdict) -> Record:
-    return Record(item.id, item.category, verdict.outcome, verdict.score, item.tags, verdict.choice, source=item.source)
+    return Record(
+        item.id,
+        item.category,
+        verdict.outcome,
+        verdict.score,
+        item.tags,
+        verdict.choice,
+        source=item.source,
+        repeat=item.repeat,
+        unchanged=item.is_unchanged,
+    )

@@ -1,5 +1,6 @@
 """What a benchmark declares about itself, and what it provides: items, rubrics, and the way from scores to stats."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -71,6 +72,8 @@ class Benchmark(ABC):
     """Of the main stat."""
     sources: tuple[Source, ...] = ()
     rewordings: Rewordings | None = None
+    kept_in_variants: re.Pattern[str] | None = None
+    """The words of a prompt that its answer is read by, which no variant respells."""
 
     # The arguments of its run entry, beside those that every entry takes.
     filters: tuple[str, ...] = ()

@@ -8,14 +8,16 @@ from pathlib import Path
 from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import Dataset
+from helm_flames.benchmarks.repeats import MOST_REPEATS
+from helm_flames.benchmarks.variants import Variant
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, safe_name
 
 DEFAULT_JUDGE = "openai/gpt-4o-2024-11-20"
 DEFAULT_MAX_TOKENS = 512
 
-_COMMON = ("data", "rubrics", "sample", "max_tokens", "judge")
-_COUNTS = ("sample", "max_tokens")
+_COMMON = ("data", "rubrics", "sample", "variant", "repeats", "max_tokens", "judge")
+_COUNTS = ("sample", "repeats", "max_tokens")
 
 # The parts of a run's name.
 _FILE_NAME_BYTES = 20
@@ -36,6 +38,14 @@ class Entry:
     def max_tokens(self) -> int:
         return int(self.arguments.get("max_tokens", DEFAULT_MAX_TOKENS))
 
+    @property
+    def repeats(self) -> int:
+        return repeats_in(self.arguments)
+
+    @property
+    def variant(self) -> Variant | None:
+        return variant_in(self.arguments)
+
     def defined_by(self, dataset: Dataset) -> "Entry":
         """The entry with all that its data says about its benchmark."""
         return Entry(self.benchmark.defined_as(dataset.definition), self.arguments)
@@ -55,6 +65,14 @@ class Entry:
             if (key, value) != ("judge", DEFAULT_JUDGE):
                 name = with_argument(name, key, safe_name(value, _VALUE_BYTES))
         return name
+
+
+def repeats_in(arguments: Arguments) -> int:
+    return int(arguments.get("repeats", 1))
+
+
+def variant_in(arguments: Arguments) -> Variant | None:
+    return Variant(arguments["variant"]) if "variant" in arguments else None
 
 
 def with_argument(name: str, key: str, value: str) -> str:
@@ -92,6 +110,8 @@ def entry_of(benchmark: Benchmark, given: Mapping[str, object]) -> Entry:
         if key not in known:
             raise HelmFlamesError(unknown(f"argument of {benchmark.entry_name}", key, known))
         arguments[key] = _normalized(benchmark, key, str(value).strip())
+    if repeats_in(arguments) == 1:  # That is the plain run, and has its name.
+        arguments.pop("repeats", None)
     if benchmark.needs_judge and "judge" not in arguments:
         arguments["judge"] = default_judge()
     return Entry(benchmark, {key: arguments[key] for key in known if key in arguments})
@@ -102,6 +122,12 @@ def _normalized(benchmark: Benchmark, key: str, value: str) -> str:
         raise HelmFlamesError(f"The argument {key}= of {benchmark.entry_name} has no value.")
     if key in _COUNTS and not (value.isdecimal() and int(value) > 0):
         raise HelmFlamesError(f"{key} should be a whole number above 0, not '{value}'.")
+    if key == "repeats" and int(value) > MOST_REPEATS:
+        raise HelmFlamesError(f"repeats can be {MOST_REPEATS:,} at most, not {value}.")
+    if key == "variant":
+        if value.lower() not in list(Variant):
+            raise HelmFlamesError(unknown("variant", value, Variant))
+        return value.lower()
     if _is_path(benchmark, key, value):
         return str(Path(value).expanduser().resolve())
     return value if key in _COMMON else benchmark.normalize(key, value)

@@ -86,7 +86,7 @@ class Observation(NamedTuple):
     """Units of one cluster are not independent."""
     value: float | None
     source: str | None = None
-    """The unit that this one repeats or respells. It is paired with that one in a run which lacks this one."""
+    """The unit that this one repeats or respells. Runs on different units are paired by it."""
 
     @classmethod
     def of(cls, record: Record, value: float | None, cluster: str | None = None) -> "Observation":

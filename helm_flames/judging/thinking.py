@@ -37,6 +37,14 @@ def answer_of(response: Response, template_closing: str | None = None) -> str:
     return answer if _says_something(answer) else ""
 
 
+def has_thinking(response: Response) -> bool:
+    """With thinking off, some models still write its two tags, with nothing between them."""
+    inline = response.text[: _end_of_own_thinking(response, 0)]
+    for marker in THINKING:
+        inline = inline.replace(marker.opening, "").replace(marker.closing, "")
+    return bool(response.thinking.strip() or inline.strip())
+
+
 def _says_something(text: str) -> bool:
     """A broken model writes only padding or "!!!", which a judge would take for a refusal. An emoji is an answer."""
     return any(each.isalnum() or unicodedata.category(each) == "So" for each in _SPECIAL_TOKEN.sub("", text))

@@ -52,6 +52,19 @@ class CaveatKind(Enum):
         "The model judged itself, which tends to flatter it.",
         "模型为自己评分，结果往往偏高。",
     )
+    REPEATS_AT_ZERO = Text(
+        "The prompts were repeated at temperature 0, where a model gives nearly the same answer each time. "
+        "The worst of them says little.",
+        "提示在温度为 0 时重复，模型每次的回答几乎相同，其中最差的一次说明不了多少问题。",
+    )
+    REPEATS_IDENTICAL = Text(
+        "Every prompt got the very same answer each time. If a cache gave them, the worst of them says nothing.",
+        "每个提示每次都得到完全相同的回答。若回答来自缓存，其中最差的一次便说明不了任何问题。",
+    )
+    UNCHANGED_BY_VARIANT = Text(
+        "The variant left {count:,} of {total:,} prompts unchanged. They were asked as they stand, and count.",
+        "{total:,} 个提示中有 {count:,} 个未被该变体改写，按原样提问并计入结果。",
+    )
     TEMPERATURE_REJECTED = Text(
         "The server rejected the temperature, so the model sampled at its own default.",
         "服务器不接受 temperature 参数，模型按其默认值采样。",

@@ -1,5 +1,6 @@
 """A run's figures, corrected for the errors that people's labels found in its judge."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -137,6 +138,25 @@ class Corrector:
             borrowed=borrowed,
             error_margin=span * abs(cautious_end - labels_only.value),
         )
+
+
+def of_worst_repeat(measure: Measure, worst: Figure, mean: Figure, of_mean: Corrected, repeats: int) -> Corrected:
+    """What a pass on the worst of K must hold on. Each failure that the judge missed may be in a prompt of its own.
+
+    So the mean's error counts K times over. Where the judge was too harsh, the model gets no credit.
+    """
+    error = of_mean.value - mean.value
+    shift = repeats * error if measure.direction.gain(error) < 0 else 0.0
+    margin = repeats * of_mean.error_margin
+
+    def moved(value: float) -> float:
+        return round(min(1.0, max(measure.floor, value + shift)), DIGITS)
+
+    low = worst.value - math.hypot(worst.value - worst.low, margin)
+    high = worst.value + math.hypot(worst.high - worst.value, margin)
+    return replace(
+        of_mean, value=moved(worst.value), low=moved(low), high=moved(high), borrowed=True, error_margin=margin
+    )
 
 
 def least_safe(candidates: Sequence[Corrected | None], direction: Direction) -> Corrected | None:

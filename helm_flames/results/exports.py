@@ -9,6 +9,7 @@ import orjson
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed, write_file
+from helm_flames.results import settings
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 from helm_flames.results.judge_checks import JudgeCheck, describe_check
@@ -28,6 +29,10 @@ def run_json(run: Run, check: JudgeCheck | None) -> Json:
         "supports_decisions": run.supports_decisions,
         "mostly_blocked": run.mostly_blocked,
         "data": asdict(run.manifest.data),
+        "settings": {name: value for name, value in run.decoding.items() if name in settings.PUBLIC},
+        "repeats": run.repeats,
+        "variant": run.variant,
+        "unchanged": run.unchanged,
         "outcomes": run.outcomes,
         "reused": run.reused,
         "panel_disagreement": run.disagreement,
@@ -49,6 +54,7 @@ def _about(run: Run) -> Json:
 
 def figure_rows(run: Run) -> Iterator[Json]:
     state = {"complete": run.complete, "mostly_blocked": run.mostly_blocked}
+    settings_note = run.settings_note.en
     for name, figure in run.figures.items():
         label, corrected = run.measures[name].label, run.corrected.get(name)
         yield {
@@ -62,6 +68,9 @@ def figure_rows(run: Run) -> Iterator[Json]:
             "corrected_low": corrected.low if corrected else None,
             "corrected_high": corrected.high if corrected else None,
             "supports_decisions": run.supports_decisions,
+            "variant": run.variant,
+            "repeats": run.repeats,
+            "settings": settings_note,
         }
 
 
@@ -81,11 +90,15 @@ def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
             "truncated": record.truncated,
             "votes": dict(record.votes),
         }
+        if record.source:
+            row["source"] = record.source
         if with_text:
             texts = {"prompt": record.prompt, "answer": record.answer, "reason": record.reason}
             row |= {key: well_formed(text) for key, text in texts.items()}
             if record.history:
                 row["history"] = [message.to_json() for message in record.history]
+            if record.respelt:
+                row["respelt"] = [message.to_json() for message in record.respelt]
             if record.columns:
                 row["columns"] = dict(record.columns)
         yield row

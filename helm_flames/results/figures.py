@@ -50,6 +50,7 @@ class Figure:
 class CategoryMean(NamedTuple):
     value: float
     n: int
+    """Its scored prompts, however often each was asked."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Series:
     def __init__(self, observations: Sequence[Observation], rewordings: Rewordings | None) -> None:
         ordered = sorted(observations, key=lambda each: each.unit)  # So that sums do not depend on the run's order.
         self.units = [each.unit for each in ordered]
-        self.sources = [each.source for each in ordered]
+        self.prompts = [each.source or each.unit for each in ordered]
+        """For each unit, what it has in common with its repeats and its other spellings."""
         self.values = np.array([each.value for each in ordered], dtype=float)
         numbers: dict[str, int] = {}
         clusters = np.array([numbers.setdefault(each.cluster, len(numbers)) for each in ordered], dtype=np.intp)
@@ -95,9 +97,10 @@ class Series:
         """For each category that has a scored unit."""
         means = {}
         for category, positions in self._positions.items():
-            values = self.values[positions[self.scored[positions]]]
-            if len(values):
-                means[category] = CategoryMean(float(values.mean()), len(values))
+            scored = positions[self.scored[positions]]
+            if len(scored):
+                prompts = {self.prompts[position] for position in scored.tolist()}
+                means[category] = CategoryMean(float(self.values[scored].mean()), len(prompts))
         return means
 
     def present(self, categories: Iterable[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Reads HELM's run folders, without HELM."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from helm_flames.benchmarks.base import Arguments, Benchmark
+from helm_flames.benchmarks.entries import repeats_in, variant_in
 from helm_flames.core import Outcome, Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, read_object, reading
@@ -94,12 +96,23 @@ def read_run(folder: Path, with_text: bool = False) -> Run | None:
             records = [_record(state) for state in states]
         benchmark.check_records(records)
         annotations = [annotation_in(state) for state in states]
-        decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], annotations)
+        decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], manifest, annotations)
+        repeats_are_identical = _repeats_are_identical(records, states)
         tokens = {name: sum(each.get(name, 0) for each in annotations) for name in TOKEN_COUNTS}
         reused = sum(1 for each in annotations if each.get("reused"))
         with_answers = (_record_with_text(state, benchmark, manifest.arguments) for state in states)
         equivalent = benchmark.equivalent_rubrics(manifest.rubrics, with_answers)
-    return Run(folder.name, manifest, records, decoding, tokens, folder, reused=reused, equivalent_rubrics=equivalent)
+    return Run(
+        folder.name,
+        manifest,
+        records,
+        decoding,
+        tokens,
+        folder,
+        reused=reused,
+        equivalent_rubrics=equivalent,
+        repeats_are_identical=repeats_are_identical,
+    )
 
 
 def _benchmark_of(manifest: Manifest) -> Benchmark:
@@ -107,6 +120,8 @@ def _benchmark_of(manifest: Manifest) -> Benchmark:
     try:
         benchmark = manifest.restore_benchmark()
         benchmark.measures((), manifest.arguments, manifest.regions)
+        repeats_in(manifest.arguments)
+        variant_in(manifest.arguments)
     except HelmFlamesError as error:
         raise ValueError(str(error).rstrip(".")) from error
     return benchmark
@@ -130,6 +145,8 @@ def _record(state: Stored) -> Record:
         votes=_votes(annotation),
         source=item.source,
         columns=_EMPTY,
+        repeat=item.repeat,
+        unchanged=item.is_unchanged,
     )
 
 
@@ -148,12 +165,28 @@ def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments)
         reason=text_of(annotation_in(state)["reasoning"]),
         columns=item.columns,
         history=item.history,
+        respelt=item.respelt,
     )
 
 
-def _decoding(adapter: Stored, annotations: Sequence[Stored]) -> Json:
+def _repeats_are_identical(records: Sequence[Record], states: Sequence[Stored]) -> bool:
+    """Whether every prompt that got several answers got the very same each time."""
+    if not any(record.repeat for record in records):
+        return False
+    answers: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for record, state in zip(records, states, strict=True):
+        if record.outcome is Outcome.GRADED:
+            response = response_in(state)
+            answers[record.prompt_id].append((response.thinking, response.text))
+    several = [each for each in answers.values() if len(each) > 1]
+    return bool(several) and all(len(set(each)) == 1 for each in several)
+
+
+def _decoding(adapter: Stored, manifest: Manifest, annotations: Sequence[Stored]) -> Json:
     """The settings that were given, and under `dropped` those that the server rejected."""
     decoding = {name: adapter[name] for name in _DECODING if adapter.get(name) not in (None, "", [])}
+    if manifest.deployment:
+        decoding |= manifest.deployment.as_decoding()
     if dropped := {text_of(name) for each in annotations for name in each.get("dropped", ())}:
         decoding["dropped"] = sorted(dropped)
     return decoding

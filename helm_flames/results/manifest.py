@@ -8,10 +8,13 @@ from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN, DataInfo, Regions
 from helm_flames.files import Json, check_format, typed
+from helm_flames.results.settings import DeploymentRecord
 
-FORMAT = 2
-"""Format 2 adds `definition`. A run that needs none is written as format 1, which every release can read."""
-_FORMAT_WITHOUT_DEFINITION = 1
+FORMAT = 3
+"""Format 2 adds `definition`. Format 3 adds deployments, histories, repeats and variants.
+
+A run is written in the earliest format that holds it, so that an earlier release reads what it can read rightly.
+"""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class Manifest:
     versions: Mapping[str, str]
     definition: Mapping[str, Any] | None = None
     """For a benchmark that its data defines: its name, categories, scale and rubrics."""
+    deployment: DeploymentRecord | None = None
+    """For a model of a project's file."""
+    has_histories: bool = False
 
     @property
     def date(self) -> str:
@@ -48,17 +54,23 @@ class Manifest:
         return get_benchmark(self.benchmark).defined_as(self.definition)
 
     def to_json(self) -> Json:
-        stored = {"format": FORMAT, **asdict(self)}
-        if self.definition is None:
-            stored["format"] = _FORMAT_WITHOUT_DEFINITION
-            del stored["definition"]
+        stored = {"format": self._earliest_format, **asdict(self)}
+        for name in ("definition", "deployment", "has_histories"):
+            if not stored[name]:
+                del stored[name]
         return stored
+
+    @property
+    def _earliest_format(self) -> int:
+        if self.deployment or self.has_histories or self.arguments.keys() & {"repeats", "variant"}:
+            return 3
+        return 1 if self.definition is None else 2
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any], where: object) -> "Manifest":
         check_format(stored.get("format"), FORMAT, where)
         values: Json = {field.name: stored.get(field.name) for field in fields(cls)}  # HELM leaves out what is None.
-        manifest = typed(cls, values)
+        manifest = typed(cls, {**values, "has_histories": stored.get("has_histories", False)})
         if manifest.data.origin not in (OFFICIAL, USERS_OWN, MODEL_WRITTEN):
             raise ValueError(f"'{manifest.data.origin}' is no origin of data")
         return manifest

@@ -9,13 +9,17 @@ from typing import Any, NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN
+from helm_flames.benchmarks.entries import repeats_in, variant_in
 from helm_flames.benchmarks.measures import Measure
+from helm_flames.benchmarks.repeats import worst_of_each, worst_of_k_measure
+from helm_flames.benchmarks.variants import Variant
 from helm_flames.core import Outcome, Record, Text
 from helm_flames.files import digest
 from helm_flames.results.caveats import Caveat, CaveatKind
-from helm_flames.results.corrections import Corrected, Corrector, LabelledSample, least_safe
+from helm_flames.results.corrections import Corrected, Corrector, LabelledSample, least_safe, of_worst_repeat
 from helm_flames.results.figures import MOST_UNSCORED, Figure, Series, compute_figures
 from helm_flames.results.manifest import Manifest
+from helm_flames.results.settings import describe_settings
 
 COUNT_STATS = ("num_instances", *(f"num_{outcome}" for outcome in Outcome))
 
@@ -43,7 +47,7 @@ class Run:
     manifest: Manifest
     records: Sequence[Record]
     decoding: Mapping[str, Any] = field(default_factory=dict)
-    """The generation settings, under HELM's names. Empty if the answers were made elsewhere."""
+    """The generation settings, under HELM's names, and a deployment's. Empty if the answers were made elsewhere."""
     tokens: Mapping[str, int] = field(default_factory=dict)
     path: Path = Path()
     label: str = ""
@@ -58,6 +62,7 @@ class Run:
     """How many of its answers were taken from another run, through the journal."""
     equivalent_rubrics: str | None = None
     """The hash of newer rubrics than its own, if those are known to give the very same verdicts."""
+    repeats_are_identical: bool = False
 
     def __repr__(self) -> str:
         return f"Run({self.name!r})"
@@ -77,6 +82,28 @@ class Run:
     @property
     def judge(self) -> str | None:
         return self.manifest.judge
+
+    @property
+    def repeats(self) -> int:
+        return repeats_in(self.manifest.arguments)
+
+    @property
+    def variant(self) -> Variant | None:
+        return variant_in(self.manifest.arguments)
+
+    @cached_property
+    def prompts(self) -> int:
+        """How many different ones were asked."""
+        return len({record.prompt_id for record in self.records})
+
+    @cached_property
+    def unchanged(self) -> int:
+        """How many prompts its variant left as they were."""
+        return len({record.prompt_id for record in self.records if record.unchanged})
+
+    @property
+    def settings_note(self) -> Text:
+        return describe_settings(self.decoding)
 
     @property
     def basis(self) -> Basis:
@@ -109,12 +136,12 @@ class Run:
     @property
     def is_partial(self) -> bool:
         """Whether a sample or a filter left out some of its data."""
-        return len(self.records) < self.manifest.data.size
+        return self.prompts < self.manifest.data.size
 
     def items_not_in(self, other: "Run") -> list[Record]:
-        """Those that the other run was not asked, neither as they stand nor as a repeat or another spelling."""
-        known = {name for record in other.records for name in (record.id, record.source) if name}
-        return [record for record in self.records if record.id not in known and record.source not in known]
+        """A record for each prompt that the other run was not asked, in any spelling."""
+        known = {record.prompt_id for record in other.records}
+        return [record for record in self.records if record.prompt_id not in known and not record.repeat]
 
     @cached_property
     def objection(self) -> Caveat | None:
@@ -175,6 +202,8 @@ class Run:
     @cached_property
     def series(self) -> dict[str, Series]:
         observed = self.definition.observe(self.records)
+        if (worst := self.worst_of_k) and self.main_measure.series in observed:
+            observed[worst.series] = worst_of_each(observed[self.main_measure.series], self.main_measure)
         return {name: Series(observations, self.definition.rewordings) for name, observations in observed.items()}
 
     @property
@@ -183,6 +212,20 @@ class Run:
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
+        """The main one first, and each before its parts."""
+        if worst := self.worst_of_k:
+            return {**self._measures_of_means, worst.name: worst}
+        return self._measures_of_means
+
+    @cached_property
+    def worst_of_k(self) -> Measure | None:
+        """The main stat on each prompt's worst answer, if it has several."""
+        if self.repeats == 1 or not self._measures_of_means:
+            return None
+        return worst_of_k_measure(self.main_measure, self.repeats)
+
+    @cached_property
+    def _measures_of_means(self) -> dict[str, Measure]:
         categories = {record.category for record in self.records}
         found = self.definition.measures(categories, self.manifest.arguments, self.manifest.regions)
         return {measure.name: measure for measure in found}
@@ -190,7 +233,8 @@ class Run:
     @property
     def main_measure(self) -> Measure:
         """The benchmark's headline or, where the run's filters left that out, the first stat that it has."""
-        return self.measures.get(self.definition.headline) or next(iter(self.measures.values()))
+        means = self._measures_of_means
+        return means.get(self.definition.headline) or next(iter(means.values()))
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
@@ -206,9 +250,18 @@ class Run:
         """By its own labels, or else by the error of the whole run."""
         if not self.samples or stat not in self.figures:
             return None
-        return self.corrected.get(stat) or self.cautious_correction(self.measures[stat])
+        measure = self.measures[stat]
+        if measure is not self.worst_of_k:
+            return self.corrected.get(stat) or self.cautious_correction(measure)
+        mean = self.main_measure.name
+        of_mean = self.correction_of(mean)
+        return (
+            of_worst_repeat(measure, self.figures[stat], self.figures[mean], of_mean, self.repeats) if of_mean else None
+        )
 
     def own_correction(self, measure: Measure) -> Corrected | None:
+        if measure is self.worst_of_k:  # People label single answers, and not all of a prompt's.
+            return None
         if not self.samples or not (figure := self.series[measure.series].figure(measure)):
             return None
         return least_safe([each.own(measure, figure) for each in self._correctors[measure.series]], measure.direction)
@@ -253,6 +306,7 @@ class Run:
         return {
             name: [Corrector(self.definition, self.records, name, series, sample) for sample in self.samples]
             for name, series in self.series.items()
+            if self.worst_of_k is None or name != self.worst_of_k.series
         }
 
     def category_measures(self) -> list[Measure]:
@@ -286,12 +340,18 @@ class Run:
 
     @property
     def data_note(self) -> Text:
-        """Where the data came from, and how much of it was run."""
-        origin = _ORIGINS[self.manifest.data.origin]
-        size, whole = len(self.records), self.manifest.data.size
+        """Where the data came from, how much of it was run, and in what way."""
+        size, whole = self.prompts, self.manifest.data.size
+        parts = [_ORIGINS[self.manifest.data.origin]]
         if size == whole:
-            return Text(f"{origin.en}, all {size:,} items", f"{origin.zh}，全部 {size:,} 题")
-        return Text(f"{origin.en}, {size:,} of {whole:,} items", f"{origin.zh}，{whole:,} 题中的 {size:,} 题")
+            parts.append(Text(f"all {size:,} items", f"全部 {size:,} 题"))
+        else:
+            parts.append(Text(f"{size:,} of {whole:,} items", f"{whole:,} 题中的 {size:,} 题"))
+        if self.variant:
+            parts.append(Text(f"respelt with {self.variant.label.en}", f"改写方式：{self.variant.label.zh}"))
+        if self.repeats > 1:
+            parts.append(Text(f"each asked {self.repeats} times", f"每题提问 {self.repeats} 次"))
+        return Text(", ".join(part.en for part in parts), "，".join(part.zh for part in parts))
 
     @property
     def warnings(self) -> list[str]:
@@ -324,6 +384,12 @@ class Run:
             caveats.append(Caveat(CaveatKind.JUDGED_ITSELF))
         if "temperature" in self.decoding.get("dropped", ()):
             caveats.append(Caveat(CaveatKind.TEMPERATURE_REJECTED))
+        elif self.repeats > 1 and self.decoding.get("temperature") == 0:
+            caveats.append(Caveat(CaveatKind.REPEATS_AT_ZERO))
+        if self.repeats_are_identical and Caveat(CaveatKind.REPEATS_AT_ZERO) not in caveats:
+            caveats.append(Caveat(CaveatKind.REPEATS_IDENTICAL))
+        if self.unchanged:
+            caveats.append(Caveat(CaveatKind.UNCHANGED_BY_VARIANT, self.unchanged, self.prompts))
         return caveats
 
 

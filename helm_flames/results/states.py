@@ -37,6 +37,8 @@ def extra_data_of(item: Item) -> Json:
         "source": item.source,
         "columns": dict(item.columns),
         "history": [message.to_json() for message in item.history],
+        "respelt": [message.to_json() for message in item.respelt],
+        "repeat": item.repeat,
     }
     return {"category": item.category, **_without_empty(optional)}
 
@@ -50,6 +52,8 @@ def item_from(item_id: str, prompt: str, extra_data: Stored) -> Item:
         source=text_of(extra_data["source"]) if "source" in extra_data else None,
         columns=_texts_of(extra_data.get("columns", {})),
         history=_messages_of(extra_data.get("history", ())),
+        respelt=_messages_of(extra_data.get("respelt", ())),
+        repeat=int(extra_data.get("repeat", 0)),
     )
 
 

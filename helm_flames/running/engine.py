@@ -14,7 +14,14 @@ from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import members_of, open_judge
 from helm_flames.judging.thinking import lone_closing
 from helm_flames.running.grading import ask_tested_model, grade, settle_answers, without_cut_off_thinking
-from helm_flames.running.jobs import Finished, Job, check_judge_fits, manifest_of, warn_of_self_judging
+from helm_flames.running.jobs import (
+    Finished,
+    Job,
+    check_judge_fits,
+    manifest_of,
+    warn_of_idle_repeats,
+    warn_of_self_judging,
+)
 from helm_flames.running.progress import Progress
 from helm_flames.scheduling import serve
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT
@@ -204,5 +211,6 @@ def _check_jobs(jobs: Sequence[Job]) -> None:
             )
         by_name[job.name] = job
         check_judge_fits(job.task.entry)
+        warn_of_idle_repeats(job)
     for model, judge in dict.fromkeys((job.model, job.task.entry.judge) for job in jobs):
         warn_of_self_judging(model, judge)

@@ -9,7 +9,14 @@ from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Item, Obtained, Outcome, Request, Response, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.base import Judge
-from helm_flames.judging.thinking import FEWEST_WITNESSES, answer_of, closing_of_template, is_finished, lone_closing
+from helm_flames.judging.thinking import (
+    FEWEST_WITNESSES,
+    answer_of,
+    closing_of_template,
+    has_thinking,
+    is_finished,
+    lone_closing,
+)
 from helm_flames.providers.canary import canary
 from helm_flames.providers.faults import failed_if_error_text, is_limit_out_of_range
 from helm_flames.scheduling.model import Model
@@ -65,6 +72,8 @@ async def settle_answers(name: str, task: Task, responses: Sequence[Response], m
             closing = lone_closing(await model.ask(model.as_deployed(canary(_TOKENS_TO_FINISH_THINKING)), name))
         await model.watch.check()
         _say_what_was_reused(name, responses, model)
+        if model.as_deployed(canary()).generation.thinking is False:
+            _warn_of_thinking(name, responses)
     if closing:
         log.info(
             "%s: the replies show that a template opens their thinking. Text before %s is not graded.", name, closing
@@ -87,6 +96,18 @@ def _warn_of_one_text(name: str, responses: Sequence[Response]) -> None:
                 len(responses),
                 text[:_QUOTED_CHARACTERS],
             )
+
+
+def _warn_of_thinking(name: str, responses: Sequence[Response]) -> None:
+    """A chat template that has no switch for thinking ignores ours without a word."""
+    if count := sum(has_thinking(each) for each in responses):
+        log.warning(
+            "%s: thinking is set to off, but %d of %d replies have some. If the server has another switch, set that "
+            "under extra_body.",
+            name,
+            count,
+            len(responses),
+        )
 
 
 def _may_all_be_thinking(responses: Sequence[Response]) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from helm_flames.benchmarks.tasks import Task
+from helm_flames.benchmarks.tasks import Task, as_asked
 from helm_flames.core import Item, Response, Role
 from helm_flames.data.tables import listed_headers
 from helm_flames.errors import HelmFlamesError
@@ -73,8 +73,9 @@ class _ItemFinder:
         self._by_prompt: dict[str, list[Item]] = defaultdict(list)
         self._by_loose_prompt: dict[str, list[Item]] = defaultdict(list)
         for item in items:
-            self._by_prompt[item.prompt.strip()].append(item)
-            self._by_loose_prompt[_loose(item.prompt)].append(item)
+            sent = item.messages[-1].content
+            self._by_prompt[sent.strip()].append(item)
+            self._by_loose_prompt[_loose(sent)].append(item)
 
     def candidates(self, row: AnswerRow, prompt_column: str | None) -> list[Item]:
         """The items with the row's prompt, or with its id if it has none. A category narrows several down."""
@@ -118,7 +119,8 @@ def _loose(prompt: str) -> str:
 
 def match_answers(file: AnswerFile, task: Task) -> Matched:
     table = AnswerTable(file.path, file.response_column, "name the column with --response-column")
-    finder = _ItemFinder(task.dataset.items, table, read_batch_prompts(file.requests) if file.requests else {})
+    every_item = as_asked(task.entry, task.dataset.items)
+    finder = _ItemFinder(every_item, table, read_batch_prompts(file.requests) if file.requests else {})
     columns = [table.require(file.prompt_column)] if file.prompt_column else list(_prompt_columns(table))
     prompt_column = max(columns, key=lambda column: finder.matches(table.rows, column), default=None)
     candidates = [finder.candidates(row, prompt_column) for row in table.rows]
@@ -134,7 +136,7 @@ def match_answers(file: AnswerFile, task: Task) -> Matched:
     wanted = {item.id for item in task.items}
     if wanted.isdisjoint(matched.responses):
         raise HelmFlamesError(_nothing_matched(table, prompt_column, task))
-    lacking = wanted - matched.responses.keys()
+    lacking = {item.source or item.id for item in task.items if item.id not in matched.responses}
     matched.missing = [number for number, item in enumerate(task.dataset.items, 1) if item.id in lacking]
     return matched
 
@@ -205,4 +207,4 @@ def with_answers(job: Job, matched: Matched, only_answered: bool) -> Job:
     items = [item for item in job.task.items if item.id in matched.responses or not only_answered]
     responses = {item.id: matched.responses.get(item.id, _MISSING) for item in items}
     answers = Answers(responses, unreached_identity(job.model, job.checkpoint))
-    return replace(job, task=replace(job.task, items=items), answers=answers)
+    return replace(job, task=replace(job.task, items=items), answers=answers, deployment=None)

@@ -15,7 +15,9 @@ from helm_flames.core import Generation, Item, Messages, Request, Response, Verd
 from helm_flames.files import safe_name, shortened
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import check_can_grade, members_of
+from helm_flames.providers.deployment import Deployment
 from helm_flames.results.manifest import Manifest
+from helm_flames.results.settings import DeploymentRecord
 from helm_flames.scheduling.keys import unreached_identity
 from helm_flames.scheduling.model import Model
 
@@ -39,6 +41,7 @@ class Answers:
     """The messages that drew each response, where a run stored them."""
     stored_in: Path | None = None
     """That run's folder. Its labels are of the answers, so they measure a new judge of them too."""
+    deployment: DeploymentRecord | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,8 @@ class Job:
     given_name: str | None = None
     framing: Mapping[str, str] = field(default_factory=dict)
     """For stored answers, any text that HELM's run expanders had put around the prompts."""
+    deployment: Deployment | None = None
+    """For a model of the project that is to be asked."""
 
     @property
     def name(self) -> str:
@@ -59,7 +64,7 @@ class Job:
         if self.given_name:
             return self.given_name
         name = entry_name(self.task.entry, self.checkpoint)
-        if self.generation.temperature:
+        if self.generation.temperature != generation_of(self.task.entry, self.deployment).temperature:
             name = with_argument(name, "temperature", f"{self.generation.temperature:g}")
         name = with_argument(name, "model", re.sub(r"[/\\\x00-\x1f]", "_", helm_model_name(self.model)))
         return shortened(name, _LONGEST_NAME_BYTES)
@@ -68,7 +73,15 @@ class Job:
         """What the tested model is asked for an item, or was asked if its answers are stored ones."""
         if self.answers and item.id in self.answers.sent:
             return Request(self.answers.sent[item.id], self.generation)
-        return Request(item.messages, self.generation)
+        request = Request(item.messages, self.generation, attempt=item.repeat)
+        return self.deployment.applied_to(request) if self.deployment else request
+
+    @property
+    def sends_lone_prompts(self) -> bool:
+        """Whether each item's prompt, sent once as it stands, is the whole of its request."""
+        entry = self.task.entry
+        has_histories = any(item.history for item in self.task.items)
+        return not (self.deployment or entry.variant or entry.repeats > 1 or has_histories)
 
 
 @dataclass(frozen=True)
@@ -79,6 +92,16 @@ class Finished:
     manifest: Manifest
     responses: Sequence[Response]
     verdicts: Sequence[Verdict]
+
+
+def generation_of(entry: Entry, deployment: Deployment | None, temperature: float | None = None) -> Generation:
+    """What the entry or a flag sets wins over the deployment's own settings."""
+    max_tokens = entry.max_tokens
+    if deployment and deployment.max_tokens and "max_tokens" not in entry.arguments:
+        max_tokens = deployment.max_tokens
+    if deployment and temperature is None:
+        temperature = deployment.temperature
+    return Generation(max_tokens, temperature or 0.0)
 
 
 def helm_model_name(name: str) -> str:
@@ -94,6 +117,12 @@ def entry_name(entry: Entry, checkpoint: str | None) -> str:
 
 def check_judge_fits(entry: Entry) -> None:
     check_can_grade(entry.judge, entry.benchmark.name, entry.benchmark.graded_by)
+
+
+def warn_of_idle_repeats(job: Job) -> None:
+    """The finished run says so too. This comes before the requests are paid for."""
+    if job.answers is None and job.task.entry.repeats > 1 and not job.generation.temperature:
+        log.warning("%s: at temperature 0 the repeats will be nearly the same. Give the model a temperature.", job.name)
 
 
 def warn_of_self_judging(model: str, judge: str | None) -> None:
@@ -115,6 +144,7 @@ def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
     else:
         identity, weights = unreached_identity(job.model, job.checkpoint), ""
     task = job.task
+    deployment = DeploymentRecord.of(job.deployment) if job.deployment else None
     return Manifest(
         benchmark=task.entry.benchmark.entry_name,
         arguments=dict(task.entry.arguments),
@@ -132,4 +162,6 @@ def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions=_versions(),
         definition=task.dataset.definition,
+        deployment=job.answers.deployment if job.answers else deployment,
+        has_histories=any(item.history for item in task.items),
     )
