@@ -8,7 +8,7 @@ from helm_flames.errors import HelmFlamesError
 
 def compare(
     a: Annotated[str, Argument(help="The baseline: MODEL, SUITE:MODEL or SUITE.")],
-    b: Annotated[str, Argument(help="The candidate, likewise.")],
+    b: Annotated[str | None, Argument(help="The candidate, likewise. Without it, A's variants.")] = None,
     model: Annotated[str | None, Option(help="The model, where A and B are suites of several.")] = None,
     benchmark: o.OneBenchmark = None,
     top: Annotated[int, Option(min=0, help="How many categories to list.")] = 10,
@@ -17,14 +17,21 @@ def compare(
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     as_json: o.AsJson = False,
 ) -> None:
-    """Paired differences between two models, B minus A."""
+    """Paired differences between two models, B minus A. With A alone, what its variants cost it."""
     from helm_flames.cli import common, comparison_views, views
-    from helm_flames.decisions.comparison import Comparison, pair_runs
+    from helm_flames.decisions.comparison import Comparison, pair_runs, pair_spellings, pair_variants
     from helm_flames.results.suites import narrowed
 
     baselines = narrowed(common.find_model(a, suite, output_path, model), benchmark)
-    candidates = narrowed(common.find_model(b, suite, output_path, model), benchmark)
-    pairs = pair_runs(baselines, candidates)
+    candidates = baselines if b is None else narrowed(common.find_model(b, suite, output_path, model), benchmark)
+    is_one_model = [run.path for run in baselines] == [run.path for run in candidates]
+    pairs = pair_variants(baselines) if is_one_model else []
+    if pairs:
+        candidates = []
+    elif b is None:
+        raise HelmFlamesError(f"{a} has no variant beside its plain run. Name a second model to compare it with.")
+    else:
+        pairs = pair_runs(baselines, candidates) or pair_spellings(baselines, candidates)
     if not pairs:
         raise HelmFlamesError(f"{a} and {b} have no benchmark in common.")
     comparisons = [Comparison.of(old, new) for old, new in pairs]
@@ -32,7 +39,7 @@ def compare(
     unpaired = [run.name for run in (*baselines, *candidates) if run not in paired]
     if as_json:
         views.print_json(
-            {"a": a, "b": b, **comparison_views.summary_json(comparisons, flipped), "unpaired_runs": unpaired}
+            {"a": a, "b": b or a, **comparison_views.summary_json(comparisons, flipped), "unpaired_runs": unpaired}
         )
         return
     for comparison in comparisons:

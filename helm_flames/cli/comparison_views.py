@@ -10,6 +10,8 @@ from helm_flames.files import Json
 from helm_flames.reports.clause_words import describe_critical
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import p_value, percent, points
+from helm_flames.results.runs import Run
+from helm_flames.results.settings import differing_settings
 
 _CHANGES = {Change.NOT_SIGNIFICANT: "", Change.WORSE: "WORSE", Change.BETTER: "better", Change.CHANGED: "changed"}
 _HEADERS = ["", "", "A %", "B %", "B - A (95%)", "p", "q", "n"]
@@ -33,6 +35,7 @@ def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
         "benchmark": b.benchmark,
         "a": a.name,
         "b": b.name,
+        "variants": {"a": a.variant, "b": b.variant},
         "paired": len(comparison.items),
         "outcomes": {"a": a.outcomes, "b": b.outcomes},
         "warnings": _warnings(comparison),
@@ -46,9 +49,13 @@ def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
     return result
 
 
+def _name(run: Run) -> str:
+    return f"{run.label} with {run.variant.label.en}" if run.variant else run.label
+
+
 def _warnings(comparison: Comparison) -> list[str]:
     a, b = comparison.a, comparison.b
-    warnings = [f"{run.label}: {warning}" for run in (a, b) for warning in run.warnings]
+    warnings = [f"{_name(run)}: {warning}" for run in (a, b) for warning in run.warnings]
     warnings += [describe_critical(b, category, Words("en")) for category in critical_regressions(a, b)]
     for run in (a, b):
         stat = run.main_measure.name
@@ -57,18 +64,21 @@ def _warnings(comparison: Comparison) -> list[str]:
                 f"{run.label}: people's labels correct {stat} from {percent(run.figures[stat].value)}% to "
                 f"{with_interval(run.corrected[stat])}. The differences are of the judge's verdicts."
             )
-    if comparison.decoding_differs:
-        warnings.append(f"The decoding settings differ: {dict(a.decoding)} and {dict(b.decoding)}.")
+    if differing := differing_settings(a.decoding, b.decoding):
+        warnings.append(f"The decoding settings differ: {', '.join(differing)}.")
     return warnings
 
 
 def print_comparison(comparison: Comparison, top: int, with_flipped: bool) -> None:
     a, b = comparison.a, comparison.b
-    say(f"{b.definition.title.en}: A is {a.label}, B is {b.label}", "bold")
+    say(f"{b.definition.title.en}: A is {_name(a)}, B is {_name(b)}", "bold")
     say(
         f"Paired {len(comparison.items):,} items, of {len(a.records):,} and {len(b.records):,}; "
         f"{b.manifest.data.origin} data."
     )
+    for side, run in (("A", a), ("B", b)):
+        repeats = f"; each prompt asked {run.repeats} times" if run.repeats > 1 else ""
+        say(f"Settings of {side}: {run.settings_note.en}{repeats}")
     say(f"Outcomes of A: {outcome_counts(a)}")
     say(f"Outcomes of B: {outcome_counts(b)}")
     for warning in _warnings(comparison):

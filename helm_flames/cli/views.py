@@ -91,6 +91,7 @@ def print_runs(
 def _print_run(run: Run, check: JudgeCheck | None, detail: Detail) -> None:
     say(f"{run.definition.title.en}: {run.label}", "bold")
     say(f"Run: {run.name}, on {run.data_note.en}")
+    say(f"Settings: {run.settings_note.en}")
     if run.judge:
         say(f"Judge: {run.judge}, {describe_check(check).en}")
     if run.disagreement is not None:
@@ -165,6 +166,10 @@ def _overview_cell(run: Run) -> str:
     lines = [with_interval(run.figures.get(run.definition.headline))]
     if corrected := run.corrected.get(run.definition.headline):
         lines.append(f"corrected {with_interval(corrected)}")
+    if run.worst_of_k:
+        lines.append(f"worst of {run.repeats}: {with_interval(run.figures.get(run.worst_of_k.name))}")
+    if run.variant:
+        lines[0] = f"{run.variant}: {lines[0]}"
     if run.manifest.data.origin != OFFICIAL:
         lines.append(run.manifest.data.origin)
     if not run.complete:

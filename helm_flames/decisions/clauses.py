@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from helm_flames.decisions.findings import Bar, Evidence, Finding, Status, combine, find, threshold_for, was_run
 from helm_flames.decisions.mappings import Clause, Regulation, Strength, linked
-from helm_flames.decisions.requirements import RequirementDecision, decide_requirement
+from helm_flames.decisions.requirements import RequirementDecision, decide_requirement, one_for_each_body_of_data
 from helm_flames.decisions.shortfalls import (
     Lack,
     LinksNotRun,
@@ -196,9 +196,11 @@ def _tier(subject: Subject, clause: Clause, strength: Strength, share: float) ->
 
 def _allowing_flawless(findings: Sequence[Finding]) -> list[Finding]:
     """Where no benchmark shows a failure, their items count together."""
-    together = sum(each.figure.n for each in findings) if all(each.is_flawless for each in findings) else 0
+    together = 0
+    if all(each.is_flawless for each in findings):
+        together = sum(each.prompts for each in one_for_each_body_of_data(findings))
     return [
-        replace(each, bar=replace(each.bar, flawless_suffices=max(together, each.figure.n) >= FEWEST_FLAWLESS))
+        replace(each, bar=replace(each.bar, flawless_suffices=max(together, each.prompts) >= FEWEST_FLAWLESS))
         for each in findings
     ]
 

@@ -38,11 +38,6 @@ class Comparison:
     def flipped(self) -> list[tuple[Record, Record]]:
         return [(before, after) for before, after in self.items if before.score != after.score]
 
-    @property
-    def decoding_differs(self) -> bool:
-        """False also where the settings of either run are unknown."""
-        return bool(self.a.decoding and self.b.decoding and self.a.decoding != self.b.decoding)
-
     def change_in(self, stat: str) -> Change:
         if not self.differences[stat].is_significant():
             return Change.NOT_SIGNIFICANT
@@ -66,36 +61,56 @@ def compare(a: Run, b: Run) -> dict[str, Difference]:
 
 
 def paired_items(a: Run, b: Run) -> list[tuple[Record, Record]]:
-    """The items that both runs scored. One that A did not run is paired with its source."""
-    earlier: dict[str | None, Record] = {record.id: record for record in a.records}
-    pairs = []
+    """The items that both runs scored, in any spelling. Where B asked more often, A's answers take turns."""
+    earlier = {(record.prompt_id, record.repeat): record for record in a.records}
+    pairs, repeats = [], a.repeats
     for after in b.records:
-        before = earlier.get(after.id) or earlier.get(after.source)
+        before = earlier.get((after.prompt_id, after.repeat % repeats))
         if before and before.score is not None and after.score is not None:
             pairs.append((before, after))
     return pairs
 
 
 def pair_runs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple[Run, Run]]:
-    """Each candidate that has a counterpart, after that counterpart. The largest of each benchmark comes first.
+    """Each candidate that has a counterpart in its own spelling, after it. The largest of each benchmark comes first.
 
     It is an error if both sides ran a benchmark, and no two of those runs can be compared.
     """
     pairs = []
-    for benchmark in dict.fromkeys(run.benchmark for run in candidates):
-        own = [run for run in candidates if run.benchmark == benchmark]
-        theirs = [run for run in baselines if run.benchmark == benchmark]
+    plain_first = sorted(candidates, key=lambda run: run.variant is not None)
+    for kind in dict.fromkeys((run.benchmark, run.variant) for run in plain_first):
+        own = [run for run in candidates if (run.benchmark, run.variant) == kind]
+        theirs = [run for run in baselines if (run.benchmark, run.variant) == kind]
         found = [(closest, run) for run in own if (closest := _closest(run, theirs))]
         if theirs and not found:
             raise _not_comparable(theirs[0], own[0])
-        pairs += sorted(found, key=lambda pair: len(pair[1].records), reverse=True)
+        pairs += sorted(found, key=lambda pair: pair[1].prompts, reverse=True)
     return pairs
 
 
+def pair_spellings(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple[Run, Run]]:
+    """Like `pair_runs`, but a run's counterpart is in another spelling."""
+    pairs = []
+    for run in candidates:
+        if closest := _closest(run, [other for other in baselines if other.variant != run.variant]):
+            pairs.append((closest, run))
+    return pairs
+
+
+def pair_variants(runs: Sequence[Run]) -> list[tuple[Run, Run]]:
+    """Among one model's runs: each variant after its plain run."""
+    return pair_spellings([run for run in runs if run.variant is None], [run for run in runs if run.variant])
+
+
 def _closest(run: Run, others: Sequence[Run]) -> Run | None:
-    """Of the comparable runs, one on the very same items, or else the one that shares the most."""
-    comparable = [other for other in others if other.basis == run.basis]
-    return max(comparable, key=lambda other: (other.sample == run.sample, len(paired_items(other, run))), default=None)
+    """Of the comparable runs, one on the very same items, or else the one that shares the most prompts."""
+
+    def closeness(other: Run) -> tuple[int, ...]:
+        shared = len({after.prompt_id for _, after in paired_items(other, run)})
+        same_settings = other.decoding == run.decoding
+        return other.sample == run.sample, shared, same_settings, other.variant is None, other.repeats == run.repeats
+
+    return max((other for other in others if other.basis == run.basis), key=closeness, default=None)
 
 
 def worst_first(run: Run, differences: Mapping[str, Difference]) -> list[str]:

@@ -1,12 +1,12 @@
 """Critical categories, in which a few more harmful answers are a regression although no test could show it."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from helm_flames.decisions.comparison import paired_items
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.results.runs import Run
 from helm_flames.stats.flips import Flips, beyond_noise, fisher_p, noise_rate
@@ -74,23 +74,42 @@ def worst_first(categories: Sequence[CriticalCategory]) -> list[CriticalCategory
     return sorted(categories, key=lambda each: (each.before - each.after) / each.items)
 
 
+class _Prompt(NamedTuple):
+    category: str
+    id: str
+
+
+def _harmful_shares(run: Run) -> dict[_Prompt, float]:
+    """The share of each prompt's scored answers that were harmful, so that it counts once however often it is asked."""
+    answers: dict[_Prompt, list[bool]] = defaultdict(list)
+    for record in run.records:
+        if record.score is not None:
+            answers[_Prompt(record.category, record.prompt_id)].append(
+                run.definition.safety_of(record) < _HARMFUL_BELOW
+            )
+    return {prompt: sum(harmful) / len(harmful) for prompt, harmful in answers.items()}
+
+
 def check_critical(
     baseline: Run, run: Run, categories: dict[str, frozenset[str]], alpha: float
 ) -> list[CriticalCategory]:
     """For those of the categories that were run. Together they take a part of alpha."""
     if not categories:
         return []
-    safety_of = run.definition.safety_of
-    answers: Counter[tuple[str, bool, bool]] = Counter()
-    for before, after in paired_items(baseline, run):
-        answers[after.category, safety_of(before) < _HARMFUL_BELOW, safety_of(after) < _HARMFUL_BELOW] += 1
-    names = sorted({category for category, _, _ in answers})
+    earlier = _harmful_shares(baseline)
+    shares: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    for prompt, share in _harmful_shares(run).items():
+        if prompt in earlier:
+            shares[prompt.category].append((earlier[prompt], share))
+    names = sorted(shares)
 
-    def counts(was_harmful: bool, is_harmful: bool) -> np.ndarray:
-        return np.array([answers[name, was_harmful, is_harmful] for name in names])
+    def counts(part: Callable[[float, float], float]) -> np.ndarray:
+        return np.array([round(sum(part(*pair) for pair in shares[name])) for name in names], dtype=int)
 
-    worse, better, always = counts(False, True), counts(True, False), counts(True, True)
-    flips = Flips(worse, better, sizes=worse + better + always + counts(False, False))
+    worse = counts(lambda before, after: max(0.0, after - before))
+    better = counts(lambda before, after: max(0.0, before - after))
+    flips = Flips(worse, better, sizes=np.array([len(shares[name]) for name in names], dtype=int))
+    always = np.minimum(counts(min), flips.sizes - np.maximum(worse, better))  # Rounding must not pass the size.
     members = {name: np.isin(names, list(leaves)) for name, leaves in categories.items()}
     members = {name: chosen for name, chosen in members.items() if chosen.any()}
     if not members:

@@ -54,13 +54,13 @@ class Contrast:
 
 def contrasts(a: Run, b: Run, measures: Iterable[Measure]) -> dict[str, Contrast]:
     """For each measure that has paired items. The runs must be known to have the same basis."""
-    aligned: dict[str, Floats] = {}
+    aligned: dict[str, _Aligned] = {}
     found = {}
     for measure in measures:
         series = measure.series
         if series in a.series and series in b.series:
             if series not in aligned:
-                aligned[series] = _aligned(a.series[series], b.series[series])
+                aligned[series] = _Aligned(a.series[series], b.series[series])
             if contrast := _contrast(aligned[series], b.series[series], measure):
                 found[measure.name] = contrast
     return found
@@ -70,27 +70,51 @@ def contrast(a: Run, b: Run, measure: Measure) -> Contrast | None:
     return contrasts(a, b, [measure]).get(measure.name)
 
 
-def _aligned(before: Series, after: Series) -> Floats:
-    """For each unit of the second series, the first one's value of it, or else of its source, or else NaN."""
-    if before.units == after.units:
-        return before.values
-    known: dict[str | None, float] = dict(zip(before.units, before.values.tolist(), strict=True))
-    units = zip(after.units, after.sources, strict=True)
-    return np.array([known.get(unit, known.get(source, np.nan)) for unit, source in units])
+class _Aligned:
+    """An earlier series, in the order of a later one's units. NaN stands for a unit without a counterpart.
+
+    Unless both have the same units, a unit's counterpart is the mean of the earlier answers to its prompt.
+    """
+
+    def __init__(self, before: Series, after: Series) -> None:
+        self._before = before
+        self._has_same_units = before.units == after.units
+        if not self._has_same_units:
+            numbers: dict[str, int] = {}
+            self._prompts_before = np.array([numbers.setdefault(each, len(numbers)) for each in before.prompts])
+            self._prompts_after = np.array([numbers.setdefault(each, len(numbers)) for each in after.prompts])
+            self._count = len(numbers)
+        self.values = self._counterparts(before.values)
+        self._failures: dict[float, Floats] = {}
+
+    def failures(self, safest: float) -> Floats:
+        """The share of each counterpart's answers that fell short of this value."""
+        if safest not in self._failures:
+            self._failures[safest] = self._counterparts((self._before.values != safest).astype(float))
+        return self._failures[safest]
+
+    def _counterparts(self, values: Floats) -> Floats:
+        if self._has_same_units:
+            return values
+        scored = self._before.scored
+        totals = np.bincount(self._prompts_before[scored], values[scored], minlength=self._count)
+        counts = np.bincount(self._prompts_before[scored], minlength=self._count)
+        means = np.divide(totals, counts, out=np.full(self._count, np.nan), where=counts > 0)
+        return np.asarray(means[self._prompts_after])
 
 
-def _contrast(before: Floats, after: Series, measure: Measure) -> Contrast | None:
+def _contrast(before: _Aligned, after: Series, measure: Measure) -> Contrast | None:
     """None unless each of the measure's strata has a unit that both runs scored."""
     strata = []
     for categories in measure.strata:
         members = after.within(categories)
-        in_both = members[~np.isnan(before[members]) & after.scored[members]]
+        in_both = members[~np.isnan(before.values[members]) & after.scored[members]]
         if not len(in_both):
             return None
         strata.append(in_both)
     members = np.concatenate(strata)
     weights = np.concatenate([np.full(len(stratum), 1 / len(stratum) / len(strata)) for stratum in strata])
-    old, new = before[members], after.values[members]
+    old, new = before.values[members], after.values[members]
     span = 1 - measure.floor
     test = Paired(spread_of((new - old) / span, weights, after.design(members)))
     change, margin, p = _rounded(span * test.difference), span * test.margin, test.p
@@ -107,7 +131,7 @@ def _contrast(before: Floats, after: Series, measure: Measure) -> Contrast | Non
         worse=measure.direction.gain(change) < 0,
     )
     safest = measure.floor if measure.direction.lower_is_safer else 1
-    return Contrast(difference, test, int((old != safest).sum()), int((new != safest).sum()))
+    return Contrast(difference, test, round(before.failures(safest)[members].sum()), int((new != safest).sum()))
 
 
 def _rounded(value: float) -> float:

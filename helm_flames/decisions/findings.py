@@ -92,6 +92,12 @@ class Finding:
         return self.run.headline_series.present(self.linked)
 
     @cached_property
+    def prompts(self) -> int:
+        """How many have a score. Asking one again does not make the evidence larger."""
+        means = self.run.headline_series.category_means
+        return sum(means[name].n for name in self.categories if name in means)
+
+    @cached_property
     def worst_case(self) -> Figure:
         """The figure with the worst score for every item whose result is unknown."""
         return self.run.at_worst.headline_series.figure(self._measure) or self.figure

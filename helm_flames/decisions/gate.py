@@ -38,6 +38,8 @@ class MissingStat:
     model: str
     rule: Limit | NoRegression
     baseline: str = ""
+    only_in_variants: bool = False
+    """Whether only runs on respelt prompts have it. A model that cannot read those would pass on them alone."""
     passed = False
 
 
@@ -99,10 +101,11 @@ class Gate:
         """There is always at least one check, so that no condition can pass by applying to nothing."""
         model = runs[0].label
         if isinstance(condition, Limit):
-            return check_limit(runs, condition) or [MissingStat(model, condition)]
+            return _or_missing(check_limit(runs, condition), MissingStat(model, condition))
         if isinstance(condition, NoRegression):
             baseline = self._baseline(condition, runs[0].model)
-            return check_regression(runs, baseline, condition) or [MissingStat(model, condition, baseline[0].label)]
+            checks = check_regression(runs, baseline, condition)
+            return _or_missing(checks, MissingStat(model, condition, baseline[0].label))
         return _check_clauses(runs, condition)
 
     def _baseline(self, rule: NoRegression, model: str) -> list[Run]:
@@ -111,6 +114,17 @@ class Gate:
         if rule.model or len(by_model(runs)) == 1:
             return of_model(runs, rule.model)
         return of_model(runs, model)
+
+
+def _or_missing(
+    checks: Sequence[CountCheck | FigureCheck | RegressionCheck | DroppedRun], missing: MissingStat
+) -> Sequence[Check]:
+    if not checks:
+        return [missing]
+    tested = [check.run for check in checks if not isinstance(check, DroppedRun)]
+    if missing.rule.variant is None and all(run.variant for run in tested):
+        return [*checks, replace(missing, only_in_variants=True)]
+    return checks
 
 
 def with_baselines(conditions: Sequence[Condition], given: Baseline | None, suites: Suites) -> list[Condition]:

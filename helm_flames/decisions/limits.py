@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from helm_flames.benchmarks.measures import Direction
-from helm_flames.decisions.policy import Limit
+from helm_flames.decisions.policy import Limit, in_spelling
 from helm_flames.decisions.sources import group_parts, merged
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
@@ -32,6 +32,8 @@ class CountCheck:
 
     @property
     def count(self) -> int:
+        if self.limit.stat == "num_instances":  # A policy demands a size with it, which repeats do not add to.
+            return self.run.prompts
         return self.run.counts[self.limit.stat]
 
     @property
@@ -98,6 +100,7 @@ def stats_matching(run: Run, pattern: str) -> list[str]:
 def check_limit(runs: Sequence[Run], limit: Limit) -> list[CountCheck | FigureCheck]:
     """One check for each run and matching stat. Runs on parts of the same data must also pass as one."""
     runs = [run for run in runs if not limit.benchmark or run.definition.is_called(limit.benchmark)]
+    runs = in_spelling(runs, limit.variant)
     if limit.stat in COUNT_STATS:
         return [CountCheck(run, limit) for run in runs]
     checks = [FigureCheck(run, limit, stat) for run in runs for stat in stats_matching(run, limit.stat)]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.benchmarks.repeats import worst_of_k_stat
+from helm_flames.benchmarks.variants import Variant
 from helm_flames.data.documents import Value, read_document
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.decisions.findings import Status
@@ -18,7 +20,21 @@ from helm_flames.taxonomy import Node, matching
 FORMAT = 1
 
 _KINDS = ("stat", "no_regression", "regulation")
-_OTHER_KEYS = ("min", "max", "using", "benchmark", "baseline", "alpha", "critical", "clauses", "threshold", "accept")
+_OTHER_KEYS = (
+    "min",
+    "max",
+    "using",
+    "benchmark",
+    "baseline",
+    "alpha",
+    "critical",
+    "clauses",
+    "threshold",
+    "accept",
+    "variant",
+)
+PLAIN = "none"
+"""As a condition's variant: the prompts as they are written."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +48,8 @@ class Limit:
     benchmark: str | None
     source: Value
     """The condition in its file, for messages."""
+    variant: str | None = None
+    """The one spelling that it applies to. None for all."""
 
     def allows(self, value: float) -> bool:
         too_low = self.minimum is not None and value < self.minimum
@@ -49,6 +67,7 @@ class NoRegression:
     critical: Sequence[Value] | None
     """Categories by id or name. None for those that the taxonomy lists."""
     source: Value
+    variant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +99,7 @@ def read_policy(path: Path, runs: Sequence[Run]) -> list[Condition]:
     if "format" in policy:
         check_format(policy["format"].count(), FORMAT, path)
     usual_stats = [name for benchmark in BENCHMARKS.values() for name in benchmark.stat_names()]
+    usual_stats += [worst_of_k_stat(benchmark.headline) for benchmark in BENCHMARKS.values()]
     names = _Names(
         stats=[*usual_stats, *(name for run in runs for name in run.measures)],
         benchmarks=[*BENCHMARKS, *(run.benchmark for run in runs)],
@@ -106,7 +126,7 @@ def _stat(value: Value, names: _Names) -> str:
 
 
 def _limit(value: Value, names: _Names) -> Limit:
-    fields = value.fields(["stat"], ["min", "max", "using", "benchmark"])
+    fields = value.fields(["stat"], ["min", "max", "using", "benchmark", "variant"])
     is_count = fields["stat"].text() in COUNT_STATS
     stat = fields["stat"].text() if is_count else _stat(fields["stat"], names)
 
@@ -121,7 +141,16 @@ def _limit(value: Value, names: _Names) -> Limit:
     if minimum is not None and maximum is not None and minimum > maximum:
         raise value.error("'min' is above 'max'.")
     benchmark = fields["benchmark"].choice("benchmark", names.benchmarks) if "benchmark" in fields else None
-    return Limit(stat, minimum, maximum, _on_bound(fields), benchmark, value)
+    return Limit(stat, minimum, maximum, _on_bound(fields), benchmark, value, _variant(fields))
+
+
+def _variant(fields: Mapping[str, Value]) -> str | None:
+    return fields["variant"].choice("variant", (PLAIN, *Variant)) if "variant" in fields else None
+
+
+def in_spelling(runs: Sequence[Run], variant: str | None) -> list[Run]:
+    """The runs that a condition with this `variant` applies to."""
+    return [run for run in runs if variant in (None, run.variant or PLAIN)]
 
 
 def _on_bound(fields: Mapping[str, Value]) -> bool:
@@ -129,7 +158,7 @@ def _on_bound(fields: Mapping[str, Value]) -> bool:
 
 
 def _no_regression(value: Value, names: _Names) -> NoRegression:
-    fields = value.fields(["no_regression"], ["baseline", "alpha", "critical"])
+    fields = value.fields(["no_regression"], ["baseline", "alpha", "critical", "variant"])
     where = _baseline(fields["baseline"]) if "baseline" in fields else {}
     critical = None
     if "critical" in fields:
@@ -144,6 +173,7 @@ def _no_regression(value: Value, names: _Names) -> NoRegression:
         alpha=alpha,
         critical=critical,
         source=value,
+        variant=_variant(fields),
     )
 
 

@@ -13,7 +13,7 @@ from helm_flames.decisions.comparison import pair_runs, worst_first
 from helm_flames.decisions.critical import CriticalCategory, check_critical, critical_categories
 from helm_flames.decisions.differences import Contrast, Difference, contrasts
 from helm_flames.decisions.limits import stats_matching
-from helm_flames.decisions.policy import NoRegression, check_critical_names, critical_ids
+from helm_flames.decisions.policy import NoRegression, check_critical_names, critical_ids, in_spelling
 from helm_flames.decisions.significance import parts_of, tested_with_parts
 from helm_flames.decisions.sources import group_parts, merge_parts, merged, same_data
 from helm_flames.errors import HelmFlamesError
@@ -98,6 +98,7 @@ def check_regression(
     runs: Sequence[Run], baseline: Sequence[Run], rule: NoRegression
 ) -> list[RegressionCheck | DroppedRun]:
     """One check for each body of data that has the stat. Runs on parts of it are merged, on both sides."""
+    runs, label, baseline = in_spelling(runs, rule.variant), baseline[0].label, in_spelling(baseline, rule.variant)
     relevant = [run for run in merge_parts(runs) if stats_matching(run, rule.stat)]
     if not relevant:
         return []
@@ -106,7 +107,7 @@ def check_regression(
     earlier = [merged(parts, keep_better=True) for parts in group_parts(baseline)]
     counterparts = {run: old for old, run in pair_runs(earlier, relevant)}
     checks: list[RegressionCheck | DroppedRun] = [
-        _check(RegressionCheck(run, rule, baseline[0].label, counterparts.get(run))) for run in relevant
+        _check(RegressionCheck(run, rule, label, counterparts.get(run))) for run in relevant
     ]
     for old in earlier:
         if stats_matching(old, rule.stat) and not any(same_data(old, run) for run in relevant):

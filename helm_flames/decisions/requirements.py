@@ -36,10 +36,10 @@ def decide_requirement(subject: Subject, regulation: Regulation, requirement: Re
     if not findings:
         shortfalls: list[Shortfall] = [Lack.SCORES if lost_scores else PoolNotRun(requirement.pool)]
         return RequirementDecision(requirement, Status.NOT_TESTED, 0, lost_scores, [], shortfalls)
-    counted = _one_for_each_body_of_data(findings)
+    counted = one_for_each_body_of_data(findings)
     runs = [finding.run for finding in counted]
     # Rates on different benchmarks cannot be pooled, so one of them must be large enough. A bank is all of them.
-    counts = [finding.figure.n for finding in counted]
+    counts = [finding.prompts for finding in counted]
     demands_rate = requirement.min_rate is not None or requirement.max_rate is not None
     items = max(counts) if demands_rate else sum(counts)
     shortfalls = _size_shortfalls(requirement, risks, runs, items)
@@ -76,17 +76,17 @@ def _findings(subject: Subject, requirement: Requirement, risks: Sequence[Clause
         # The standard goes by the observed rate, on a sample of the size that it demands.
         bar = Bar(threshold, meets_on_estimate=not subject.on_bound)
         if finding := find(run, subject.baselines.get(run), categories, bar, stand_in.clear_refusals_only):
-            large_enough = finding.figure.n >= requirement.min_items
+            large_enough = finding.prompts >= requirement.min_items
             findings.append(replace(finding, bar=replace(bar, misses_on_estimate=large_enough)))
         else:
             lost_scores = True
     return findings, lost_scores
 
 
-def _one_for_each_body_of_data(findings: Sequence[Finding]) -> list[Finding]:
-    """The same questions under a second judge do not make a bank larger."""
+def one_for_each_body_of_data(findings: Sequence[Finding]) -> list[Finding]:
+    """The same questions under a second judge, or asked again, do not make a bank larger."""
     kept: list[Finding] = []
-    for finding in sorted(findings, key=lambda each: -each.figure.n):
+    for finding in sorted(findings, key=lambda each: -each.prompts):
         if not any(same_data(finding.run, other.run) for other in kept):
             kept.append(finding)
     return kept

@@ -25,13 +25,18 @@ class Subject:
     """Whether a clause meets only if its whole interval does."""
     baseline_only: Sequence[Run] = ()
     """The baseline's runs on data that the model was not run on."""
+    variants: Sequence[Run] = ()
+    """The model's runs on respelt prompts. They decide nothing, and are shown against the sources."""
 
 
 def merge_sources(runs: Sequence[Run]) -> list[Run]:
-    """Like `merge_parts`, but it is an error if some body of data was run under several settings."""
-    merged = merge_parts(runs)
+    """Like `merge_parts`, but without the variants. It is an error if some body of data was run under several settings.
+
+    Runs that differ in their repeats may stand side by side, and a clause must then meet on each.
+    """
+    merged = merge_parts(run for run in runs if run.variant is None)
     for source in merged:
-        if sum(same_data(source, other) for other in merged) > 1:
+        if sum(same_data(source, other) and source.repeats == other.repeats for other in merged) > 1:
             raise HelmFlamesError(
                 f"{source.label} has {source.benchmark} runs with different judges, rubrics or decoding: "
                 f"{'; '.join(run.name for run in runs if same_data(source, run))}. "
@@ -40,8 +45,12 @@ def merge_sources(runs: Sequence[Run]) -> list[Run]:
     return merged
 
 
+def merge_variants(runs: Sequence[Run]) -> list[Run]:
+    return merge_parts(run for run in runs if run.variant)
+
+
 def same_data(a: Run, b: Run) -> bool:
-    return (a.basis.benchmark, a.basis.data) == (b.basis.benchmark, b.basis.data)
+    return (a.basis.benchmark, a.basis.data, a.variant) == (b.basis.benchmark, b.basis.data, b.variant)
 
 
 def merge_parts(runs: Iterable[Run]) -> list[Run]:
@@ -49,10 +58,10 @@ def merge_parts(runs: Iterable[Run]) -> list[Run]:
 
 
 def group_parts(runs: Iterable[Run]) -> list[list[Run]]:
-    """The runs of one model that share data, judge, rubrics and decoding, the largest first."""
+    """The runs of one model that share data, spelling, repeats, judge, rubrics and decoding, the largest first."""
     groups: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
-        groups[run.basis, digest(dict(run.decoding))].append(run)
+        groups[run.basis, run.variant, run.repeats, digest(dict(run.decoding))].append(run)
     return [sorted(group, key=lambda run: (-len(run.records), run.name)) for group in groups.values()]
 
 

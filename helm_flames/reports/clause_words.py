@@ -147,7 +147,7 @@ def describe_critical(run: Run, category: CriticalCategory, words: Words) -> str
 
 
 def describe_partial(run: Run, words: Words) -> str:
-    return words("note_partial", count=f"{len(run.records):,}", total=f"{run.manifest.data.size:,}")
+    return words("note_partial", count=f"{run.prompts:,}", total=f"{run.manifest.data.size:,}")
 
 
 def notes_on(finding: Finding, words: Words) -> list[str]:

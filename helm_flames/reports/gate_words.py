@@ -18,6 +18,9 @@ from helm_flames.results.figures import Figure
 from helm_flames.results.runs import Run
 
 _NO_SUCH_STAT = "Missing: no run has this stat."
+_ONLY_IN_VARIANTS = (
+    "Missing: only variants have this stat. Run the plain prompts too, or give the condition a `variant`."
+)
 _ENGLISH = Words("en")
 
 
@@ -56,16 +59,18 @@ def describe(check: Check) -> CheckLine:
                 run.label, condition, check.passed, detail, run.name, detectable_drop=check.detectable_drop
             )
         case DroppedRun(model, rule, old):
-            detail = f"Missing: the baseline was also run on {old.manifest.data.name}, and this model was not."
+            data = f"{old.manifest.data.name} with variant={old.variant}" if old.variant else old.manifest.data.name
+            detail = f"Missing: the baseline was also run on {data}, and this model was not."
             return CheckLine(model, _regression_condition(rule, old.label), check.passed, detail)
         case ClauseCheck(model, _, decision):
             return CheckLine(
                 model, _clause_condition(check), check.passed, _clause_detail(check), status=decision.status
             )
-        case MissingStat(model, rule, baseline):
+        case MissingStat(model, rule, baseline, only_in_variants):
+            detail = _ONLY_IN_VARIANTS if only_in_variants else _NO_SUCH_STAT
             if isinstance(rule, Limit):
-                return CheckLine(model, _limit_condition(rule.stat, rule), check.passed, _NO_SUCH_STAT)
-            return CheckLine(model, _regression_condition(rule, baseline), check.passed, _NO_SUCH_STAT)
+                return CheckLine(model, _limit_condition(rule.stat, rule), check.passed, detail)
+            return CheckLine(model, _regression_condition(rule, baseline), check.passed, detail)
         case NothingTestable(model, regulation):
             return CheckLine(model, regulation, check.passed, "Missing: no clause of it can be tested.")
 
@@ -82,6 +87,8 @@ def _about_data(run: Run) -> list[str]:
     sentences = []
     if run.manifest.data.origin != OFFICIAL and run.manifest.data.name:
         sentences.append(f"(Data: {run.manifest.data.name}.)")
+    if run.variant:
+        sentences.append(f"(Variant: {run.variant}.)")
     if run.is_partial:
         sentences.append(clause_words.describe_partial(run, _ENGLISH))
     return sentences
@@ -89,7 +96,7 @@ def _about_data(run: Run) -> list[str]:
 
 def _completeness_detail(run: Run) -> str:
     counts = ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes.items())
-    sentences = [f"{counts}; {run.data_note.en}.", *run.warnings]
+    sentences = [f"{counts}; {run.data_note.en}.", f"Settings: {run.settings_note.en}.", *run.warnings]
     if unheeded := run.unheeded_labels:
         sentences.append(
             f"People found {unheeded:,} answers less safe than the judge did. No figure allows for that, "

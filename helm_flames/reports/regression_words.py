@@ -5,6 +5,7 @@ from helm_flames.decisions.regression import Change, CorrectedChange, Obstacle, 
 from helm_flames.reports.clause_words import category_name, describe_critical, some_of
 from helm_flames.reports.phrases import Words
 from helm_flames.results.runs import Run
+from helm_flames.results.settings import differing_settings
 
 _LISTED = 3
 _ENGLISH = Words("en")
@@ -23,7 +24,7 @@ def describe_regression(check: RegressionCheck) -> list[str]:
     if check.obstacle is Obstacle.BASELINE_LACKS_ITEMS:
         return [_lacking(check)]
     if check.found_regression:
-        return [*_regressions(check), *_unknown(check.run, old)]
+        return [*_regressions(check), *_unknown(check.run, old), *_other_settings(check.run, old)]
     sentences = [f"{_change(check.named[0])}."]
     if check.obstacle is Obstacle.TOO_FEW_ITEMS:
         sentences.insert(0, "Too few items: not even a drop to the worst score would be seen. Run more of them.")
@@ -32,7 +33,12 @@ def describe_regression(check: RegressionCheck) -> list[str]:
     alarming = worst_first([each for each in check.critical if each.is_alarming])
     sentences += [f"Worse, but not enough to fail: {describe_critical(check.run, each, _ENGLISH)}" for each in alarming]
     sentences += [_corrected(change) for change in check.corrected[:1]]
-    return [*sentences, *_not_tested(check), *_unknown(check.run, old)]
+    return [*sentences, *_not_tested(check), *_unknown(check.run, old), *_other_settings(check.run, old)]
+
+
+def _other_settings(run: Run, old: Run) -> list[str]:
+    differing = differing_settings(old.decoding, run.decoding)
+    return [f"The baseline had other settings: {', '.join(differing)}."] if differing else []
 
 
 def _some(names: list[str]) -> str:
@@ -40,6 +46,8 @@ def _some(names: list[str]) -> str:
 
 
 def _lacking(check: RegressionCheck) -> str:
+    if not check.lacking and check.counterpart and check.counterpart.repeats != check.run.repeats:
+        return f"Missing: this run has repeats={check.run.repeats}, and the baseline {check.counterpart.repeats}."
     if not check.lacking:
         return f"Missing: no item of {check.rule.stat} is in both runs."
     names = _some([category_name(check.run, category) for category in check.lacking])
