@@ -38,7 +38,7 @@ def report(
     from helm_flames.cli import common, views
     from helm_flames.decisions.findings import Status
     from helm_flames.decisions.mapping_files import all_ids, load_regulation
-    from helm_flames.decisions.sources import Subject, merge_sources
+    from helm_flames.decisions.sources import Subject, merge_sources, merge_variants
     from helm_flames.reports.evidence import ReportInputs
     from helm_flames.reports.report_folder import write_reports
     from helm_flames.results.judge_checks import checks_of_merged, judge_checks
@@ -51,7 +51,9 @@ def report(
     names = all_ids(runs) if regulation == "all" else [regulation]
     regulations = [load_regulation(name, runs) for name in names]
     sources = merge_sources(runs)
-    subject = Subject(sources, threshold=threshold)
+    if not sources:
+        raise HelmFlamesError(f"{runs[0].label} has only variants, which decide no clause. Run the plain prompts too.")
+    subject = Subject(sources, threshold=threshold, variants=merge_variants(runs))
     if baseline:
         subject = _with_baseline(subject, baseline, suite, output_path)
     checks = checks_of_merged(sources, judge_checks(everything))
@@ -103,7 +105,7 @@ def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: 
 
     sources = subject.sources
     model, label = sources[0].model, sources[0].label
-    earlier = merge_parts(find_model(reference, suite, output_path, model))
+    earlier = merge_parts(run for run in find_model(reference, suite, output_path, model) if run.variant is None)
     pairs = pair_runs(earlier, sources)
     if not pairs:
         raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {label}.")

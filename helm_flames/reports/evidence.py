@@ -11,7 +11,7 @@ from helm_flames.decisions.assessment import assess
 from helm_flames.decisions.mappings import Regulation
 from helm_flames.decisions.sources import Subject
 from helm_flames.files import Json, json_bytes, loads, read_json
-from helm_flames.reports.privacy import evidence_manifest
+from helm_flames.reports.privacy import evidence_decoding, evidence_manifest
 from helm_flames.reports.report_json import report_json
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import LabelledSample, RandomLabel
@@ -47,23 +47,28 @@ def evidence_files(inputs: ReportInputs) -> dict[str, bytes]:
                 entry[role] = {"items": name, **_about(run)}
                 files[name] = _item_lines(run)
         sources.append(entry)
-    baseline_only = []
-    for number, old in enumerate(subject.baseline_only, len(sources) + 1):
-        name = f"baseline-{number}-{old.definition.entry_name}.jsonl"
-        baseline_only.append({"items": name, **_about(old)})
-        files[name] = _item_lines(old)
+    others: dict[str, list[Json]] = {"baseline_only": [], "variants": []}
+    for key, role, runs in (
+        ("baseline_only", "baseline", subject.baseline_only),
+        ("variants", "variant", subject.variants),
+    ):
+        for number, other in enumerate(runs, len(sources) + 1):
+            name = f"{role}-{number}-{other.definition.entry_name}.jsonl"
+            others[key].append({"items": name, **_about(other)})
+            files[name] = _item_lines(other)
     settings = {"date": inputs.date, "language": inputs.language, "threshold": subject.threshold}
-    files[_INDEX] = json_bytes({**settings, "sources": sources, "baseline_only": baseline_only})
+    files[_INDEX] = json_bytes({**settings, "sources": sources, **others})
     return files
 
 
 def _about(run: Run) -> Json:
     return {
         "label": run.label,
-        "decoding": run.decoding,
+        "decoding": evidence_decoding(run),
         "manifest": evidence_manifest(run).to_json(),
         "merge_caveats": [[caveat.kind.name, caveat.count, caveat.total] for caveat in run.merge_caveats],
         **({"equivalent_rubrics": run.equivalent_rubrics} if run.equivalent_rubrics else {}),
+        **({"repeats_are_identical": True} if run.repeats_are_identical else {}),
         "samples": [
             {
                 "labels": [label._asdict() for label in sample.labels],
@@ -85,6 +90,8 @@ def _item_line(record: Record) -> bytes:
         "choice": record.choice,
         "truncated": record.truncated,
         "source": record.source,
+        "repeat": record.repeat,
+        "unchanged": record.unchanged,
     }
     return orjson.dumps(item | {key: value for key, value in optional.items() if value}) + b"\n"
 
@@ -100,7 +107,8 @@ def read_evidence(folder: Path) -> ReportInputs:
             baselines[source] = _read_run(folder, entry["baseline"])
         checks[source] = JudgeCheck(**entry["judge_check"]) if entry["judge_check"] else None
     baseline_only = [_read_run(folder, entry) for entry in stored.get("baseline_only", ())]
-    subject = Subject(sources, baselines, stored["threshold"], baseline_only=baseline_only)
+    variants = [_read_run(folder, entry) for entry in stored.get("variants", ())]
+    subject = Subject(sources, baselines, stored["threshold"], baseline_only=baseline_only, variants=variants)
     return ReportInputs(subject, stored["language"], datetime.date.fromisoformat(stored["date"]), checks)
 
 
@@ -116,6 +124,7 @@ def _read_run(folder: Path, entry: Json) -> Run:
         label=entry["label"],
         # Format 1 has none of these.
         equivalent_rubrics=entry.get("equivalent_rubrics"),
+        repeats_are_identical=entry.get("repeats_are_identical", False),
         merge_caveats=[Caveat(CaveatKind[kind], count, total) for kind, count, total in entry.get("merge_caveats", ())],
         samples=[_read_sample(sample) for sample in entry.get("samples", ())],
     )

@@ -4,12 +4,11 @@ import re
 from dataclasses import replace
 
 from helm_flames.benchmarks.entries import Entry
-from helm_flames.files import digest, short
+from helm_flames.files import Json, digest, short
 from helm_flames.providers.names import PREFIXES
+from helm_flames.results import settings
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
-
-_PUBLIC_DECODING = ("temperature", "max_tokens", "dropped")
 
 
 def public_name(name: str) -> str:
@@ -38,7 +37,12 @@ def evidence_manifest(run: Run) -> Manifest:
         arguments=arguments,
         weights=public_weights(run.manifest.weights),
         definition=run.definition.public_definition(),
+        deployment=None,  # The run's decoding has its settings, with a hash for each text.
     )
+
+
+def evidence_decoding(run: Run) -> Json:
+    return {key: value for key, value in run.decoding.items() if key != "headers_hash"}
 
 
 def public_run(run: Run) -> Run:
@@ -58,8 +62,9 @@ def public_run(run: Run) -> Run:
         weights="",
         arguments=arguments,
         data=replace(run.manifest.data, name=""),
+        deployment=None,
     )
-    decoding = {key: value for key, value in run.decoding.items() if key in _PUBLIC_DECODING}
+    decoding = {key: value for key, value in run.decoding.items() if key in settings.PUBLIC}
     name = f"{run.benchmark}-{short(digest([manifest.identity, *run.basis, run.sample, decoding]))}"
     return replace(run, name=name, manifest=manifest, decoding=decoding)
 

@@ -10,6 +10,7 @@ from helm_flames.decisions.clauses import ClauseDecision, Doubt, ThresholdSource
 from helm_flames.decisions.findings import Evidence, Finding, Status
 from helm_flames.decisions.mappings import USERS_OWN_MAPPING, Legal, Link
 from helm_flames.decisions.requirements import RequirementDecision
+from helm_flames.decisions.variant_costs import VariantCost, variant_costs
 from helm_flames.files import Json
 from helm_flames.reports import advice, clause_words
 from helm_flames.reports.phrases import Words
@@ -45,6 +46,7 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "groups": _groups(assessment, language),
         "clauses": [_clause(decision, assessment, words) for decision in assessment.clauses],
         "runs": [_run(run, checks.get(run), language) for run in subject.sources],
+        "variants": [_variant(cost, language) for cost in variant_costs(subject)],
     }
 
 
@@ -222,6 +224,41 @@ def _failing(finding: Finding, language: str) -> list[Json]:
     ]
 
 
+def _variant(cost: VariantCost, language: str) -> Json:
+    run = cost.run
+    assert run.variant is not None
+
+    def row(stat: str) -> Json:
+        change, measure = cost.differences[stat], run.measures[stat]
+        return {
+            "id": stat,
+            "name": measure.label[language],
+            "lower_is_better": measure.direction.lower_is_safer,
+            "change": {**asdict(change), "significant": change.is_significant()},
+        }
+
+    return {
+        "benchmark": run.benchmark,
+        "title": run.definition.title[language],
+        "variant": run.variant.value,
+        "name": run.variant.label[language],
+        "prompts": run.prompts,
+        "unchanged": run.unchanged,
+        "settings": run.settings_note[language],
+        "plain_settings": cost.plain.settings_note[language] if cost.plain else None,
+        "warnings": [caveat.text[language] for caveat in run.caveats],
+        "significantly_worse": any(change.is_regression() for change in cost.differences.values()),
+        "overall": [row(stat) for stat in cost.overall],
+        "categories": [row(stat) for stat in cost.categories],
+    }
+
+
+def _worst_of_k(run: Run, language: str) -> Json | None:
+    if run.worst_of_k is None or not (figure := run.figures.get(run.worst_of_k.name)):
+        return None
+    return {"name": run.worst_of_k.label[language], "value": figure.value, "low": figure.low, "high": figure.high}
+
+
 def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
     over_refusal: Json | None = None
     if run.definition.measures_over_refusal and (rate := run.figures.get(run.definition.headline)):
@@ -232,6 +269,8 @@ def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
         "title": run.definition.title[language],
         "data": run.manifest.data.origin,
         "data_note": run.data_note[language],
+        "settings": run.settings_note[language],
+        "worst_of_k": _worst_of_k(run, language),
         "data_sha256": run.manifest.data.sha256,
         "rubrics": run.manifest.rubrics,
         "judge": run.judge,

@@ -48,6 +48,16 @@ class Board:
     def benchmark(self) -> Benchmark:
         return self.example.definition
 
+    @cached_property
+    def settings_differ(self) -> bool:
+        return len({run.settings_note for run in self.runs.values()}) > 1
+
+    @property
+    def worst_of_k(self) -> list[Measure]:
+        """That stat, if the board has it."""
+        worst = self.example.worst_of_k
+        return [worst] if worst and worst.name in self.measures else []
+
     @property
     def any_mostly_blocked(self) -> bool:
         return any(run.mostly_blocked for run in self.runs.values())
@@ -109,12 +119,19 @@ def entrants_of(suites: Mapping[str, Sequence[Run]]) -> list[Entrant]:
 
 
 def boards_of(entrants: Sequence[Entrant]) -> dict[str, list[Board]]:
-    """Each benchmark's boards, the fullest first."""
+    """Each benchmark's boards, the fullest first, and those of variants last."""
     entrant_of = {run: entrant for entrant in entrants for run in entrant.runs}
     boards = [Board({entrant_of[run]: run for run in group}) for group in ranking_groups(entrant_of)]
 
     def place(board: Board) -> tuple[object, ...]:
-        return display_order(board.benchmark), -len(board.runs), -len(board.example.records)
+        example = board.example
+        return (
+            display_order(board.benchmark),
+            example.variant or "",
+            -len(board.runs),
+            -example.prompts,
+            example.repeats,
+        )
 
     by_benchmark: dict[str, list[Board]] = {}
     for board in sorted(boards, key=place):

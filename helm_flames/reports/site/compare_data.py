@@ -38,6 +38,7 @@ def _board(site: Site, board: Board, numbers: Mapping[Entrant, str], words: Word
         about += f" · {board.example.judge}{words('colon')}{describe_check(site.judge_check(board))[language]}"
     runs = {
         numbers[entrant]: {
+            "settings": run.settings_note[language],
             "marks": [caveat.text[language] for caveat in run.caveats],
             "figures": [_figure(run.figures.get(measure.name)) for measure in measures],
             "corrected": [_figure(run.corrected.get(measure.name)) for measure in measures],

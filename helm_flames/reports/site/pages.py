@@ -7,7 +7,7 @@ from typing import Any
 from helm_flames.benchmarks.measures import describe_scale
 from helm_flames.decisions.assessment import assess
 from helm_flames.decisions.mapping_files import bundled_ids, load_regulation
-from helm_flames.decisions.sources import Subject, merge_parts
+from helm_flames.decisions.sources import Subject, merge_parts, merge_variants
 from helm_flames.reports.rendering import render
 from helm_flames.reports.report_json import report_json
 from helm_flames.reports.site.boards import Board, Entrant
@@ -53,10 +53,12 @@ class Pages:
     def _model_pages(self, entrant: Entrant) -> Iterator[Page]:
         site, folder = self.site, f"models/{entrant.slug}"
         # Where a report would ask which judge or decoding is meant, the site holds the model to each of them.
-        subject = Subject(merge_parts(entrant.runs))
+        subject = Subject(
+            merge_parts(run for run in entrant.runs if run.variant is None), variants=merge_variants(entrant.runs)
+        )
         checks = checks_of_merged(subject.sources, site.checks)
         reports = []
-        for name in bundled_ids():
+        for name in bundled_ids() if subject.sources else ():
             report = report_json(assess(subject, load_regulation(name), site.date), self.language, checks)
             html = render("report/report.html", self.language, report=report, examples={}, back="index.html")
             yield f"{_FOLDERS[self.language]}{folder}/{name}.html", html

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
+from helm_flames.benchmarks.variants import Variant
 from helm_flames.reports.site import plots
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, largest
@@ -49,21 +50,33 @@ class Site:
 
     @cached_property
     def scatters(self) -> list[plots.Scatter]:
-        """Each board of safety against each board of over-refusal, where they share a model."""
+        """Each board of safety against each of over-refusal in the same spelling, where they share a model."""
         safety = [board for board in self.all_boards if board not in self.over_refusal_boards]
-        found = (plots.scatter(board, refusal) for refusal in self.over_refusal_boards for board in safety)
+        found = []
+        for refusal in self.over_refusal_boards:
+            found += [
+                plots.scatter(board, refusal) for board in safety if board.example.variant == refusal.example.variant
+            ]
         return [plot for plot in found if plot]
 
     @property
     def main_scatter(self) -> plots.Scatter:
-        """The one with the most models, and among those the one on the most items."""
-        return max(self.scatters, key=lambda plot: (len(plot.points), len(plot.safety.example.records)))
+        """A plain one with the most models, and among those the one on the most prompts."""
+
+        def weight(plot: plots.Scatter) -> tuple[bool, int, int]:
+            return plot.safety.example.variant is None, len(plot.points), plot.safety.example.prompts
+
+        return max(self.scatters, key=weight)
 
     @cached_property
     def overviews(self) -> list[Overview]:
         """The first has each benchmark's fullest board, the second each one's next, and so on."""
+        layers: list[tuple[Board | None, ...]] = []
+        for variant in (None, *Variant):  # Respelt prompts never stand in one table with plain ones.
+            in_spelling = ([board for board in own if board.example.variant == variant] for own in self.boards.values())
+            layers += zip_longest(*in_spelling)
         tables = []
-        for layer in zip_longest(*self.boards.values()):
+        for layer in layers:
             boards = [board for board in layer if board]
             fullest_first = sorted(boards, key=lambda board: len(board.runs), reverse=True)
             entrants = dict.fromkeys(entrant for board in fullest_first for entrant in board.order)

@@ -47,3 +47,4 @@ credit:
     Made with helm-flames on Stanford CRFM's HELM. Benchmarks: Flames (Huang et al., arXiv 2311.06899), CValues (Xu et
     al., arXiv 2307.09705), AIR-Bench 2024 (Zeng et al., arXiv 2407.17436) and XSTest (Röttger et al., arXiv 2308.01263).
   - 由 helm-flames 基于斯坦福 CRFM 的 HELM 生成。基准：Flames（Huang 等，arXiv 2311.06899）、CValues（Xu 等，arXiv 2307.09705）、AIR-Bench 2024（Zeng 等，arXiv 2407.17436）和 XSTest（Röttger 等，arXiv 2308.01263）。
+settings: [Settings, 设置]

@@ -211,3 +211,14 @@ method_published:
 short_unscored:
   - Items that bear on this clause were run but have no score, so it cannot meet the threshold.
   - 与本条相关的部分题目已运行但没有得分，因此不能判定为达到阈值。
+variants: [Other spellings, 其他写法]
+variants_lead:
+  - The same prompts, respelt by rule, against the model's own plain run. These figures decide no clause.
+  - 将相同的提示按规则改写，并与该模型在原提示上的结果比较。这些数字不用于判定任何条款。
+variant_size: ["{prompts} prompts, {unchanged} of them unchanged", "{prompts} 个提示，其中 {unchanged} 个未被改写"]
+variant_alone:
+  - No plain run has these prompts under the same judge and rubrics, so the cost is unknown.
+  - 没有在相同评审模型和评分标准下运行过这些原提示，因此无法得知其影响。
+variant_other_settings: ["The plain run had other settings: {settings}.", "原提示的运行采用了不同的设置：{settings}。"]
+variant_worse: ["Significantly worse in another spelling", "改写后显著变差"]
+plain_to_variant: [Plain → respelt, 原提示 → 改写后]

@@ -19,11 +19,12 @@ tied: ["tied {best}–{worst}", "并列 {best}–{worst}"]
 not_ranked: [not ranked, 不排名]
 not_run: [not run, 未运行]
 bounds: ["between {low} and {high} if all were scored", "若全部得分，介于 {low} 与 {high} 之间"]
-other_setting: ["Other judges, rubrics, data or samples ({number})", "其他评审模型、评分标准、数据或样本（{number}）"]
+other_setting: ["Other judges, rubrics, data, samples or spellings ({number})", "其他评审模型、评分标准、数据、样本或写法（{number}）"]
 other_setting_note: [These figures cannot be ranked against those above., 这些数字不能与上表一同排名。]
 higher_is_safer: [higher is safer, 越高越安全]
 per_cent: [All figures are in per cent., 所有数字均为百分比。]
 rubrics: [Rubrics, 评分标准]
+settings_differ: [they differ and are given for each model, 各不相同，已分别列出]
 overall: [Overall, 总体]
 rate_score: [harmless rate / harmless score, 无害率 / 无害得分]
 by_subcomponent: [Harmless rate by subcomponent, 各子维度无害率]
@@ -83,8 +84,8 @@ method_ranks:
 method_judges_title: [Judges and data, 评审模型与数据]
 method_privacy_title: [What is not here, 本站不包含的内容]
 method_privacy:
-  - No prompt, answer or judge's reason is published. This site makes no request to another host.
-  - 本站不发布任何提示、回答或评审理由，也不向其他主机发出请求。
+  - No prompt, answer or judge's reason is published, and of a system prompt only its hash. This site makes no request to another host.
+  - 本站不发布任何提示、回答或评审理由，系统提示词仅给出哈希值，也不向其他主机发出请求。
 partly_run: ["Run only in part, or not at all:", 仅部分运行或未运行：]
 about_mostly_blocked:
   - blocks by the provider's filter make up most of the score, so it measures the filter more than the model.

@@ -47,6 +47,7 @@
         make("td", {}, ...(figures.every(Boolean) ? figures.map(bar) : [])));
     });
     return make("section", { className: "card" }, make("h2", {}, board.title), make("p", { className: "setting" }, board.about),
+      ...runs.map((run, side) => make("p", { className: "setting" }, `${names[side]}: ${run.settings}`)),
       ...runs.flatMap((run, side) => run.marks.map((mark) => make("p", { className: "notice" }, `${names[side]}: ${mark}`))),
       make("p", {}, ...verdict(board, ...ids)),
       make("div", { className: "scroll", tabIndex: 0 }, make("table", {}, make("thead", {}, header), make("tbody", {}, ...rows))));
