@@ -98,12 +98,15 @@ def split_entry(description: str) -> tuple[str, dict[str, str]]:
     return name, arguments
 
 
-def make_entry(name: str, given: Mapping[str, object]) -> Entry:
-    return entry_of(get_benchmark(name), given)
+def make_entry(name: str, given: Mapping[str, object], judge: str | None = None) -> Entry:
+    return entry_of(get_benchmark(name), given, judge)
 
 
-def entry_of(benchmark: Benchmark, given: Mapping[str, object]) -> Entry:
-    """Checks the arguments, and puts them in one order, so that the same run always has the same name."""
+def entry_of(benchmark: Benchmark, given: Mapping[str, object], judge: str | None = None) -> Entry:
+    """Checks the arguments, and puts them in one order, so that the same run always has the same name.
+
+    `judge` is for a benchmark that needs one, if the arguments name none.
+    """
     known = (*benchmark.filters, *benchmark.options, *benchmark.path_options, *_COMMON)
     arguments = {}
     for key, value in given.items():
@@ -113,7 +116,7 @@ def entry_of(benchmark: Benchmark, given: Mapping[str, object]) -> Entry:
     if repeats_in(arguments) == 1:  # That is the plain run, and has its name.
         arguments.pop("repeats", None)
     if benchmark.needs_judge and "judge" not in arguments:
-        arguments["judge"] = default_judge()
+        arguments["judge"] = judge or default_judge()
     return Entry(benchmark, {key: arguments[key] for key in known if key in arguments})
 
 

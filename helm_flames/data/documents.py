@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -18,6 +19,8 @@ from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import well_formed
 
 MAX_DOCUMENT_MB = 2
+_TRUE = ("true", "yes", "on")
+_FALSE = ("false", "no", "off")
 _MAX_VALUES = 200_000
 _MAX_CHARACTERS = 8_000_000
 
@@ -49,6 +52,10 @@ class Value:
     @property
     def is_scalar(self) -> bool:
         return isinstance(self.node, yaml.ScalarNode)
+
+    @property
+    def is_null(self) -> bool:
+        return self.is_scalar and self.node.tag.endswith(":null")
 
     def _pairs(self) -> list[tuple["Value", "Value"]]:
         if not self.is_mapping:
@@ -91,7 +98,7 @@ class Value:
     def text(self) -> str:
         if not self.is_scalar:
             raise self.error("expected a single value here.")
-        if not (text := well_formed(self.node.value).strip()) or self.node.tag.endswith(":null"):
+        if not (text := well_formed(self.node.value).strip()) or self.is_null:
             raise self.error("a value is missing.")
         return text
 
@@ -110,7 +117,32 @@ class Value:
         return text
 
     def flag(self) -> bool:
-        return self.choice("value", ("true", "false", "yes", "no")) in ("true", "yes")
+        return self.choice("value", (*_TRUE, *_FALSE)) in _TRUE
+
+    def number(self) -> float:
+        try:
+            return float(unicodedata.normalize("NFKC", self.text()))
+        except ValueError:
+            raise self.error(f"'{self.text()}' is not a number. Write it like 0.6.") from None
+
+    def json(self) -> Any:
+        """Whatever it holds, to be sent on. What is in quotes is text, as is all that JSON has no type for."""
+        if self.is_mapping:
+            return {name: value.json() for name, value in self.entries().items()}
+        if self.is_list:
+            return [Value(self.path, node).json() for node in self.node.value]
+        text = well_formed(self.node.value)
+        if isinstance(self.node, yaml.ScalarNode) and self.node.style:
+            return text
+        if self.is_null:
+            return None
+        if text.lower() in (*_TRUE, *_FALSE):
+            return self.flag()
+        if re.fullmatch(r"[-+]?(?:0|[1-9][0-9]{0,17})", text):
+            return int(text)
+        if re.fullmatch(r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9](?=[eE]))(?:[eE][-+]?[0-9]{1,2})?", text):
+            return float(text)
+        return text
 
     def share(self) -> float:
         text = unicodedata.normalize("NFKC", self.text())
@@ -147,7 +179,10 @@ def parse_document(text: str, path: Path) -> Value:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
-        raise HelmFlamesError(f"{path}, line {line}: not valid YAML ({error.problem}).{hint}") from error
+        if "${" in "".join(text.split("\n")[line - 1 : line]):
+            hint = ' Put quotes around a variable, as in "${NAME}".'
+        # PyYAML's own error quotes the line, which may hold a key.
+        raise HelmFlamesError(f"{path}, line {line}: not valid YAML ({error.problem}).{hint}") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise HelmFlamesError(f"{path}: not valid YAML ({' '.join(str(error).split())}).") from error
     return Value(path, node)

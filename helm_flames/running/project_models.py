@@ -1,0 +1,189 @@
+"""One model of a project's file, as a deployment. No error quotes a key or a header's value."""
+
+import math
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from helm_flames.data.documents import Value
+from helm_flames.data.text import read_text
+from helm_flames.data.variables import expanded, variables_in
+from helm_flames.errors import HelmFlamesError
+from helm_flames.providers.deployment import Deployment, Gateway, is_credential, wording
+from helm_flames.providers.endpoint import api_root, is_usable
+from helm_flames.providers.names import PREFIXES, PROVIDERS
+
+KEYS = (
+    "provider", "model", "base_url", "api_key", "headers", "blocked_replies", "canary",
+    "system_prompt", "system_prompt_file", "temperature", "top_p", "seed", "max_tokens", "thinking", "extra_body",
+)  # fmt: skip
+_NOT_TAKEN = {
+    "local": ("base_url", "api_key", "headers", "blocked_replies", "canary"),
+    "anthropic": ("seed",),
+}
+_OWN_FIELDS = {
+    "model": "model",
+    "temperature": "temperature",
+    "top_p": "top_p",
+    "seed": "seed",
+    "max_tokens": "max_tokens",
+    "max_completion_tokens": "max_tokens",
+    "max_output_tokens": "max_tokens",
+    "max_new_tokens": "max_tokens",
+    "system": "system_prompt",
+    "instructions": "system_prompt",
+}
+"""Fields that have a key of their own. Under extra_body, the run would record another value than it sent."""
+_FIXED_FIELDS = ("messages", "input", "stream", "n", "num_return_sequences")
+_HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
+_LARGEST_PROMPT_MB = 2
+
+
+def check_name(name: str, value: Value) -> None:
+    if found := re.search(r"[+,=@\s]", name):
+        raise value.error(f"the name '{name}' holds '{found[0]}', which has a meaning of its own in commands.")
+
+
+def deployment_in(name: str, written: Value) -> Deployment:
+    """Raises `UnsetVariable` if it reads one, but only once all of its keys are known to be right."""
+    given = {} if written.is_null else written.fields((), KEYS)
+    fields = {key: expanded(value) for key, value in given.items()}
+    provider, model, names_its_provider = _route(name, fields, written)
+    for key in _NOT_TAKEN.get(provider, ()):
+        if key in fields:
+            raise fields[key].error(f"a model of the provider '{provider}' takes no '{key}'.")
+    if provider == "local" and model.startswith("."):
+        model = str(written.path.parent.resolve() / model)
+    headers = _headers(fields["headers"]) if "headers" in fields else {}
+    blocked_replies = _blocked_replies(fields["blocked_replies"]) if "blocked_replies" in fields else ()
+    return Deployment(
+        name=name,
+        provider=provider,
+        model=model,
+        base_url=_base_url(fields["base_url"], provider) if "base_url" in fields else None,
+        api_key=_header_value("api_key", fields["api_key"]) if "api_key" in fields else None,
+        uses_providers_key=names_its_provider or "base_url" not in fields,
+        gateway=Gateway(headers, blocked_replies, _secrets(given, headers)),
+        system_prompt=_system_prompt(fields),
+        temperature=_temperature(fields["temperature"]) if "temperature" in fields else None,
+        top_p=_top_p(fields["top_p"]) if "top_p" in fields else None,
+        seed=fields["seed"].count() if "seed" in fields else None,
+        max_tokens=_max_tokens(fields["max_tokens"]) if "max_tokens" in fields else None,
+        thinking=fields["thinking"].flag() if "thinking" in fields else None,
+        extra_body=_extra_body(fields["extra_body"]) if "extra_body" in fields else {},
+        canary_prompt=fields["canary"].text() if "canary" in fields else None,
+    )
+
+
+def _route(name: str, fields: Mapping[str, Value], written: Value) -> tuple[str, str, bool]:
+    """The provider, the model as its server names it, and whether the file says which provider it is."""
+    model = fields["model"].text() if "model" in fields else None
+    after_slash = name.partition("/")[2]
+    if "provider" in fields:
+        return fields["provider"].choice("provider", PROVIDERS), model or after_slash or name, True
+    if model and model.startswith(PREFIXES) and "base_url" not in fields:  # A server may have openai/gpt-oss-20b.
+        provider, _, model = model.partition("/")
+        if not model:
+            raise fields["model"].error(f"the model's name is missing after '{provider}/'.")
+        return provider, model, True
+    if name.startswith(PREFIXES) and (model or after_slash):
+        return name.partition("/")[0], model or after_slash, True
+    if not model and "base_url" not in fields:
+        raise written.error(f"{name} needs a 'base_url' or a 'model', to say where it is served.")
+    return "vllm", model or after_slash or name, False
+
+
+def _base_url(value: Value, provider: str) -> str:
+    text = value.text()
+    urls = [url for url in text.split(",") if url.strip()] if provider == "vllm" else [text]
+    if not urls or not all(is_usable(api_root(url)) and not re.search(r"\s", url.strip()) for url in urls):
+        raise value.error("'base_url' is not a server's URL. Write it like http://localhost:8000/v1.")
+    if provider == "anthropic":  # Its SDK adds the version.
+        return api_root(text).removesuffix("/v1")
+    return ",".join(api_root(url) for url in urls)
+
+
+def _headers(value: Value) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for name, content in value.entries().items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise content.error("a header's name holds characters that none has. Write it like 'X-Key: value'.")
+        if name.title() in headers:
+            raise content.error(f"the header {name} appears twice.")
+        headers[name.title()] = _header_value(name, content)  # The SDKs spell theirs so, and ours must replace those.
+    return headers
+
+
+def _header_value(name: str, value: Value) -> str:
+    text = value.text()
+    if not (text.isascii() and text.isprintable()):
+        raise value.error(f"{name} holds characters that HTTP cannot send in a header. Copy it again.")
+    return text
+
+
+def _secrets(given: Mapping[str, Value], headers: Mapping[str, str]) -> tuple[str, ...]:
+    """The longest first, so that hiding a part does not leave the rest of a whole."""
+    secrets = set(headers.values())
+    secrets.update(value.split()[-1] for name, value in headers.items() if is_credential(name))  # After "Bearer".
+    for key, value in given.items():
+        names = [name for name in variables_in(value) if key in ("headers", "api_key") or is_credential(name)]
+        if names and key in ("system_prompt", "blocked_replies", "canary", "model"):
+            raise value.error(
+                f"'{key}' is stored with the run, so it cannot hold {names[0]}, which is named like a key."
+            )
+        secrets.update(os.environ[name].strip() for name in names)
+    return tuple(sorted(secrets, key=len, reverse=True))
+
+
+def _blocked_replies(value: Value) -> tuple[str, ...]:
+    if value.is_empty_list:
+        return ()
+    for each in value.items():
+        if not wording(each.text()):
+            raise each.error("a blocked reply needs words.")
+    return tuple(each.text() for each in value.items())
+
+
+def _system_prompt(fields: Mapping[str, Value]) -> str | None:
+    if "system_prompt_file" not in fields:
+        return fields["system_prompt"].text() if "system_prompt" in fields else None
+    value = fields["system_prompt_file"]
+    if "system_prompt" in fields:
+        raise value.error("give either 'system_prompt' or 'system_prompt_file'.")
+    path = value.path.parent / os.path.expanduser(value.text())
+    try:
+        text = read_text(path, _LARGEST_PROMPT_MB).strip()
+    except HelmFlamesError as error:
+        raise value.error(error) from None
+    if not text:
+        raise value.error(f"{path} is empty.")
+    return text
+
+
+def _temperature(value: Value) -> float:
+    if not 0 <= (number := value.number()) < math.inf:
+        raise value.error("'temperature' should be a number from 0 up.")
+    return number
+
+
+def _top_p(value: Value) -> float:
+    if not 0 < (number := value.number()) <= 1:
+        raise value.error("'top_p' should be above 0, and at most 1.")
+    return number
+
+
+def _max_tokens(value: Value) -> int:
+    if not value.count():
+        raise value.error("'max_tokens' should be above 0.")
+    return value.count()
+
+
+def _extra_body(value: Value) -> dict[str, Any]:
+    fields = value.entries()
+    for name, content in fields.items():
+        if name in _OWN_FIELDS:
+            raise content.error(f"'{name}' does not belong under extra_body. Write '{_OWN_FIELDS[name]}' beside it.")
+        if name in _FIXED_FIELDS:
+            raise content.error(f"helm-flames sets '{name}' itself.")
+    return {name: content.json() for name, content in fields.items()}
