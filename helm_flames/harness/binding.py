@@ -7,16 +7,22 @@ from functools import cache
 
 from helm.benchmark.model_deployment_registry import ClientSpec, ModelDeployment, get_model_deployment
 from helm.benchmark.run_spec import RunSpec
-from helm.benchmark.runner import Runner
+from helm.benchmark.runner import Runner, downsample_eval_instances
+from helm.benchmark.scenarios.scenario import EVAL_SPLITS
 
+from helm_flames.benchmarks.repeats import repeated
+from helm_flames.core import Item
 from helm_flames.errors import DamagedFile, HelmFlamesError
 from helm_flames.files import scratch_folder
 from helm_flames.harness import internals, invocation, specs
 from helm_flames.harness.bridge import shared_bridge
+from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import CLIENT, uses_our_client
+from helm_flames.harness.writer import write_run
 from helm_flames.results.folders import SPEC_FILE, read_run
 from helm_flames.results.replacing import install, install_dry_run
-from helm_flames.running.jobs import manifest_of, warn_of_self_judging
+from helm_flames.results.runs import log_warnings
+from helm_flames.running.jobs import Job, manifest_of, warn_of_self_judging
 
 log = logging.getLogger(__name__)
 _warn_once = cache(log.warning)
@@ -41,6 +47,10 @@ def run_one(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], object]) -> 
         log.info("%s is skipped, since it is complete.", spec.name)
         return
     folder = internals.run_folder(runner, spec)
+    job = job_of(spec)
+    if specs.has_manifest(spec) and not job.sends_lone_prompts:  # HELM's adapter can put nothing else.
+        shared_bridge().run(job, finish=lambda finished: log_warnings([write_run(folder.parent, finished, spec)]))
+        return
     with scratch_folder(beside=folder.parent) as scratch:
         invocation.current.our_run = folder
         try:
@@ -70,21 +80,50 @@ def check_supported(spec: RunSpec) -> None:
     adapter = spec.adapter_spec
     if spec.data_augmenter_spec.perturbation_specs or adapter.num_trials > 1 or adapter.num_outputs > 1:
         raise HelmFlamesError(f"{spec.name}: each item takes one answer; trials and perturbations do not apply.")
-    task, most = specs.task_in(spec), adapter.max_eval_instances
-    if most and most < len(task.items):
+    job = _whole_job(spec)
+    uses_helm_server = invocation.current.settings.uses_helm_server
+    if not job.sends_lone_prompts and (uses_helm_server or not specs.sends_plain_prompts(adapter)):
+        raise HelmFlamesError(
+            f"{spec.name}: a project's models, repeats, variants and histories work neither with --server-url nor "
+            "with a run expander that changes the prompt."
+        )
+    task, most = job.task, adapter.max_eval_instances
+    if most and most < len(prompts := _first_asked(job)):
         _warn_once(
-            f"-m {most} draws from {task.entry.benchmark.name}'s {len(task.items)} items at random, which can drop a "
+            f"-m {most} draws from {task.entry.benchmark.name}'s {len(prompts)} items at random, which can drop a "
             f"category or split a pair. For a stratified sample, give the entry sample={most}."
         )
+
+
+def job_of(spec: RunSpec) -> Job:
+    """With the very prompts that HELM's own runner would draw under -m, and all of their repeats."""
+    job, most = _whole_job(spec), spec.adapter_spec.max_eval_instances
+    prompts = _first_asked(job)
+    if most is None or most >= len(prompts):
+        return job
+    drawn = [item_of(each) for each in downsample_eval_instances(list(map(instance_of, prompts)), most, EVAL_SPLITS)]
+    items = [each for item in drawn for each in repeated(item, job.task.entry.repeats)]
+    return replace(job, task=replace(job.task, items=items))
+
+
+def _whole_job(spec: RunSpec) -> Job:
+    return specs.job_in(spec, invocation.checkpoint_label(), invocation.current.project)
+
+
+def _first_asked(job: Job) -> list[Item]:
+    return [item for item in job.task.items if not item.repeat]
 
 
 def _prepared(spec: RunSpec) -> RunSpec:
     """The spec with its manifest, which takes a judge and a model that have been found to be usable."""
     check_supported(spec)
     settings = invocation.current.settings
-    if specs.has_manifest(spec) or not settings.sends_requests:
+    if specs.has_manifest(spec):
         return spec
-    job = specs.job_in(spec, invocation.checkpoint_label())
+    spec = specs.as_deployed(spec, invocation.current.project)
+    if not settings.sends_requests:
+        return spec
+    job = _whole_job(spec)
     if not _is_answered_by_us(spec) and not settings.uses_helm_server:
         spec = _rerouted(spec, job.model)
     bridge = shared_bridge()

@@ -3,7 +3,7 @@
 import asyncio
 import atexit
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from helm_flames.harness import invocation
@@ -11,6 +11,8 @@ from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.internals import RunnerSettings
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import open_judge
+from helm_flames.running.engine import Engine
+from helm_flames.running.jobs import Finished, Job
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
 
@@ -24,7 +26,7 @@ class Bridge:
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
         async def start() -> Session:  # The journal may be used only by the thread that opened it.
-            return open_session(session_settings(settings), settings.local_path)
+            return open_session(session_settings(settings, invocation.current.project), settings.local_path)
 
         self._session = self.wait(start())
         atexit.register(lambda: self.wait(self._session.close()))
@@ -35,6 +37,11 @@ class Bridge:
     def model(self, name: str) -> Model:
         with self._opening:
             return self.wait(self._session.model(name, invocation.checkpoint_label()))
+
+    def run(self, job: Job, finish: Callable[[Finished], None]) -> None:
+        """A whole job, on this project's own engine."""
+        with self._opening:
+            self.wait(Engine(self._session, [job], finish).run())
 
     def check_judges(self) -> None:
         self.wait(self._session.check_judges())

@@ -26,7 +26,9 @@ class Client(HelmClient):
         try:
             bridge = shared_bridge()
             model = bridge.model(typed_model(request.model, request.model_deployment))
-            response = bridge.wait(ask_tested_model(model, request_of(request), invocation.current.run_name))
+            response = bridge.wait(
+                ask_tested_model(model, model.as_deployed(request_of(request)), invocation.current.run_name)
+            )
         except HelmFlamesError as error:
             raise NonRetriableException(str(error)) from None
         # Other scenarios take a failure that is not fatal for an empty answer, which some score as safe.

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from helm_flames.benchmarks.entries import make_entry, split_entry
+from helm_flames.benchmarks import downloadable
+from helm_flames.benchmarks.entries import default_judge, make_entry
 from helm_flames.benchmarks.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.deployments import open_session
 from helm_flames.judging.judges import members_of, open_judge
+from helm_flames.running.project import Project, Wanted
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session, Settings
 
@@ -23,12 +25,21 @@ class Diagnosis:
     detail: str
 
 
-async def diagnose(entries: Sequence[str], judge: str, models: Sequence[str], local_path: Path) -> list[Diagnosis]:
-    """Goes on after a failed check, so that one call shows all that is wrong."""
+async def diagnose(
+    entries: Sequence[str], judge: str | None, models: Sequence[str], project: Project, local_path: Path
+) -> list[Diagnosis]:
+    """Goes on after a failed check, so that one call shows all that is wrong.
+
+    The project fills in what is not named.
+    """
     results = [await _check("plugin", _plugin())]
-    for description in entries:
+    for description in entries or ([] if project.entries else downloadable()):
         results.append(await _check(f"data {description}", _data(description)))
-    async with open_session(Settings(journal=None), local_path) as session:
+    for wanted in () if entries else project.entries:
+        results.append(await _check(f"data {wanted}", _data(wanted)))
+    judge = judge or project.judge or default_judge()
+    models = models or project.tested_models()
+    async with open_session(Settings(journal=None, find_deployment=project.deployment), local_path) as session:
         results.append(await _check(f"judge {judge}", _judge(session, judge)))
         for name in models:
             results.append(await _check(f"model {name}", _model(session, name)))
@@ -50,8 +61,9 @@ async def _plugin() -> str:
     return f"loads into HELM {metadata.version('crfm-helm')}"
 
 
-async def _data(description: str) -> str:
-    task = load_task(make_entry(*split_entry(description)))
+async def _data(entry: str | Wanted) -> str:
+    wanted = Wanted.of(entry) if isinstance(entry, str) else entry
+    task = load_task(make_entry(wanted.benchmark, wanted.own_arguments))
     return f"{len(task.items):,} items, {task.dataset.info.origin}"
 
 

@@ -3,12 +3,14 @@
 import os
 import sys
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import NoReturn
 
 from helm_flames.errors import ExitStatus, HelmFlamesError
 from helm_flames.harness.internals import RunnerSettings
+from helm_flames.running.project import Project, find_project
 from helm_flames.terminal import errors_console, printable
 
 
@@ -17,6 +19,11 @@ class Invocation:
     settings: RunnerSettings = field(default_factory=RunnerSettings)
     our_run: Path | None = None
     """The folder of the run under way, if it is one of this project's."""
+
+    @cached_property
+    def project(self) -> Project:
+        """Raises if its file has a mistake."""
+        return find_project()
 
     @property
     def run_name(self) -> str:

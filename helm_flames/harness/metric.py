@@ -1,7 +1,5 @@
 """Rolls a run's verdicts up into stats, under HELM's own runner."""
 
-import logging
-
 from helm.benchmark.adaptation.scenario_state import ScenarioState
 from helm.benchmark.metrics.metric import MetricInterface, MetricResult
 
@@ -9,10 +7,8 @@ from helm_flames.core import record_of
 from helm_flames.harness import invocation
 from helm_flames.harness.conversions import item_of, stats_of
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.runs import Run
+from helm_flames.results.runs import Run, log_warnings
 from helm_flames.results.states import ANNOTATOR, verdict_in
-
-log = logging.getLogger(__name__)
 
 
 class BenchmarkMetric(MetricInterface):
@@ -29,6 +25,5 @@ class BenchmarkMetric(MetricInterface):
         run = Run(
             name, manifest, [record_of(item, verdict_in(each)) for item, each in zip(items, annotations, strict=True)]
         )
-        for warning in run.warnings:
-            log.warning("%s: %s", name, warning)
+        log_warnings([run])
         return stats_of(run, annotations)

@@ -1,6 +1,5 @@
 """The fast runner, for `helm-flames run` and for `helm-run --runner-class-name helm_flames.Runner`."""
 
-import asyncio
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,16 +7,16 @@ from pathlib import Path
 
 from helm.benchmark import runner as helm
 from helm.benchmark.run_spec import RunSpec
-from helm.benchmark.scenarios.scenario import EVAL_SPLITS
 
 from helm_flames.harness import binding, internals, invocation, specs
-from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.writer import write_run
-from helm_flames.results.runs import Run
+from helm_flames.results.runs import Run, log_warnings
 from helm_flames.results.suites import assign_labels
 from helm_flames.running.engine import Engine, Server
+from helm_flames.running.event_loop import run_to_its_end
 from helm_flames.running.jobs import Finished, Job
+from helm_flames.running.project import Project
 from helm_flames.scheduling.session import Settings
 
 log = logging.getLogger(__name__)
@@ -47,7 +46,7 @@ def run_jobs(
             await Engine(session, jobs, finish).run(servers, judge_server)
 
     try:
-        asyncio.run(main())
+        run_to_its_end(main())
     except KeyboardInterrupt:
         log.info("Stopped. The replies so far are kept, and the same command resumes.")
         raise
@@ -65,23 +64,15 @@ class Runner(helm.Runner):
         for spec in fast.values():
             binding.check_supported(spec)
         left_to_helm = binding.prepare_all(self, [spec for spec in run_specs if spec.name not in fast])
-        due = {_job_of(spec): spec for spec in fast.values() if not binding.is_done(self, spec)}
+        project = invocation.current.project if fast else Project()
+        deployed = [specs.as_deployed(spec, project) for spec in fast.values()]
+        due = {binding.job_of(spec): spec for spec in deployed if not binding.is_done(self, spec)}
         folder = internals.suite_folder(self)
-        for run in run_jobs(list(due), folder, settings.local_path, session_settings(settings), given_specs=due):
-            for warning in run.warnings:
-                log.warning("%s: %s", run.name, warning)
+        log_warnings(
+            run_jobs(list(due), folder, settings.local_path, session_settings(settings, project), given_specs=due)
+        )
         super().run_all(left_to_helm)
 
 
 def _can_run_fast(spec: RunSpec) -> bool:
     return specs.is_ours(spec) and specs.sends_plain_prompts(spec.adapter_spec)
-
-
-def _job_of(spec: RunSpec) -> Job:
-    """With the very items that HELM's own runner would draw under -m."""
-    job = specs.job_in(spec, invocation.checkpoint_label())
-    most = spec.adapter_spec.max_eval_instances
-    if most is None or most >= len(job.task.items):
-        return job
-    drawn = helm.downsample_eval_instances([instance_of(item) for item in job.task.items], most, EVAL_SPLITS)
-    return replace(job, task=replace(job.task, items=[item_of(instance) for instance in drawn]))

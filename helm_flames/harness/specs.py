@@ -1,5 +1,6 @@
 """A task as HELM's run spec, and back."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -19,7 +20,8 @@ from helm_flames.core import Generation
 from helm_flames.files import short
 from helm_flames.harness import internals
 from helm_flames.results.manifest import Manifest
-from helm_flames.running.jobs import Job, helm_model_name
+from helm_flames.running.jobs import Job, generation_of, helm_model_name
+from helm_flames.running.project import Project
 
 # Run folders store these names, so they must stay importable.
 SCENARIO = "helm_flames.harness.scenario.BenchmarkScenario"
@@ -110,11 +112,26 @@ def task_in(spec: RunSpec) -> Task:
     return shared_task(benchmark, arguments)
 
 
-def job_in(spec: RunSpec, checkpoint: str | None) -> Job:
+def as_deployed(spec: RunSpec, project: Project) -> RunSpec:
+    """With the temperature and the longest answer of the project's model, unless the entry sets its own."""
+    adapter = spec.adapter_spec
+    deployment = project.deployment(typed_model(adapter.model, adapter.model_deployment))
+    if deployment is None:
+        return spec
+    entry = task_in(spec).entry
+    sets_temperature = re.search(
+        r"[:,](?:increase_)?temperature=", spec.name
+    )  # Only the name shows a 0 that was given.
+    own = generation_of(entry, deployment, adapter.temperature if sets_temperature else None)
+    max_tokens = own.max_tokens if adapter.max_tokens == entry.max_tokens else adapter.max_tokens
+    return replace(spec, adapter_spec=replace(adapter, temperature=own.temperature, max_tokens=max_tokens))
+
+
+def job_in(spec: RunSpec, checkpoint: str | None, project: Project) -> Job:
     adapter = spec.adapter_spec
     generation = Generation(adapter.max_tokens, float(adapter.temperature), tuple(adapter.stop_sequences))
     model = typed_model(adapter.model, adapter.model_deployment)
-    return Job(task_in(spec), model, generation, checkpoint, given_name=spec.name)
+    return Job(task_in(spec), model, generation, checkpoint, given_name=spec.name, deployment=project.deployment(model))
 
 
 def typed_model(model: str, deployment: str) -> str:

@@ -1,7 +1,8 @@
 """One run: its records, its figures, and what a reader must know before trusting them."""
 
+import logging
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,8 @@ from helm_flames.results.corrections import Corrected, Corrector, LabelledSample
 from helm_flames.results.figures import MOST_UNSCORED, Figure, Series, compute_figures
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.settings import describe_settings
+
+log = logging.getLogger(__name__)
 
 COUNT_STATS = ("num_instances", *(f"num_{outcome}" for outcome in Outcome))
 
@@ -391,6 +394,13 @@ class Run:
         if self.unchanged:
             caveats.append(Caveat(CaveatKind.UNCHANGED_BY_VARIANT, self.unchanged, self.prompts))
         return caveats
+
+
+def log_warnings(runs: Iterable[Run]) -> None:
+    """For runs whose figures are not printed, since their warnings would otherwise stand with those."""
+    for run in runs:
+        for warning in run.warnings:
+            log.warning("%s: %s", run.name, warning)
 
 
 def _is_unknown(record: Record) -> bool:

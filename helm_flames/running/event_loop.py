@@ -1,0 +1,37 @@
+"""Runs a coroutine from ordinary code, even where that code is itself inside an event loop, as in a notebook."""
+
+import asyncio
+import contextlib
+from collections.abc import Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+
+def run_to_its_end(work: Coroutine[Any, Any, None]) -> None:
+    if not _has_running_loop():
+        asyncio.run(work)
+        return
+    started: Future[asyncio.Task[None]] = Future()
+
+    async def main() -> None:
+        task = asyncio.create_task(work)
+        started.set_result(task)
+        await task
+
+    with ThreadPoolExecutor(1) as thread:
+        finished = thread.submit(asyncio.run, main())
+        try:
+            finished.result()
+        except KeyboardInterrupt:  # It reaches only this thread, and the requests must not go on behind it.
+            task = started.result()
+            with contextlib.suppress(RuntimeError):  # Its loop has ended meanwhile.
+                task.get_loop().call_soon_threadsafe(task.cancel)
+            raise
+
+
+def _has_running_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
