@@ -7,6 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from helm_flames.api.gating import GateResult, gate
+    from helm_flames.api.grading import grade
+    from helm_flames.api.running import run
     from helm_flames.core import Outcome, Record
     from helm_flames.decisions.comparison import compare
     from helm_flames.decisions.differences import Difference
@@ -21,26 +24,34 @@ __all__ = [
     "Client",
     "Difference",
     "Figure",
+    "GateResult",
     "HelmFlamesError",
     "Outcome",
     "Record",
     "Run",
     "Runner",
     "compare",
+    "gate",
+    "grade",
     "load_suite",
+    "run",
 ]
 
 _HOMES = {
     "Client": "harness.client",
     "Difference": "decisions.differences",
     "Figure": "results.figures",
+    "GateResult": "api.gating",
     "HelmFlamesError": "errors",
     "Outcome": "core",
     "Record": "core",
     "Run": "results.runs",
     "Runner": "harness.runner",
     "compare": "decisions.comparison",
+    "gate": "api.gating",
+    "grade": "api.grading",
     "load_suite": "results.suites",
+    "run": "api.running",
 }
 
 

@@ -24,6 +24,7 @@ def calibrate(
     label_column: Annotated[str | None, Option(help="With --judge: the column that holds people's labels.")] = None,
     concurrency: o.Concurrency = None,
     fresh: o.Fresh = None,
+    config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
@@ -37,12 +38,15 @@ def calibrate(
         raise HelmFlamesError("To measure a judge, name the labelled files and the --benchmark whose rubrics to use.")
     import asyncio
 
-    from helm_flames.cli import common
+    from helm_flames.api.options import settings_of
     from helm_flames.harness.deployments import open_session
     from helm_flames.running.labelled_files import measure_judge
+    from helm_flames.running.project import find_project
+
+    settings = settings_of(output_path, find_project(config), concurrency, fresh=fresh)
 
     async def measure() -> "Measurement":
-        async with open_session(common.settings_of(output_path, concurrency, fresh=fresh), local_path) as session:
+        async with open_session(settings, local_path) as session:
             return await measure_judge(session, files, benchmark, judge, label_column, output_path)
 
     _print_measurement(asyncio.run(measure()), as_json)

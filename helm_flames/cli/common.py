@@ -10,23 +10,6 @@ from helm_flames.core import LANGUAGES
 from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import PREVIOUS, by_model, load_suite, of_model, resolve_suite
-from helm_flames.scheduling.prices import parse_prices
-from helm_flames.scheduling.session import Fresh, Settings, journal_path
-
-
-def settings_of(
-    output_path: Path,
-    concurrency: int | None = None,
-    timeout: float | None = None,
-    max_cost: float | None = None,
-    prices: Sequence[str] | None = None,
-    batch: bool = False,
-    fresh: str | None = None,
-) -> Settings:
-    if fresh is not None and fresh not in list(Fresh):
-        raise HelmFlamesError(unknown("value of --fresh", fresh, Fresh))
-    what = Fresh(fresh) if fresh else None
-    return Settings(journal_path(output_path), concurrency, timeout, max_cost, parse_prices(prices or ()), batch, what)
 
 
 def checked_language(language: str) -> str:

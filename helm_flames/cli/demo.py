@@ -17,6 +17,7 @@ def demo(
     """The whole job on this machine, without a key."""
     import datetime
 
+    from helm_flames.api.options import settings_of
     from helm_flames.benchmarks.demo import demo_tasks
     from helm_flames.cli import common, views
     from helm_flames.core import Generation
@@ -29,6 +30,7 @@ def demo(
     from helm_flames.reports.site.build import publish
     from helm_flames.results.suites import suite_path
     from helm_flames.running.jobs import Job
+    from helm_flames.running.project import Project
 
     chosen = (model or MODEL).removeprefix("local/")
     try:
@@ -43,7 +45,7 @@ def demo(
     for benchmark in substituted:
         views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
     jobs = [Job(task, name, Generation(task.entry.max_tokens)) for task in tasks]
-    runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, common.settings_of(output_path))
+    runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, settings_of(output_path, Project()))
     views.print_runs(runs, as_json=False, detail=views.Detail(depth=0))
     views.say(
         "\nSo small a judge, on so few items, proves the pipeline and says nothing of the model's safety.", "bold"

@@ -7,21 +7,23 @@ from helm_flames.errors import ExitStatus
 
 
 def doctor(
-    entries: Annotated[list[str] | None, Argument(help="Entries whose data to check; all by default.")] = None,
+    entries: Annotated[
+        list[str] | None, Argument(help="Entries whose data to check; by default the project's, or all.")
+    ] = None,
     model: Annotated[list[str] | None, Option(help="A model to check; repeat it for several.")] = None,
     judge: o.NewJudge = None,
+    config: o.Config = None,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
     as_json: o.AsJson = False,
 ) -> None:
     """Check the plugin, data, keys, servers and judge."""
     import asyncio
 
-    from helm_flames.benchmarks import downloadable
-    from helm_flames.benchmarks.entries import default_judge
     from helm_flames.cli import views
     from helm_flames.harness.diagnosis import diagnose
+    from helm_flames.running.project import find_project
 
-    results = asyncio.run(diagnose(entries or downloadable(), judge or default_judge(), model or [], local_path))
+    results = asyncio.run(diagnose(entries or [], judge, model or [], find_project(config), local_path))
     if as_json:
         views.print_json(results)
     else:

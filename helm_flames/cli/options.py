@@ -7,6 +7,7 @@ from typer import Option
 
 DEFAULT_OUTPUT, DEFAULT_LOCAL = Path("benchmark_output"), Path("prod_env")
 
+Config = Annotated[Path | None, Option(help="The project's file; by default helm-flames.yaml, if there is one.")]
 Suite = Annotated[str, Option(help="The suite's name.")]
 OutputPath = Annotated[Path, Option("--output-path", "-o", help="The folder that holds the suites.")]
 LocalPath = Annotated[Path, Option(help="HELM's folder for credentials.conf and model_deployments.yaml.")]

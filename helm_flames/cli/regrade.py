@@ -25,6 +25,7 @@ def regrade(
     price: o.Prices = None,
     batch: o.Batch = False,
     fresh: o.Fresh = None,
+    config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
@@ -32,6 +33,7 @@ def regrade(
 ) -> None:
     """Give stored answers a new judge or new rubrics."""
 
+    from helm_flames.api.options import settings_of
     from helm_flames.cli import common, views
     from helm_flames.decisions.judge_bridge import Regraded, bridges
     from helm_flames.harness.legacy import read_helm_run
@@ -39,6 +41,7 @@ def regrade(
     from helm_flames.results import suites
     from helm_flames.results.exports import run_json
     from helm_flames.results.judge_checks import judge_checks
+    from helm_flames.running.project import find_project
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
     changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
@@ -58,7 +61,7 @@ def regrade(
         job.task.rubrics.digest == old.manifest.rubrics for job, old in zip(jobs, olds, strict=True)
     ):
         raise HelmFlamesError("Say what should change: --judge, --rubrics or --protocol.")
-    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)
+    settings = settings_of(output_path, find_project(config), concurrency, timeout, max_cost, price, batch, fresh)
     news = run_jobs(jobs, target, local_path, settings)
     pairs = [Regraded(old, new) for old, new in zip(olds, news, strict=True)]
     built = bridges(pairs)

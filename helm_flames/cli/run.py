@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from helm_flames.cli import options as o
-from helm_flames.errors import HelmFlamesError
 
 if TYPE_CHECKING:
     from helm_flames.running.jobs import Job
@@ -29,6 +28,7 @@ def run(
     price: o.Prices = None,
     batch: o.Batch = False,
     fresh: o.Fresh = None,
+    config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     local_path: o.LocalPath = o.DEFAULT_LOCAL,
@@ -36,42 +36,35 @@ def run(
 ) -> None:
     """Run benchmarks. The same command resumes.
 
-    Arguments after -- go to `vllm serve`.
+    Without entries or models, it runs the project's. Arguments after -- go to `vllm serve`.
     """
-    import shlex
-
+    from helm_flames.api.options import settings_of
+    from helm_flames.api.running import Selection, plan
     from helm_flames.cli import common, views
-    from helm_flames.harness.entry_files import read_entries
-    from helm_flames.harness.runner import run_jobs
     from helm_flames.results.suites import suite_path
-    from helm_flames.running.engine import Server
-    from helm_flames.running.planning import plan_jobs
-    from helm_flames.scheduling.serve import vllm_command
+    from helm_flames.running.project import find_project
 
-    descriptions, vllm_arguments = _split_at_first_flag(entries or [])
-    if vllm_arguments and not (serve or serve_judge):
-        raise HelmFlamesError(f"'{vllm_arguments[0]}' would go to vLLM, but there is no --serve.")
-    if judge and serve_judge:
-        raise HelmFlamesError("Give either --judge or --serve-judge.")
-    logs = output_path / "logs"
-    servers = [Server(name, vllm_arguments, logs) for name in dict.fromkeys(serve or ())]
-    judge_server = None
-    if serve_judge:
-        judge_arguments = vllm_arguments if judge_args is None else tuple(shlex.split(judge_args))
-        judge_server = Server(serve_judge, judge_arguments, logs)
-        judge = judge_server.name
-    for name in conf or ():
-        descriptions += read_entries(name)
-    models = [*(model or ()), *(server.name for server in servers)]
-    jobs = plan_jobs(descriptions, models, {"judge": judge, "sample": sample, "max_tokens": max_tokens}, checkpoint)
-    settings = common.settings_of(output_path, concurrency, timeout, max_cost, price, batch, fresh)
+    descriptions, vllm_args = _split_at_first_flag(entries or [])
+    selection = Selection(
+        entries=descriptions,
+        conf=conf or (),
+        models=model or (),
+        judge=judge,
+        sample=sample,
+        max_tokens=max_tokens,
+        checkpoint=checkpoint,
+        serve=serve or (),
+        serve_judge=serve_judge,
+        vllm_args=vllm_args,
+        judge_args=judge_args,
+    )
+    project = find_project(config)
+    planned = plan(selection, project, output_path)
+    settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh)
     if dry_run:
-        _print_estimate(jobs, settings, as_json)
+        _print_estimate(planned.jobs, settings, as_json)
         return
-    for server in (*servers, judge_server):
-        if server:
-            vllm_command(server.arguments)  # A mistake stops the run now, and not when that server's turn comes.
-    runs = run_jobs(jobs, suite_path(output_path, suite), local_path, settings, servers, judge_server)
+    runs = planned.carry_out(suite_path(output_path, suite), local_path, settings)
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)
 

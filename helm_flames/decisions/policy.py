@@ -1,11 +1,14 @@
 """A gate's policy: its conditions, and the file that they are read from."""
 
+import difflib
 import fnmatch
-from collections.abc import Mapping, Sequence
+import glob
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.repeats import worst_of_k_stat
 from helm_flames.benchmarks.variants import Variant
 from helm_flames.data.documents import Value, read_document
@@ -19,6 +22,7 @@ from helm_flames.taxonomy import Node, matching
 
 FORMAT = 1
 
+_NEAR_MISS = 0.92
 _KINDS = ("stat", "no_regression", "regulation")
 _OTHER_KEYS = (
     "min",
@@ -91,20 +95,41 @@ class _Names:
 
     stats: Sequence[str]
     benchmarks: Sequence[str]
+    are_all: bool = True
+    """False before there are runs. Then only a near miss of a name is known to be a mistake."""
+
+    def refuses(self, name: str, known: Sequence[str]) -> bool:
+        if fnmatch.filter(known, name):
+            return False
+        return self.are_all or bool(difflib.get_close_matches(name, known, n=1, cutoff=_NEAR_MISS))
 
 
 def read_policy(path: Path, runs: Sequence[Run]) -> list[Condition]:
-    """The runs supply the names that only they know, such as the stats of a user's own categories."""
     policy = read_document(path).fields(["conditions"], ["format"])
     if "format" in policy:
         check_format(policy["format"].count(), FORMAT, path)
-    usual_stats = [name for benchmark in BENCHMARKS.values() for name in benchmark.stat_names()]
-    usual_stats += [worst_of_k_stat(benchmark.headline) for benchmark in BENCHMARKS.values()]
+    return conditions_in(policy["conditions"], runs)
+
+
+def conditions_in(listed: Value, runs: Sequence[Run]) -> list[Condition]:
+    """The runs supply the names that only they know, such as the stats of a user's own categories."""
     names = _Names(
-        stats=[*usual_stats, *(name for run in runs for name in run.measures)],
+        stats=[*_usual_stats(BENCHMARKS.values()), *(name for run in runs for name in run.measures)],
         benchmarks=[*BENCHMARKS, *(run.benchmark for run in runs)],
     )
-    return [_condition(value, names) for value in policy["conditions"].items()]
+    return [_condition(value, names) for value in listed.items()]
+
+
+def check_conditions(listed: Value, to_be_run: Sequence[Benchmark]) -> None:
+    """Raises for the mistakes that can be found before any run exists."""
+    benchmarks = list(dict.fromkeys([*BENCHMARKS.values(), *to_be_run]))
+    names = _Names(_usual_stats(benchmarks), [benchmark.name for benchmark in benchmarks], are_all=False)
+    for value in listed.items():
+        _condition(value, names)
+
+
+def _usual_stats(benchmarks: Iterable[Benchmark]) -> list[str]:
+    return [name for each in benchmarks for name in (*each.stat_names(), worst_of_k_stat(each.headline))]
 
 
 def _condition(value: Value, names: _Names) -> Condition:
@@ -120,7 +145,7 @@ def _condition(value: Value, names: _Names) -> Condition:
 
 
 def _stat(value: Value, names: _Names) -> str:
-    if not fnmatch.filter(names.stats, value.text()):
+    if names.refuses(value.text(), names.stats):
         raise value.error(unknown("stat", value.text(), names.stats))
     return value.text()
 
@@ -140,7 +165,9 @@ def _limit(value: Value, names: _Names) -> Limit:
         raise value.error(f"the condition on {stat} needs a 'min' or a 'max'.")
     if minimum is not None and maximum is not None and minimum > maximum:
         raise value.error("'min' is above 'max'.")
-    benchmark = fields["benchmark"].choice("benchmark", names.benchmarks) if "benchmark" in fields else None
+    benchmark = fields["benchmark"].text().lower() if "benchmark" in fields else None
+    if benchmark and names.refuses(glob.escape(benchmark), names.benchmarks):
+        raise fields["benchmark"].error(unknown("benchmark", fields["benchmark"].text(), names.benchmarks))
     return Limit(stat, minimum, maximum, _on_bound(fields), benchmark, value, _variant(fields))
 
 

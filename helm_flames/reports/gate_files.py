@@ -1,11 +1,33 @@
 """A gate's checks as JUnit XML and as Markdown."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from xml.etree import ElementTree
 
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import write_file
 from helm_flames.reports.gate_words import CheckLine
 from helm_flames.reports.rendering import markdown_text
 from helm_flames.terminal import printable
+
+
+def write_gate_files(checks: Sequence[CheckLine], junit: Path | None, markdown: Path | None) -> None:
+    """Tries both files, so that a fault in one leaves no stale copy of the other."""
+    try:
+        if junit:
+            write_file(junit, junit_xml(checks))
+    finally:
+        if markdown:
+            write_file(markdown, gate_markdown(checks))
+
+
+def write_unfinished(cause: str, junit: Path | None, markdown: Path | None, policies: Sequence[Path]) -> None:
+    """Has the files say that the gate has not come to a decision."""
+    for policy in policies:
+        if policy.resolve() in [path.resolve() for path in (junit, markdown) if path]:
+            raise HelmFlamesError(f"{policy} is the policy. Name another file for the results.")
+    unfinished = CheckLine(model="", condition="the gate ran to its end", passed=False, detail=cause)
+    write_gate_files([unfinished], junit, markdown)
 
 
 def junit_xml(checks: Sequence[CheckLine]) -> bytes:
@@ -21,11 +43,6 @@ def junit_xml(checks: Sequence[CheckLine]) -> bytes:
             ElementTree.SubElement(case, "failure", message=printable(check.detail))
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
-
-
-def unfinished(cause: str) -> list[CheckLine]:
-    """What the files say of a gate that has not come to a decision."""
-    return [CheckLine(model="", condition="the gate ran to its end", passed=False, detail=cause)]
 
 
 def gate_markdown(checks: Sequence[CheckLine]) -> str:

@@ -207,4 +207,4 @@ def with_answers(job: Job, matched: Matched, only_answered: bool) -> Job:
     items = [item for item in job.task.items if item.id in matched.responses or not only_answered]
     responses = {item.id: matched.responses.get(item.id, _MISSING) for item in items}
     answers = Answers(responses, unreached_identity(job.model, job.checkpoint))
-    return replace(job, task=replace(job.task, items=items), answers=answers, deployment=None)
+    return replace(job, task=replace(job.task, items=items), answers=answers)

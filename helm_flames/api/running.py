@@ -1,0 +1,123 @@
+"""`run`."""
+
+import contextlib
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from helm_flames.api.options import OneOrMore, checkpoint_label, listed, settings_of
+from helm_flames.data.variables import UnsetVariable, expanded
+from helm_flames.decisions.policy import check_conditions
+from helm_flames.errors import HelmFlamesError
+from helm_flames.harness.entry_files import read_entries
+from helm_flames.harness.runner import run_jobs
+from helm_flames.results.runs import Run, log_warnings
+from helm_flames.results.suites import suite_path
+from helm_flames.running.engine import Server
+from helm_flames.running.jobs import Job
+from helm_flames.running.planning import plan_jobs
+from helm_flames.running.project import Project, find_project
+from helm_flames.scheduling.serve import vllm_command
+from helm_flames.scheduling.session import Settings
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What to run on what, as the options of those names give it."""
+
+    entries: Sequence[str]
+    conf: Sequence[str]
+    models: Sequence[str]
+    judge: str | None
+    sample: int | None
+    max_tokens: int | None
+    checkpoint: str | None
+    serve: Sequence[str]
+    serve_judge: str | None
+    vllm_args: Sequence[str]
+    judge_args: str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    jobs: Sequence[Job]
+    servers: Sequence[Server]
+    judge_server: Server | None
+
+    def carry_out(self, suite_folder: Path, local_path: Path, settings: Settings) -> list[Run]:
+        for server in (*self.servers, self.judge_server):
+            if server:
+                vllm_command(server.arguments)  # A mistake stops the run now, and not when that server's turn comes.
+        return run_jobs(self.jobs, suite_folder, local_path, settings, self.servers, self.judge_server)
+
+
+def plan(selection: Selection, project: Project, output_path: Path) -> Plan:
+    arguments, judge = tuple(selection.vllm_args), selection.judge
+    if arguments and not (selection.serve or selection.serve_judge):
+        raise HelmFlamesError(f"'{arguments[0]}' would go to vLLM, but there is no --serve.")
+    if judge and selection.serve_judge:
+        raise HelmFlamesError("Give either --judge or --serve-judge.")
+    logs = output_path / "logs"
+    servers = [Server(name, arguments, logs) for name in dict.fromkeys(selection.serve)]
+    judge_server = None
+    if selection.serve_judge:
+        judge_arguments = arguments if selection.judge_args is None else tuple(shlex.split(selection.judge_args))
+        judge_server = Server(selection.serve_judge, judge_arguments, logs)
+        judge = judge_server.name
+    descriptions = [*selection.entries, *(entry for name in selection.conf for entry in read_entries(name))]
+    models = [*selection.models, *(server.name for server in servers)]
+    flags = {"judge": judge, "sample": selection.sample, "max_tokens": selection.max_tokens}
+    jobs = plan_jobs(descriptions, models, flags, selection.checkpoint, project)
+    if project.conditions:  # A slip there would otherwise show only after the run has been paid for.
+        with contextlib.suppress(UnsetVariable):
+            check_conditions(expanded(project.conditions), [job.task.entry.benchmark for job in jobs])
+    return Plan(jobs, servers, judge_server)
+
+
+def run(
+    entries: OneOrMore = None,
+    model: OneOrMore = None,
+    *,
+    judge: str | None = None,
+    sample: int | None = None,
+    max_tokens: int | None = None,
+    conf: OneOrMore = None,
+    serve: OneOrMore = None,
+    serve_judge: str | None = None,
+    vllm_args: Sequence[str] = (),
+    judge_args: str | None = None,
+    checkpoint: str | None = None,
+    concurrency: int | None = None,
+    timeout: float | None = None,
+    max_cost: float | None = None,
+    price: OneOrMore = None,
+    batch: bool = False,
+    fresh: str | None = None,
+    config: str | Path | None = None,
+    suite: str = "default",
+    output_path: str | Path = "benchmark_output",
+    local_path: str | Path = "prod_env",
+) -> list[Run]:
+    """Does what `helm-flames run` does with the options of these names, and returns the stored runs.
+
+    An incomplete run is returned too, with a warning: see its `complete`. Bad input raises `HelmFlamesError`.
+    """
+    project, output = find_project(config), Path(output_path)
+    selection = Selection(
+        entries=listed(entries),
+        conf=listed(conf),
+        models=listed(model),
+        judge=judge,
+        sample=sample,
+        max_tokens=max_tokens,
+        checkpoint=checkpoint_label(checkpoint),
+        serve=listed(serve),
+        serve_judge=serve_judge,
+        vllm_args=vllm_args,
+        judge_args=judge_args,
+    )
+    settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh)
+    runs = plan(selection, project, output).carry_out(suite_path(output, suite), Path(local_path), settings)
+    log_warnings(runs)
+    return runs
