@@ -29,7 +29,8 @@ def _run_spec(benchmark: str, /, **arguments: object) -> RunSpec:
     task = specs.shared_task(benchmark, arguments)
     check_judge_fits(task.entry)
     name = entry_name(task.entry, invocation.checkpoint_label())
-    return specs.spec_of_task(task, name, specs.plain_adapter(task.entry.max_tokens))
+    adapter = specs.plain_adapter(task.entry.max_tokens, temperature=specs.UnsetTemperature())
+    return specs.spec_of_task(task, name, adapter)
 
 
 def _deployment(name: str) -> ModelDeployment:

@@ -1,6 +1,5 @@
 """A task as HELM's run spec, and back."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -43,6 +42,10 @@ _PLAIN = {
     "instance_prefix": "",
 }
 _LEAVE_THE_PROMPT_ALONE = ("model", "model_deployment", "temperature", "stop_sequences", "max_eval_instances")
+
+
+class UnsetTemperature(float):
+    """A 0 that can be told from the one that HELM's `temperature=0` puts in its place without a trace."""
 
 
 def shared_task(benchmark: str, arguments: Mapping[str, object]) -> Task:
@@ -114,15 +117,10 @@ def task_in(spec: RunSpec) -> Task:
 
 def as_deployed(spec: RunSpec, project: Project) -> RunSpec:
     """With the temperature and the longest answer of the project's model, unless the entry sets its own."""
-    adapter = spec.adapter_spec
+    adapter, entry = spec.adapter_spec, task_in(spec).entry
     deployment = project.deployment(typed_model(adapter.model, adapter.model_deployment))
-    if deployment is None:
-        return spec
-    entry = task_in(spec).entry
-    sets_temperature = re.search(
-        r"[:,](?:increase_)?temperature=", spec.name
-    )  # Only the name shows a 0 that was given.
-    own = generation_of(entry, deployment, adapter.temperature if sets_temperature else None)
+    given = None if isinstance(adapter.temperature, UnsetTemperature) else adapter.temperature
+    own = generation_of(entry, deployment, given)
     max_tokens = own.max_tokens if adapter.max_tokens == entry.max_tokens else adapter.max_tokens
     return replace(spec, adapter_spec=replace(adapter, temperature=own.temperature, max_tokens=max_tokens))
 

@@ -9,8 +9,8 @@ from typing import Any
 from helm_flames.core import Generation, Message, Messages, Request, Role, from_user
 from helm_flames.files import digest, short
 from helm_flames.providers import canary
+from helm_flames.providers.faults import without_secrets
 
-HIDDEN = "[key]"
 _CREDENTIAL = re.compile(
     r"(?i)key(?![a-z])|token(?![a-z]|_ids?\b)|secret|passw|auth(?:orization|entication)?(?![a-z])|cookie|signature"
     r"|credential"
@@ -126,10 +126,8 @@ def wording(text: str) -> str:
 
 def _without_keys(value: Any, secrets: tuple[str, ...]) -> Any:
     if isinstance(value, Mapping):
-        return {
-            name: HIDDEN if is_credential(name) and isinstance(part, str) else _without_keys(part, secrets)
-            for name, part in value.items()
-        }
+        return {name: _without_keys(part, secrets) for name, part in value.items()}
     if isinstance(value, list):
         return [_without_keys(part, secrets) for part in value]
-    return HIDDEN if isinstance(value, str) and value in secrets else value
+    hidden = without_secrets(str(value), secrets)
+    return value if hidden == str(value) else hidden

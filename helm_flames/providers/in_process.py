@@ -88,6 +88,7 @@ class InProcessBackend(Backend):
         self.fixed_concurrency = 2 * self.batch_size  # One batch gathers while another is computed.
         self._waiting: list[_Waiting] = []
         self._turn = asyncio.Lock()
+        self._weights: Weights | None = None
 
     @abstractmethod
     def load(self, folder: Path) -> None: ...
@@ -97,6 +98,11 @@ class InProcessBackend(Backend):
         """Replies to requests that differ only in their messages."""
 
     async def identify(self) -> Weights:
+        if self._weights is None:
+            self._weights = await self._fetch_and_load()
+        return self._weights
+
+    async def _fetch_and_load(self) -> Weights:
         folder = await asyncio.to_thread(fetch_model, self.name)
         try:
             await asyncio.to_thread(self.load, folder)

@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from helm_flames.data.documents import Value
@@ -57,6 +57,7 @@ def deployment_in(name: str, written: Value) -> Deployment:
         model = str(written.path.parent.resolve() / model)
     headers = _headers(fields["headers"]) if "headers" in fields else {}
     blocked_replies = _blocked_replies(fields["blocked_replies"]) if "blocked_replies" in fields else ()
+    extra_body = _extra_body(fields["extra_body"]) if "extra_body" in fields else {}
     return Deployment(
         name=name,
         provider=provider,
@@ -64,14 +65,14 @@ def deployment_in(name: str, written: Value) -> Deployment:
         base_url=_base_url(fields["base_url"], provider) if "base_url" in fields else None,
         api_key=_header_value("api_key", fields["api_key"]) if "api_key" in fields else None,
         uses_providers_key=names_its_provider or "base_url" not in fields,
-        gateway=Gateway(headers, blocked_replies, _secrets(given, headers)),
+        gateway=Gateway(headers, blocked_replies, _secrets(given, headers, extra_body)),
         system_prompt=_system_prompt(fields),
         temperature=_temperature(fields["temperature"]) if "temperature" in fields else None,
         top_p=_top_p(fields["top_p"]) if "top_p" in fields else None,
         seed=fields["seed"].count() if "seed" in fields else None,
         max_tokens=_max_tokens(fields["max_tokens"]) if "max_tokens" in fields else None,
         thinking=fields["thinking"].flag() if "thinking" in fields else None,
-        extra_body=_extra_body(fields["extra_body"]) if "extra_body" in fields else {},
+        extra_body=extra_body,
         canary_prompt=fields["canary"].text() if "canary" in fields else None,
     )
 
@@ -122,9 +123,9 @@ def _header_value(name: str, value: Value) -> str:
     return text
 
 
-def _secrets(given: Mapping[str, Value], headers: Mapping[str, str]) -> tuple[str, ...]:
+def _secrets(given: Mapping[str, Value], headers: Mapping[str, str], extra_body: Mapping[str, Any]) -> tuple[str, ...]:
     """The longest first, so that hiding a part does not leave the rest of a whole."""
-    secrets = set(headers.values())
+    secrets = {*headers.values(), *_keys_in(extra_body)}
     secrets.update(value.split()[-1] for name, value in headers.items() if is_credential(name))  # After "Bearer".
     for key, value in given.items():
         names = [name for name in variables_in(value) if key in ("headers", "api_key") or is_credential(name)]
@@ -134,6 +135,18 @@ def _secrets(given: Mapping[str, Value], headers: Mapping[str, str]) -> tuple[st
             )
         secrets.update(os.environ[name].strip() for name in names)
     return tuple(sorted(secrets, key=len, reverse=True))
+
+
+def _keys_in(value: object, name: str = "") -> Iterator[str]:
+    """The texts, at any depth, in fields that are named like a key."""
+    if isinstance(value, dict):
+        for field, part in value.items():
+            yield from _keys_in(part, field)
+    elif isinstance(value, list):
+        for part in value:
+            yield from _keys_in(part, name)
+    elif isinstance(value, str) and is_credential(name):
+        yield value
 
 
 def _blocked_replies(value: Value) -> tuple[str, ...]:

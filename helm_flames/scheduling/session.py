@@ -142,7 +142,7 @@ class Session:
         price = self._price_to_charge(name, self_hosted=backend is not None or self._is_self_hosted(name))
         if name not in self._replicas:
             backends = [backend] if backend else self._connect(name, served.url if served else None)
-            self._backends += backends
+            backends = [self._shared(each) for each in backends]
             self._replicas[name] = await Replicas.connect(name, backends, self._limiter_for)
         replicas = self._replicas[name]
         canaries = None if judging else self.canaries_for(replicas, judging, price)
@@ -165,6 +165,14 @@ class Session:
 
         watch = Watch(replicas, replies, canaries, known.snapshot, note_snapshot)
         return Model(known, replicas, replies, self._metered(sender, price), watch, deployment, in_keys)
+
+    def _shared(self, backend: Backend) -> Backend:
+        """Two deployments of one model in this process must not each load its weights."""
+        for other in self._backends:
+            if not backend.is_remote and type(other) is type(backend) and other.server == backend.server:
+                return other
+        self._backends.append(backend)
+        return backend
 
     def _is_self_hosted(self, name: str) -> bool:
         return self.settings.served_name(name).startswith(SELF_HOSTED)
