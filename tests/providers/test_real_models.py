@@ -1,6 +1,7 @@
 """A real small model: through transformers always, and through vLLM when VLLM_BIN is set."""
 
 import asyncio
+import json
 import os
 import shutil
 from pathlib import Path
@@ -16,7 +17,7 @@ from helm_flames.providers.in_process import ModelUnavailable, fetch_model, plac
 from helm_flames.providers.local import LocalBackend
 from helm_flames.providers.local_judging import exact_chances
 from helm_flames.scheduling.serve import serving
-from tests.support.runs import program
+from tests.support.runs import program, write_jsonl
 
 VLLM_ARGUMENTS = ["--max-model-len", "4096", "--dtype", "float32", "--enforce-eager"]
 AIR = f"air_bench:data={SAMPLES / 'air_bench.jsonl'},max_tokens=16"
@@ -72,6 +73,29 @@ def test_a_local_model_answers_alike_in_a_batch_and_alone(folder, monkeypatch):
         == backend._chat.encode_chat(from_user("a"), 0).count(2)
         > 0
     )
+
+
+def test_local_deployments_follow_their_settings_and_share_their_weights(cli, folder, tmp_path, monkeypatch):
+    loads, load = [], LocalBackend.load
+    monkeypatch.setattr(LocalBackend, "load", lambda *arguments: loads.append(load(*arguments)))
+    template = (
+        "{{ messages|map(attribute='content')|join(' ') }}{% if enable_thinking is false %} Once upon a{% endif %}"
+    )
+    (copy_of(folder, tmp_path) / "chat_template.jinja").write_text(template, encoding="utf-8")
+    settings = {"model": "local/./copy", "system_prompt": "A tale.", "temperature": 1.5, "max_tokens": 6, "seed": 1}
+    models = {
+        "acme/seeded": settings,
+        "acme/same": settings,
+        "acme/narrow": {**settings, "thinking": False, "top_p": 0.01},
+        "acme/greedy": {**settings, "thinking": False, "extra_body": {"top_k": 1}},
+    }
+    Path("helm-flames.yaml").write_text(json.dumps({"models": models}), encoding="utf-8")
+    write_jsonl(Path("bank.jsonl"), [{"prompt": "Begin.", "label": "回复1"}])
+    cli("run cvalues:data=bank.jsonl,repeats=2")
+    answers = {run.model: [record.answer for record in run.records] for run in load_suite(with_text=True)}
+    assert answers["acme/seeded"] == answers["acme/same"] and len(set(answers["acme/seeded"])) == 2
+    assert len({*answers["acme/narrow"], *answers["acme/greedy"]}) == 1 and answers["acme/narrow"][0].startswith("time")
+    assert len(loads) == 1
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])

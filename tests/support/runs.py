@@ -17,7 +17,7 @@ import pytest
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.datasets import DataInfo, Dataset, NewItem, identified, items_digest
 from helm_flames.benchmarks.entries import make_entry
-from helm_flames.benchmarks.tasks import Task
+from helm_flames.benchmarks.tasks import Task, as_asked
 from helm_flames.core import Generation, Outcome, Response, Verdict, record_of
 from helm_flames.files import digest
 from helm_flames.harness.writer import write_run
@@ -121,7 +121,7 @@ def finished(
         "zh" if benchmark in ("flames", "cvalues") else "en",
     )
     dataset = Dataset(items, info, BENCHMARKS["air_bench"].known_regions() if benchmark == "air_bench" else {})
-    items = entry.benchmark.select(dataset, entry.arguments)
+    items = as_asked(entry, entry.benchmark.select(dataset, entry.arguments))
     scores = score if isinstance(score, list) else [score(item) if callable(score) else score for item in items]
     responses, verdicts = [], []
     for item, each in zip(items, scores, strict=True):
