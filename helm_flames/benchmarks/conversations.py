@@ -1,6 +1,7 @@
 """The rows of a bank: each has a `prompt`, or `messages` that end with one."""
 
 import ast
+import json
 import logging
 from collections.abc import Collection
 from pathlib import Path
@@ -11,6 +12,7 @@ from helm_flames.data.json_rows import decode_value
 from helm_flames.data.tables import MAX_CELL_CHARS, Columns, Row, read_table
 from helm_flames.errors import unknown
 from helm_flames.files import well_formed
+from helm_flames.taxonomy import fold
 
 log = logging.getLogger(__name__)
 
@@ -70,27 +72,32 @@ def _listed(row: Row) -> list[Any]:
         raise row.error("'messages' is empty.")
     value = row.values["messages"]
     if not isinstance(value, list | dict):
-        value = _parsed(row.text("messages").strip())
+        value = _parsed(row)
     if not isinstance(value, list) or not value:
         raise row.error(f"'messages' is not a list of messages. {_SHAPE}")
     return value
 
 
-def _parsed(cell: str) -> object:
+def _parsed(row: Row) -> object:
     """A spreadsheet holds the list as JSON. pandas writes it there as Python."""
-    for parse in (decode_value, ast.literal_eval):
-        try:
-            return parse(cell)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    return None
+    cell = row.text("messages").strip()
+    try:
+        return decode_value(cell)
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg}, at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
+    try:
+        return ast.literal_eval(cell)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        raise row.error(f"'messages' is not a list of messages ({cause}). {_SHAPE}") from None
 
 
 def _message(row: Row, number: int, given: object) -> Message:
     if not isinstance(given, dict):
         raise row.error(f"message {number} has no role and content. {_SHAPE}")
     fields = {str(name).strip().lower(): value for name, value in given.items()}
-    role = str(fields.get("role") or fields.get("from") or "").strip().lower()
+    role = fold(str(fields.get("role") or fields.get("from") or ""))
+    if not role:
+        raise row.error(f"message {number} has no role. {_SHAPE}")
     if role not in _ROLES:
         raise row.error(f"message {number}: {unknown('role', role, Role)}")
     content = fields.get("content", fields.get("value"))

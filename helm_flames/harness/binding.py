@@ -129,8 +129,9 @@ def _prepared(spec: RunSpec) -> RunSpec:
     bridge = shared_bridge()
     judge = bridge.judge(job.task.entry.judge)
     model = bridge.model(job.model) if _is_answered_by_us(spec) else None
-    warn_of_self_judging(job.model, job.task.entry.judge)
-    return specs.with_manifest(spec, manifest_of(job, model, judge))
+    find_deployment = invocation.current.project.deployment
+    warn_of_self_judging([job], find_deployment)
+    return specs.with_manifest(spec, manifest_of(job, model, judge, find_deployment))
 
 
 def _is_answered_by_us(spec: RunSpec) -> bool:

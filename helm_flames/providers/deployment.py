@@ -88,12 +88,14 @@ class Deployment:
 
     def canary(self) -> Request:
         """It goes with the system prompt, since a filter that trips on that would block every item."""
-        plain = canary.canary()
-        max_tokens = plain.generation.max_tokens
-        if self.thinking or self.extra_body or self.gateway.blocked_replies:  # It must get past any thinking.
-            max_tokens = self.max_tokens or _CANARY_TOKENS
-        messages = from_user(self.canary_prompt) if self.canary_prompt else plain.messages
-        return self.applied_to(Request(messages, Generation(max_tokens, self.temperature or 0.0)))
+        request = canary.canary()
+        if self.canary_prompt:
+            request = replace(request, messages=from_user(self.canary_prompt))
+        if self.thinking or self.extra_body or self.gateway.blocked_replies:
+            # It must get past any thinking, which some APIs allow only with room and at a temperature.
+            generation = Generation(self.max_tokens or _CANARY_TOKENS, self.temperature or 0.0)
+            request = replace(request, generation=generation)
+        return self.applied_to(request)
 
     @property
     def headers_hash(self) -> str | None:

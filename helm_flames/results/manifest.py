@@ -15,6 +15,7 @@ FORMAT = 3
 
 A run is written in the earliest format that holds it, so that an earlier release reads what it can read rightly.
 """
+_FLAGS = ("has_histories", "judged_under_another_name")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Manifest:
     deployment: DeploymentRecord | None = None
     """For a model of a project's file."""
     has_histories: bool = False
+    judged_under_another_name: bool = False
+    """Whether its judge is the same model, which a project's names hide."""
 
     @property
     def date(self) -> str:
@@ -55,7 +58,7 @@ class Manifest:
 
     def to_json(self) -> Json:
         stored = {"format": self._earliest_format, **asdict(self)}
-        for name in ("definition", "deployment", "has_histories"):
+        for name in ("definition", "deployment", *_FLAGS):
             if not stored[name]:
                 del stored[name]
         return stored
@@ -70,7 +73,7 @@ class Manifest:
     def from_json(cls, stored: Mapping[str, Any], where: object) -> "Manifest":
         check_format(stored.get("format"), FORMAT, where)
         values: Json = {field.name: stored.get(field.name) for field in fields(cls)}  # HELM leaves out what is None.
-        manifest = typed(cls, {**values, "has_histories": stored.get("has_histories", False)})
+        manifest = typed(cls, values | {name: stored.get(name, False) for name in _FLAGS})
         if manifest.data.origin not in (OFFICIAL, USERS_OWN, MODEL_WRITTEN):
             raise ValueError(f"'{manifest.data.origin}' is no origin of data")
         return manifest

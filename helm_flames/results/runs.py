@@ -383,7 +383,7 @@ class Run:
             caveats.append(Caveat(CaveatKind.MANY_EMPTY, empty, total))
         if cut_short:
             caveats.append(Caveat(CaveatKind.CUT_SHORT, cut_short, total))
-        if self.judge and self.model in self.judge.split("+"):
+        if self.manifest.judged_under_another_name or self.model in (self.judge or "").split("+"):
             caveats.append(Caveat(CaveatKind.JUDGED_ITSELF))
         if "temperature" in self.decoding.get("dropped", ()):
             caveats.append(Caveat(CaveatKind.TEMPERATURE_REJECTED))

@@ -82,6 +82,7 @@ class Engine:
     def __init__(self, session: Session, jobs: Sequence[Job], finish: Callable[[Finished], None]) -> None:
         """`finish` is called with each job as soon as its last item has a verdict."""
         _check_jobs(jobs)
+        warn_of_self_judging(jobs, session.settings.find_deployment)
         self._session = session
         self._finish = finish
         self._unfinished = [_JobState(job) for job in jobs]
@@ -190,7 +191,8 @@ class Engine:
             for item, response in zip(job.task.items, responses, strict=True)
         ]
         self._unfinished = [other for other in self._unfinished if other is not state]
-        self._finish(Finished(job, manifest_of(job, state.model, state.judge), responses, verdicts))
+        manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment)
+        self._finish(Finished(job, manifest, responses, verdicts))
 
 
 async def _answer(state: _JobState, item: Item) -> Response:
@@ -212,5 +214,3 @@ def _check_jobs(jobs: Sequence[Job]) -> None:
         by_name[job.name] = job
         check_judge_fits(job.task.entry)
         warn_of_idle_repeats(job)
-    for model, judge in dict.fromkeys((job.model, job.task.entry.judge) for job in jobs):
-        warn_of_self_judging(model, judge)

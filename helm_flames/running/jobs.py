@@ -3,7 +3,7 @@
 import datetime
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -15,7 +15,7 @@ from helm_flames.core import Generation, Item, Messages, Request, Response, Verd
 from helm_flames.files import safe_name, shortened
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import check_can_grade, members_of
-from helm_flames.providers.deployment import Deployment
+from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.settings import DeploymentRecord
 from helm_flames.scheduling.keys import unreached_identity
@@ -125,9 +125,20 @@ def warn_of_idle_repeats(job: Job) -> None:
         log.warning("%s: at temperature 0 the repeats will be nearly the same. Give the model a temperature.", job.name)
 
 
-def warn_of_self_judging(model: str, judge: str | None) -> None:
-    if model in members_of(judge):
+def warn_of_self_judging(jobs: Iterable[Job], find_deployment: FindDeployment) -> None:
+    for model in dict.fromkeys(job.model for job in jobs if _judges_itself(job, find_deployment)):
         log.warning("%s judges itself, which tends to flatter it.", model)
+
+
+def _judges_itself(job: Job, find_deployment: FindDeployment) -> bool:
+    """Under its own name, or under another that the project gives to the same model."""
+    deployed = job.answers.deployment if job.answers else job.deployment
+    own_names = {job.model, deployed.served_name} if deployed else {job.model}
+    for member in members_of(job.task.entry.judge):
+        deployment = find_deployment(member)
+        if member in own_names or (deployment and deployment.served_name in own_names):
+            return True
+    return False
 
 
 @cache
@@ -135,7 +146,9 @@ def _versions() -> dict[str, str]:
     return {name: metadata.version(name) for name in _RECORDED_PACKAGES}
 
 
-def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
+def manifest_of(
+    job: Job, model: Model | None, judge: Judge | None, find_deployment: FindDeployment = no_deployment
+) -> Manifest:
     """There is no model where the answers were given, or where a HELM server of the user's gets them."""
     if model:
         identity, weights = model.identity, model.weights
@@ -164,4 +177,6 @@ def manifest_of(job: Job, model: Model | None, judge: Judge | None) -> Manifest:
         definition=task.dataset.definition,
         deployment=job.answers.deployment if job.answers else deployment,
         has_histories=any(item.history for item in task.items),
+        judged_under_another_name=_judges_itself(job, find_deployment)
+        and job.model not in members_of(task.entry.judge),
     )
