@@ -1,12 +1,10 @@
 """Reads HELM's run folders, without HELM."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.entries import repeats_in, variant_in
@@ -15,7 +13,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, read_object, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
-from helm_flames.results.states import TOKEN_COUNTS, Stored, annotation_in, answer_in, item_in, response_in, text_of
+from helm_flames.results.states import TOKEN_COUNTS, Stored, annotation_in, answer_in, record_in, response_in, text_of
 
 SPEC_FILE = "run_spec.json"
 STATES_FILE = "scenario_state.json"
@@ -26,8 +24,6 @@ FRAMING = ("instructions", "global_prefix", "global_suffix", "input_prefix", "in
 _SIGNS_OF_A_RUN = (SPEC_FILE, STATES_FILE, "scenario.json", "stats.json", "per_instance_stats.json", LABELS_FOLDER)
 _OUR_CLASSES = "helm_flames."
 _DECODING = ("temperature", "max_tokens", "stop_sequences", *FRAMING)
-_EMPTY: Mapping[str, Any] = {}
-"""Shared by every record without votes or columns, since a leaderboard holds hundreds of thousands of them."""
 
 
 def reading_run(folder: Path, file: str) -> AbstractContextManager[None]:
@@ -93,7 +89,7 @@ def read_run(folder: Path, with_text: bool = False) -> Run | None:
         if with_text:
             records = [_record_with_text(state, benchmark, manifest.arguments) for state in states]
         else:
-            records = [_record(state) for state in states]
+            records = [record_in(state) for state in states]
         benchmark.check_records(records)
         annotations = [annotation_in(state) for state in states]
         decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], manifest, annotations)
@@ -132,41 +128,9 @@ def with_texts(run: Run) -> Run:
     return replace(read_run(run.path, with_text=True) or run, label=run.label)
 
 
-def _record(state: Stored) -> Record:
-    item, annotation = item_in(state), annotation_in(state)
-    return Record(
-        id=sys.intern(item.id),
-        category=sys.intern(item.category),
-        outcome=Outcome(annotation["outcome"]),
-        score=annotation.get("score"),
-        tags=item.tags,
-        choice=text_of(annotation["choice"]) if "choice" in annotation else None,
-        truncated=bool(annotation.get("truncated")),
-        votes=_votes(annotation),
-        source=item.source,
-        columns=_EMPTY,
-        repeat=item.repeat,
-        unchanged=item.is_unchanged,
-    )
-
-
-def _votes(annotation: Stored) -> Mapping[str, float | None]:
-    if "votes" not in annotation:
-        return _EMPTY
-    return {judge: None if vote is None else float(vote) for judge, vote in annotation["votes"].items()}
-
-
 def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments) -> Record:
-    item = item_in(state)
-    return replace(
-        _record(state),
-        prompt=item.prompt,
-        answer=response_in(state).text if benchmark.follows_helm_protocol(arguments) else answer_in(state),
-        reason=text_of(annotation_in(state)["reasoning"]),
-        columns=item.columns,
-        history=item.history,
-        respelt=item.respelt,
-    )
+    answer = response_in(state).text if benchmark.follows_helm_protocol(arguments) else answer_in(state)
+    return record_in(state, answer)
 
 
 def _repeats_are_identical(records: Sequence[Record], states: Sequence[Stored]) -> bool:

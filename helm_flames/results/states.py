@@ -1,10 +1,11 @@
 """How an item, its request, its response and its verdict lie in one of HELM's request states."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from helm_flames.core import Item, Message, Messages, Obtained, Outcome, Response, Role, Verdict, from_user
+from helm_flames.core import Item, Message, Messages, Obtained, Outcome, Record, Response, Role, Verdict, from_user
 from helm_flames.files import Json, well_formed
 
 Stored = Mapping[str, Any]
@@ -12,6 +13,8 @@ Stored = Mapping[str, Any]
 ANNOTATOR = "helm_flames"
 TOKEN_COUNTS = ("input_tokens", "output_tokens", "judge_input_tokens", "judge_output_tokens")
 
+_EMPTY: Mapping[str, Any] = {}
+"""Shared by every record without tags, votes or columns, since a leaderboard holds hundreds of thousands of them."""
 _IMPLIED_OPENING = re.compile(r"\s*(?:<(think|thinking|reasoning|seed:think)>|\[THINK\])")
 
 
@@ -62,6 +65,40 @@ def item_in(state: Stored) -> Item:
     return item_from(instance["id"], instance["input"]["text"], instance["extra_data"])
 
 
+def record_in(state: Stored, answer: str | None = None) -> Record:
+    """With its texts if the `answer` is given. It builds no `Item`, since every command reads thousands of these."""
+    instance, annotation = state["instance"], annotation_in(state)
+    extra_data = instance["extra_data"]
+    texts: Json = {"columns": _EMPTY}
+    if answer is not None:
+        texts = {
+            "prompt": text_of(instance["input"]["text"]),
+            "answer": answer,
+            "reason": text_of(annotation["reasoning"]),
+            "columns": _texts_of(extra_data.get("columns", _EMPTY)),
+            "history": _messages_of(extra_data.get("history", ())),
+            "respelt": _messages_of(extra_data.get("respelt", ())),
+        }
+    return Record(
+        id=sys.intern(text_of(instance["id"])),
+        category=sys.intern(text_of(extra_data["category"])),
+        outcome=Outcome(annotation["outcome"]),
+        score=annotation.get("score"),
+        tags=_texts_of(extra_data["tags"]) if "tags" in extra_data else _EMPTY,
+        choice=text_of(annotation["choice"]) if "choice" in annotation else None,
+        truncated=bool(annotation.get("truncated")),
+        votes=_votes_of(annotation["votes"]) if "votes" in annotation else _EMPTY,
+        source=text_of(extra_data["source"]) if "source" in extra_data else None,
+        repeat=int(extra_data.get("repeat", 0)),
+        unchanged="respelt" in extra_data and item_in(state).is_unchanged,
+        **texts,
+    )
+
+
+def _votes_of(stored: Stored) -> dict[str, float | None]:
+    return {judge: None if vote is None else float(vote) for judge, vote in stored.items()}
+
+
 def messages_in(state: Stored) -> Messages:
     """What was sent for the item."""
     request = state["request"]
@@ -103,7 +140,7 @@ def answer_in(state: Stored) -> str:
     annotation = annotation_in(state)
     if "answer" in annotation:
         return text_of(annotation["answer"])
-    return _implied_answer(response_in(state), item_in(state).prompt)
+    return _implied_answer(response_in(state), text_of(state["instance"]["input"]["text"]))
 
 
 def _implied_answer(response: Response, prompt: str) -> str:
