@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -79,6 +80,11 @@ def program(name, *arguments, **options):
 
 def full_items(benchmark):
     """Filler with the real benchmark's shape."""
+    return list(_full_items(benchmark))
+
+
+@cache
+def _full_items(benchmark):
     if benchmark == "cvalues":
         domains = list(BENCHMARKS["cvalues"].taxonomy.nodes)
         return identified(
