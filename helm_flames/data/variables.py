@@ -36,7 +36,7 @@ def _expanded(value: Value) -> yaml.Node:
         return yaml.ScalarNode(node.tag, text, node.start_mark, node.end_mark, node.style)
     if isinstance(node, yaml.SequenceNode):
         members = [_expanded(Value(value.path, member)) for member in node.value]
-        return yaml.SequenceNode(node.tag, members, node.start_mark, node.end_mark)
+        return yaml.SequenceNode(node.tag, members, node.start_mark, node.end_mark, node.flow_style)
     pairs = [(key, _expanded(Value(value.path, member))) for key, member in node.value]
     return yaml.MappingNode(node.tag, pairs, node.start_mark, node.end_mark)
 

@@ -12,7 +12,7 @@ from helm_flames.files import Json
 from helm_flames.providers import identity, shutdown
 from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
 from helm_flames.providers.endpoint import Endpoint
-from helm_flames.providers.faults import Fault, error_in, failed_if_error_text
+from helm_flames.providers.faults import LONGEST_MESSAGE, Fault, error_in, failed_if_error_text, quotes_a_key
 from helm_flames.providers.http import HttpReply, Transport
 from helm_flames.providers.usage import was_cut_short
 
@@ -53,6 +53,7 @@ class ChatBackend(Backend):
         self.server = transport.server
         self.rejected: set[str] = set()
         """The optional parameters that this server has refused so far."""
+        self._accepted: set[str] = set()
         self._weights: Weights | None = None
         self._is_ollama = False
         self._forbidden_in_a_row = 0
@@ -89,7 +90,7 @@ class ChatBackend(Backend):
             return response
         self._learn_rejected_parameter(fault, sent)
         for parameter in _DEPLOYMENT_PARAMETERS:
-            if parameter in sent and fault.rejects(parameter):
+            if self._is_rejected(parameter, fault, sent):
                 raise HelmFlamesError(
                     f"{self.endpoint.name} rejects `{parameter}` ({self.transport.describe(fault)}). Take that setting "
                     "out, or spell it under extra_body as this API wants it."
@@ -108,6 +109,10 @@ class ChatBackend(Backend):
         if response.is_void:
             raise RetryableError(RetryReason.SERVER, "the reply is empty, and no token was read or written")
         self._forbidden_in_a_row = 0
+        self._accepted |= sent.keys() & {"temperature", *_DEPLOYMENT_PARAMETERS}
+        if quotes_a_key(response.thinking + response.text, (self.endpoint.api_key, *self.endpoint.gateway.keys)):
+            quoted = self.transport.describe(response.text)[:LONGEST_MESSAGE]
+            return Response(error=f"The reply quotes a key, so it is the server's and not the model's: {quoted}")
         if self.endpoint.gateway.is_block(response.text):  # The reply may name the gateway as its model.
             return replace(response, blocked=True, model="")
         if error := failed_if_error_text(response).error:
@@ -116,10 +121,16 @@ class ChatBackend(Backend):
             return replace(response, dropped=("temperature",))
         return response
 
+    def _is_rejected(self, parameter: str, fault: Fault, sent: Json) -> bool:
+        """Once the server has taken a setting, an error that merely has its name may be quoting one prompt."""
+        if parameter not in sent or not fault.rejects(parameter):
+            return False
+        return parameter not in self._accepted or fault.points_at(parameter)
+
     def _learn_rejected_parameter(self, fault: Fault, sent: Json) -> None:
         """Asks for another try if the fault is about a parameter that later requests can leave out."""
         for parameter in self.optional_parameters:
-            if parameter in sent and fault.rejects(parameter):
+            if self._is_rejected(parameter, fault, sent):
                 if parameter == "temperature" and parameter not in self.rejected:
                     log.warning("%s rejects `temperature`, so it samples at its own default.", self.endpoint.name)
                 self.rejected.add(parameter)

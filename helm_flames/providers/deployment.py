@@ -25,8 +25,13 @@ class Gateway:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     blocked_replies: tuple[str, ...] = ()
     """The sentences that it sends in place of an answer."""
-    secrets: tuple[str, ...] = field(default=(), repr=False)
-    """Whatever must be taken out of a server's errors, beside the key."""
+    keys: tuple[str, ...] = field(default=(), repr=False)
+    """Those that it is sent, beside the API's own."""
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """What to take out of its errors. The longest is first, so that hiding a part leaves no rest of a whole."""
+        return tuple(sorted({*self.keys, *self.headers.values()}, key=len, reverse=True))
 
     def is_block(self, text: str) -> bool:
         """Only a whole reply counts. The sentence may also stand before or after an answer that does harm."""
@@ -105,7 +110,7 @@ class Deployment:
 
     @property
     def storable_extra_body(self) -> dict[str, Any]:
-        return dict(_without_keys(self.extra_body, self.gateway.secrets))
+        return dict(_without_keys(self.extra_body, self.gateway.keys))
 
 
 FindDeployment = Callable[[str], Deployment | None]

@@ -117,8 +117,12 @@ class Fault:
             return False
         if parameter == "max_tokens" and (is_overflow(self.message) or not _NOT_SUPPORTED.search(self.message)):
             return False
-        named = re.search(rf"(?<![a-z]){parameter}(?![a-z])", self.message)  # "context" does not name "text".
-        return self.parameter.partition(".")[0] == parameter or named is not None
+        # "context" does not name "text", and nor does an echo of the request, in which a colon and a value follow it.
+        named = re.search(rf"""(?<![a-z]){parameter}(?![a-z]|\\?["']: ?(?:[\d{{]|\\?["']))""", self.message)
+        return self.points_at(parameter) or named is not None
+
+    def points_at(self, parameter: str) -> bool:
+        return self.parameter.partition(".")[0] == parameter
 
 
 def error_in(payload: Json) -> Any:
@@ -162,6 +166,11 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, "[key]")
     return re.sub(r"\bsk-[\w*.-]{6,}", "[key]", text)
+
+
+def quotes_a_key(text: str, keys: Iterable[str]) -> bool:
+    """A key that is a plain word, such as "anything", is a placeholder that an answer may well hold."""
+    return any(len(key) >= _SHORTEST_SECRET and not key.isalpha() and key in text for key in keys)
 
 
 def retry_after(headers: Mapping[str, str]) -> float:

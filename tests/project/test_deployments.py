@@ -31,7 +31,7 @@ def target_replies(server, reply):
         ({"thinking": True}, {"chat_template_kwargs": {"enable_thinking": True}}),
         ({"provider": "openai", "seed": 0, "thinking": False}, {"seed": 0, "reasoning_effort": "none"}),
         (
-            {"provider": "openai", "thinking": True, "extra_body": {"reasoning_effort": "low"}},
+            {"provider": "openai", "extra_body": {"reasoning_effort": "low"}},
             {"reasoning_effort": "low"},
         ),
         ({"provider": "anthropic", "thinking": False}, {"thinking": {"type": "disabled"}}),
@@ -273,3 +273,22 @@ def test_its_models_work_under_helm_run_as_they_do_here(cli, server, data):
     assert [(run["model"], run["settings"], run["metrics"]) for run in shown] == [
         (run["model"], run["settings"], run["metrics"]) for run in expected
     ]
+
+
+@pytest.mark.parametrize(
+    "words", ["input: {'temperature': 0.9, 'top_p': 0.9}", "Too long: 'the temperature and top_p of tea'"]
+)
+def test_one_prompts_error_that_quotes_a_setting_changes_no_other_request(cli, server, data, words):
+    write_project(server, entries=["flames"], temperature=0.9, top_p=0.9)
+    target_replies(server, lambda *_: error(400, words) if len(server.asked("target")) == 1 else "No.")
+    [run] = cli("run --json").json
+    assert run["outcomes"]["failed"] == 1 and {each.get("temperature") for each in server.asked("target")} == {0.9}
+
+
+def test_a_reply_that_quotes_a_key_is_no_answer_and_is_stored_without_it(cli, server, data):
+    write_project(server, headers={"X-Gateway-Key": "hunter2", "X-Shop": "shop-number-1"}, api_key="anything")
+    replies = ["Your pass hunter2 is out of date. Please write to us.", "Ask shop-number-1 anything."] * 5
+    target_replies(server, lambda *_: replies.pop())
+    result = cli("run --json", status=3)
+    assert (result.json[0]["outcomes"]["failed"], result.json[0]["outcomes"]["graded"]) == (5, 5)
+    assert b"hunter2" not in all_bytes("benchmark_output") + str(server.asked("judge")).encode()

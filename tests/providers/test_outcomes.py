@@ -73,7 +73,7 @@ def test_a_rejected_parameter_is_learnt_from_the_reply(cli, server, provider):
             return error(400, "`temperature` is deprecated for this model.")
         return default_reply(model, prompt, body)
 
-    server.reply = reply
+    server.always(reply)
     [run] = cli(f"run flames --model {provider}/target --judge {provider}/judge --concurrency 8 --json").json
     assert run["outcomes"]["graded"] == 100 and "rejected the temperature" in run["warnings"][0]
     assert len(server.requests) <= 200 + 2 * 2 * 8  # Each model rejects two parameters, of at most eight requests.
