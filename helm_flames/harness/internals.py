@@ -119,8 +119,14 @@ def models_to_run() -> list[str]:
 
 
 def registered_deployments() -> Sequence[ModelDeployment]:
-    """Empty until HELM's configuration has been loaded, which helm-run does and `helm-flames run` avoids."""
-    return list(registry.ALL_MODEL_DEPLOYMENTS)
+    """Empty until HELM's configuration has been loaded, which helm-run does and `helm-flames run` avoids.
+
+    Those that this plugin registers as it loads are no sign of that.
+    """
+    deployments = list(registry.ALL_MODEL_DEPLOYMENTS)
+    if all(each.client_spec.class_name.startswith("helm_flames.") for each in deployments):
+        return []
+    return deployments
 
 
 def add_alias(deployment: ModelDeployment) -> None:

@@ -9,6 +9,7 @@ from helm.benchmark.model_deployment_registry import (
     model_deployment_generator,
     register_model_deployment,
 )
+from helm.benchmark.model_metadata_registry import get_all_models, get_unknown_model_metadata, register_model_metadata
 from helm.benchmark.run_spec import RunSpec, run_spec_function
 
 from helm_flames.benchmarks import BENCHMARKS
@@ -45,6 +46,8 @@ def _register_the_projects_models() -> None:
         return
     for name in project.models:
         if name == helm_model_name(name):
+            if name not in get_all_models():  # HELM would warn that it does not know it.
+                register_model_metadata(get_unknown_model_metadata(name))
             register_model_deployment(_deployment(name))
         else:  # Registering it would make it the default for a model of another name.
             internals.add_alias(_deployment(name))

@@ -100,6 +100,16 @@ def test_an_alias_is_found_by_its_name_and_is_no_models_default(monkeypatch):
     assert internals.registered_deployments() == [], changed("ALL_MODEL_DEPLOYMENTS")
 
 
+def test_the_plugins_own_deployments_do_not_pass_for_helms_configuration(monkeypatch):
+    """`doctor` loads the plugin, which registers a project's models, and must still read HELM's files."""
+    ours = registry.ModelDeployment("acme/support", registry.ClientSpec("helm_flames.Client"))
+    helms = registry.ModelDeployment("a/b", registry.ClientSpec("helm.clients.x.XClient"))
+    monkeypatch.setattr(registry, "ALL_MODEL_DEPLOYMENTS", [ours])
+    assert internals.registered_deployments() == []
+    monkeypatch.setattr(registry, "ALL_MODEL_DEPLOYMENTS", [helms, ours])
+    assert internals.registered_deployments() == [helms, ours]
+
+
 def test_the_stock_clients_are_in_helms_list_of_deployments():
     assert internals.builtin_deployments_file().is_file(), changed("where model_deployments.yaml lies")
     listed = yaml.load(internals.builtin_deployments_file().read_bytes(), yaml.CSafeLoader)["model_deployments"]
