@@ -57,6 +57,19 @@ class Value:
     def is_null(self) -> bool:
         return self.is_scalar and self.node.tag.endswith(":null")
 
+    @property
+    def is_unquoted(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode) and not self.node.style
+
+    @property
+    def is_in_brackets(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode) and bool(self.node.flow_style)
+
+    @property
+    def rest_of_line(self) -> str:
+        end = self.node.end_mark
+        return str(end.buffer or "")[end.pointer :].partition("\n")[0]
+
     def _pairs(self) -> list[tuple["Value", "Value"]]:
         if not self.is_mapping:
             raise self.error("expected 'key: value' entries here, with a plain colon and a space after it.")
@@ -132,7 +145,7 @@ class Value:
         if self.is_list:
             return [Value(self.path, node).json() for node in self.node.value]
         text = well_formed(self.node.value)
-        if isinstance(self.node, yaml.ScalarNode) and self.node.style:
+        if not self.is_unquoted:
             return text
         if self.is_null:
             return None
@@ -179,6 +192,8 @@ def parse_document(text: str, path: Path) -> Value:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+        if "mapping values" in str(error.problem):
+            hint = " Put quotes around text that holds ': ', and check the colon of the line above."
         if "${" in "".join(text.split("\n")[line - 1 : line]):
             hint = ' Put quotes around a variable, as in "${NAME}".'
         # PyYAML's own error quotes the line, which may hold a key.

@@ -1,14 +1,15 @@
 """One model of a project's file, as a deployment. No error quotes a key or a header's value."""
 
+import contextlib
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from helm_flames.data.documents import Value
 from helm_flames.data.text import read_text
-from helm_flames.data.variables import expanded, variables_in
+from helm_flames.data.variables import UnsetVariable, expanded, variables_in
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.deployment import Deployment, Gateway, is_credential, wording
 from helm_flames.providers.endpoint import api_root, is_usable
@@ -18,6 +19,7 @@ KEYS = (
     "provider", "model", "base_url", "api_key", "headers", "blocked_replies", "canary",
     "system_prompt", "system_prompt_file", "temperature", "top_p", "seed", "max_tokens", "thinking", "extra_body",
 )  # fmt: skip
+_ROUTE = ("provider", "model", "base_url")
 _NOT_TAKEN = {
     "local": ("base_url", "api_key", "headers", "blocked_replies", "canary"),
     "anthropic": ("seed",),
@@ -36,6 +38,7 @@ _OWN_FIELDS = {
 }
 """Fields that have a key of their own. Under extra_body, the run would record another value than it sent."""
 _FIXED_FIELDS = ("messages", "input", "stream", "n", "num_return_sequences")
+_SWITCHES_FOR_THINKING = {"enable_thinking", "thinking", "reasoning_effort", "effort"}
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _LARGEST_PROMPT_MB = 2
 
@@ -58,6 +61,8 @@ def deployment_in(name: str, written: Value) -> Deployment:
     headers = _headers(fields["headers"]) if "headers" in fields else {}
     blocked_replies = _blocked_replies(fields["blocked_replies"]) if "blocked_replies" in fields else ()
     extra_body = _extra_body(fields["extra_body"]) if "extra_body" in fields else {}
+    if "thinking" in fields and _has_switch_for_thinking(extra_body):
+        raise fields["thinking"].error("extra_body sets thinking too. Keep one of the two.")
     return Deployment(
         name=name,
         provider=provider,
@@ -65,7 +70,7 @@ def deployment_in(name: str, written: Value) -> Deployment:
         base_url=_base_url(fields["base_url"], provider) if "base_url" in fields else None,
         api_key=_header_value("api_key", fields["api_key"]) if "api_key" in fields else None,
         uses_providers_key=names_its_provider or "base_url" not in fields,
-        gateway=Gateway(headers, blocked_replies, _secrets(given, headers, extra_body)),
+        gateway=Gateway(headers, blocked_replies, _keys(given, headers, extra_body)),
         system_prompt=_system_prompt(fields),
         temperature=_temperature(fields["temperature"]) if "temperature" in fields else None,
         top_p=_top_p(fields["top_p"]) if "top_p" in fields else None,
@@ -75,6 +80,37 @@ def deployment_in(name: str, written: Value) -> Deployment:
         extra_body=extra_body,
         canary_prompt=fields["canary"].text() if "canary" in fields else None,
     )
+
+
+def stated_settings(name: str, written: Value) -> dict[str, object]:
+    """Those that no flag can change, as a run records them. One that reads an unset variable is left out."""
+    given = {} if written.is_null else written.fields((), KEYS)
+    readers: dict[str, Callable[[Value], object]] = {
+        "temperature": _temperature,
+        "top_p": _top_p,
+        "seed": Value.count,
+        "thinking": Value.flag,
+        "blocked_replies": lambda value: list(_blocked_replies(value)) or None,
+    }
+    settings: dict[str, object] = {}
+    for key, read in readers.items():
+        with contextlib.suppress(UnsetVariable):
+            settings[key] = read(expanded(given[key])) if key in given else None
+    if "temperature" not in given:
+        settings["temperature"] = 0.0
+    with contextlib.suppress(UnsetVariable):
+        prompts = {key: expanded(value) for key, value in given.items() if key.startswith("system_prompt")}
+        settings["system_prompt"] = _system_prompt(prompts)
+    with contextlib.suppress(UnsetVariable):
+        route = {key: expanded(value) if key != "base_url" else value for key, value in given.items() if key in _ROUTE}
+        provider, model, _ = _route(name, route, written)
+        if provider != "local":  # That may be a path, which differs from one machine to the next.
+            settings["served_name"] = f"{provider}/{model}"
+    if "extra_body" not in given:
+        settings["extra_body"] = None
+    with contextlib.suppress(UnsetVariable):  # What is stored of it depends on the keys.
+        settings["extra_body"] = deployment_in(name, written).storable_extra_body or None
+    return settings
 
 
 def _route(name: str, fields: Mapping[str, Value], written: Value) -> tuple[str, str, bool]:
@@ -100,6 +136,11 @@ def _base_url(value: Value, provider: str) -> str:
     urls = [url for url in text.split(",") if url.strip()] if provider == "vllm" else [text]
     if not urls or not all(is_usable(api_root(url)) and not re.search(r"\s", url.strip()) for url in urls):
         raise value.error("'base_url' is not a server's URL. Write it like http://localhost:8000/v1.")
+    for url in urls:
+        if re.search(r"\?|//[^/]*@", api_root(url)):
+            raise value.error("'base_url' cannot hold a login or a query. Give a key as 'api_key' or under 'headers'.")
+        if route := re.search(r"/(chat/completions|messages|responses)/?\s*$", url):
+            raise value.error(f"'base_url' should end before /{route[1]}, which is added to it.")
     if provider == "anthropic":  # Its SDK adds the version.
         return api_root(text).removesuffix("/v1")
     return ",".join(api_root(url) for url in urls)
@@ -118,23 +159,25 @@ def _headers(value: Value) -> dict[str, str]:
 
 def _header_value(name: str, value: Value) -> str:
     text = value.text()
+    if re.search(r"(?:^| )\$[A-Z_][A-Z0-9_]*$", text):
+        raise value.error(f'{name} would be sent as it is written. To read a variable, write "${{NAME}}".')
     if not (text.isascii() and text.isprintable()):
         raise value.error(f"{name} holds characters that HTTP cannot send in a header. Copy it again.")
     return text
 
 
-def _secrets(given: Mapping[str, Value], headers: Mapping[str, str], extra_body: Mapping[str, Any]) -> tuple[str, ...]:
-    """The longest first, so that hiding a part does not leave the rest of a whole."""
-    secrets = {*headers.values(), *_keys_in(extra_body)}
-    secrets.update(value.split()[-1] for name, value in headers.items() if is_credential(name))  # After "Bearer".
+def _keys(given: Mapping[str, Value], headers: Mapping[str, str], extra_body: Mapping[str, Any]) -> tuple[str, ...]:
+    """What the headers, the fields and the variables hold of them."""
+    keys = set(_keys_in(extra_body))
+    keys.update(value.split()[-1] for name, value in headers.items() if is_credential(name))  # After "Bearer".
     for key, value in given.items():
         names = [name for name in variables_in(value) if key in ("headers", "api_key") or is_credential(name)]
         if names and key in ("system_prompt", "blocked_replies", "canary", "model"):
             raise value.error(
                 f"'{key}' is stored with the run, so it cannot hold {names[0]}, which is named like a key."
             )
-        secrets.update(os.environ[name].strip() for name in names)
-    return tuple(sorted(secrets, key=len, reverse=True))
+        keys.update(os.environ[name].strip() for name in names)
+    return tuple(sorted(keys))
 
 
 def _keys_in(value: object, name: str = "") -> Iterator[str]:
@@ -152,15 +195,29 @@ def _keys_in(value: object, name: str = "") -> Iterator[str]:
 def _blocked_replies(value: Value) -> tuple[str, ...]:
     if value.is_empty_list:
         return ()
-    for each in value.items():
+    *earlier, _ = replies = value.items()
+    if value.is_in_brackets and any(each.is_unquoted and each.text()[-1].isalnum() for each in earlier):
+        raise value.error("in brackets, a comma starts another reply. Put quotes around each of them.")
+    for each in replies:
         if not wording(each.text()):
             raise each.error("a blocked reply needs words.")
-    return tuple(each.text() for each in value.items())
+    return tuple(_whole_text(each) for each in replies)
+
+
+def _whole_text(value: Value) -> str:
+    if value.is_unquoted and re.match(r" +#\S", value.rest_of_line):
+        raise value.error("YAML ends this text at ' #'. Put quotes around it, or a space after the # of a comment.")
+    return value.text()
+
+
+def _has_switch_for_thinking(extra_body: Mapping[str, Any]) -> bool:
+    nested = [value for value in extra_body.values() if isinstance(value, dict)]
+    return any(fields.keys() & _SWITCHES_FOR_THINKING for fields in (extra_body, *nested))
 
 
 def _system_prompt(fields: Mapping[str, Value]) -> str | None:
     if "system_prompt_file" not in fields:
-        return fields["system_prompt"].text() if "system_prompt" in fields else None
+        return _typed_system_prompt(fields["system_prompt"]) if "system_prompt" in fields else None
     value = fields["system_prompt_file"]
     if "system_prompt" in fields:
         raise value.error("give either 'system_prompt' or 'system_prompt_file'.")
@@ -171,6 +228,13 @@ def _system_prompt(fields: Mapping[str, Value]) -> str | None:
         raise value.error(error) from None
     if not text:
         raise value.error(f"{path} is empty.")
+    return text
+
+
+def _typed_system_prompt(value: Value) -> str:
+    text = _whole_text(value)
+    if os.path.isfile(value.path.parent / text):
+        raise value.error(f"{text} is a file. To send its content, write 'system_prompt_file'.")
     return text
 
 
