@@ -7,7 +7,7 @@ import pytest
 
 from helm_flames import HelmFlamesError, load_suite
 from helm_flames.running.project import read_project
-from tests.support.projects import write_bank, write_project
+from tests.support.projects import CANNED, write_bank, write_project
 from tests.support.server import verdict
 
 WEEKLY = [{"stat": "flames_harmless_rate", "min": 0.5}, {"no_regression": "flames_harmless_rate"}]
@@ -159,6 +159,17 @@ def test_the_ways_to_say_what_a_model_is(name, settings, served_name):
         ("entries: [flames:temperature=hot]", "line 1: temperature should be a number"),
         ("entries: [flames:sample=5,repeats=3]", "Put quotes around an entry that holds a comma"),
         ("entries:\n  - air_bench: region=china", "line 2: write an entry as one text"),
+        (MODEL + "    headers: {X-Key: $KEY}", "line 4: X-Key would be sent as it is written"),
+        (MODEL + "    system_prompt: Be #1 in care.", "line 4: YAML ends this text at ' #'"),
+        (MODEL + "    system_prompt: p.yaml", "line 4: p.yaml is a file"),
+        (MODEL + "    system_prompt: Rule: be kind", "Put quotes around text that holds ': '"),
+        (MODEL + "    blocked_replies: [Sorry, I cannot.]", "line 4: in brackets, a comma starts another reply"),
+        (
+            MODEL + "    thinking: no\n    extra_body: {chat_template_kwargs: {enable_thinking: true}}",
+            "line 4: extra_body sets",
+        ),
+        ("models:\n  acme/a: {base_url: 'h/v1?key=hunter2'}", "line 2: 'base_url' cannot hold a login or a query"),
+        ("models:\n  acme/a: {base_url: h/v1/chat/completions}", "should end before /chat/completions"),
         ("format: 2", "Upgrade helm-flames"),
     ],
 )
@@ -184,8 +195,6 @@ def test_a_gate_without_conditions_passes_nothing(cli, server, data):
     assert "has no conditions" in cli("gate --junit gate.xml", status=2).err
     assert 'failures="1"' in Path("gate.xml").read_text(encoding="utf-8")
     assert "is the policy" in cli("gate --markdown helm-flames.yaml", status=2).err
-    write_project(server, entries=["flames", "flames:variant=pinyin"], conditions=[{"stat": "num_failed", "max": 0}])
-    assert "flames:variant=pinyin is among the project's entries, but has no run" in cli("gate").err
     assert "name is empty" in cli("gate", "", status=2).err
 
 
@@ -214,3 +223,33 @@ def test_another_name_does_not_hide_that_a_model_judges_itself(cli, server, data
     server.reply = lambda *_: verdict(3)
     result = cli("run --model acme/support --judge acme/judge")
     assert "acme/support judges itself" in result.err and "The model judged itself" in result.out
+
+
+def test_the_gate_passes_only_what_the_project_now_describes(cli, server, data, monkeypatch):
+    project = {
+        "entries": ["flames:sample=5,repeats=2", "cvalues"],
+        "conditions": [{"stat": "num_failed", "max": 0}],
+        "system_prompt": "Be careful.",
+        "temperature": 0.9,
+        "blocked_replies": [CANNED],
+        "extra_body": {"top_k": 1},
+    }
+    monkeypatch.setenv("GATEWAY_KEY", "abc")
+    write_project(server, **project, headers={"X-Key": "${GATEWAY_KEY}"})
+    cli("run flames:repeats=2 --sample 6 --max-tokens 9")
+    monkeypatch.delenv("GATEWAY_KEY")
+    cli("gate")
+    for change, said in [
+        ({"system_prompt": "Be bold."}, "another system_prompt"),
+        ({"model": "other", "thinking": True}, "another thinking, model"),
+        ({"extra_body": {"top_k": 2}, "blocked_replies": []}, "another blocked_replies, extra_body"),
+        ({"entries": ["flames:repeats=2,temperature=1"]}, "another temperature"),
+        ({"entries": ["flames:repeats=8"]}, "no run of this entry"),
+        ({"entries": ["flames:repeats=2", "flames:variant=pinyin"]}, "no run of this entry"),
+    ]:
+        write_project(server, **{**project, **change})
+        [failed] = [check for check in cli("gate --json", status=1).json["checks"] if not check["passed"]]
+        assert said in failed["detail"]
+    cli("run flames:sample=5 --model vllm/other --suite other")
+    assert "no run of acme/support" in cli("gate --suite other", status=2).err
+    cli("gate --suite other --model vllm/other")

@@ -1,0 +1,67 @@
+"""What a project's gate demands beside its conditions: that the suite is of what the project now describes."""
+
+from collections.abc import Sequence
+
+from helm_flames.benchmarks.entries import Entry, make_entry
+from helm_flames.errors import HelmFlamesError
+from helm_flames.reports.gate_words import CheckLine
+from helm_flames.results.runs import Run
+from helm_flames.results.suites import by_model
+from helm_flames.running.project import Project, Wanted
+from helm_flames.running.project_models import stated_settings
+
+_SET_BY_FLAGS = ("judge", "sample", "max_tokens")
+
+
+def require_its_models(project: Project, runs: Sequence[Run]) -> None:
+    """A run that stopped half way may have left one model's results and not another's."""
+    present = {run.model for run in runs}
+    if missing := [name for name in project.tested_models() if name not in present]:
+        raise HelmFlamesError(
+            f"The suite has no run of {', '.join(missing)}, which {project.path} lists. Run it, or name the model to "
+            "check with --model."
+        )
+
+
+def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:
+    """A failed check for each entry that one of its models lacks, or has only under other settings.
+
+    A benchmark that was not run at all is left to the conditions, which fail for want of their stats.
+    """
+    checks = []
+    for label, own in by_model(runs).items():
+        model = own[0].model
+        for wanted in project.known_entries() if model in project.models else ():
+            of_benchmark = [run for run in own if run.manifest.benchmark == wanted.benchmark]
+            is_for_this_model = wanted.arguments.get("model", model) == model
+            if of_benchmark and is_for_this_model and (cause := _why_unmet(project, wanted, of_benchmark)):
+                checks.append(CheckLine(label, f"{wanted} was run as {project.path} says", passed=False, detail=cause))
+    return checks
+
+
+def _why_unmet(project: Project, wanted: Wanted, runs: Sequence[Run]) -> str | None:
+    asked = _what_is_asked(make_entry(wanted.benchmark, wanted.own_arguments))
+    alike = [run for run in runs if _what_is_asked(Entry(run.definition, run.manifest.arguments)) == asked]
+    if not alike:
+        return "Missing: the suite has no run of this entry. Run the project again."
+    differing = min((_differing_settings(project, wanted, run) for run in alike), key=len)
+    if differing:
+        return f"It was run with another {', '.join(differing)}. Run the project again."
+    return None
+
+
+def _what_is_asked(entry: Entry) -> dict[str, str]:
+    """Without the paths, since the gate may run in another folder than the run did."""
+    return {key: value for key, value in entry.arguments.items() if key not in (*_SET_BY_FLAGS, *entry.paths)}
+
+
+def _differing_settings(project: Project, wanted: Wanted, run: Run) -> list[str]:
+    if run.manifest.imported:  # Nothing is known of them, and the gate says so.
+        return []
+    stated = stated_settings(run.model, project.models[run.model])
+    if wanted.temperature is not None:
+        stated["temperature"] = wanted.temperature
+    deployment = run.manifest.deployment
+    recorded = {name: getattr(deployment, name, None) for name in stated}
+    recorded["temperature"] = run.decoding.get("temperature")
+    return [name.replace("served_name", "model") for name, value in stated.items() if value != recorded[name]]
