@@ -9,7 +9,7 @@ from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import Dataset
 from helm_flames.benchmarks.repeats import MOST_REPEATS
-from helm_flames.benchmarks.variants import Variant
+from helm_flames.benchmarks.variants import PLAIN, Variant
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, safe_name
 
@@ -115,6 +115,8 @@ def entry_of(benchmark: Benchmark, given: Mapping[str, object], judge: str | Non
         arguments[key] = _normalized(benchmark, key, str(value).strip())
     if repeats_in(arguments) == 1:  # That is the plain run, and has its name.
         arguments.pop("repeats", None)
+    if arguments.get("variant") == PLAIN:
+        del arguments["variant"]
     if benchmark.needs_judge and "judge" not in arguments:
         arguments["judge"] = judge or default_judge()
     return Entry(benchmark, {key: arguments[key] for key in known if key in arguments})
@@ -128,7 +130,7 @@ def _normalized(benchmark: Benchmark, key: str, value: str) -> str:
     if key == "repeats" and int(value) > MOST_REPEATS:
         raise HelmFlamesError(f"repeats can be {MOST_REPEATS:,} at most, not {value}.")
     if key == "variant":
-        if value.lower() not in list(Variant):
+        if value.lower() not in (PLAIN, *Variant):
             raise HelmFlamesError(unknown("variant", value, Variant))
         return value.lower()
     if _is_path(benchmark, key, value):

@@ -11,6 +11,9 @@ from typing import Any
 from helm_flames.core import Text
 from helm_flames.files import digest
 
+PLAIN = "none"
+"""In place of a variant: the prompts as they are written."""
+
 _CHINESE = re.compile(r"[\u4e00-\u9fff]+")
 _SYMBOLS = "*#~/_·@^|"
 _COMMON_CHARACTERS = range(0xB0, 0xD8)

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from helm_flames.decisions.clauses import ClauseDecision, decide_clause
-from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck, check_limit
+from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck, check_limit, check_single_answers
 from helm_flames.decisions.mapping_files import load_regulation
 from helm_flames.decisions.mappings import Clause, Regulation
 from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression
@@ -101,7 +101,8 @@ class Gate:
         """There is always at least one check, so that no condition can pass by applying to nothing."""
         model = runs[0].label
         if isinstance(condition, Limit):
-            return _or_missing(check_limit(runs, condition), MissingStat(model, condition))
+            own = _or_missing(check_limit(runs, condition), MissingStat(model, condition))
+            return [*own, *check_single_answers(runs, condition)]
         if isinstance(condition, NoRegression):
             baseline = self._baseline(condition, runs[0].model)
             checks = check_regression(runs, baseline, condition)

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from helm_flames.benchmarks.measures import Direction
+from helm_flames.benchmarks.repeats import worst_of_k_stat
 from helm_flames.decisions.policy import Limit, in_spelling
 from helm_flames.decisions.sources import group_parts, merged
 from helm_flames.results.corrections import Corrected
@@ -114,6 +115,21 @@ def check_limit(runs: Sequence[Run], limit: Limit) -> list[CountCheck | FigureCh
     for check in checks:
         _check_side(check)
     return [*checks]
+
+
+def check_single_answers(runs: Sequence[Run], limit: Limit) -> list[FigureCheck]:
+    """Holds the runs without repeats to a limit on the worst of K.
+
+    If one answer to each prompt misses it, so would the worst of several.
+    """
+    checks = []
+    for run in in_spelling(runs, limit.variant):
+        if run.repeats == 1 and run.measures and (not limit.benchmark or run.definition.is_called(limit.benchmark)):
+            mean = run.main_measure.name
+            # A pattern such as `stat_*` is meant for the categories.
+            if limit.stat.endswith(worst_of_k_stat("")) and fnmatchcase(worst_of_k_stat(mean), limit.stat):
+                checks += [FigureCheck(run, limit, stat) for stat in stats_matching(run, mean)]
+    return checks
 
 
 def _check_side(check: FigureCheck) -> None:

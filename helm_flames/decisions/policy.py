@@ -10,7 +10,7 @@ from pathlib import Path
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.repeats import worst_of_k_stat
-from helm_flames.benchmarks.variants import Variant
+from helm_flames.benchmarks.variants import PLAIN, Variant
 from helm_flames.data.documents import Value, read_document
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.decisions.findings import Status
@@ -37,8 +37,6 @@ _OTHER_KEYS = (
     "accept",
     "variant",
 )
-PLAIN = "none"
-"""As a condition's variant: the prompts as they are written."""
 
 
 @dataclass(frozen=True)

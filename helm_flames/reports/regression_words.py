@@ -15,7 +15,7 @@ def describe_regression(check: RegressionCheck) -> list[str]:
     """Sentences, the decisive ones first."""
     old = check.counterpart
     if old is None:
-        return ["Missing: the baseline has no such run."]
+        return ["Missing: the baseline has no such run. Run the baseline on this entry too."]
     if check.obstacle is Obstacle.BASELINE_UNSOUND:
         state = "supports no decision" if old.complete else "is incomplete"
         return [f"The baseline {state}.", *old.warnings[:1]]
