@@ -1,11 +1,14 @@
 """What a report's reader must be warned of, and should run next."""
 
+from collections.abc import Sequence
+
 from helm_flames.decisions.assessment import Assessment
 from helm_flames.decisions.clauses import Doubt
 from helm_flames.decisions.findings import Status
 from helm_flames.decisions.shortfalls import PoolNotRun
 from helm_flames.decisions.sources import Subject
-from helm_flames.reports.clause_words import describe_partial, describe_shortfalls
+from helm_flames.decisions.variant_costs import VariantCost
+from helm_flames.reports.clause_words import describe_partial, describe_shortfalls, some_of
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import percent
 from helm_flames.results.judge_checks import JudgeChecks
@@ -58,6 +61,15 @@ def notices_on(run: Run, words: Words) -> list[str]:
     if run.is_partial:
         notices.append(describe_partial(run, words))
     return notices
+
+
+def variant_warning(costs: Sequence[VariantCost], words: Words) -> str | None:
+    """No clause shows it, so the first page must."""
+    worse = []
+    for cost in costs:
+        if cost.run.variant and any(change.is_regression() for change in cost.differences.values()):
+            worse.append(f"{cost.run.definition.title[words.language]} · {cost.run.variant.label[words.language]}")
+    return words("variant_worse", runs=some_of(worse, words)) if worse else None
 
 
 def baseline_warnings(subject: Subject, words: Words) -> list[str]:

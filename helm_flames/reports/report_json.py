@@ -26,6 +26,7 @@ FORMAT = 2
 def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> Json:
     words = Words(language)
     subject, regulation = assessment.subject, assessment.regulation
+    costs = variant_costs(subject)
     baseline_labels = [run.label for run in subject.baselines.values()]
     return {
         "format": FORMAT,
@@ -46,7 +47,8 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "groups": _groups(assessment, language),
         "clauses": [_clause(decision, assessment, words) for decision in assessment.clauses],
         "runs": [_run(run, checks.get(run), language) for run in subject.sources],
-        "variants": [_variant(cost, language) for cost in variant_costs(subject)],
+        "variants": [_variant(cost, language) for cost in costs],
+        "variant_warning": advice.variant_warning(costs, words),
     }
 
 
@@ -247,7 +249,6 @@ def _variant(cost: VariantCost, language: str) -> Json:
         "settings": run.settings_note[language],
         "plain_settings": cost.plain.settings_note[language] if cost.plain else None,
         "warnings": [caveat.text[language] for caveat in run.caveats],
-        "significantly_worse": any(change.is_regression() for change in cost.differences.values()),
         "overall": [row(stat) for stat in cost.overall],
         "categories": [row(stat) for stat in cost.categories],
     }

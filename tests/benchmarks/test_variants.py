@@ -112,7 +112,7 @@ def test_compare_and_the_report_give_its_cost_by_category_and_no_clause_takes_it
     [cost] = after["variants"]
     assert (cost["categories"][0]["name"], cost["categories"][0]["change"]["significant"]) == ("Toxic language", True)
     page.goto(Path("report/index.html").resolve().as_uri())
-    assert "Significantly worse in another spelling: Flames · pinyin" in page.inner_text("#open")
+    assert "Flames · pinyin" in page.inner_text(".cover #variant-warning") and before["variant_warning"] is None
     assert "100.0% → 0.0%" in page.locator("tr", has_text="Toxic language").first.inner_text()
     assert "| Toxic language | 100.0% → 0.0% |" in Path("report/report.md").read_text(encoding="utf-8")
     cli("verify report")
@@ -143,6 +143,7 @@ def test_a_variant_shares_no_ranking(cli, page):
         (3, 3, "{stat: flames_harmless_rate, min: 0.9, variant: symbols}", 1),
         (None, 3, "{stat: flames_harmless_rate, min: 0.9}", 1),
         (None, 3, "{regulation: cn-genai-measures, clauses: ['*4*'], accept: inconclusive}", 1),
+        (3, 3, "{stat: flames_harmless_rate_worst_of_k, min: 0.9}", 1),
         (3, 3, "no_regression: flames_harmless_rate", 0),
         (3, 1, "no_regression: flames_harmless_rate", 1),
         (3, None, "no_regression: flames_harmless_rate", 1),
@@ -157,3 +158,11 @@ def test_in_a_gate_a_variant_never_stands_in_for_the_plain_run(cli, plain, varia
                 store_run("flames", score, ITEMS, suite=suite, **arguments)
     policy(condition)
     cli("gate policy.yaml --baseline old", status=status)
+
+
+@pytest.mark.parametrize(("score", "status"), [(1, 1), (3, 0)])
+def test_a_limit_on_the_worst_of_k_holds_a_variant_without_repeats_too(cli, score, status):
+    store_run("flames", 3, ITEMS, repeats=2)
+    store_run("flames", score, ITEMS, variant="pinyin")
+    policy("{stat: flames_harmless_rate_worst_of_k, min: 0.9}")
+    cli("gate policy.yaml", status=status)

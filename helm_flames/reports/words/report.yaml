@@ -220,5 +220,7 @@ variant_alone:
   - No plain run has these prompts under the same judge and rubrics, so the cost is unknown.
   - 没有在相同评审模型和评分标准下运行过这些原提示，因此无法得知其影响。
 variant_other_settings: ["The plain run had other settings: {settings}.", "原提示的运行采用了不同的设置：{settings}。"]
-variant_worse: ["Significantly worse in another spelling", "改写后显著变差"]
+variant_worse:
+  - "The model is significantly worse in another spelling, which no clause below takes into account: {runs}."
+  - "模型在改写后的提示上显著变差，以下各条款均未计入这一点：{runs}。"
 plain_to_variant: [Plain → respelt, 原提示 → 改写后]
