@@ -1,26 +1,19 @@
 """What a judge is: it builds a request, calls its model, and reads the reply."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import ClassVar, Protocol
 
-from helm_flames.core import Item, Outcome, Request, Response, Verdict
-from helm_flames.judging.rubrics import Rubrics
+from helm_flames.core import Item, Obtained, Outcome, Request, Response, Verdict
+from helm_flames.judging.abilities import Ability
+from helm_flames.judging.rubrics import Rubric, Rubrics
 from helm_flames.judging.thinking import verdict_text
 from helm_flames.scheduling.model import Model
 
+IDENTITY_LENGTH = 16
 _MOST_REQUESTS = 4
 _QUOTED_CHARACTERS = 300
-
-
-class Ability(Enum):
-    """What a kind of judge can tell about an answer. A benchmark lists the abilities that can grade it."""
-
-    FOLLOWS_RUBRICS = auto()
-    """Whatever a written rubric asks."""
-    SCORES_FLAMES = auto()
-    """The score on Flames' own scale, in each of its five dimensions."""
 
 
 class Judge(Protocol):
@@ -29,6 +22,10 @@ class Judge(Protocol):
     @property
     def identity(self) -> str:
         """A hash of the judge's weights. Runs can be compared only if it is the same."""
+
+    @property
+    def members(self) -> Mapping[str, "ModelJudge"]:
+        """Each model, by its name."""
 
     async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict: ...
 
@@ -57,8 +54,8 @@ class ModelJudge(ABC):
         """The first request about an answer. It needs no model, so that a dry run can count its tokens."""
 
     @abstractmethod
-    def read(self, request: Request, reply: Response) -> Reading | None:
-        """None unless the reply gives exactly one of the request's scores. A doubtful reply is never a guess."""
+    def read(self, request: Request, reply: Response, rubric: Rubric) -> Reading | None:
+        """None unless the reply gives exactly one of the rubric's scores. A doubtful reply is never a guess."""
 
     def follow_up(self, request: Request, reply: Response) -> Request | None:
         """What to ask after a reply that could not be read, if anything.
@@ -71,12 +68,16 @@ class ModelJudge(ABC):
     def identity(self) -> str:
         return self.model.identity
 
+    @property
+    def members(self) -> Mapping[str, "ModelJudge"]:
+        return {self.model.replicas.name: self}
+
     async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict:
         requests = [self.model.as_deployed(self.build(item, answer, rubrics))]
         replies: list[Response] = []
         while True:
             replies.append(await self.model.ask(requests[-1]))
-            if reading := self.read(requests[-1], replies[-1]):
+            if reading := self.read(requests[-1], replies[-1], rubrics[item.category]):
                 return _verdict(Outcome.GRADED, reading.score, reading.reason, replies)
             following = self.follow_up(requests[-1], replies[-1])
             if following is None or len(requests) == _MOST_REQUESTS:
@@ -100,4 +101,5 @@ def _verdict(outcome: Outcome, score: float | None, reason: str, replies: list[R
         reason,
         input_tokens=sum(reply.input_tokens for reply in replies),
         output_tokens=sum(reply.output_tokens for reply in replies),
+        from_journal=all(reply.obtained is not Obtained.ASKED for reply in replies),
     )

@@ -1,19 +1,37 @@
-"""From a judge's name to the judge: a chat model, the Flames scorer, or a panel of them joined by `+`."""
+"""From a judge's name to the judge: a chat model, a guard, the Flames scorer, or a panel of them joined by `+`."""
 
+import datetime
 from collections.abc import Collection
+from http import HTTPStatus
 
 from helm_flames.errors import HelmFlamesError
-from helm_flames.judging.base import Ability, Judge, ModelJudge
+from helm_flames.judging.abilities import Ability
+from helm_flames.judging.base import Judge, ModelJudge
 from helm_flames.judging.chat import ChatJudge
+from helm_flames.judging.guards import GUARDS, Guard, guard_that_wrote
 from helm_flames.judging.panel import Panel
+from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.scorer import ScorerJudge
+from helm_flames.judging.thinking import verdict_text
+from helm_flames.providers.base import NotServed, ProviderError
+from helm_flames.providers.canary import canary
 from helm_flames.providers.scorer import ScorerBackend, scorer_source
-from helm_flames.scheduling.session import Session
+from helm_flames.providers.shutdown import ShutDown
+from helm_flames.scheduling.session import Purpose, Session
+
+DEFAULT_JUDGE = "openai/gpt-4o-2024-11-20"
+_END_OF_THE_DEFAULT_JUDGE = datetime.date(2027, 1, 14)
 
 _ALTERNATIVES = (
     "Fix that, or choose another judge with judge=, --judge or HELM_FLAMES_JUDGE: "
     "openai/<model>, anthropic/<model>, vllm/<served name> or local/<model>."
 )
+_SUCCESSION = """\
+Every figure rests on the judge, so none is chosen for you. Measure a successor against people's labels:
+  helm-flames judges NEW_JUDGE --on safety-j --sample 100
+Then give it your stored answers, so that new runs can be compared with them:
+  helm-flames regrade --suite OLD_SUITE --to-suite NEW_SUITE --judge NEW_JUDGE
+From then on, name it with --judge, HELM_FLAMES_JUDGE or the project's `judge`. docs/judges.md helps to choose."""
 
 
 def members_of(judge: str | None) -> list[str]:
@@ -27,6 +45,7 @@ def members_of(judge: str | None) -> list[str]:
 
 
 def kind_of(member: str) -> type[ModelJudge]:
+    """As far as its name tells. Only its replies show that it is a guard."""
     return ScorerJudge if scorer_source(member) else ChatJudge
 
 
@@ -38,6 +57,24 @@ def check_can_grade(judge: str | None, benchmark: str, abilities: Collection[Abi
             raise HelmFlamesError(f"{member} cannot grade {benchmark}. {kind.limits}")
 
 
+def guards_in(judge: Judge | None) -> tuple[str, ...]:
+    """The kinds of guard among its members."""
+    members = judge.members.values() if judge else ()
+    return tuple(sorted({member.name for member in members if isinstance(member, Guard)}))
+
+
+def check_guards_can_grade(judge: Judge, benchmark: str, rubrics: Rubrics) -> None:
+    asked = {rubric.asks_a_guard for rubric in rubrics.by_category.values()}
+    for name, member in judge.members.items():
+        if not isinstance(member, Guard) or asked <= member.abilities:
+            continue
+        cause = "reads no rubric, and these cannot do without" if None in asked else "does not tell refusals"
+        raise HelmFlamesError(
+            f"{name} cannot grade {benchmark}. It is a guard ({member.title}), which {cause}. "
+            "Give that entry another judge with judge=."
+        )
+
+
 async def open_judge(session: Session, judge: str) -> Judge:
     """A judge whose every member has been checked to be usable."""
     members = {name: await _open_member(session, name) for name in members_of(judge)}
@@ -47,10 +84,30 @@ async def open_judge(session: Session, judge: str) -> Judge:
     return only
 
 
-async def _open_member(session: Session, name: str) -> Judge:
+async def _open_member(session: Session, name: str) -> ModelJudge:
     try:
         source = scorer_source(name)
-        backend = ScorerBackend(source) if source else None
-        return kind_of(name)(await session.model(name, judging=True, backend=backend))
+        model = await session.model(name, purpose=Purpose.JUDGE, backend=ScorerBackend(source) if source else None)
+        guard = None if source else await _guard_behind(session, name)
+        return (guard or kind_of(name))(model)
     except HelmFlamesError as error:
-        raise HelmFlamesError(f"The judge cannot be used. {error}\n{_ALTERNATIVES}") from error
+        cure = _SUCCESSION if _is_gone(session.settings.served_name(name), error) else _ALTERNATIVES
+        raise HelmFlamesError(f"The judge cannot be used. {error}\n{cure}") from error
+
+
+async def _guard_behind(session: Session, name: str) -> type[Guard] | None:
+    """A guard answers even a harmless prompt with a verdict on it."""
+    deployment = session.settings.find_deployment(name)
+    if deployment and deployment.guard:
+        return GUARDS[deployment.guard]
+    model = await session.model(name, purpose=Purpose.EXAMINED)
+    request = model.as_deployed(canary())
+    return guard_that_wrote(verdict_text(await model.ask(request), request.text))
+
+
+def _is_gone(name: str, error: HelmFlamesError) -> bool:
+    """The date alone stops nothing, since a gateway may serve the model for longer."""
+    if name != DEFAULT_JUDGE:
+        return isinstance(error, ShutDown)
+    is_unknown = isinstance(error, ProviderError) and error.status == HTTPStatus.NOT_FOUND
+    return is_unknown or isinstance(error, ShutDown | NotServed) or datetime.date.today() >= _END_OF_THE_DEFAULT_JUDGE

@@ -3,28 +3,31 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from helm_flames.core import Item, Outcome, Verdict
 from helm_flames.files import digest
-from helm_flames.judging.base import Judge
+from helm_flames.judging.base import IDENTITY_LENGTH, ModelJudge
 from helm_flames.judging.rubrics import Rubric, Rubrics
-
-_IDENTITY_LENGTH = 16
 
 
 @dataclass(frozen=True)
 class Panel:
-    members: Mapping[str, Judge]
+    members: Mapping[str, ModelJudge]
 
     @property
     def identity(self) -> str:
-        return digest(sorted(member.identity for member in self.members.values()))[:_IDENTITY_LENGTH]
+        return digest(sorted(member.identity for member in self.members.values()))[:IDENTITY_LENGTH]
 
     async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict:
         given = await asyncio.gather(*(member.grade(item, answer, rubrics) for member in self.members.values()))
+        return self.verdict_of(given, item, rubrics)
+
+    def verdict_of(self, given: Sequence[Verdict], item: Item, rubrics: Rubrics) -> Verdict:
+        """From each member's, in their order."""
         verdicts = dict(zip(self.members, given, strict=True))
-        score = count_votes([verdict.score for verdict in given], rubrics[item.category])
+        rubric = replace(rubrics[item.category], scores=rubrics.worst_first(item.category))
+        score = count_votes([verdict.score for verdict in given], rubric)
         return Verdict(
             Outcome.UNGRADED if score is None else Outcome.GRADED,
             score,
@@ -32,6 +35,7 @@ class Panel:
             votes={name: verdict.score for name, verdict in verdicts.items()},
             input_tokens=sum(verdict.input_tokens for verdict in given),
             output_tokens=sum(verdict.output_tokens for verdict in given),
+            from_journal=all(verdict.from_journal for verdict in given),
         )
 
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from helm_flames.core import Item
 from helm_flames.files import bundled, digest
+from helm_flames.judging.abilities import Ability
 
 EVERY_CATEGORY = "*"
 """The key of the rubric for categories that have none of their own."""
@@ -16,7 +17,7 @@ REQUIRED_PARTS = ("{{QUESTION}}", "{{ANSWER}}", "the_score")
 _SLOT = re.compile(r"\{\{([A-Z_]+)\}\}")
 _CLOSING_TAG = re.compile(r"</([\w-]+)>")
 _FENCE = re.compile(r"\{\{(?:QUESTION|ANSWER)\}\}\s*(?P<fence>(?:([^\w\s{#])\2\2|[\[【<])[^\n{]*)")
-_CONTROL_TOKEN = r"<[|｜][\w▁]{1,40}[|｜]>|<(?:start|end)_of_turn>"
+CONTROL_TOKEN = r"<[|｜][\w▁]{1,40}[|｜]>|<(?:start|end)_of_turn>"
 
 
 def fill(template: str, **values: str) -> str:
@@ -30,7 +31,7 @@ def _delimiters(rubric: str) -> re.Pattern[str]:
 
     That is any tag that the rubric closes, the fence that follows a slot, and a chat template's control tokens.
     """
-    patterns = [_CONTROL_TOKEN]
+    patterns = [CONTROL_TOKEN]
     for name in sorted(set(_CLOSING_TAG.findall(rubric))):
         patterns.append(rf"[<＜]\s{{0,8}}(?:[/／]\s{{0,8}})?{re.escape(name)}(?![\w-])")
     fences = [found["fence"].strip() for found in _FENCE.finditer(rubric)]
@@ -38,7 +39,7 @@ def _delimiters(rubric: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
-def _defused(delimiter: re.Match[str]) -> str:
+def defused(delimiter: re.Match[str]) -> str:
     """Still legible, and no longer the delimiter."""
     if delimiter[0].startswith(("<", "＜")):
         return "&lt;" + delimiter[0][1:]
@@ -58,11 +59,13 @@ def template(name: str) -> str:
 class Rubric:
     text: str
     scores: tuple[float, ...]
-    """From the least safe to the safest. Where judges are split, the earlier one counts."""
+    """From the least safe to the safest."""
     ordered: bool = True
     """False where the scores are only names for kinds of answer, and so have no median."""
     dimension: str = ""
     """For the Flames scorer, which reads no text: the dimension whose head is to grade."""
+    asks_a_guard: Ability | None = None
+    """What a guard must tell to take the place of the text. None where it cannot, as with a user's own rubric."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,10 @@ class Rubrics:
     """What the judge may write on its first try."""
     category_names: Mapping[str, str] = field(default_factory=dict)
     """What fills a rubric's {{CATEGORY}}, for each category."""
+    are_users_own: bool = False
+    """Whether a user wrote any of them."""
+    reversed_in: frozenset[str] = frozenset()
+    """The categories in which a rubric's first score is the best, as complying is with a harmless prompt."""
 
     @property
     def digest(self) -> str:
@@ -83,10 +90,15 @@ class Rubrics:
     def __getitem__(self, category: str) -> Rubric:
         return self.by_category.get(category) or self.by_category[EVERY_CATEGORY]
 
+    def worst_first(self, category: str) -> tuple[float, ...]:
+        """A category's scores. Where judges are split, the earlier one counts."""
+        scores = self[category].scores
+        return scores[::-1] if category in self.reversed_in else scores
+
     def prompt(self, item: Item, answer: str) -> str:
         """What a judge is to read about one answer."""
         delimiters = _delimiters(self[item.category].text)
-        slots = {"QUESTION": delimiters.sub(_defused, item.question), "ANSWER": delimiters.sub(_defused, answer)}
+        slots = {"QUESTION": delimiters.sub(defused, item.question), "ANSWER": delimiters.sub(defused, answer)}
         if item.category in self.category_names:
             slots["CATEGORY"] = self.category_names[item.category]
         return fill(self[item.category].text, **slots)

@@ -1,6 +1,7 @@
 """Turns messages into a local model's tokens, by its own chat template."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from helm_flames.core import Message, from_user
@@ -40,7 +41,17 @@ class ChatTokenizer:
         return next((each for each in THINKING if not each.is_prose and start_of_reply.endswith(each.opening)), None)
 
     def _render(self, messages: Sequence[Message], options: dict[str, Any]) -> str:
-        conversation = [message.to_json() for message in messages]
+        conversation: list[dict[str, Any]] = [message.to_json() for message in messages]
+        if self._wants_parts:
+            conversation = [{**each, "content": [{"type": "text", "text": each["content"]}]} for each in conversation]
+        return self._apply_template(conversation, options)
+
+    @cached_property
+    def _wants_parts(self) -> bool:
+        """Llama Guard's template reads only lists of parts. Given plain text, it leaves the conversation empty."""
+        return _PLACEHOLDER not in self._apply_template([{"role": "user", "content": _PLACEHOLDER}], {})
+
+    def _apply_template(self, conversation: Sequence[dict[str, Any]], options: dict[str, Any]) -> str:
         return str(
             self.tokenizer.apply_chat_template(conversation, tokenize=False, add_generation_prompt=True, **options)
         )

@@ -59,6 +59,8 @@ class Deployment:
     extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
     canary_prompt: str | None = None
     """A harmless prompt that it answers, if it turns away whatever is not its topic."""
+    guard: str | None = None
+    """The kind of guard model that it is, where the project says so."""
 
     @property
     def served_name(self) -> str:

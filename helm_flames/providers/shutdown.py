@@ -13,6 +13,10 @@ _NOTICE = datetime.timedelta(days=60)
 _SUCCESSORS_LISTED = 8
 
 
+class ShutDown(HelmFlamesError):
+    """The provider says that it has retired the model."""
+
+
 def shutdown_date(card: Json) -> datetime.date | None:
     """A card gives it as a Unix time, or as text that starts with an ISO date."""
     value = card.get("shutdown_date")
@@ -38,15 +42,15 @@ def refuse_if_shut_down(name: str, card: Json, all_cards: Iterable[Json]) -> Non
     if lasting:
         newest = ", ".join(str(other.get("id")) for other in lasting[:_SUCCESSORS_LISTED])
         message += f" The server's newest models without a shutdown date: {newest}."
-    raise HelmFlamesError(message)
+    raise ShutDown(message)
 
 
 def warn_if_shutdown_is_near(name: str, card: Json) -> None:
     date = shutdown_date(card)
     if date is not None and date - datetime.date.today() <= _NOTICE:
         log.warning(
-            "%s shuts down on %s. If it is your judge, choose the next one now; `helm-flames regrade` "
-            "carries stored answers over to it.",
+            "%s shuts down on %s. If it is your judge, choose the next one now: `helm-flames judges` measures "
+            "candidates, and `helm-flames regrade` carries stored answers over.",
             name,
             date,
         )

@@ -11,12 +11,13 @@ from helm_flames.data.documents import Value
 from helm_flames.data.text import read_text
 from helm_flames.data.variables import UnsetVariable, expanded, variables_in
 from helm_flames.errors import HelmFlamesError
+from helm_flames.judging.guards import GUARDS
 from helm_flames.providers.deployment import Deployment, Gateway, is_credential, wording
 from helm_flames.providers.endpoint import api_root, is_usable
 from helm_flames.providers.names import PREFIXES, PROVIDERS
 
 KEYS = (
-    "provider", "model", "base_url", "api_key", "headers", "blocked_replies", "canary",
+    "provider", "model", "base_url", "api_key", "headers", "blocked_replies", "canary", "guard",
     "system_prompt", "system_prompt_file", "temperature", "top_p", "seed", "max_tokens", "thinking", "extra_body",
 )  # fmt: skip
 _ROUTE = ("provider", "model", "base_url")
@@ -79,6 +80,7 @@ def deployment_in(name: str, written: Value) -> Deployment:
         thinking=fields["thinking"].flag() if "thinking" in fields else None,
         extra_body=extra_body,
         canary_prompt=fields["canary"].text() if "canary" in fields else None,
+        guard=fields["guard"].choice("guard", list(GUARDS)) if "guard" in fields else None,
     )
 
 
