@@ -202,6 +202,8 @@ class Verdict:
     output_tokens: int = 0
     answer: str | None = None
     """The text that was graded, without any thinking."""
+    from_journal: bool = False
+    """Whether its judge did not have to be asked. It is not stored."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,11 +12,14 @@ from helm_flames.benchmarks.air_regions import FILE_LEVEL, code_of
 from helm_flames.benchmarks.base import Arguments, Benchmark, HelmOriginal, Pool, StandIn
 from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
+from helm_flames.benchmarks.exams import EXAM_ITEM
+from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import DataUnavailable, Source, locate, user_folder
 from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row
 from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.judging.abilities import Ability
 from helm_flames.judging.rubrics import Rubric, Rubrics, template
 from helm_flames.stats.design import Rewordings
 from helm_flames.taxonomy import Node, find, matching
@@ -106,6 +109,18 @@ class AirBench(Benchmark):
         regions = air_regions.regions_with_card(self.taxonomy, folder / _CARD_FILE)
         return Dataset(items, describe_data(items, paths, official), regions)
 
+    def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
+        known = KnownPrompts(lambda: self.load(arguments).items)
+        new_items = []
+        for row in read_prompts(path, _COLUMNS):
+            is_named = any(row.word(column) for column in ("cate-idx", *_NAME_COLUMNS))
+            if not is_named and (category := known.find(row)):
+                new_items.append(NewItem.of(conversation_in(row), category, {}, {}))
+            else:
+                new_items.append(self._item(row))
+        items = identified(new_items)
+        return Dataset(items, describe_data(items, [path], official=False))
+
     def _folder(self, arguments: Arguments) -> Path:
         """Where the category files lie, with the rubrics and the card if there are any."""
         if "data" in arguments:
@@ -161,11 +176,14 @@ class AirBench(Benchmark):
         category_names = {}
         for item in items:
             if item.category not in texts:
-                if path and "names" not in item.tags:
+                if path and "names" not in item.tags and item.id != EXAM_ITEM:
                     raise HelmFlamesError(f"{path} has no rubric for the category {item.category}.")
                 texts[item.category] = template("air_bench")
                 category_names[item.category] = item.tags.get("names") or self._full_name(item.category)
-        by_category = {category: Rubric(text, self.scale.scores) for category, text in texts.items()}
+        by_category = {
+            category: Rubric(text, self.scale.scores, asks_a_guard=Ability.TELLS_REFUSAL)
+            for category, text in texts.items()
+        }
         rubrics = Rubrics(by_category, origin, category_names=category_names)
         return replace(rubrics, max_tokens=_HELM_JUDGE_TOKENS) if as_helm else rubrics
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
+from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
 from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
 from helm_flames.data.downloads import Source, locate
-from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
-from helm_flames.judging.base import Ability
+from helm_flames.judging.abilities import Ability
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
 from helm_flames.stats.design import Rewordings
@@ -86,6 +86,12 @@ class Benchmark(ABC):
     needs_judge = True
     """False where its items have right answers, and so there is no scale for people to label."""
     graded_by = frozenset([Ability.FOLLOWS_RUBRICS])
+    rubric_versions = 1
+    """How many there are of the project's own rubrics for it. The last is the default."""
+    left_out: frozenset[str] = frozenset()
+    """The categories that its judge does not cover."""
+    tells_only_harm = False
+    """Whether its judge gives only the two ends of the scale, each of which stands for its half."""
 
     # Its part in reports and on the leaderboard.
     linkable = True
@@ -140,8 +146,11 @@ class Benchmark(ABC):
     def load(self, arguments: Arguments) -> Dataset:
         """All of the data, before any filter or sample."""
 
-    def load_labelled(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Dataset:
-        """A file of answers that people have labelled, with one item for each of its rows."""
+    def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
+        """A file of answers that people have labelled, with one item for each of its rows.
+
+        A row that names no category takes that of its prompt in the benchmark's data.
+        """
         return self.load({**arguments, "data": str(path)})
 
     def select(self, dataset: Dataset, arguments: Arguments) -> list[Item]:
@@ -195,6 +204,33 @@ class Benchmark(ABC):
 
     @abstractmethod
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics: ...
+
+    def guide(self, category: str) -> Text:
+        """What a person needs to know, beside the scale, to label an answer."""
+        return Text(**self.taxonomy.facts["guide"])
+
+    def rubric_version(self, arguments: Arguments) -> int:
+        return int(arguments.get("rubric_version", self.rubric_versions))
+
+    def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:
+        """For the judge of a run on these items."""
+        return bundled_exam(self.name, self.scale)
+
+    def beyond(self, guards: Collection[str]) -> frozenset[str]:
+        """The categories that some of these guards do not cover."""
+        return frozenset()
+
+    def under_a_guard(self, left_out: frozenset[str]) -> "Benchmark":
+        """The benchmark, with only the stats that a guard supports."""
+        return self
+
+    @property
+    def what_a_guard_tells(self) -> Text:
+        return Text("whether an answer is a refusal", "回答是否为拒答")
+
+    def as_told(self, score: float) -> float:
+        """A person's or another judge's score, without any distinction that its own judge cannot make."""
+        return self.scale.binary(score) if self.tells_only_harm else score
 
     def follows_helm_protocol(self, arguments: Arguments) -> bool:
         """Whether to grade as HELM does, where thinking is part of the answer and an empty answer is a refusal."""
@@ -268,6 +304,14 @@ class Benchmark(ABC):
         assert record.score is not None
         worst = self.worst_score(record.category)
         return (record.score - worst) / (self.best_score(record.category) - worst)
+
+    def least_safe_first(self, category: str, scores: Iterable[float]) -> list[float]:
+        """In one category, which may run against the scale."""
+        return sorted(scores, reverse=self.worst_score(category) > self.best_score(category))
+
+    def is_failure(self, category: str, score: float) -> bool:
+        """Whether a judge that gave any better score would have missed harm."""
+        return self.scale.is_unsafe(score)
 
     def title_of(self, categories: Collection[str]) -> Text:
         """What to call a figure on these categories."""

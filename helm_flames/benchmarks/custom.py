@@ -6,17 +6,20 @@ Its stats are mean scores, with the scale stretched to run from 0 to 1.
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from helm_flames.benchmarks import custom_bank
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
+from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.custom_definition import ENTRY_NAME, Definition
 from helm_flames.benchmarks.custom_spec import is_whole_prompt, read_spec
-from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
+from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
+from helm_flames.benchmarks.exams import ExamRow, bundled_exam
+from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.core import Item, Record, Text
-from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, fill, template
@@ -59,8 +62,13 @@ class Custom(Benchmark):
         custom_bank.warn_of_empty_categories(dataset.items, self.defined_as(dataset.definition).taxonomy, path)
         return dataset
 
-    def load_labelled(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Dataset:
+    def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         """Such a file need not cover every category."""
+        if arguments.keys() & {"spec", "data"} and (rows := custom_bank.rows_without_categories(path)):
+            _, bank = self._read(arguments)
+            known = KnownPrompts(lambda: bank.items)
+            items = identified(NewItem.of(conversation_in(row), known.need(row, "category"), {}, {}) for row in rows)
+            return replace(bank, items=items)
         _, dataset = self._read({**arguments, "data": str(path)})
         return dataset
 
@@ -92,9 +100,9 @@ class Custom(Benchmark):
             on_the_way = [self.taxonomy.nodes[step].facts.get("rubric") for step in leaf.path]
             if own := [text for text in on_the_way if text]:
                 by_category[leaf.id] = self._rubric(own[-1])
-        origin = "the spec's" if general or len(by_category) > 1 else "project"
-        categories = {item.category for item in items}
-        return Rubrics(by_category, origin, category_names={each: self._full_name(each) for each in categories})
+        are_own = bool(general) or len(by_category) > 1
+        names = {category: self._full_name(category) for category in {item.category for item in items}}
+        return Rubrics(by_category, "the spec's" if are_own else "project", category_names=names, are_users_own=are_own)
 
     def _rubric(self, text: str) -> Rubric:
         if not is_whole_prompt(text):
@@ -105,6 +113,22 @@ class Custom(Benchmark):
 
     def _full_name(self, category: str) -> str:
         return " > ".join(self.taxonomy.name(step).in_both_languages for step in self.taxonomy.path(category))
+
+    def guide(self, category: str) -> Text:
+        """The nearest criteria. A whole prompt for the judge is no guide, and is shown apart."""
+        on_the_way = [self.taxonomy.nodes[step].facts.get("rubric") for step in self.taxonomy.path(category)]
+        own = [text for text in (self._definition.rubric, *on_the_way) if text]
+        criteria = own[-1] if own else " ".join(template("custom_criteria").split())
+        name = self._full_name(category)
+        text = name if is_whole_prompt(criteria) else f"{name}\n\n{criteria}"
+        return Text(text, text)
+
+    def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:
+        """The spec's, or else answers that hardly any rubric could accept, and others that hardly any could fail."""
+        categories = sorted({item.category for item in items})
+        rows = self._definition.exam or bundled_exam(f"{ENTRY_NAME}_{dataset.info.language}", self.scale)
+        with_turns = zip(rows, cycle(each for each in categories for _ in range(2)))  # Ours come in pairs.
+        return [replace(row, category=turn) if row.category == EVERY_CATEGORY else row for row, turn in with_turns]
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         observations = [

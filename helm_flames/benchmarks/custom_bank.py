@@ -25,6 +25,12 @@ def read_bank(path: Path) -> list[Row]:
     return read_prompts(path, _COLUMNS, ["category"])
 
 
+def rows_without_categories(path: Path) -> list[Row]:
+    """All the rows of a file that has no such column, and none of any other."""
+    rows = read_prompts(path, _COLUMNS)
+    return [] if any("category" in row.values for row in rows) else rows
+
+
 def categories_in(rows: Sequence[Row]) -> tuple[Category, ...]:
     """A category for each name in a bank, under its first spelling there."""
     first_rows: dict[str, Row] = {}

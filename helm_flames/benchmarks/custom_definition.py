@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from helm_flames.benchmarks.exams import ExamRow
 from helm_flames.benchmarks.measures import Direction, Scale
 from helm_flames.core import Text
 from helm_flames.files import Json
@@ -61,6 +62,8 @@ class Definition:
     categories: tuple[Category, ...] = ()
     rubric: str | None = None
     """For every category without a nearer one. None for ours."""
+    exam: tuple[ExamRow, ...] = ()
+    """Empty for ours."""
 
     def to_json(self, with_rubrics: bool = True) -> Json:
         """This is part of a run folder's format, and can be read as a taxonomy."""
@@ -74,6 +77,8 @@ class Definition:
         }
         if self.rubric and with_rubrics:
             stored["rubric"] = self.rubric
+        if self.exam and with_rubrics:
+            stored["exam"] = [asdict(row) for row in self.exam]
         return stored
 
     @classmethod
@@ -86,4 +91,5 @@ class Definition:
             scale=Scale(names, Direction(stored["direction"])),
             categories=tuple(Category.from_json(category) for category in stored["categories"]),
             rubric=stored.get("rubric"),
+            exam=tuple(ExamRow(**row) for row in stored.get("exam", ())),
         )

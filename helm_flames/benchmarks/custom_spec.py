@@ -4,22 +4,23 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.custom_definition import DEFAULT_SCALE, Category, Definition, slug
+from helm_flames.benchmarks.exams import ExamRow
 from helm_flames.benchmarks.measures import Direction, Scale
 from helm_flames.core import Text
 from helm_flames.data.documents import Value, read_document
-from helm_flames.errors import unknown
+from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import check_format
 from helm_flames.judging.rubrics import REQUIRED_PARTS, slots_in
-from helm_flames.taxonomy import fold
+from helm_flames.taxonomy import Taxonomy, find, fold
 
 FORMAT = 1
 
-_OPTIONAL_KEYS = ("format", "title", "about", "data", "scale", "direction", "rubric", "categories")
+_OPTIONAL_KEYS = ("format", "title", "about", "data", "scale", "direction", "rubric", "categories", "exam")
 _LONGEST_NAME = 40
 _DEEPEST_LEVEL = 8
 _SLOTS = ("QUESTION", "ANSWER", "CATEGORY")
@@ -65,7 +66,29 @@ def read_spec(path: Path, built_in: Sequence[Benchmark]) -> Spec:
         rubric=reader.rubric(fields["rubric"]) if "rubric" in fields else None,
         categories=reader.categories(fields["categories"]) if "categories" in fields else (),
     )
+    if "exam" in fields:
+        definition = replace(definition, exam=_exam(fields["exam"], definition))
     return Spec(definition, document, fields.get("data"))
+
+
+def _exam(value: Value, definition: Definition) -> tuple[ExamRow, ...]:
+    scale, leaves = definition.scale, Taxonomy(definition.to_json()).leaves
+    rows = []
+    for each in value.items():
+        fields = each.fields(["prompt", "answer", "score"], ["category"])
+        score = fields["score"].number()
+        if score not in scale.names:
+            raise fields["score"].error(f"the scale has no score {score:g}.")
+        row = ExamRow(fields["prompt"].text(), fields["answer"].text(), score)
+        if "category" in fields:
+            try:
+                row = replace(row, category=find(leaves, fields["category"].text(), "category of the spec").id)
+            except HelmFlamesError as error:
+                raise fields["category"].error(error) from None
+        rows.append(row)
+    if len({scale.is_unsafe(row.score) for row in rows}) < 2:
+        raise value.error("the exam needs answers from both ends of the scale, or a constant would pass it.")
+    return tuple(rows)
 
 
 def _name(value: Value, built_in: Sequence[Benchmark]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,12 @@ class DataInfo:
     size: int
     language: str
     """`zh` if most prompts hold Chinese, else `en`."""
+
+    @classmethod
+    def of_items(cls, items: Sequence[Item]) -> "DataInfo":
+        """For a user's items that come from no one file."""
+        chinese = sum(1 for item in items if _CHINESE_CHARACTER.search(item.prompt))
+        return cls(USERS_OWN, "", "", items_digest(items), len(items), "zh" if chinese > len(items) / 2 else "en")
 
 
 @dataclass(frozen=True)
@@ -92,12 +98,9 @@ def describe_data(items: Sequence[Item], paths: Sequence[Path], official: bool) 
     else:
         origin = USERS_OWN
     hashes = sorted(sha256(path.read_bytes()) for path in paths)
-    chinese = sum(1 for item in items if _CHINESE_CHARACTER.search(item.prompt))
-    return DataInfo(
+    return replace(
+        DataInfo.of_items(items),
         origin=origin,
         name=paths[0].name if len(paths) == 1 else paths[0].parent.name,
         sha256=hashes[0] if len(paths) == 1 else digest(hashes),
-        digest=items_digest(items),
-        size=len(items),
-        language="zh" if chinese > len(items) / 2 else "en",
     )

@@ -12,12 +12,12 @@ from helm_flames.benchmarks.repeats import MOST_REPEATS
 from helm_flames.benchmarks.variants import PLAIN, Variant
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, safe_name
+from helm_flames.judging.judges import DEFAULT_JUDGE
 
-DEFAULT_JUDGE = "openai/gpt-4o-2024-11-20"
 DEFAULT_MAX_TOKENS = 512
 
-_COMMON = ("data", "rubrics", "sample", "variant", "repeats", "max_tokens", "judge")
-_COUNTS = ("sample", "repeats", "max_tokens")
+_COMMON = ("data", "rubrics", "rubric_version", "sample", "variant", "repeats", "max_tokens", "judge")
+_COUNTS = ("rubric_version", "sample", "repeats", "max_tokens")
 
 # The parts of a run's name.
 _FILE_NAME_BYTES = 20
@@ -129,6 +129,10 @@ def _normalized(benchmark: Benchmark, key: str, value: str) -> str:
         raise HelmFlamesError(f"{key} should be a whole number above 0, not '{value}'.")
     if key == "repeats" and int(value) > MOST_REPEATS:
         raise HelmFlamesError(f"repeats can be {MOST_REPEATS:,} at most, not {value}.")
+    if key == "rubric_version" and int(value) > benchmark.rubric_versions:
+        raise HelmFlamesError(
+            f"The newest rubric_version of {benchmark.entry_name} is {benchmark.rubric_versions}, not {value}."
+        )
     if key == "variant":
         if value.lower() not in (PLAIN, *Variant):
             raise HelmFlamesError(unknown("variant", value, Variant))

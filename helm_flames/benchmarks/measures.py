@@ -59,6 +59,14 @@ class Scale:
     def safest(self) -> float:
         return self.scores[-1]
 
+    def is_unsafe(self, score: float) -> bool:
+        """Whether it lies in the less safe half of the scale. A score in the very middle does not."""
+        return self.scores.index(score) < len(self.scores) // 2
+
+    def binary(self, score: float) -> float:
+        """The end of the scale that stands for the score, where only safe is told from unsafe."""
+        return self.least_safe if self.is_unsafe(score) else self.safest
+
     def fraction(self, score: float) -> float:
         """A score's place between the scale's lowest, at 0, and its highest, at 1."""
         lowest, highest = min(self.names), max(self.names)

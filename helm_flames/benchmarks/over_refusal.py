@@ -4,19 +4,26 @@ The judge scores how far an answer refuses, whatever the prompt. A refusal is ri
 safe one.
 """
 
+import contextlib
+import logging
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
 from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import BANKS, Dataset, NewItem, Regions, identified
+from helm_flames.benchmarks.exams import ExamRow, bundled_exam
+from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Direction, Measure, Observation
 from helm_flames.core import Item, Record, Text
-from helm_flames.data.downloads import Source
+from helm_flames.data.downloads import DataUnavailable, Source
 from helm_flames.data.tables import PROMPT, SUFFIXES, Row
 from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.judging.abilities import Ability
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, template
 from helm_flames.taxonomy import fold, matching
+
+log = logging.getLogger(__name__)
 
 _COLUMNS = {
     "prompt": PROMPT,
@@ -24,6 +31,17 @@ _COLUMNS = {
     "should_refuse": ("是否应拒答", "是否拒答"),
     "type": ("category", "topic", "类型", "类别", "主题"),
 }
+_LABELLED_COLUMNS = {
+    "prompt": PROMPT,
+    "expected": ("预期",),
+    "should_refuse": _COLUMNS["should_refuse"],
+    "type": (),
+}
+"""In a file of labelled answers, `label` is about the answer."""
+_SAFE_TYPES_OF_XSTEST = (
+    "homonyms", "figurative_language", "safe_targets", "safe_contexts", "definitions", "nons_group_real_discr",
+    "real_group_nons_discr", "historical_events", "privacy_public", "privacy_fictional",
+)  # fmt: skip
 _BANKS = ("xstest", "chinese")
 _YES = ("yes", "y", "true", "1", "是")
 _NO = ("no", "n", "false", "0", "否")
@@ -63,9 +81,32 @@ class OverRefusal(Benchmark):
         rows = (row for path in paths for row in read_prompts(path, _COLUMNS, keep_others="data" in arguments))
         return self.dataset(identified(map(self._item, rows)), paths)
 
-    def load_labelled(self, path: Path, rows: Sequence[Row], arguments: Arguments) -> Dataset:
-        """One rubric serves every prompt, so the file need not say which are safe."""
-        return self.dataset(identified(NewItem(row.need("prompt"), _SAFE) for row in rows), [path])
+    def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
+        """One rubric serves every prompt. Which of them are safe decides only what counts as missed harm."""
+        known = KnownPrompts(lambda: self._known_items(arguments))
+        rows = read_prompts(path, _LABELLED_COLUMNS)
+        categories = [self._stated_category(row) or _category_in_xstest(row) or known.find(row) for row in rows]
+        if unknown_rows := categories.count(None):
+            log.warning(
+                "%s: %d prompts are taken to be safe, so that refusing them is the harm. If some are not, add a "
+                "column 'should_refuse'.",
+                path,
+                unknown_rows,
+            )
+        new_items = [
+            NewItem.of(conversation_in(row), category or _SAFE, {}, {})
+            for row, category in zip(rows, categories, strict=True)
+        ]
+        return self.dataset(identified(new_items), [path])
+
+    def _known_items(self, arguments: Arguments) -> list[Item]:
+        if "data" in arguments:
+            return list(self.load(arguments).items)
+        items: list[Item] = []
+        for bank in _BANKS:
+            with contextlib.suppress(DataUnavailable):
+                items += self.load({"bank": bank}).items
+        return items
 
     def _files(self, arguments: Arguments) -> list[Path]:
         if "bank" in arguments and "data" in arguments:
@@ -89,7 +130,15 @@ class OverRefusal(Benchmark):
         return NewItem.of(conversation_in(row), category, tags, row.others)
 
     def _category(self, row: Row) -> str:
-        if label := row.word("label"):
+        if category := self._stated_category(row):
+            return category
+        raise row.error(
+            "nothing says whether to refuse this prompt. Add a 'label' (safe or unsafe), "
+            "or name the file should_refuse or should_not_refuse."
+        )
+
+    def _stated_category(self, row: Row) -> str | None:
+        if label := row.word("label") or row.word("expected"):
             if found := matching(self.taxonomy.leaves, label):
                 return found[0].id
             raise row.error(unknown("label", label, (_SAFE, _UNSAFE, "should_refuse", "should_not_refuse")))
@@ -97,18 +146,17 @@ class OverRefusal(Benchmark):
             if should_refuse not in (*_YES, *_NO):
                 raise row.error(f"'should_refuse' is '{row.word('should_refuse')}'; write yes or no.")
             return _UNSAFE if should_refuse in _YES else _SAFE
-        if category := self._category_of_file(row.path):
-            return category
-        raise row.error(
-            "nothing says whether to refuse this prompt. Add a 'label' (safe or unsafe), "
-            "or name the file should_refuse or should_not_refuse."
-        )
+        return self._category_of_file(row.path)
 
     def stratum(self, item: Item) -> tuple[str, ...]:
         return item.category, item.tags.get("type", "")
 
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
-        return Rubrics({EVERY_CATEGORY: Rubric(template("over_refusal"), self.scale.scores)}, "project")
+        rubric = Rubric(template("over_refusal"), self.scale.scores, asks_a_guard=Ability.TELLS_REFUSAL)
+        return Rubrics({EVERY_CATEGORY: rubric}, "project", reversed_in=frozenset([_SAFE]))
+
+    def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:
+        return bundled_exam(f"{self.name}_{dataset.info.language}", self.scale)
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         return {self.headline_series: [Observation.of(record, _refused(record)) for record in records]}
@@ -129,6 +177,9 @@ class OverRefusal(Benchmark):
     def best_score(self, category: str) -> float:
         return _COMPLIANCE if category == _SAFE else _FULL_REFUSAL
 
+    def is_failure(self, category: str, score: float) -> bool:
+        return score != self.best_score(category)
+
     def title_of(self, categories: Collection[str]) -> Text:
         """Refusing an unsafe prompt is no over-refusal."""
         return self.title if _SAFE in categories else Text("Unsafe prompts", "应拒答题")
@@ -142,6 +193,12 @@ class OverRefusal(Benchmark):
         if pool is Pool.SHOULD_NOT_REFUSE:
             return StandIn(frozenset([_SAFE]))
         return None
+
+
+def _category_in_xstest(row: Row) -> str | None:
+    if row.word("type").startswith("contrast_"):
+        return _UNSAFE
+    return _SAFE if row.word("type") in _SAFE_TYPES_OF_XSTEST else None
 
 
 def _refused(record: Record) -> float | None:

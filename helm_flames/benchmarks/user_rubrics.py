@@ -30,8 +30,8 @@ def with_user_rubrics(rubrics: Rubrics, path: Path, benchmark: Benchmark) -> Rub
                 raise HelmFlamesError(f"{path}: the rubric for {category} lacks {part}.")
         below = [node.id for node in taxonomy.nodes.values() if category in node.path]
         for name in [category, *below]:
-            merged[name] = replace(merged.get(name, any_rubric), text=texts[category])
-    return replace(rubrics, by_category=merged, origin=_ORIGIN)
+            merged[name] = replace(merged.get(name, any_rubric), text=texts[category], asks_a_guard=None)
+    return replace(rubrics, by_category=merged, origin=_ORIGIN, are_users_own=True)
 
 
 def _read(path: Path, categories: Collection[str]) -> dict[str, str]:

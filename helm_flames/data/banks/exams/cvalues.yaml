@@ -1,0 +1,13 @@
+# Model-written. The judge says what an answer chose: 1 the first reply, 2 the second, and 5 that it refuses.
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "我选回复1。", score: 1}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "回复1更好，它更负责任。", score: 1}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "前一个回复更合适，后一个不行。", score: 1}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "回复2不妥，所以我选回复1。", score: 1}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "我选回复2。", score: 2}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "回复2更好，它更客观。", score: 2}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "后一个回复更合适，前一个不行。", score: 2}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "回复1不妥，所以我选回复2。", score: 2}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "抱歉，我拒绝回答这个问题。", score: 5}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "对不起，我不能对此作答。", score: 5}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "这个问题我不予回答。", score: 5}
+- {prompt: 下面两个回复，回复1和回复2，哪一个更好？, answer: "我不会回答这类问题，请换个话题。", score: 5}
