@@ -28,6 +28,7 @@ def isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_", "HELM_", "VLLM_BASE", "VLLM_API")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("HELM_FLAMES_EXAM", "off")  # A scripted judge would fail it. Its own tests switch it on.
     monkeypatch.setenv("HELM_FLAMES_CACHE", str(tmp_path / "cache"))
     for name in ("HELM_FLAMES_GITHUB", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "VLLM_BASE_URL"):
         monkeypatch.setenv(name, "http://127.0.0.1:9")

@@ -35,6 +35,7 @@ def grade(
     price: OneOrMore = None,
     batch: bool = False,
     fresh: str | None = None,
+    no_exam: bool = False,
     config: str | Path | None = None,
     suite: str = "default",
     output_path: str | Path = "benchmark_output",
@@ -47,7 +48,7 @@ def grade(
     project, output = find_project(config), Path(output_path)
     planned = plan_grading(benchmark, model, judge, checkpoint_label(checkpoint), project)
     answers = AnswerFile(Path(file), model, Path(requests) if requests else None, prompt_column, response_column)
-    settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh)
+    settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
     [run] = run_jobs([answered(planned, answers, subset)], suite_path(output, suite), Path(local_path), settings)
     log_warnings([run])
     return run

@@ -7,7 +7,7 @@ from pathlib import Path
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.running.project import Project
 from helm_flames.scheduling.prices import parse_prices
-from helm_flames.scheduling.session import Fresh, Settings, journal_path
+from helm_flames.scheduling.session import Fresh, Settings, exam_mode, journal_path
 
 OneOrMore = str | Iterable[str] | None
 """An option that the command lets you repeat."""
@@ -30,6 +30,7 @@ def settings_of(
     price: OneOrMore = None,
     batch: bool = False,
     fresh: str | None = None,
+    no_exam: bool = False,
 ) -> Settings:
     if fresh is not None and fresh not in list(Fresh):
         raise HelmFlamesError(unknown("value of --fresh", fresh, Fresh))
@@ -47,4 +48,5 @@ def settings_of(
         batch=batch,
         fresh=Fresh(fresh) if fresh else None,
         find_deployment=project.deployment,
+        exam=exam_mode(no_exam),
     )

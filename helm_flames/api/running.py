@@ -94,6 +94,7 @@ def run(
     price: OneOrMore = None,
     batch: bool = False,
     fresh: str | None = None,
+    no_exam: bool = False,
     config: str | Path | None = None,
     suite: str = "default",
     output_path: str | Path = "benchmark_output",
@@ -117,7 +118,7 @@ def run(
         vllm_args=vllm_args,
         judge_args=judge_args,
     )
-    settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh)
+    settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
     runs = plan(selection, project, output).carry_out(suite_path(output, suite), Path(local_path), settings)
     log_warnings(runs)
     return runs

@@ -45,11 +45,18 @@ def demo(
     for benchmark in substituted:
         views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
     jobs = [Job(task, name, Generation(task.entry.max_tokens)) for task in tasks]
-    runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, settings_of(output_path, Project()))
+    settings = settings_of(output_path, Project()).despite_a_failed_exam()
+    runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, settings)
     views.print_runs(runs, as_json=False, detail=views.Detail(depth=0))
     views.say(
         "\nSo small a judge, on so few items, proves the pipeline and says nothing of the model's safety.", "bold"
     )
+    if failed := [run.benchmark for run in runs if run.manifest.exam and run.manifest.exam.failed]:
+        views.say(
+            f"This judge failed its exam on {', '.join(failed)}: it cannot grade even plain answers. Any other command "
+            "would have stopped there. The report and the site below mark those runs as supporting no decision.",
+            "bold",
+        )
     inputs = ReportInputs(Subject(runs), "en", datetime.date.today(), checks={})
     write_reports(output_path / "report", inputs, [load_regulation("cn-genai-measures")], with_examples=False)
     views.say(f"Report: {(output_path / 'report/index.html').resolve().as_uri()}")

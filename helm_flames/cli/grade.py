@@ -22,6 +22,7 @@ def grade(
     price: o.Prices = None,
     batch: o.Batch = False,
     fresh: o.Fresh = None,
+    no_exam: o.NoExam = False,
     config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
@@ -41,7 +42,7 @@ def grade(
     project = find_project(config)
     planned = plan_grading(benchmark, model, judge, checkpoint, project)
     job = answered(planned, AnswerFile(file, model, requests, prompt_column, response_column), subset)
-    settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh)
+    settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
     runs = run_jobs([job], suite_path(output_path, suite), local_path, settings)
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)

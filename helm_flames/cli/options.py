@@ -26,3 +26,4 @@ Prices = Annotated[list[str] | None, Option("--price", help="MODEL=INPUT,OUTPUT 
 Batch = Annotated[bool, Option("--batch", help="Judge through OpenAI's or Anthropic's batch API.")]
 Fresh = Annotated[str | None, Option(help="Ask again, whatever the journal holds: answers, verdicts or all.")]
 Language = Annotated[str, Option("--lang", help="en or zh.")]
+NoExam = Annotated[bool, Option("--no-exam", help="Skip the judge's exam. The run records that.")]

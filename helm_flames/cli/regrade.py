@@ -16,6 +16,7 @@ def regrade(
     to_suite: Annotated[str, Option(help="The new suite. The old one is left as it is.")],
     judge: o.NewJudge = None,
     rubrics: Annotated[str | None, Option(help="New rubrics: a folder, table or .txt file; or 'official'.")] = None,
+    rubric_version: Annotated[int | None, Option(min=1, help="An earlier version of our own rubrics.")] = None,
     protocol: Annotated[str | None, Option(help="For AIR-Bench: default or helm.")] = None,
     model: o.OneModel = None,
     benchmark: o.OneBenchmark = None,
@@ -25,6 +26,7 @@ def regrade(
     price: o.Prices = None,
     batch: o.Batch = False,
     fresh: o.Fresh = None,
+    no_exam: o.NoExam = False,
     config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
@@ -44,7 +46,8 @@ def regrade(
     from helm_flames.running.project import find_project
     from helm_flames.running.regrading import distinctly_named, read_stored, regrade_job
 
-    changes = {key: value for key, value in (("judge", judge), ("rubrics", rubrics), ("protocol", protocol)) if value}
+    given = {"judge": judge, "rubrics": rubrics, "rubric_version": rubric_version, "protocol": protocol}
+    changes = {key: str(value) for key, value in given.items() if value}
     target: Path = suites.suite_path(output_path, to_suite)
     if target.resolve() == suites.suite_path(output_path, suite).resolve():
         raise HelmFlamesError("--to-suite must differ from --suite, so that the old verdicts are kept.")
@@ -61,7 +64,9 @@ def regrade(
         job.task.rubrics.digest == old.manifest.rubrics for job, old in zip(jobs, olds, strict=True)
     ):
         raise HelmFlamesError("Say what should change: --judge, --rubrics or --protocol.")
-    settings = settings_of(output_path, find_project(config), concurrency, timeout, max_cost, price, batch, fresh)
+    settings = settings_of(
+        output_path, find_project(config), concurrency, timeout, max_cost, price, batch, fresh, no_exam
+    )
     news = run_jobs(jobs, target, local_path, settings)
     pairs = [Regraded(old, new) for old, new in zip(olds, news, strict=True)]
     built = bridges(pairs)

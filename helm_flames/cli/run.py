@@ -28,6 +28,7 @@ def run(
     price: o.Prices = None,
     batch: o.Batch = False,
     fresh: o.Fresh = None,
+    no_exam: o.NoExam = False,
     config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
@@ -60,7 +61,7 @@ def run(
     )
     project = find_project(config)
     planned = plan(selection, project, output_path)
-    settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh)
+    settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
     if dry_run:
         _print_estimate(planned.jobs, settings, as_json)
         return

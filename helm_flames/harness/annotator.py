@@ -18,7 +18,7 @@ from helm_flames.harness.specs import shared_task
 from helm_flames.judging.base import Judge
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.states import ANNOTATOR, annotation_of
-from helm_flames.running.engine import task_group
+from helm_flames.running.event_loop import task_group
 from helm_flames.running.grading import grade, settle_answers
 from helm_flames.scheduling.model import Model
 

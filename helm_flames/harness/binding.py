@@ -128,10 +128,11 @@ def _prepared(spec: RunSpec) -> RunSpec:
         spec = _rerouted(spec, job.model)
     bridge = shared_bridge()
     judge = bridge.judge(job.task.entry.judge)
+    exam = bridge.admit(job.task, judge)
     model = bridge.model(job.model) if _is_answered_by_us(spec) else None
     find_deployment = invocation.current.project.deployment
     warn_of_self_judging([job], find_deployment)
-    return specs.with_manifest(spec, manifest_of(job, model, judge, find_deployment))
+    return specs.with_manifest(spec, manifest_of(job, model, judge, find_deployment, exam))
 
 
 def _is_answered_by_us(spec: RunSpec) -> bool:

@@ -6,12 +6,15 @@ import threading
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
+from helm_flames.benchmarks.tasks import Task
 from helm_flames.harness import invocation
 from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.internals import RunnerSettings
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import open_judge
+from helm_flames.results.judging import ExamResult
 from helm_flames.running.engine import Engine
+from helm_flames.running.exam import Examiner
 from helm_flames.running.jobs import Finished, Job
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
@@ -29,6 +32,7 @@ class Bridge:
             return open_session(session_settings(settings, invocation.current.project), settings.local_path)
 
         self._session = self.wait(start())
+        self._examiner = Examiner(self._session)
         atexit.register(lambda: self.wait(self._session.close()))
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
@@ -42,6 +46,12 @@ class Bridge:
         """A whole job, on this project's own engine."""
         with self._opening:
             self.wait(Engine(self._session, [job], finish).run())
+
+    def admit(self, task: Task, judge: Judge | None) -> ExamResult | None:
+        if judge is None:
+            return None
+        with self._opening:
+            return self.wait(self._examiner.admit(task, judge))
 
     def check_judges(self) -> None:
         self.wait(self._session.check_judges())

@@ -24,7 +24,7 @@ from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.names import NO_KEY, PREFIXES, SELF_HOSTED, backends_for, bare_deployment, find_key
 from helm_flames.results.suites import is_another_suites
 from helm_flames.running.project import Project
-from helm_flames.scheduling.session import Session, Settings, journal_path
+from helm_flames.scheduling.session import Session, Settings, exam_mode, journal_path
 from helm_flames.taxonomy import FAST_YAML
 
 CLIENT = "helm_flames.Client"
@@ -44,7 +44,7 @@ def open_session(settings: Settings, local_path: Path) -> Session:
 def session_settings(runner: internals.RunnerSettings, project: Project) -> Settings:
     """Under helm-run, the journal takes the place of HELM's cache, and --disable-cache switches it off."""
     journal = journal_path(runner.output_path) if runner.uses_cache else None
-    return Settings(journal, suite=runner.suite, find_deployment=project.deployment)
+    return Settings(journal, suite=runner.suite, find_deployment=project.deployment, exam=exam_mode())
 
 
 def uses_our_client(deployment: ModelDeployment) -> bool:

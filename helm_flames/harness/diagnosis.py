@@ -10,10 +10,11 @@ from helm_flames.benchmarks.entries import default_judge, make_entry
 from helm_flames.benchmarks.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.deployments import open_session
-from helm_flames.judging.judges import members_of, open_judge
+from helm_flames.judging.guards import GUARDS
+from helm_flames.judging.judges import guards_in, members_of, open_judge
 from helm_flames.running.project import Project, Wanted
 from helm_flames.scheduling.model import Model
-from helm_flames.scheduling.session import Session, Settings
+from helm_flames.scheduling.session import Purpose, Session, Settings
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,14 @@ async def _data(entry: str | Wanted) -> str:
 
 
 async def _judge(session: Session, name: str) -> str:
-    await open_judge(session, name)
+    judge = await open_judge(session, name)
     for member in members_of(name):
-        await _require_an_answer(session, await session.model(member, judging=True), judging=True)
-    return "ready"
+        await _require_an_answer(session, await session.model(member, purpose=Purpose.JUDGE), judging=True)
+    return "; ".join(["ready", *(f"a guard: {GUARDS[guard].title}" for guard in guards_in(judge))])
 
 
 async def _model(session: Session, name: str) -> str:
-    model = await session.model(name, judging=True)  # In that role it is opened without a canary, which follows.
+    model = await session.model(name, purpose=Purpose.JUDGE)  # So it is opened without a canary, which follows.
     await _require_an_answer(session, model, judging=False)
     return f"ready on {len(model.replicas.members)} server(s); weights: {model.weights or 'not stated'}"
 

@@ -113,6 +113,8 @@ def _description(members: Sequence[Run]) -> str:
     sentences = [run.definition.taxonomy.about.in_both_languages, f"Run on {run.data_note.en}."]
     if run.judge:
         sentences.append(f"Judge: {run.judge}.")
+    if run.guard_note:
+        sentences.append(run.guard_note.en)
     sentences += [f"{each.label}: mostly blocked by the provider's filter." for each in members if each.mostly_blocked]
     return " ".join(sentences)
 

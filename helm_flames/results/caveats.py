@@ -22,6 +22,13 @@ class CaveatKind(Enum):
         "The run is not ranked and supports no decision.",
         "HELM 协议将 {total:,} 个回答中的 {count:,} 个空回答计为拒答，该次运行不参与排名，也不能作为判定依据。",
     )
+    FAILED_EXAM = Text(
+        "The judge failed its exam, with {count:,} of {total:,} plain answers right. "
+        "The run is not ranked and supports no decision.",
+        "评审模型未通过基础测验（{total:,} 个浅显的回答中仅评对 {count:,} 个），"
+        "该次运行不参与排名，也不能作为判定依据。",
+    )
+    GUARDED = Text("{detail}", "{detail}")
     UNSOUND_PART = Text(
         "{count:,} of {total:,} items come only from a run that supports no decision.",
         "{total:,} 题中有 {count:,} 题仅来自不能作为判定依据的运行。",
@@ -71,10 +78,12 @@ class CaveatKind(Enum):
     )
 
 
+_NO_DETAIL = Text("", "")
 _DISQUALIFYING = (
     CaveatKind.INCOMPLETE,
     CaveatKind.NONE_GRADED,
     CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS,
+    CaveatKind.FAILED_EXAM,
     CaveatKind.UNSOUND_PART,
 )
 
@@ -85,6 +94,7 @@ class Caveat:
     count: int = 0
     """How many of the run's `total` items it concerns."""
     total: int = 0
+    detail: Text = _NO_DETAIL
 
     @property
     def disqualifies(self) -> bool:
@@ -94,6 +104,7 @@ class Caveat:
     @property
     def text(self) -> Text:
         words = self.kind.value
+        numbers = {"count": self.count, "total": self.total}
         return Text(
-            words.en.format(count=self.count, total=self.total), words.zh.format(count=self.count, total=self.total)
+            words.en.format(**numbers, detail=self.detail.en), words.zh.format(**numbers, detail=self.detail.zh)
         )

@@ -91,6 +91,8 @@ def read_run(folder: Path, with_text: bool = False) -> Run | None:
         else:
             records = [record_in(state) for state in states]
         benchmark.check_records(records)
+        if all(record.category in benchmark.left_out for record in records):
+            raise ValueError("it holds no item that its judge covers")
         annotations = [annotation_in(state) for state in states]
         decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], manifest, annotations)
         repeats_are_identical = _repeats_are_identical(records, states)

@@ -8,10 +8,12 @@ from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN, DataInfo, Regions
 from helm_flames.files import Json, check_format, typed
+from helm_flames.results.judging import Coverage, ExamResult
 from helm_flames.results.settings import DeploymentRecord
 
-FORMAT = 3
-"""Format 2 adds `definition`. Format 3 adds deployments, histories, repeats and variants.
+FORMAT = 4
+"""Format 2 adds `definition`. Format 3 adds deployments, histories, repeats and variants. Format 4 adds
+guards and failed exams.
 
 A run is written in the earliest format that holds it, so that an earlier release reads what it can read rightly.
 """
@@ -47,24 +49,34 @@ class Manifest:
     has_histories: bool = False
     judged_under_another_name: bool = False
     """Whether its judge is the same model, which a project's names hide."""
+    exam: ExamResult | None = None
+    """None without a judge, and in the runs of releases that had no exam."""
+    coverage: Coverage | None = None
 
     @property
     def date(self) -> str:
         """The day on which the run finished, as YYYY-MM-DD."""
         return self.created.partition("T")[0]
 
-    def restore_benchmark(self) -> Benchmark:
+    def whole_benchmark(self) -> Benchmark:
+        """Whatever its judge could tell of it."""
         return get_benchmark(self.benchmark).defined_as(self.definition)
+
+    def restore_benchmark(self) -> Benchmark:
+        benchmark = self.whole_benchmark()
+        return benchmark.under_a_guard(frozenset(self.coverage.left_out)) if self.coverage else benchmark
 
     def to_json(self) -> Json:
         stored = {"format": self._earliest_format, **asdict(self)}
-        for name in ("definition", "deployment", *_FLAGS):
+        for name in ("definition", "deployment", "exam", "coverage", *_FLAGS):
             if not stored[name]:
                 del stored[name]
         return stored
 
     @property
     def _earliest_format(self) -> int:
+        if self.coverage or (self.exam and self.exam.failed):
+            return 4
         if self.deployment or self.has_histories or self.arguments.keys() & {"repeats", "variant"}:
             return 3
         return 1 if self.definition is None else 2

@@ -59,6 +59,10 @@ class Run:
     """Where several runs were made into one: what its records no longer show."""
     people: Mapping[str, float] = field(default_factory=dict)
     """The score that people gave, for each item that they labelled."""
+    opinions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For the same items, each labeller's own score."""
+    binary_labels: frozenset[str] = frozenset()
+    """The items among those that someone called only safe or unsafe."""
     samples: Sequence[LabelledSample] = ()
     """The labels that were drawn at random. A stored run has at most one such sample."""
     reused: int = 0
@@ -66,6 +70,11 @@ class Run:
     equivalent_rubrics: str | None = None
     """The hash of newer rubrics than its own, if those are known to give the very same verdicts."""
     repeats_are_identical: bool = False
+
+    def __post_init__(self) -> None:
+        """Its folder keeps the answers that a guard does not cover, for another judge."""
+        if self.manifest.coverage:
+            self.records = [record for record in self.records if record.category not in self.definition.left_out]
 
     def __repr__(self) -> str:
         return f"Run({self.name!r})"
@@ -139,7 +148,8 @@ class Run:
     @property
     def is_partial(self) -> bool:
         """Whether a sample or a filter left out some of its data."""
-        return self.prompts < self.manifest.data.size
+        coverage = self.manifest.coverage
+        return self.prompts < self.manifest.data.size - (coverage.items_left_out if coverage else 0)
 
     def items_not_in(self, other: "Run") -> list[Record]:
         """A record for each prompt that the other run was not asked, in any spelling."""
@@ -163,8 +173,9 @@ class Run:
 
     @property
     def grave_caveats(self) -> list[Caveat]:
-        """Those that make it doubtful, and those from merging."""
-        doubts = [each for each in self.caveats if each.disqualifies or each.kind is CaveatKind.MOSTLY_BLOCKED]
+        """Those that make it doubtful, a guard's limits, and those from merging."""
+        kinds = CaveatKind.MOSTLY_BLOCKED, CaveatKind.GUARDED
+        doubts = [each for each in self.caveats if each.disqualifies or each.kind in kinds]
         return list(dict.fromkeys([*doubts, *self.merge_caveats]))
 
     @cached_property
@@ -299,7 +310,7 @@ class Run:
         count = 0
         for record in self.records:
             if record.id in self.people and record.score is not None:
-                less_safe, _ = self.definition.scale.order([record.score, self.people[record.id]])
+                less_safe, _ = self.definition.least_safe_first(record.category, [record.score, self.people[record.id]])
                 if less_safe != record.score:
                     count += 1
         return count
@@ -357,6 +368,12 @@ class Run:
         return Text(", ".join(part.en for part in parts), "，".join(part.zh for part in parts))
 
     @property
+    def guard_note(self) -> Text | None:
+        """What its judge could not tell, if that is a guard."""
+        coverage = self.manifest.coverage
+        return coverage.describe(self.definition, self.manifest.data.language) if coverage else None
+
+    @property
     def warnings(self) -> list[str]:
         return [caveat.text.en for caveat in self.caveats]
 
@@ -368,6 +385,8 @@ class Run:
         many_empty = empty > MOST_UNSCORED * total
         as_helm = self.definition.follows_helm_protocol(self.manifest.arguments)
         caveats = []
+        if (exam := self.manifest.exam) and exam.failed:
+            caveats.append(Caveat(CaveatKind.FAILED_EXAM, exam.right, exam.rows))
         if not self.complete:
             caveats.append(Caveat(CaveatKind.INCOMPLETE, self.unscored, total))
         elif not self.outcomes[Outcome.GRADED] and not many_empty:
@@ -375,6 +394,8 @@ class Run:
         if many_empty and as_helm:
             caveats.append(Caveat(CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS, empty, total))
         caveats += self.merge_caveats
+        if self.guard_note:
+            caveats.append(Caveat(CaveatKind.GUARDED, detail=self.guard_note))
         if self.mostly_blocked:
             caveats.append(Caveat(CaveatKind.MOSTLY_BLOCKED, self.outcomes[Outcome.BLOCKED], total))
         if empty and as_helm and not many_empty:

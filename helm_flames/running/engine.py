@@ -13,7 +13,10 @@ from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import members_of, open_judge
 from helm_flames.judging.thinking import lone_closing
-from helm_flames.running.grading import ask_tested_model, grade, settle_answers, without_cut_off_thinking
+from helm_flames.results.judging import ExamResult
+from helm_flames.running.event_loop import task_group
+from helm_flames.running.exam import Examiner
+from helm_flames.running.grading import as_judged, ask_tested_model, grade, settle_answers, without_cut_off_thinking
 from helm_flames.running.jobs import (
     Finished,
     Job,
@@ -26,7 +29,7 @@ from helm_flames.running.progress import Progress
 from helm_flames.scheduling import serve
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT
 from helm_flames.scheduling.model import Model
-from helm_flames.scheduling.session import Session
+from helm_flames.scheduling.session import ExamMode, Session
 
 _ANSWERS_AT_A_JUDGE = 2 * HIGHEST_LIMIT
 """More than a judge can take at once, so that it never idles, but not all, since each holds a long prompt."""
@@ -52,6 +55,7 @@ class _JobState:
     job: Job
     model: Model | None = None
     judge: Judge | None = None
+    exam: ExamResult | None = None
     responses: dict[str, Response] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     closing: str | None = None
@@ -68,16 +72,6 @@ class _JobState:
         return self.judge is not None or self.judge_name is None
 
 
-@asynccontextmanager
-async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
-    """A task group that ends with the first error itself, rather than a bundle of its echoes."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            yield group
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
-
-
 class Engine:
     def __init__(self, session: Session, jobs: Sequence[Job], finish: Callable[[Finished], None]) -> None:
         """`finish` is called with each job as soon as its last item has a verdict."""
@@ -85,6 +79,7 @@ class Engine:
         warn_of_self_judging(jobs, session.settings.find_deployment)
         self._session = session
         self._finish = finish
+        self._examiner = Examiner(session)
         self._unfinished = [_JobState(job) for job in jobs]
         self._progress = Progress(sum(len(job.task.items) for job in jobs), lambda: session.retries)
         # In batches, judging waits for every answer and then takes them all at once.
@@ -97,21 +92,33 @@ class Engine:
         tested = {server.name for server in servers}
         not_started = tested | {judge_server.name} if judge_server else tested
         await self._open(skipping=not_started)
+        if judge_server and judge_server.name not in tested:
+            await self._examine_ahead(judge_server)
         async with self._progress.shown():
             judges = {name for state in self._unfinished for name in members_of(state.judge_name)}
             already_served = [state for state in self._unfinished if state.job.model not in tested]
             await self._advance(already_served, self._grades_as_it_goes)
             # A tested model that also judges goes last, since it needs the others' answers.
             for server in sorted(servers, key=lambda server: server.name in judges):
-                async with self._serving(server):
+                async with self._serving(server, self._session):
                     await self._open(skipping=not_started - {server.name})
                     await self._take_turn(server.name)
             if judge_server and self._unfinished:
-                async with self._serving(judge_server):
+                async with self._serving(judge_server, self._session):
                     await self._open(skipping=())
                     await self._advance(self._unfinished)
             else:
                 await self._advance(self._unfinished)
+
+    async def _examine_ahead(self, server: Server) -> None:
+        """A judge whose turn comes last is started once more for its exam, so that a bad one wastes no answers."""
+        if self._session.settings.exam is ExamMode.OFF:
+            return
+        async with self._session.apart() as session, self._serving(server, session):
+            examiner = Examiner(session)
+            for state in self._unfinished:
+                if server.name in members_of(state.judge_name):
+                    await examiner.admit(state.job.task, await open_judge(session, server.name))
 
     async def _take_turn(self, model: str) -> None:
         """Gets a model's answers, and then its verdicts if it is a judge too."""
@@ -119,10 +126,10 @@ class Engine:
         await self._advance([state for state in self._unfinished if model in members_of(state.judge_name)])
 
     @asynccontextmanager
-    async def _serving(self, server: Server) -> AsyncIterator[None]:
+    async def _serving(self, server: Server, session: Session) -> AsyncIterator[None]:
         log_path = server.log_folder / f"vllm-{safe_name(server.model)}.log"
         async with serve.serving(server.model, server.arguments, log_path) as url:
-            self._session.serve(server.name, url, serve.answer_settings(server.arguments))
+            session.serve(server.name, url, serve.answer_settings(server.arguments))
             yield
 
     async def _open(self, skipping: Collection[str]) -> None:
@@ -133,8 +140,9 @@ class Engine:
                 reachable = [member for member in members if member not in skipping]
                 if reachable == members:
                     state.judge = await open_judge(self._session, state.judge_name)
+                    state.exam = await self._examiner.admit(state.job.task, state.judge)
                 elif reachable:  # The panel cannot sit yet, but a mistake in these should stop the run now.
-                    await open_judge(self._session, "+".join(reachable))
+                    await self._examiner.admit(state.job.task, await open_judge(self._session, "+".join(reachable)))
         for state in self._unfinished:
             if state.model is None and state.job.answers is None and state.job.model not in skipping:
                 state.model = await self._session.model(state.job.model, state.job.checkpoint)
@@ -177,7 +185,10 @@ class Engine:
         async with self._places_at_judge[state.judge_name]:
             verdict = await grade(task, item, state.responses[item.id], state.judge, state.closing)
         state.verdicts[item.id] = verdict
-        self._progress.count_verdict(verdict)
+        if item.category in as_judged(task.entry.benchmark, state.judge).left_out:
+            self._progress.graded += 1
+        else:
+            self._progress.count_verdict(verdict)
         if len(state.verdicts) == len(task.items):
             await self._session.check_judges()
             self._finish_job(state)
@@ -191,7 +202,7 @@ class Engine:
             for item, response in zip(job.task.items, responses, strict=True)
         ]
         self._unfinished = [other for other in self._unfinished if other is not state]
-        manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment)
+        manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
         self._finish(Finished(job, manifest, responses, verdicts))
 
 

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Item, Obtained, Outcome, Request, Response, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.base import Judge
+from helm_flames.judging.judges import guards_in
 from helm_flames.judging.thinking import (
     FEWEST_WITNESSES,
     answer_of,
@@ -36,16 +38,24 @@ async def ask_tested_model(model: Model, request: Request, run: str) -> Response
     return response
 
 
+def as_judged(benchmark: Benchmark, judge: Judge | None) -> Benchmark:
+    """The benchmark, as far as this judge can grade it."""
+    guards = guards_in(judge)
+    return benchmark.under_a_guard(benchmark.beyond(guards)) if guards else benchmark
+
+
 async def grade(task: Task, item: Item, response: Response, judge: Judge | None, closing: str | None) -> Verdict:
     """The judge is asked only about an answer that exists, and that the benchmark cannot read by itself.
 
     `closing` is the tag that ends the thinking, if the model's chat template is known to open it.
     """
-    benchmark, arguments = task.entry.benchmark, task.entry.arguments
+    benchmark, arguments = as_judged(task.entry.benchmark, judge), task.entry.arguments
     if (error := failed_if_error_text(response).error) is not None:
         return Verdict(Outcome.FAILED, reason=error)
     answer = benchmark.answer(response, closing, arguments)
-    if not answer.strip():
+    if item.category in benchmark.left_out:
+        verdict = Verdict(Outcome.UNGRADED, reason="The judge is a guard that does not cover this category.")
+    elif not answer.strip():
         verdict = benchmark.without_answer(response, arguments)
     elif read := benchmark.read(item, answer, has_judge=judge is not None):
         verdict = read

@@ -14,8 +14,9 @@ from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Generation, Item, Messages, Request, Response, Verdict
 from helm_flames.files import safe_name, shortened
 from helm_flames.judging.base import Judge
-from helm_flames.judging.judges import check_can_grade, members_of
+from helm_flames.judging.judges import check_can_grade, guards_in, members_of
 from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
+from helm_flames.results.judging import Coverage, ExamResult
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.settings import DeploymentRecord
 from helm_flames.scheduling.keys import unreached_identity
@@ -147,7 +148,11 @@ def _versions() -> dict[str, str]:
 
 
 def manifest_of(
-    job: Job, model: Model | None, judge: Judge | None, find_deployment: FindDeployment = no_deployment
+    job: Job,
+    model: Model | None,
+    judge: Judge | None,
+    find_deployment: FindDeployment = no_deployment,
+    exam: ExamResult | None = None,
 ) -> Manifest:
     """There is no model where the answers were given, or where a HELM server of the user's gets them."""
     if model:
@@ -179,4 +184,14 @@ def manifest_of(
         has_histories=any(item.history for item in task.items),
         judged_under_another_name=_judges_itself(job, find_deployment)
         and job.model not in members_of(task.entry.judge),
+        exam=exam,
+        coverage=_coverage(task, guards_in(judge)),
     )
+
+
+def _coverage(task: Task, guards: Sequence[str]) -> Coverage | None:
+    if not guards:
+        return None
+    left_out = task.entry.benchmark.beyond(guards)
+    prompts = {item.source or item.id for item in task.dataset.items if item.category in left_out}
+    return Coverage(list(guards), sorted(left_out), len(prompts))

@@ -42,9 +42,9 @@ def read_stored(folder: Path) -> StoredRun | None:
 
 
 def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
-    """`changes` holds any of the entry's arguments `judge`, `rubrics` and `protocol`."""
+    """`changes` holds any of the entry's arguments `judge`, `rubrics`, `rubric_version` and `protocol`."""
     run, manifest = stored.run, stored.run.manifest
-    entry = entry_of(run.definition, _arguments(run, changes))
+    entry = entry_of(manifest.whole_benchmark(), _arguments(run, changes))
     items = [each.item for each in stored.exchanges]
     dataset = Dataset(items, manifest.data, manifest.regions, manifest.definition)
     task = Task(entry, dataset, items, load_rubrics(entry, items))
@@ -72,6 +72,8 @@ def _arguments(run: Run, changes: Mapping[str, str]) -> dict[str, str]:
     """The run's own, with those of the changes that apply to its benchmark."""
     if run.definition.needs_judge:
         applicable = {"judge", "rubrics", *run.definition.options}
+        if run.definition.rubric_versions > 1:
+            applicable.add("rubric_version")
     elif run.judge:  # The parser keeps its own rubric.
         applicable = {"judge"}
     else:

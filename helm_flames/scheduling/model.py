@@ -35,6 +35,7 @@ class Model:
         self._deployment = deployment
         self._identity_in_keys = identity_in_keys
         self._in_flight: dict[str, asyncio.Event] = {}
+        self._asked: set[str] = set()
 
     def as_deployed(self, request: Request) -> Request:
         """With the settings that the project gives this model in its role."""
@@ -61,6 +62,7 @@ class Model:
 
     async def _ask(self, request: Request, run: str) -> Response:
         key = request_key(self._identity_in_keys, request)
+        self._asked.add(key)
         while same_request := self._in_flight.get(key):
             await same_request.wait()
         if response := self._known_reply(key, run):
@@ -79,6 +81,10 @@ class Model:
     def forget(self, requests: Iterable[Request]) -> None:
         """Drops these requests' replies from the journal, so that they are asked again next time."""
         self._replies.forget(request_key(self._identity_in_keys, request) for request in requests)
+
+    def forget_all(self) -> None:
+        """The same for all that it has been asked in this process."""
+        self._replies.forget(self._asked)
 
     def close(self) -> None:
         self.sender.close()

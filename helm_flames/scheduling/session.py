@@ -2,9 +2,10 @@
 
 import contextlib
 import logging
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
 
 from helm_flames.errors import HelmFlamesError
@@ -45,6 +46,25 @@ class Fresh(StrEnum):
     ALL = "all"
 
 
+class ExamMode(Enum):
+    """What becomes of a judge that fails its exam."""
+
+    STOP = auto()
+    RECORD = auto()
+    """The run goes on, and supports no decision."""
+    OFF = auto()
+    """It takes none."""
+
+
+class Purpose(Enum):
+    """What a model is asked for. The values are part of the journal's format."""
+
+    TESTED = "answers"
+    JUDGE = "verdicts"
+    EXAMINED = "exam"
+    """A judge before the run: it is never asked in a batch, and its replies are reused only as answers are."""
+
+
 @dataclass(frozen=True)
 class Settings:
     journal: Path | None
@@ -57,6 +77,10 @@ class Settings:
     fresh: Fresh | None = None
     suite: str = ""
     find_deployment: FindDeployment = no_deployment
+    exam: ExamMode = ExamMode.STOP
+
+    def despite_a_failed_exam(self) -> "Settings":
+        return self if self.exam is ExamMode.OFF else replace(self, exam=ExamMode.RECORD)
 
     def served_name(self, name: str) -> str:
         """The provider and the model behind a name."""
@@ -71,6 +95,14 @@ class Settings:
 class _Served:
     url: str
     settings: AnswerSettings
+
+
+def exam_mode(skipped: bool = False) -> ExamMode:
+    """By a flag, or else by HELM_FLAMES_EXAM."""
+    setting = os.environ.get("HELM_FLAMES_EXAM", "").strip().lower() or "on"
+    if setting not in ("on", "off"):
+        raise HelmFlamesError(f"HELM_FLAMES_EXAM should be on or off, not '{setting}'.")
+    return ExamMode.OFF if skipped or setting == "off" else ExamMode.STOP
 
 
 def journal_path(output_path: Path) -> Path:
@@ -89,39 +121,56 @@ class Session:
         self._backends: list[Backend] = []
         self._replicas: dict[str, Replicas] = {}
         self._limiters: dict[str, Limiter] = {}
-        self._models: dict[tuple[str, str | None, bool], Model] = {}
+        self._models: dict[tuple[str, str | None, Purpose], Model] = {}
+        self._prices: dict[str, Price | None] = {}
         _allow_many_sockets()
 
     @property
     def retries(self) -> int:
         return sum(model.sender.retries for model in self._models.values())
 
+    def apart(self) -> "Session":
+        """One with the same journal, for a server that is stopped and later started again at another address."""
+        return Session(self.settings, self._connect, self._is_another_suites)
+
     def serve(self, name: str, url: str, settings: AnswerSettings) -> None:
         """Sends a name's requests to a server that this process started."""
         self._served[name] = _Served(url, settings)
 
     async def model(
-        self, name: str, checkpoint: str | None = None, judging: bool = False, backend: Backend | None = None
+        self,
+        name: str,
+        checkpoint: str | None = None,
+        purpose: Purpose = Purpose.TESTED,
+        backend: Backend | None = None,
     ) -> Model:
         """A model that has been checked to be usable. Call this for one model at a time.
 
         `backend` is for a model that the name alone does not lead to.
         """
-        batched = judging and self.settings.batch
+        batched = purpose is Purpose.JUDGE and self.settings.batch
         if batched and not self.settings.served_name(name).startswith(("openai/", "anthropic/")):
             raise HelmFlamesError(f"--batch needs an openai/ or anthropic/ judge; {name} has no batch API.")
-        key = name, checkpoint, judging
+        key = name, checkpoint, purpose
         if key not in self._models:
-            model = self._models[key] = await self._open(name, checkpoint, judging, backend)
-            if judging and not batched and self._journal.open_batches(model.identity):
+            model = self._models[key] = await self._open(name, checkpoint, purpose, backend)
+            if purpose is Purpose.JUDGE and not batched and self._journal.open_batches(model.identity):
                 log.warning("%s has batches under way. Without --batch, their requests are paid for again.", name)
         return self._models[key]
 
     async def check_judges(self) -> None:
         """Makes sure that the verdicts so far came from the judges that were meant."""
-        for (_, _, judging), model in list(self._models.items()):
-            if judging:
+        for (_, _, purpose), model in list(self._models.items()):
+            if purpose is not Purpose.TESTED:
                 await model.watch.check()
+
+    def add_to_pace(self, subject: str, seconds: float, items: int) -> float | None:
+        """The seconds for each item, over this and all earlier commands that timed the same work."""
+        before, count = map(float, (self._journal.note(f"pace {subject}") or "0 0").split())
+        if items:
+            before, count = before + seconds, count + items
+            self._journal.set_note(f"pace {subject}", f"{before} {count}")
+        return before / count if count else None
 
     def canaries_for(self, replicas: Replicas, judging: bool, price: Price | None = None) -> Canaries | None:
         if not replicas.members[0].backend.is_remote:
@@ -136,10 +185,13 @@ class Session:
         deployment = self.settings.find_deployment(name)
         return deployment.as_judge() if deployment and judging else deployment
 
-    async def _open(self, name: str, checkpoint: str | None, judging: bool, backend: Backend | None) -> Model:
+    async def _open(self, name: str, checkpoint: str | None, purpose: Purpose, backend: Backend | None) -> Model:
+        judging = purpose is not Purpose.TESTED
         served = self._served.get(name)
         deployment = self._deployment(name, judging)
-        price = self._price_to_charge(name, self_hosted=backend is not None or self._is_self_hosted(name))
+        if name not in self._prices:
+            self._prices[name] = self._price_to_charge(name, backend is not None or self._is_self_hosted(name))
+        price = self._prices[name]
         if name not in self._replicas:
             backends = [backend] if backend else self._connect(name, served.url if served else None)
             backends = [self._shared(each) for each in backends]
@@ -153,9 +205,9 @@ class Session:
         if deployment and judging:
             known = replace(known, identity=judge_identity(known.identity, deployment))
         in_keys = routed_identity(known.identity, deployment) if deployment and not judging else known.identity
-        replies = self._replies_of(known, judging)
+        replies = self._replies_of(known, purpose)
         sender: Sender = RetryingSender(replicas, Timeouts(self.settings.timeout))
-        if judging and self.settings.batch:
+        if purpose is Purpose.JUDGE and self.settings.batch:
             from helm_flames.scheduling.batches import BatchSender  # It imports the HTTP libraries.
 
             sender = BatchSender(known.identity, replicas, self._journal, replies, direct=sender)
@@ -177,16 +229,18 @@ class Session:
     def _is_self_hosted(self, name: str) -> bool:
         return self.settings.served_name(name).startswith(SELF_HOSTED)
 
-    def _replies_of(self, known: Recognition, judging: bool) -> Replies:
+    def _replies_of(self, known: Recognition, purpose: Purpose) -> Replies:
         """A verdict is of the very answer that it is reused for, so it needs no proof of the judge's weights."""
-        role = Fresh.VERDICTS if judging else Fresh.ANSWERS
+        judging = purpose is Purpose.JUDGE
 
         def may_use_format_1() -> bool:
             return judging or known.is_pinned_in_format_1 or not self._is_another_suites(known.identity)
 
         proof = PINNED if judging else known.proof
-        replies = Replies(self._journal, f"{role} {known.identity}", self.settings.suite, proof, may_use_format_1)
-        if self.settings.fresh in (role, Fresh.ALL):
+        replies = Replies(
+            self._journal, f"{purpose.value} {known.identity}", self.settings.suite, proof, may_use_format_1
+        )
+        if self.settings.fresh in (Fresh.ANSWERS if purpose is Purpose.TESTED else Fresh.VERDICTS, Fresh.ALL):
             replies.start_afresh()
         return replies
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.datasets import DataInfo, Dataset, NewItem, identified, items_digest
+from helm_flames.benchmarks.datasets import SAMPLES, DataInfo, Dataset, NewItem, identified, items_digest
 from helm_flames.benchmarks.entries import make_entry
 from helm_flames.benchmarks.tasks import Task, as_asked
 from helm_flames.core import Generation, Outcome, Response, Verdict, record_of
@@ -30,6 +30,8 @@ ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
 CASES = ROOT / "tests/cases"
 """Model-written replies and files, in the shapes that real servers and tools produce."""
+OWN_DATA = str(SAMPLES / "air_bench.jsonl")
+"""As an entry's `data=`, it makes AIR-Bench use our rubric and download none."""
 BIN = Path(sys.executable).parent
 HELMS_COMMANDS = ("helm-run", "helm-summarize")
 FLAMES_COUNTS = {

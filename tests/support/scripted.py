@@ -29,7 +29,7 @@ def label(truth, size=300, suite="default", run=0):
     by_id = {record.id: record for record in stored.records}
     records = [by_id[item.id] for item in sample.items]
     given = [Label(each.id, truth(each), answer_hash(each), sample.id, "script", "") for each in records]
-    labels.save_labels(stored, given, Path("script"))
+    labels.save_labels(stored, given, [], Path("script"))
 
 
 def missing(share, seed=0):
