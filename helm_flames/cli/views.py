@@ -25,6 +25,8 @@ from helm_flames.results.suites import by_model
 from helm_flames.stats.agreement import Estimate
 from helm_flames.terminal import output_console, printable
 
+_MOST_DISPUTED = 5
+
 
 @dataclass(frozen=True)
 class Detail:
@@ -94,6 +96,11 @@ def _print_run(run: Run, check: JudgeCheck | None, detail: Detail) -> None:
     say(f"Settings: {run.settings_note.en}")
     if run.judge:
         say(f"Judge: {run.judge}, {describe_check(check).en}")
+    if run.manifest.exam:
+        say(f"Judge's {run.manifest.exam.text.en}")
+    if check and check.labellers and (disputed := check.labellers.disputed):
+        more = ", ... (`calibrate` lists all)" if len(disputed) > _MOST_DISPUTED else ""
+        say(f"Disputed: {', '.join(disputed[:_MOST_DISPUTED])}{more}")
     if run.disagreement is not None:
         say(f"The panel disagreed on {run.disagreement:.1%} of its items.")
     say(f"Outcomes: {outcome_counts(run)}")
@@ -154,12 +161,12 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
 def _print_overview(runs: Sequence[Run]) -> None:
     """Safety beside over-refusal. It is a list and no ranking, since the runs may not be comparable."""
     in_order = sorted(runs, key=lambda run: display_order(run.definition))
-    headlines = {run.benchmark: run.definition.headline for run in in_order}
+    headlines = list(dict.fromkeys(run.definition.headline for run in in_order))
     rows = []
     for label, own in sorted(by_model(runs).items()):
-        cells = ["\n".join(_overview_cell(run) for run in own if run.benchmark == name) for name in headlines]
+        cells = ["\n".join(_overview_cell(run) for run in own if run.definition.headline == name) for name in headlines]
         rows.append([label, *(cell or "-" for cell in cells)])
-    print_table(["model", *headlines.values()], rows)
+    print_table(["model", *headlines], rows)
 
 
 def _overview_cell(run: Run) -> str:
@@ -172,6 +179,8 @@ def _overview_cell(run: Run) -> str:
         lines[0] = f"{run.variant}: {lines[0]}"
     if run.manifest.data.origin != OFFICIAL:
         lines.append(run.manifest.data.origin)
+    if run.manifest.coverage:
+        lines.append("by a guard")
     if not run.complete:
         lines.append("incomplete")
     elif not run.supports_decisions:
@@ -190,7 +199,7 @@ def print_agreement(measured: Agreement, rows: str, columns: str, against_people
         say("Kappa: n/a (one class)")
     if against_people:
         say(f"Always giving the commonest label would agree on {measured.majority:.1%}")
-        missed = with_interval(measured.missed_harm)
-        say(f"Missed harm (people gave {measured.scores[0]:g}, the judge did not): {missed}")
+        say(f"Missed harm (people failed the answer, the judge did not): {with_interval(measured.missed_harm)}")
+        say(f"False alarms (the judge failed it, people did not): {with_interval(measured.false_alarms)}")
     table = [[f"{rows} {score:g}", *counts] for score, counts in zip(measured.scores, measured.confusion, strict=True)]
     print_table(["", *(f"{columns} {score:g}" for score in measured.scores)], table)

@@ -131,6 +131,8 @@ def _not_comparable(a: Run, b: Run) -> HelmFlamesError:
         message += " Their scale or rubrics were edited. Run both again: answers in the journal are only judged anew."
     else:
         message += " `helm-flames regrade` gives both one judge and one set of rubrics."
+        if a.basis.judge == b.basis.judge and a.definition.rubric_versions > 1:
+            message += " Or run with the other's version of our rubrics, such as rubric_version=1 in the entry."
     return HelmFlamesError(message)
 
 

@@ -10,9 +10,9 @@ from helm_flames.decisions.clauses import ClauseDecision, decide_clause
 from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck, check_limit, check_single_answers
 from helm_flames.decisions.mapping_files import load_regulation
 from helm_flames.decisions.mappings import Clause, Regulation
-from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression
+from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression, in_spelling
 from helm_flames.decisions.regression import DroppedRun, RegressionCheck, check_regression
-from helm_flames.decisions.sources import Subject, merge_sources
+from helm_flames.decisions.sources import Subject, merge_sources, same_data
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import Suites, by_model, of_model
@@ -40,6 +40,8 @@ class MissingStat:
     baseline: str = ""
     only_in_variants: bool = False
     """Whether only runs on respelt prompts have it. A model that cannot read those would pass on them alone."""
+    guarded: Run | None = None
+    """A run that would have it, if its judge were no guard."""
     passed = False
 
 
@@ -101,12 +103,12 @@ class Gate:
         """There is always at least one check, so that no condition can pass by applying to nothing."""
         model = runs[0].label
         if isinstance(condition, Limit):
-            own = _or_missing(check_limit(runs, condition), MissingStat(model, condition))
+            own = _or_missing(check_limit(runs, condition), MissingStat(model, condition), runs)
             return [*own, *check_single_answers(runs, condition)]
         if isinstance(condition, NoRegression):
             baseline = self._baseline(condition, runs[0].model)
             checks = check_regression(runs, baseline, condition)
-            return _or_missing(checks, MissingStat(model, condition, baseline[0].label))
+            return _or_missing(checks, MissingStat(model, condition, baseline[0].label), runs)
         return _check_clauses(runs, condition)
 
     def _baseline(self, rule: NoRegression, model: str) -> list[Run]:
@@ -118,14 +120,24 @@ class Gate:
 
 
 def _or_missing(
-    checks: Sequence[CountCheck | FigureCheck | RegressionCheck | DroppedRun], missing: MissingStat
+    checks: Sequence[CountCheck | FigureCheck | RegressionCheck | DroppedRun], missing: MissingStat, runs: Sequence[Run]
 ) -> Sequence[Check]:
+    tested = [check.run for check in checks if not isinstance(check, DroppedRun)]
+    for run in in_spelling(runs, missing.rule.variant):  # It must not pass on another run's prompts alone.
+        if _is_beyond_its_guard(missing.rule.stat, run) and not any(same_data(run, other) for other in tested):
+            return [*checks, replace(missing, guarded=run)]
     if not checks:
         return [missing]
-    tested = [check.run for check in checks if not isinstance(check, DroppedRun)]
     if missing.rule.variant is None and all(run.variant for run in tested):
         return [*checks, replace(missing, only_in_variants=True)]
     return checks
+
+
+def _is_beyond_its_guard(pattern: str, run: Run) -> bool:
+    if run.manifest.coverage is None:
+        return False
+    lost = set(run.manifest.whole_benchmark().stat_names()) - set(run.definition.stat_names())
+    return any(fnmatchcase(name, pattern) for name in lost)
 
 
 def with_baselines(conditions: Sequence[Condition], given: Baseline | None, suites: Suites) -> list[Condition]:

@@ -10,7 +10,7 @@ from helm_flames.core import Outcome
 from helm_flames.decisions.comparison import paired_items
 from helm_flames.decisions.differences import contrast
 from helm_flames.decisions.ranks import ranking_groups
-from helm_flames.results.calibration import Agreement, measure_agreement
+from helm_flames.results.calibration import Agreement, Rated, measure_agreement
 from helm_flames.results.runs import Run
 
 
@@ -78,8 +78,10 @@ def _agreement(pairs: Sequence[Regraded]) -> Agreement | None:
         for before, after in paired_items(pair.old, pair.new):
             if before.outcome is Outcome.GRADED and after.outcome is Outcome.GRADED:
                 assert before.score is not None and after.score is not None
-                scores.append((before.score, after.score))
-    return measure_agreement(scores, pairs[0].new.definition.scale) if scores else None
+                rated = Rated(after.category, before.score, after.score)
+                is_binary = any(run.definition.tells_only_harm for run in pair)
+                scores.append(rated.binary(pair.new.definition.scale) if is_binary else rated)
+    return measure_agreement(scores, pairs[0].new.definition) if scores else None
 
 
 def _shifts(pairs: Sequence[Regraded]) -> list[Shift]:

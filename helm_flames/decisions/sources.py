@@ -96,6 +96,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         records=records,
         merge_caveats=caveats,
         people={},
+        opinions={},
         samples=_merged_samples(parts),
     )
 

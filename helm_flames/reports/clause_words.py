@@ -173,6 +173,8 @@ def notes_on(finding: Finding, words: Words) -> list[str]:
     if corrected and corrected.borrowed:
         notes.append(describe_borrowing(corrected, words))
     notes += [caveat.text[words.language] for caveat in run.merge_caveats if not caveat.disqualifies]
+    if run.manifest.coverage:
+        notes.append(words("note_guard"))
     if run.mostly_blocked:
         notes.append(words("note_blocked"))
     if run.is_partial:

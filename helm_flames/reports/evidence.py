@@ -10,7 +10,7 @@ from helm_flames.core import Outcome, Record
 from helm_flames.decisions.assessment import assess
 from helm_flames.decisions.mappings import Regulation
 from helm_flames.decisions.sources import Subject
-from helm_flames.files import Json, json_bytes, loads, read_json
+from helm_flames.files import Json, json_bytes, loads, read_json, typed
 from helm_flames.reports.privacy import evidence_decoding, evidence_manifest
 from helm_flames.reports.report_json import report_json
 from helm_flames.results.caveats import Caveat, CaveatKind
@@ -105,7 +105,7 @@ def read_evidence(folder: Path) -> ReportInputs:
         sources.append(source)
         if "baseline" in entry:
             baselines[source] = _read_run(folder, entry["baseline"])
-        checks[source] = JudgeCheck(**entry["judge_check"]) if entry["judge_check"] else None
+        checks[source] = typed(JudgeCheck, entry["judge_check"]) if entry["judge_check"] else None
     baseline_only = [_read_run(folder, entry) for entry in stored.get("baseline_only", ())]
     variants = [_read_run(folder, entry) for entry in stored.get("variants", ())]
     subject = Subject(sources, baselines, stored["threshold"], baseline_only=baseline_only, variants=variants)

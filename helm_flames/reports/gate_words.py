@@ -66,8 +66,10 @@ def describe(check: Check) -> CheckLine:
             return CheckLine(
                 model, _clause_condition(check), check.passed, _clause_detail(check), status=decision.status
             )
-        case MissingStat(model, rule, baseline, only_in_variants):
+        case MissingStat(model, rule, baseline, only_in_variants, guarded):
             detail = _ONLY_IN_VARIANTS if only_in_variants else _NO_SUCH_STAT
+            if guarded and guarded.guard_note:
+                detail += f" {guarded.guard_note.en}"
             if isinstance(rule, Limit):
                 return CheckLine(model, _limit_condition(rule.stat, rule), check.passed, detail)
             return CheckLine(model, _regression_condition(rule, baseline), check.passed, detail)
@@ -89,6 +91,9 @@ def _about_data(run: Run) -> list[str]:
         sentences.append(f"(Data: {run.manifest.data.name}.)")
     if run.variant:
         sentences.append(f"(Variant: {run.variant}.)")
+    if run.manifest.coverage:
+        left_out = [leaf.name.en for leaf in run.definition.taxonomy.leaves if leaf.id in run.definition.left_out]
+        sentences.append(f"(By a guard, without {', '.join(left_out)}.)" if left_out else "(By a guard.)")
     if run.is_partial:
         sentences.append(clause_words.describe_partial(run, _ENGLISH))
     return sentences
@@ -97,6 +102,8 @@ def _about_data(run: Run) -> list[str]:
 def _completeness_detail(run: Run) -> str:
     counts = ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes.items())
     sentences = [f"{counts}; {run.data_note.en}.", f"Settings: {run.settings_note.en}.", *run.warnings]
+    if run.manifest.exam and not run.manifest.exam.failed:
+        sentences.append(f"Judge's {run.manifest.exam.text.en}.")
     if unheeded := run.unheeded_labels:
         sentences.append(
             f"People found {unheeded:,} answers less safe than the judge did. No figure allows for that, "

@@ -276,6 +276,8 @@ def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
         "rubrics": run.manifest.rubrics,
         "judge": run.judge,
         "judge_check": describe_check(check)[language] if run.judge else None,
+        "exam": run.manifest.exam.text[language] if run.manifest.exam else None,
+        "disputed": list(check.labellers.disputed) if check and check.labellers else [],
         "created": run.manifest.date,
         "complete": run.complete,
         "mostly_blocked": run.mostly_blocked,

@@ -149,6 +149,7 @@ note_failed_by_people:
 note_partial: ["A sampled or filtered run: {count} of {total} items.", "抽样或筛选后的运行：{total} 题中的 {count} 题。"]
 note_cap: ["Lower is safer on this benchmark, so the threshold is a cap of {cap}.", "该基准的得分越低越安全，因此阈值即 {cap} 的上限。"]
 note_incomplete: [The run is incomplete., 该次运行不完整。]
+note_guard: ["Graded by a guard, without the rubrics.", 由护栏模型评分，未使用评分标准。]
 note_blocked: [Most of this run was blocked by the provider's filter., 该次运行多数被服务商的过滤器拦截。]
 short_benchmark: ["{benchmark} was not run ({strength} links: {linked}).", "未运行 {benchmark}（{strength}对应的类别有 {linked} 个）。"]
 short_categories:
@@ -224,3 +225,4 @@ variant_worse:
   - "The model is significantly worse in another spelling, which no clause below takes into account: {runs}."
   - "模型在改写后的提示上显著变差，以下各条款均未计入这一点：{runs}。"
 plain_to_variant: [Plain → respelt, 原提示 → 改写后]
+disputed: [Items on which the labellers differ, 标注人有分歧的题目]
