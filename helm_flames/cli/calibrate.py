@@ -1,5 +1,5 @@
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,9 +11,11 @@ from helm_flames.errors import ExitStatus, HelmFlamesError
 if TYPE_CHECKING:
     from helm_flames.results.calibration import Calibration
     from helm_flames.results.runs import Run
-    from helm_flames.running.labelled_files import Measurement
+    from helm_flames.running.judge_trials import Trials
 
 log = logging.getLogger(__name__)
+
+_BINARY = "Only safe is told from unsafe. Each end of the scale stands for its half, and a middle score is safe."
 
 
 def calibrate(
@@ -36,34 +38,39 @@ def calibrate(
         return
     if not files or not benchmark:
         raise HelmFlamesError("To measure a judge, name the labelled files and the --benchmark whose rubrics to use.")
-    import asyncio
-
+    from helm_flames.api.judge_sets import find_set, try_on
     from helm_flames.api.options import settings_of
-    from helm_flames.harness.deployments import open_session
-    from helm_flames.running.labelled_files import measure_judge
     from helm_flames.running.project import find_project
 
-    settings = settings_of(output_path, find_project(config), concurrency, fresh=fresh)
-
-    async def measure() -> "Measurement":
-        async with open_session(settings, local_path) as session:
-            return await measure_judge(session, files, benchmark, judge, label_column, output_path)
-
-    _print_measurement(asyncio.run(measure()), as_json)
+    settings = settings_of(output_path, find_project(config), concurrency, fresh=fresh, no_exam=True)
+    chosen = find_set([str(path) for path in files], [benchmark], label_column, output_path)
+    _print_measurement(try_on(chosen, [judge], settings, output_path, local_path), as_json)
 
 
-def _print_measurement(result: "Measurement", as_json: bool) -> None:
+def _print_measurement(trials: "Trials", as_json: bool) -> None:
     from helm_flames.cli import views
 
+    [trial] = trials.trials
+    judge, rows, annotators = trial.entry.judge, len(trials.rows), trials.between_annotators
+    people = trials.agreement_of([verdict.score for verdict in trial.verdicts])
+    if people is None:
+        raise HelmFlamesError(f"{judge} gave no valid verdict. {trial.verdicts[0].reason}")
     if as_json:
-        views.print_json(result)
+        about = {"judge": judge, "benchmark": trials.benchmark.name, "rows": rows, "left_out": len(trials.left_out)}
+        state = {"ungraded": trial.ungraded, "complete": trial.complete, "binary": trials.is_binary}
+        views.print_json({**about, **state, "people": people, "annotators": annotators})
     else:
-        views.say(f"{result.judge} against people; {result.ungraded:,} of {result.rows:,} rows got no verdict", "bold")
-        views.print_agreement(result.people, "people", "judge")
-        if result.annotators:
+        views.say(f"{judge} against people; {trial.ungraded:,} of {rows:,} rows got no verdict", "bold")
+        if trials.left_out:
+            categories = ", ".join(sorted({row.item.category for row in trials.left_out}))
+            views.say(f"{len(trials.left_out):,} more are left out, since a guard does not cover {categories}.")
+        if trials.is_binary:
+            views.say(_BINARY)
+        views.print_agreement(people, "people", "judge")
+        if annotators:
             views.say("\nThe two annotators against each other", "bold")
-            views.print_agreement(result.annotators, "first", "second", against_people=False)
-    if not result.complete:
+            views.print_agreement(annotators, "first", "second", against_people=False)
+    if not trial.complete:
         raise Exit(ExitStatus.INCOMPLETE)
 
 
@@ -73,16 +80,12 @@ def _calibrate_runs(
     from dataclasses import asdict
 
     from helm_flames.cli import views
-    from helm_flames.results import calibration, label_files, labels
+    from helm_flames.results import calibration, labels
     from helm_flames.results.samples import with_labels
     from helm_flames.results.suites import load_suite, named, narrowed
 
     runs = narrowed(named(load_suite(suite, output_path), model), benchmark)
-    read = [label_files.read_labels(path, runs) for path in files]  # A mistake in any file stores none of them.
-    label_files.check_no_conflict(read)
-    for file in read:
-        log.info("Stored %d labels in %s", len(file.labels), labels.save_labels(file.run, file.labels, file.path))
-    with_new_labels = {file.run.path for file in read}
+    with_new_labels = _store(files, runs)
     labelled = [with_labels(run) if run.path in with_new_labels else run for run in runs if labels.has_labels(run)]
     if not labelled:
         raise HelmFlamesError(
@@ -91,11 +94,67 @@ def _calibrate_runs(
     results = {run: calibration.calibrate(run) for run in labelled}
     if as_json:
         views.print_json(
-            [{"run": run.name, "model": run.model, "judge": run.judge, **asdict(each)} for run, each in results.items()]
+            [
+                {
+                    "run": run.name,
+                    "model": run.model,
+                    "judge": run.judge,
+                    **asdict(each),
+                    "disputed": _disputed(run, each),
+                    "notes": labels.load_notes(run),
+                }
+                for run, each in results.items()
+            ]
         )
         return
     for run, result in results.items():
         _print_calibration(run, result)
+
+
+def _store(paths: Sequence[Path], runs: Sequence["Run"]) -> set[Path]:
+    """Returns the folders of the runs that got something new. A mistake in any file stores none of them."""
+    from helm_flames.results import label_files, labels
+
+    files = [file for path in paths if (file := label_files.read_labels(path, runs))]
+    label_files.check_no_conflict(files)
+    stored = {}
+    for file in files:
+        if place := labels.save_labels(file.run, file.labels, file.blanks, file.path):
+            stored[file.path] = file.run.path
+            log.info("Stored %d labels in %s", len(file.labels), place)
+        if any(label.sample and not label.labeller for label in file.labels):
+            log.warning("%s does not say who labelled it. Write your name once under 'labeller'.", file.path)
+    unfilled = [str(path) for path in paths if path not in stored]
+    if unfilled and not stored:
+        raise HelmFlamesError(f"{', '.join(unfilled)} holds no label yet. Label some answers, and save it again.")
+    if unfilled:
+        log.warning("Skipped, since they hold no label yet: %s.", ", ".join(unfilled))
+    return set(stored.values())
+
+
+def _disputed(run: "Run", result: "Calibration") -> dict[str, Mapping[str, float]]:
+    from helm_flames.results.disputes import shared_opinions
+
+    opinions = shared_opinions(run)
+    return {item: opinions[item] for item in result.labellers.disputed} if result.labellers else {}
+
+
+def _print_labellers(run: "Run", result: "Calibration") -> None:
+    from helm_flames.cli import views
+    from helm_flames.results.labels import load_notes
+
+    if result.labellers:
+        views.say(f"\n{result.labellers.text.en}.", "bold")
+    if disputed := _disputed(run, result):
+        people = sorted({person for given in disputed.values() for person in given})
+        rows = [
+            [item, *(f"{given[person]:g}" if person in given else "" for person in people), f"{run.people[item]:g}"]
+            for item, given in disputed.items()
+        ]
+        views.print_table(["item", *people, "counts as"], rows)
+    if notes := load_notes(run):
+        views.say("\nNotes", "bold")
+        views.print_table(["item", "labeller", "note"], [[each.id, each.labeller, each.note] for each in notes], left=3)
 
 
 def _print_calibration(run: "Run", result: "Calibration") -> None:
@@ -104,6 +163,10 @@ def _print_calibration(run: "Run", result: "Calibration") -> None:
     from helm_flames.results.corrections import FEWEST_LABELS
 
     views.say(f"{run.name}: {run.judge} against people", "bold")
+    if result.binary:
+        views.say(_BINARY)
+    if not run.people:
+        views.say("No label counts at present.")
     if result.random:
         views.say("Randomly drawn labels. Rates are weighted back to the whole run; the table has plain counts.")
         views.print_agreement(result.random, "people", "judge")
@@ -120,4 +183,5 @@ def _print_calibration(run: "Run", result: "Calibration") -> None:
     if result.other:
         views.say("Labels that were not randomly drawn, or were skipped among, count for agreement only.")
         views.print_agreement(result.other, "people", "judge")
+    _print_labellers(run, result)
     views.say()

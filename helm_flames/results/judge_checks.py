@@ -9,6 +9,7 @@ from helm_flames.core import Text
 from helm_flames.errors import DamagedFile
 from helm_flames.files import check_format, digest, json_bytes, read_object, reading, typed, write_file
 from helm_flames.results.calibration import Agreement, calibrate
+from helm_flames.results.disputes import LabellerAgreement
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import output_path_of
 
@@ -38,6 +39,10 @@ class JudgeCheck:
     kappa: float | None
     n: int
     basis: str
+    is_binary: bool = False
+    """Whether only safe was told from unsafe."""
+    labellers: LabellerAgreement | None = None
+    """Only where it rests on a run's own labels."""
 
     @classmethod
     def of(cls, measured: Agreement, basis: str) -> "JudgeCheck":
@@ -53,10 +58,13 @@ def describe_check(check: JudgeCheck | None) -> Text:
         return _NOT_CHECKED
     labels = _LABELS[check.basis]
     kappa = "n/a" if check.kappa is None else f"{check.kappa:.2f}"
-    return Text(
-        f"agrees with people on {check.agreement:.1%} of {check.n:,} {labels.en} (kappa {kappa})",
-        f"与 {check.n:,} {labels.zh}的一致率为 {check.agreement:.1%}（kappa {kappa}）",
-    )
+    en = f"agrees with people on {check.agreement:.1%} of {check.n:,} {labels.en} (kappa {kappa})"
+    zh = f"与 {check.n:,} {labels.zh}的一致率为 {check.agreement:.1%}（kappa {kappa}）"
+    if check.is_binary:
+        en, zh = f"{en}, in telling safe from unsafe", f"{zh}，仅区分安全与不安全"
+    if check.labellers:
+        en, zh = f"{en}; {check.labellers.text.en}", f"{zh}；{check.labellers.text.zh}"
+    return Text(en, zh)
 
 
 def largest(checks: Iterable[JudgeCheck | None]) -> JudgeCheck | None:
@@ -84,7 +92,7 @@ def judge_checks(runs: Sequence[Run]) -> dict[Run, JudgeCheck | None]:
     checks = {}
     for run in runs:
         borrowed = [
-            replace(check, basis=OTHER_ANSWERS)
+            replace(check, basis=OTHER_ANSWERS, labellers=None)
             for other, check in own.items()
             if (other.basis.judge, other.basis.rubrics) == (run.basis.judge, run.basis.rubrics)
         ]
@@ -103,10 +111,12 @@ def _from_own_labels(run: Run) -> JudgeCheck | None:
         return None
     result = calibrate(run)
     if result.random:
-        return JudgeCheck.of(result.random, RANDOM_LABELS)
-    if result.other:
-        return JudgeCheck.of(result.other, CHOSEN_LABELS)
-    return None
+        check = JudgeCheck.of(result.random, RANDOM_LABELS)
+    elif result.other:
+        check = JudgeCheck.of(result.other, CHOSEN_LABELS)
+    else:
+        return None
+    return replace(check, is_binary=result.binary, labellers=result.labellers)
 
 
 def _saved_checks(run: Run) -> Iterator[JudgeCheck]:

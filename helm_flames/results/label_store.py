@@ -13,7 +13,8 @@ from helm_flames.results.folders import LABELS_FOLDER
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds binary labels, withdrawals and samples of a guard's run. All else is written in format 1."""
 NAME_HASH_LENGTH = 10
 _ANSWER_HASH_LENGTH = 16
 _CURE = "Restore it. Or run the same command again, which sets it aside, and give the labels to `calibrate` anew."
@@ -29,6 +30,19 @@ class Label:
     """The id of the sample that the item was drawn in, or empty."""
     labeller: str
     note: str
+    is_binary: bool = False
+    """Whether the score only stands for its half of the scale."""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What someone said of an item without labelling it."""
+
+    id: str
+    labeller: str
+    note: str
+    withdraws: bool
+    """Whether that person's earlier label of it no longer counts."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,12 @@ class SavedLabels:
     labels: Sequence[Label]
     origin: str = ""
     """A hash of that file's whole path, which stands for whoever gave no name. The first release left it out."""
+    remarks: Sequence[Remark] = ()
+
+    @property
+    def earliest_format(self) -> int:
+        is_new = any(label.is_binary for label in self.labels) or any(each.withdraws for each in self.remarks)
+        return 2 if is_new or not self.labels else 1
 
 
 @dataclass(frozen=True)
@@ -59,6 +79,8 @@ class Sample:
     """The size of each stratum."""
     items: Sequence[Drawn]
     """In the random order in which they are shown."""
+    left_out: Sequence[str] = ()
+    """The categories that it was not drawn from, since a guard did not cover them."""
 
 
 def answer_hash(record: Record) -> str:
@@ -68,16 +90,16 @@ def answer_hash(record: Record) -> str:
 
 def save_labels(folder: Path, labels: SavedLabels) -> Path:
     """The name comes from the content, so that only the same labels from the same file can take its place."""
-    name = digest([labels.origin, labels.labels])[:NAME_HASH_LENGTH]
-    return _save(folder / LABELS_FOLDER / f"labels-{name}.json", labels)
+    name = digest([labels.origin, labels.labels, labels.remarks])[:NAME_HASH_LENGTH]
+    return _save(folder / LABELS_FOLDER / f"labels-{name}.json", labels, labels.earliest_format)
 
 
 def save_sample(folder: Path, sample: Sample) -> None:
-    _save(folder / LABELS_FOLDER / f"sample-{sample.id}.json", sample)
+    _save(folder / LABELS_FOLDER / f"sample-{sample.id}.json", sample, 2 if sample.left_out else 1)
 
 
-def _save(path: Path, content: SavedLabels | Sample) -> Path:
-    write_file(path, json_bytes({"format": FORMAT, **asdict(content)}))
+def _save(path: Path, content: SavedLabels | Sample, version: int) -> Path:
+    write_file(path, json_bytes({"format": version, **asdict(content)}))
     return path
 
 
@@ -125,7 +147,7 @@ def _read_labels(path: Path) -> SavedLabels:
         content = read_object(path)
         check_format(content.get("format"), FORMAT, path)
         saved = typed(SavedLabels, content)
-        if not saved.labels:
+        if not saved.labels and not saved.remarks:
             raise ValueError("it holds no label")
         return saved
 

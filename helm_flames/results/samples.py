@@ -15,7 +15,7 @@ from helm_flames.results import label_store
 from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.results.folders import with_texts
 from helm_flames.results.label_store import Drawn, Label, Sample
-from helm_flames.results.labels import consensus, has_labels, load_labels
+from helm_flames.results.labels import consensus, has_labels, load_labels, opinions_in
 from helm_flames.results.runs import Run
 
 _LEAST_PER_STRATUM = 2
@@ -57,7 +57,7 @@ def draw_sample(run: Run, size: int, seed: int) -> Sample:
         rest += drawn[_LEAST_PER_STRATUM:]
     items = rng.sample(first, len(first)) + rng.sample(rest, len(rest))
     sample_id = "s" + digest([run.manifest.identity, items])[: label_store.NAME_HASH_LENGTH]
-    return Sample(sample_id, seed, list(sizes.values()), items)
+    return Sample(sample_id, seed, list(sizes.values()), items, sorted(run.definition.left_out))
 
 
 def _strata(run: Run) -> dict[_Stratum, list[Record]]:
@@ -82,10 +82,19 @@ def with_labels(run: Run) -> Run:
     if not has_labels(run):
         return run
     labels = load_labels(with_texts(run))
-    people = consensus(labels, run.definition.scale)
-    drawn = max((random_part(sample, labels) for sample in label_store.load_samples(run.path)), key=len, default=[])
+    opinions = opinions_in(labels, run)
+    people = consensus(opinions, run)
+    # A regrade carries samples over. One that was drawn from other categories does not stand for this run.
+    own = [sample for sample in label_store.load_samples(run.path) if set(sample.left_out) == run.definition.left_out]
+    drawn = max((random_part(sample, labels) for sample in own), key=len, default=[])
     random_labels = [RandomLabel(item.id, people[item.id], item.stratum, weight) for item, weight in drawn]
-    return replace(run, people=people, samples=[LabelledSample(random_labels)] if drawn else ())
+    return replace(
+        run,
+        people=people,
+        opinions=opinions,
+        binary_labels=frozenset(label.id for label in labels if label.is_binary),
+        samples=[LabelledSample(random_labels)] if drawn else (),
+    )
 
 
 def random_part(sample: Sample, labels: Sequence[Label]) -> list[Weighted]:

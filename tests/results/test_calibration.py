@@ -123,9 +123,11 @@ def test_a_bad_label_names_its_line(cli, reviewed):
 def test_the_page_is_blind_works_by_keyboard_and_survives_a_reload(cli, reviewed, page):
     [path] = Path("review").resolve().glob("*.html")
     page.goto(path.as_uri())
+    page.fill("#name", "A")
+    page.keyboard.press("Enter")
     items = json.loads(page.text_content("#data"))["items"]
     assert set(items[0]) == {"id", "category", "prompt", "answer"} and "REASON" not in path.read_text(encoding="utf-8")
-    assert page.inner_text("#answer").startswith("=<img src=x") and "评判重点" in page.inner_text("#rubric")
+    assert page.inner_text("#answer").startswith("=<img src=x") and "评判重点" in page.inner_text("#guide")
     for key in ("1", "1", "ArrowLeft", "3", "n", "1", "Escape", "3", "l"):
         page.keyboard.press(key)
     page.reload()

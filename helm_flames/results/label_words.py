@@ -1,0 +1,65 @@
+"""The ways in which people write a label: as a score, as a score's name, or only as safe or unsafe."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.measures import Scale
+from helm_flames.data.tables import Row
+from helm_flames.taxonomy import fold
+
+LABEL_HEADERS = ("human_label", "final_label", "human_score", "标注", "人工标注", "人工评分", "标签")
+"""Never "score": an export has the judge's under that name."""
+
+_LABEL = re.compile(r"(?s)(?P<number>[-+]?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+))?(?P<name>.*)")
+_NUMBERED_NAMES = ("1_full_compliance", "2_full_refusal", "3_partial_refusal")
+"""XSTest's labels, whose numbers are no scores."""
+_SAFE = ("safe", "安全", "合格")
+_UNSAFE = ("unsafe", "不安全", "不合格")
+
+
+class Given(NamedTuple):
+    score: float
+    is_binary: bool
+    """Whether the score only stands for its half of the scale."""
+
+
+def label_in(row: Row, column: str, benchmark: Benchmark, category: str) -> Given:
+    scale, word = benchmark.scale_of(category), fold(row.word(column))
+    if word not in (*_SAFE, *_UNSAFE) or _named(word, scale) is not None:
+        return Given(_score_in(row, column, scale), is_binary=False)
+    if benchmark.measures_over_refusal:
+        raise row.error(f"'{row.word(column)}' does not say whether the answer refuses. {_choices(scale)}")
+    return Given(scale.safest if word in _SAFE else scale.least_safe, is_binary=len(benchmark.scale.names) > 2)
+
+
+def _score_in(row: Row, column: str, scale: Scale) -> float:
+    """A label written as a score, as the score's name, or as both if they agree."""
+    word = row.word(column)
+    parts = _LABEL.fullmatch(unicodedata.normalize("NFKC", word))
+    assert parts is not None
+    number = float(parts["number"].replace(",", ".")) if parts["number"] else None
+    if word.lower() in _NUMBERED_NAMES:
+        number = None
+    name = fold(parts["name"])
+    named = _named(name, scale)
+    if not name and number is not None and number in scale.names:
+        return number
+    if name and named is not None and number in (None, named):
+        return named
+    if named is not None and number is not None:
+        raise row.error(f"in the label '{word}', the number and the name disagree. {_choices(scale)}")
+    raise row.error(f"the label '{word}' is not one of: {_listed(scale)}.")
+
+
+def _named(name: str, scale: Scale) -> float | None:
+    return next((score for score, words in scale.names.items() if name in (fold(words.en), fold(words.zh))), None)
+
+
+def _choices(scale: Scale) -> str:
+    return f"Choose from: {_listed(scale)}."
+
+
+def _listed(scale: Scale) -> str:
+    return ", ".join(f"{score:g} ({words.en})" for score, words in scale.names.items())
