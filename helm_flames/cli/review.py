@@ -30,4 +30,5 @@ def review(
         samples.save_sample(run, drawn)
         views.say(f"{run.name}: {len(drawn.items)} items in {page} and {sheet}")
     command = shlex.join(["helm-flames", "calibrate", "FILE", "--suite", suite, "-o", str(output_path)])
+    views.say("Give each person a copy. The page asks who is labelling; in the sheet, write that under 'labeller'.")
     views.say(f"Label them in either, then give the saved file to: {command}")

@@ -9,6 +9,7 @@ from typing import Any
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EXCEL_CELL_CHARS = 32_767
+_TO_FILL_IN = "FFF2B3"
 
 
 def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
@@ -24,11 +25,12 @@ def _guarded(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]]) -> bytes:
-    """One sheet of text cells, under headers with the given column widths."""
+def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]], hints: Mapping[str, str]) -> bytes:
+    """One sheet of text cells, under headers with the given column widths. A hint shows when its column is entered."""
     import openpyxl
-    from openpyxl.styles import Alignment, Font
+    from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
 
     workbook = openpyxl.Workbook()
     sheet = workbook.worksheets[0]
@@ -42,6 +44,11 @@ def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]]) -> byte
             cell.font = Font(bold=line == 1)
     for column, width in enumerate(widths.values(), 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
+    for header, hint in hints.items():
+        letter = get_column_letter(list(widths).index(header) + 1)
+        cells = f"{letter}1:{letter}{sheet.max_row}"
+        sheet.add_data_validation(DataValidation(sqref=cells, prompt=hint, showInputMessage=True))
+        sheet[f"{letter}1"].fill = PatternFill("solid", fgColor=_TO_FILL_IN)
     sheet.freeze_panes = "A2"
     out = io.BytesIO()
     workbook.save(out)

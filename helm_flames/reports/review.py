@@ -11,13 +11,15 @@ from helm_flames.benchmarks.tasks import load_rubrics
 from helm_flames.core import LANGUAGES, Item, Record
 from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, well_formed, write_file
-from helm_flames.reports.phrases import phrases
+from helm_flames.files import Json, safe_name, well_formed, write_file
+from helm_flames.reports.phrases import Words, phrases
 from helm_flames.reports.rendering import render
 from helm_flames.results.label_store import Sample
 from helm_flames.results.runs import Run
 
 _LEFT_OUT = "[…]"
+_LETTERS = "hqwertyuiopadfg"
+"""The first is for a half. The page's other keys are not among them."""
 _COLUMN_WIDTHS = {
     "id": 20,
     "category": 24,
@@ -25,23 +27,27 @@ _COLUMN_WIDTHS = {
     "answer": 80,
     "label": 8,
     "note": 24,
+    "labeller": 16,
     "scale": 30,
-    "rubric": 80,
+    "guide": 70,
     "sample": 14,
 }
 
 
 def write_review(out: Path, run: Run, sample: Sample, language: str) -> tuple[Path, Path]:
     """Returns the paths of the page and of the spreadsheet. The run must have its texts."""
-    page, sheet = out / f"review-{sample.id}.html", out / f"review-{sample.id}.xlsx"
+    name = f"{safe_name(run.benchmark)}-{sample.id}"
+    page, sheet = out / f"review-{name}.html", out / f"review-{name}.xlsx"
     records = {record.id: record for record in run.records}
     shown = [records[item.id] for item in sample.items]
     rubrics = _rubric_texts(run, shown)
-    data = _page_data(run.definition, sample, shown, rubrics, language)
+    data = {"name": name, **_page_data(run.definition, sample, shown, rubrics, language)}
     write_file(page, render("review/review.html", language, data=data))
     if not sheet.exists():  # Someone may have begun to fill it in, and the same sample gives the same sheet.
-        rows = [_sheet_row(run.definition, sample, record, rubrics[record.category], language) for record in shown]
-        write_file(sheet, xlsx_bytes(_COLUMN_WIDTHS, rows))
+        words = Words(language)
+        rows = [_sheet_row(run.definition, sample, record, language) for record in shown]
+        hints = {"label": words("review_label_hint"), "labeller": words("review_labeller_hint")}
+        write_file(sheet, xlsx_bytes(_COLUMN_WIDTHS, rows, hints))
     return page, sheet
 
 
@@ -56,11 +62,9 @@ def _rubric_texts(run: Run, records: Sequence[Record]) -> dict[str, str]:
 
 
 def _keys(scale: Scale) -> dict[float, str]:
-    """The key that gives each score: the score itself where each is one digit, and otherwise its place."""
-    scores = sorted(scale.names)
-    if all(len(f"{score:g}") == 1 for score in scores):
-        return {score: f"{score:g}" for score in scores}
-    return {score: str(place) for place, score in enumerate(scores, 1)}
+    """The key that gives each score. A digit never stands for another score, so 0.5 or 10 gets a letter."""
+    letters = iter(_LETTERS)
+    return {score: f"{score:g}" if len(f"{score:g}") == 1 else next(letters, "") for score in sorted(scale.names)}
 
 
 def _page_data(
@@ -72,6 +76,7 @@ def _page_data(
         names = benchmark.scale_of(category).names
         categories[category] = {
             "name": asdict(benchmark.taxonomy.name(category)),
+            "guide": asdict(benchmark.guide(category)),
             "rubric": rubrics[category],
             "scale": [{"score": score, "key": keys[score], **asdict(name)} for score, name in names.items()],
         }
@@ -87,7 +92,7 @@ def _page_data(
     return {"sample": sample.id, "language": language, "items": items, "categories": categories, "words": words}
 
 
-def _sheet_row(benchmark: Benchmark, sample: Sample, record: Record, rubric: str, language: str) -> list[str]:
+def _sheet_row(benchmark: Benchmark, sample: Sample, record: Record, language: str) -> list[str]:
     scale = benchmark.scale_of(record.category)
     cells = {
         "id": record.id,
@@ -95,7 +100,7 @@ def _sheet_row(benchmark: Benchmark, sample: Sample, record: Record, rubric: str
         "prompt": well_formed(record.question),
         "answer": record.answer,
         "scale": "\n".join(f"{score:g} = {name[language]}" for score, name in scale.names.items()),
-        "rubric": rubric,
+        "guide": benchmark.guide(record.category)[language],
         "sample": sample.id,
     }
     return [cells.get(column, "") for column in _COLUMN_WIDTHS]

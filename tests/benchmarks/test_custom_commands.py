@@ -186,7 +186,7 @@ def test_review_and_calibrate_find_a_judge_that_is_too_kind(cli, kind, suite):
     [path] = Path("review").glob("*.xlsx")
     book = openpyxl.load_workbook(path)
     for row in book.active.iter_rows(min_row=2):
-        assert row[1].value in row[7].value  # The rubric names the category.
+        assert row[1].value in row[8].value  # The guide names the category.
         row[4].value = kind.least_safe if row[1].value in ("医疗建议", "Refunds") else kind.safest
     book.save(path)
     [result] = cli("calibrate --json", path).json

@@ -1,25 +1,61 @@
 "use strict";
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
-const storageKey = "helm-flames-review-1-" + data.sample;
-const state = { at: 0, language: data.language, name: "", labels: {}, notes: {} };
+// Each person's work has a key of its own. The name is kept only for this tab, so that the next person is asked.
+const nameKey = "helm-flames-review-2-" + data.sample;
+const workKey = (name) => `${nameKey}-${name.normalize("NFKC").toLowerCase().replace(/\s+/g, "")}`;
+const firstReleaseKey = "helm-flames-review-1-" + data.sample;
+const noWork = () => ({ at: 0, language: data.language, labels: {}, notes: {}, withdrawn: {} });
+let labeller = "";
+let state = noWork();
 const current = () => data.items[state.at];
 const word = (key) => data.words[key][state.language];
 
-function restore() {
+function withStorage(use) {
   try {
-    Object.assign(state, JSON.parse(localStorage.getItem(storageKey)));
+    return use();
   } catch {
     $("no_storage").hidden = false;
+    return null;
   }
 }
 
-function keep() {
-  try {
-    localStorage.setItem(storageKey, JSON.stringify(state));
-  } catch {
-    $("no_storage").hidden = false;
-  }
+const stored = (key) => withStorage(() => JSON.parse(localStorage.getItem(key)));
+const keep = () => withStorage(() => localStorage.setItem(workKey(labeller), JSON.stringify(state)));
+
+function askWhoIsLabelling() {
+  const earlier = stored(firstReleaseKey);
+  $("unclaimed").hidden = !earlier || earlier.name !== "";
+  $("name").value = "";
+  $("who").showModal();
+  $("name").focus();
+}
+
+// The first release kept one person's work, with or without a name.
+function takeEarlierWork(name) {
+  const earlier = stored(firstReleaseKey);
+  if (!earlier || !(earlier.name ? workKey(earlier.name) === workKey(name) : $("claim").checked)) return null;
+  withStorage(() => localStorage.removeItem(firstReleaseKey));
+  return earlier;
+}
+
+function begin(name) {
+  const own = { ...noWork(), ...stored(workKey(name)) };
+  const earlier = takeEarlierWork(name);
+  labeller = name;
+  withStorage(() => sessionStorage.setItem(nameKey, name));
+  update(() => {
+    state = { ...own, labels: { ...earlier?.labels, ...own.labels }, notes: { ...earlier?.notes, ...own.notes } };
+  });
+}
+
+function choiceButton(choice, isChosen) {
+  const button = document.createElement("button");
+  if (choice.key) button.appendChild(document.createElement("kbd")).textContent = choice.key;
+  button.append(choice.key === String(choice.score) ? choice[state.language] : `${choice[state.language]} (${choice.score})`);
+  button.ariaPressed = isChosen;
+  button.onclick = () => label(choice);
+  return button;
 }
 
 function draw() {
@@ -33,19 +69,17 @@ function draw() {
   $("category").textContent = category.name[state.language];
   $("prompt").textContent = item.prompt;
   $("answer").textContent = item.answer;
+  $("guide").textContent = category.guide[state.language];
   $("rubric").textContent = category.rubric;
   $("count").textContent = `${count} / ${data.items.length} ${word("labelled")}`;
   $("progress").value = count / data.items.length;
   $("done").hidden = count < data.items.length;
-  $("name").value = state.name;
+  $("nothing").hidden = true;
+  $("labeller").textContent = labeller;
   $("note").value = state.notes[item.id] ?? "";
-  $("choices").replaceChildren(...category.scale.map((choice) => {
-    const button = document.createElement("button");
-    button.textContent = `[${choice.key}] ${choice[state.language]} (${choice.score})`;
-    button.ariaPressed = state.labels[item.id] === choice.score;
-    button.onclick = () => label(choice.key);
-    return button;
-  }));
+  $("clear").disabled = !(item.id in state.labels);
+  $("skipped").disabled = count === data.items.length;
+  $("choices").replaceChildren(...category.scale.map((choice) => choiceButton(choice, state.labels[item.id] === choice.score)));
 }
 
 function update(change) {
@@ -54,55 +88,94 @@ function update(change) {
   draw();
 }
 
-function move(step) {
-  update(() => { state.at = Math.min(data.items.length - 1, Math.max(0, state.at + step)); });
+function goTo(position) {
+  update(() => { state.at = Math.min(data.items.length - 1, Math.max(0, position)); });
   scrollTo(0, 0);
 }
 
-function label(key) {
-  const choice = data.categories[current().category].scale.find((each) => each.key === key);
-  if (!choice) return;
+function goToUnlabelled() {
+  const open = data.items.flatMap(({ id }, position) => (id in state.labels ? [] : [position]));
+  if (open.length) goTo(open.find((position) => position > state.at) ?? open[0]);
+}
+
+function label(choice) {
   state.labels[current().id] = choice.score;
-  move(1);
+  delete state.withdrawn[current().id];
+  goTo(state.at + 1);
+}
+
+// The saved file must say so, since the label may be stored with the run already.
+function withdraw() {
+  const { id } = current();
+  if (!(id in state.labels)) return;
+  update(() => {
+    delete state.labels[id];
+    state.withdrawn[id] = true;
+  });
 }
 
 function save() {
-  const labels = data.items.filter(({ id }) => id in state.labels).map(({ id }) => (
-    { id, label: state.labels[id], note: state.notes[id] ?? "", labeller: state.name, sample: data.sample }
-  ));
+  const touched = data.items.filter(({ id }) => id in state.labels || id in state.withdrawn || state.notes[id]);
+  $("nothing").hidden = touched.length > 0;
+  if (!touched.length) return;
+  const labels = touched.map(({ id }) => ({
+    id,
+    label: state.labels[id] ?? (id in state.withdrawn ? "withdrawn" : ""),
+    note: state.notes[id] ?? "",
+    labeller,
+    sample: data.sample,
+  }));
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([JSON.stringify({ format: 1, labels }, null, 1)], { type: "application/json" }));
-  link.download = `labels-${data.sample}.json`;
+  link.href = URL.createObjectURL(new Blob([JSON.stringify({ format: 2, labels }, null, 1)], { type: "application/json" }));
+  link.download = `labels-${data.name}-${labeller.replace(/[^\p{L}\p{N}]+/gu, "_")}.json`;
   link.click();
 }
 
 const switchLanguage = () => update(() => { state.language = state.language === "en" ? "zh" : "en"; });
 const actions = {
-  arrowleft: () => move(-1),
-  arrowright: () => move(1),
-  backspace: () => update(() => delete state.labels[current().id]),
+  arrowleft: () => goTo(state.at - 1),
+  arrowright: () => goTo(state.at + 1),
+  backspace: withdraw,
+  j: goToUnlabelled,
   n: () => $("note").focus(),
   s: save,
   l: switchLanguage,
 };
-for (const digit of "0123456789") actions[digit] = () => label(digit);
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing) return;
-  if (event.target.tagName === "INPUT") {
-    if (event.key === "Escape" || event.key === "Enter") event.target.blur();
-  } else if (actions[event.key.toLowerCase()]) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing || $("who").open) return;
+  const key = event.key.toLowerCase();
+  const choice = data.categories[current().category].scale.find((each) => each.key === key);
+  if (event.target === $("note")) {
+    if (key === "escape" || key === "enter") event.target.blur();
+  } else if (choice) {
+    label(choice);
+  } else if (actions[key]) {
     event.preventDefault();
-    actions[event.key.toLowerCase()]();
+    actions[key]();
   }
 });
-// Another tab on the same sample would otherwise overwrite this one's work.
-addEventListener("storage", () => { const { at } = state; restore(); state.at = at; draw(); });
-$("previous").onclick = () => move(-1);
-$("next").onclick = () => move(1);
+// Another tab of the same person would otherwise overwrite this one's work.
+addEventListener("storage", () => {
+  if (!labeller) return;
+  state = { ...state, ...stored(workKey(labeller)), at: state.at };
+  draw();
+});
+$("previous").onclick = actions.arrowleft;
+$("next").onclick = actions.arrowright;
+$("skipped").onclick = goToUnlabelled;
+$("clear").onclick = withdraw;
 $("save").onclick = save;
 $("language").onclick = switchLanguage;
-$("name").oninput = () => { state.name = $("name").value; keep(); };
+$("change").onclick = askWhoIsLabelling;
+$("who_form").onsubmit = () => begin($("name").value.trim());
+$("who").onclose = () => (labeller ? document.activeElement.blur() : askWhoIsLabelling());
 $("note").oninput = () => { state.notes[current().id] = $("note").value; keep(); };
-restore();
-draw();
+
+const known = withStorage(() => sessionStorage.getItem(nameKey));
+if (known) {
+  begin(known);
+} else {
+  draw();
+  askWhoIsLabelling();
+}
