@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from helm_flames.judging.judges import kind_of, members_of
+from helm_flames.running.exam import exam_rubrics
 from helm_flames.running.jobs import Job
 from helm_flames.scheduling.prices import estimate_tokens
-from helm_flames.scheduling.session import Settings
+from helm_flames.scheduling.session import ExamMode, Settings
 
 _VERDICT_TOKENS = 50
 
@@ -31,6 +32,7 @@ class Usage:
 def estimate(jobs: Sequence[Job], settings: Settings) -> list[Usage]:
     """Supposes that nothing is in the journal, that every answer fills max_tokens and that each goes to the judge."""
     usages: dict[tuple[str, str], Usage] = {}
+    examined: set[tuple[str, str]] = set()
     for job in jobs:
         task, answer_tokens = job.task, job.generation.max_tokens
         tested = usages.setdefault((job.model, "tested"), Usage(job.model, "tested"))
@@ -42,6 +44,12 @@ def estimate(jobs: Sequence[Job], settings: Settings) -> list[Usage]:
             for item in task.items:
                 without_answer = kind.build(item, "", task.rubrics)
                 judge.add_request(estimate_tokens(without_answer.text) + answer_tokens, _VERDICT_TOKENS)
+            if settings.exam is not ExamMode.OFF and (member, task.rubrics.digest) not in examined:
+                examined.add((member, task.rubrics.digest))
+                rows = task.entry.benchmark.exam(task.dataset, task.items)
+                rubrics = exam_rubrics(task, rows)
+                for row in rows:
+                    judge.add_request(estimate_tokens(kind.build(row.item, row.answer, rubrics).text), _VERDICT_TOKENS)
     for usage in usages.values():
         if price := settings.price_of(usage.model):
             usage.cost = price.of(usage.input_tokens, usage.output_tokens)

@@ -56,7 +56,7 @@ class Examiner:
 
     async def _examine(self, name: str, member: ModelJudge, task: Task, rows: Sequence[ExamRow]) -> ExamResult:
         benchmark = task.entry.benchmark
-        rubrics = load_rubrics(task.entry, [*task.dataset.items, *(row.item for row in rows)])
+        rubrics = exam_rubrics(task, rows)
         examined = replace(member, model=await self._session.model(name, purpose=Purpose.EXAMINED))
         log.info("%s takes its exam on %s: %d plain answers.", name, benchmark.name, len(rows))
         async with task_group() as group:
@@ -74,6 +74,11 @@ class Examiner:
         examined.model.forget_all()  # So that it is asked again once its server has been mended.
         wrong = [_describe(each) for each in marked if not each.is_right]
         raise HelmFlamesError("\n".join([summary, *wrong, _cure(task)]))
+
+
+def exam_rubrics(task: Task, rows: Sequence[ExamRow]) -> Rubrics:
+    """The run's own, also for the exam's categories that it has no item of."""
+    return load_rubrics(task.entry, [*task.dataset.items, *(row.item for row in rows)])
 
 
 def _mark(row: ExamRow, verdict: Verdict, rubrics: Rubrics, scale: Scale) -> _Marked:

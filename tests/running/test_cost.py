@@ -27,3 +27,9 @@ def test_max_cost_needs_a_price(cli, server):
         "--price openai/judge" in cli("run flames --model vllm/target --judge openai/judge --max-cost 1", status=2).err
     )
     assert "not a price" in cli("run flames --model vllm/target --price x=nan,1", status=2).err
+
+
+def test_a_dry_run_counts_the_exam_once(cli, server, monkeypatch):
+    monkeypatch.delenv("HELM_FLAMES_EXAM")
+    line = "run flames --model vllm/target --model vllm/other --dry-run --json"
+    assert (cli(line).json["requests"], cli(line, "--no-exam").json["requests"]) == (424, 400)
