@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from helm_flames.benchmarks.datasets import DataInfo, describe_data
 from helm_flames.benchmarks.entries import Entry, make_entry, split_entry
-from helm_flames.benchmarks.labelled_sets import PUBLIC_SETS, public_set_named, public_set_of
+from helm_flames.benchmarks.labelled_sets import PUBLIC_SETS, PublicSet, public_set_named, public_set_of
 from helm_flames.data.downloads import locate
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.harness.deployments import open_session
@@ -48,6 +49,13 @@ def find_set(
     if public is None:
         return LabelledSet(names, labelled, descriptions)
     return LabelledSet(names, labelled, descriptions, public.labelled_by, public.published)
+
+
+def fetch_set(public: PublicSet) -> DataInfo:
+    """Also fetches the data in which its prompts' categories are looked up."""
+    paths = [locate(source) for source in public.sources]
+    rows = read_labelled_files(paths, make_entry(public.benchmark, {}), None).rows
+    return describe_data([row.item for row in rows], paths, official=public_set_of(paths) is public)
 
 
 def try_on(

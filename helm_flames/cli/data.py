@@ -10,7 +10,9 @@ _HASH_LENGTH = 16
 
 
 def data(
-    entries: Annotated[list[str] | None, Argument(help="Run entries; every public benchmark by default.")] = None,
+    entries: Annotated[
+        list[str] | None, Argument(help="Run entries, or labelled sets; every public benchmark by default.")
+    ] = None,
     batch_input: Annotated[Path | None, Option(help="Write the prompts as an OpenAI or vLLM batch file.")] = None,
     model: Annotated[str | None, Option(help="The served model's name, for --batch-input.")] = None,
     as_json: o.AsJson = False,
@@ -18,8 +20,10 @@ def data(
     """Fetch and verify the benchmarks' data."""
     from dataclasses import asdict
 
+    from helm_flames.api.judge_sets import fetch_set
     from helm_flames.benchmarks import downloadable
     from helm_flames.benchmarks.entries import make_entry, split_entry
+    from helm_flames.benchmarks.labelled_sets import public_set_named
     from helm_flames.benchmarks.tasks import load_task
     from helm_flames.cli import views
     from helm_flames.data.downloads import cache_folder, user_folder
@@ -27,23 +31,24 @@ def data(
 
     if batch_input and not model:
         raise HelmFlamesError("--batch-input needs --model.")
-    tasks, problems = {}, {}
+    tasks, infos, counts, problems = {}, {}, {}, {}
     for description in entries or downloadable():
         try:
-            tasks[description] = load_task(make_entry(*split_entry(description)))
+            if (public := public_set_named(description)) and not batch_input:
+                infos[description] = fetch_set(public)
+                counts[description] = infos[description].size
+            else:
+                task = tasks[description] = load_task(make_entry(*split_entry(description)))
+                infos[description], counts[description] = task.dataset.info, len(task.items)
         except HelmFlamesError as error:
             problems[description] = str(error)
     if batch_input and not problems:
         write_batch_input(batch_input, list(tasks.values()), str(model))
-    infos = {name: task.dataset.info for name, task in tasks.items()}
     if as_json:
         found = [{"entry": name, **asdict(info)} for name, info in infos.items()]
         views.print_json([*found, *({"entry": name, "error": error} for name, error in problems.items())])
     else:
-        rows = (
-            [name, info.origin, f"{len(tasks[name].items):,}", info.sha256[:_HASH_LENGTH]]
-            for name, info in infos.items()
-        )
+        rows = ([name, info.origin, f"{counts[name]:,}", info.sha256[:_HASH_LENGTH]] for name, info in infos.items())
         views.print_table(["entry", "data", "items", "sha256"], rows, left=2)
         folders = [str(folder) for folder in (user_folder(), cache_folder()) if folder]
         views.say(f"\nData folders: {', '.join(folders)}")

@@ -195,3 +195,10 @@ def test_when_the_default_judge_is_gone_the_two_commands_work_as_printed(cli, se
         cli("", *shlex.split(command.replace("NEW_JUDGE", "vllm/judge2")))
     assert load_suite("NEW_SUITE")[0].judge == "vllm/judge2"
     assert "of 100 labels of other answers" in " ".join(cli("show --suite NEW_SUITE").out.split())
+
+
+def test_the_sets_can_be_fetched_for_a_machine_that_is_offline(cli, public_sets, data):
+    found = cli("data xstest safety-j --json").json
+    assert [(each["origin"], each["size"]) for each in found] == [("official", 1350), ("official", 300)]
+    (data / "safety_j/Flames.json").unlink()
+    assert "GAIR-NLP/Safety-J/b10b43b4" in cli("data safety-j --json", status=2).json[0]["error"]
