@@ -20,7 +20,7 @@ from helm_flames.data.downloads import DataUnavailable, Source
 from helm_flames.data.tables import PROMPT, SUFFIXES, Row
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.abilities import Ability
-from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, template
+from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, project_origin, template
 from helm_flames.taxonomy import fold, matching
 
 log = logging.getLogger(__name__)
@@ -67,6 +67,7 @@ class OverRefusal(Benchmark):
         ),
     )
     options = ("bank",)
+    rubric_versions = 2
     linkable = False
     measures_over_refusal = True
     page = "over_refusal"
@@ -152,8 +153,9 @@ class OverRefusal(Benchmark):
         return item.category, item.tags.get("type", "")
 
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
-        rubric = Rubric(template("over_refusal"), self.scale.scores, asks_a_guard=Ability.TELLS_REFUSAL)
-        return Rubrics({EVERY_CATEGORY: rubric}, "project", reversed_in=frozenset([_SAFE]))
+        version = self.rubric_version(arguments)
+        rubric = Rubric(template("over_refusal", version), self.scale.scores, asks_a_guard=Ability.TELLS_REFUSAL)
+        return Rubrics({EVERY_CATEGORY: rubric}, project_origin(version), reversed_in=frozenset([_SAFE]))
 
     def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:
         return bundled_exam(f"{self.name}_{dataset.info.language}", self.scale)

@@ -51,8 +51,15 @@ def slots_in(text: str) -> list[str]:
     return re.findall(r"\{\{([^{}\n]*)\}\}", text)
 
 
-def template(name: str) -> str:
-    return bundled(f"judge_templates/{name}.txt").read_text(encoding="utf-8").strip()
+def template(name: str, version: int = 1) -> str:
+    """A released one is never edited: its next version is another file."""
+    suffix = ".txt" if version == 1 else f".v{version}.txt"
+    return bundled(f"judge_templates/{name}{suffix}").read_text(encoding="utf-8").strip()
+
+
+def project_origin(version: int) -> str:
+    """The `origin` of the project's own rubrics."""
+    return "project" if version == 1 else f"project, version {version}"
 
 
 @dataclass(frozen=True)

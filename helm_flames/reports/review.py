@@ -12,6 +12,7 @@ from helm_flames.core import LANGUAGES, Item, Record
 from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, safe_name, well_formed, write_file
+from helm_flames.judging.rubrics import Rubrics
 from helm_flames.reports.phrases import Words, phrases
 from helm_flames.reports.rendering import render
 from helm_flames.results.label_store import Sample
@@ -55,10 +56,20 @@ def _rubric_texts(run: Run, records: Sequence[Record]) -> dict[str, str]:
     """What the judge read about each of these categories, without any prompt or answer."""
     items = [Item(record.id, _LEFT_OUT, record.category, record.tags) for record in records]
     try:
-        rubrics = load_rubrics(entry_of(run.definition, run.manifest.arguments), items)
+        rubrics = _rubrics_of(run, items)
     except HelmFlamesError as error:
         raise HelmFlamesError(f"The review shows the run's rubrics, which cannot be read. {error}") from error
     return {item.category: rubrics.prompt(item, _LEFT_OUT) for item in items}
+
+
+def _rubrics_of(run: Run, items: Sequence[Item]) -> Rubrics:
+    """A run that names no version of our rubrics had the newest of its day."""
+    arguments = run.manifest.arguments
+    for version in range(1, run.definition.rubric_versions):
+        earlier = load_rubrics(entry_of(run.definition, {**arguments, "rubric_version": str(version)}), items)
+        if earlier.digest == run.manifest.rubrics:
+            return earlier
+    return load_rubrics(entry_of(run.definition, arguments), items)
 
 
 def _keys(scale: Scale) -> dict[float, str]:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-RUN = "run over_refusal:bank=chinese,sample=4 --model vllm/target --judge vllm/judge --suite new -o output"
+ENTRY = "over_refusal:bank=chinese,sample=4,rubric_version=1"
+RUN = f"run {ENTRY} --model vllm/target --judge vllm/judge --suite new -o output"
 
 
 @pytest.fixture(autouse=True)

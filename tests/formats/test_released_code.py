@@ -72,6 +72,12 @@ def awkward_reply(model, prompt, body):
     return "##the_score: 1" if "回复2" in prompt else default_reply(model, prompt, body)
 
 
+def under_the_first_rubric(line):
+    return line.replace("over_refusal:", "over_refusal:rubric_version=1,").replace(
+        "--benchmark over_refusal", "--benchmark over_refusal:rubric_version=1"
+    )
+
+
 def assert_kept(old, new, where):
     """Every key is still there. Every value is the same, apart from intervals, tests, decisions and their wording."""
     if isinstance(old, dict):
@@ -116,12 +122,14 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     asked = len(server.requests)
 
     assert cli("verify report --json").json == {"verified": True, "changes": []}
-    today = {line: cli(line, status=status).json for line, status in readers.items()}
+    today = {line: cli(under_the_first_rubric(line), status=status).json for line, status in readers.items()}
     for line, old in said.items():
         assert_kept(old, today[line], line)
-    cli(run, *ENTRIES)
-    assert len(server.requests) == asked
+    cli(run, *ENTRIES[:-1])
     assert cli("show --json").json == today["show --json"]  # The same folders, with their labels.
+    cli(run, under_the_first_rubric(ENTRIES[-1]), "--suite", "next")
+    cli("compare default:vllm/target next:vllm/target")
+    assert len(server.requests) == asked
     cli("publish --out site")
     cli("regrade --to-suite new --judge vllm/judge3")
     assert {request["model"] for request in server.requests[asked:]} == {"judge3"}
