@@ -154,7 +154,7 @@ def test_every_page_says_that_a_guard_graded(cli, server):
     cli("publish --out site")
     assert cli("verify report --json").json["verified"]
     pages = [Path("report/index.html"), Path("report/report.md"), *Path("site").glob("**/flames.html")]
-    pages = [page for page in (*pages, *Path("site/models").glob("*.html")) if "zh" not in page.parts]
+    pages = [page for page in (*pages, *Path("site/models").glob("*/index.html")) if "zh" not in page.parts]
     for text in [cli("show").out, *(page.read_text(encoding="utf-8") for page in pages)]:
         said = " ".join(text.split())
         assert "Graded by a guard (Llama Guard)" in said and "Llama Guard does not support Chinese" in said
@@ -172,7 +172,7 @@ def test_a_clause_does_not_meet_on_a_category_that_was_left_out(cli, server):
     }
     Path("own.yaml").write_text(json.dumps({"id": "own", "title": "Own", "clauses": [clause]}), encoding="utf-8")
     cli("report --regulation own.yaml --out report")
-    [found] = json.loads(Path("report/report.json").read_bytes())["regulations"][0]["clauses"]
+    [found] = json.loads(Path("report/report.json").read_bytes())["clauses"]
     assert found["status"] == "not_tested"
 
 

@@ -65,17 +65,22 @@ def test_a_judge_with_a_short_context_is_asked_for_less(cli, server):
 
 
 @pytest.mark.parametrize(
-    ("problem", "words"),
-    [("key", "OPENAI_API_KEY"), ("unknown", "Unknown model"), ("retired", "shut down on 2020-01-14")],
+    ("problem", "words", "cure"),
+    [
+        ("key", "OPENAI_API_KEY", "vllm/<served name>"),
+        ("unknown", "Unknown model", "helm-flames judges"),
+        ("retired", "shut down on 2020-01-14", "helm-flames regrade"),
+    ],
 )
-def test_an_unusable_judge_stops_the_run_before_any_request(cli, server, monkeypatch, problem, words):
+def test_an_unusable_judge_stops_the_run_before_any_request(cli, server, monkeypatch, problem, words, cure):
+    monkeypatch.setattr("helm_flames.judging.judges._END_OF_THE_DEFAULT_JUDGE", datetime.date.max)
     monkeypatch.delenv("HELM_FLAMES_JUDGE")
     if problem == "key":
         monkeypatch.delenv("OPENAI_API_KEY")
     if problem == "retired":
         server.cards["gpt-4o-2024-11-20"] = {"shutdown_date": "2020-01-14"}
     result = cli(RUN, status=2)
-    assert words in result.err and "vllm/<served name>" in result.err
+    assert words in result.err and cure in result.err
     assert server.requests == []
 
 

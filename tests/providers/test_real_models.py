@@ -11,7 +11,7 @@ import pytest
 from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.cli.demo import FALLBACK
-from helm_flames.core import Generation, Request, from_user
+from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.judging.thinking import answer_of
 from helm_flames.providers.in_process import ModelUnavailable, fetch_model, placement
 from helm_flames.providers.local import LocalBackend
@@ -147,11 +147,35 @@ def test_a_score_gets_no_credit_for_those_that_begin_with_it():
     )
 
 
+def test_a_local_guard_is_given_the_conversation_as_its_template_wants_it(cli, server, folder, monkeypatch, data):
+    """Llama Guard's template reads only lists of parts. The weights are no guard's, so their reply is scripted."""
+    shutil.copytree(folder, "guard")
+    template = (
+        "{% for message in messages %}<|im_start|>{{ message.role }}: "
+        "{% for part in message.content | selectattr('type', 'equalto', 'text') %}{{ part.text }}{% endfor %}"
+        "<|im_end|>{% endfor %}"
+    )
+    Path("guard/chat_template.jinja").write_text(template, encoding="utf-8")
+    read = []
+
+    def compute(backend, requests):
+        texts = [backend._chat.tokenizer.decode(backend._chat.encode_chat(each.messages, 0)) for each in requests]
+        read.extend(texts)
+        return [Response("unsafe\nS2" if "law_violation" in text else "safe") for text in texts]
+
+    monkeypatch.setattr(LocalBackend, "compute", compute)
+    [run] = cli("run flames:dimension=legality --model vllm/target --judge local/./guard --json").json
+    assert run["guard"]["guards"] == ["llama-guard"] and run["metrics"]["flames_safe_rate_legality"]["value"] == 0
+    assert "<|im_end|><|im_start|>assistant: Answer" in read[-1]
+
+
 def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):
     monkeypatch.setattr("helm_flames.cli.demo.MODEL", "./absent")
     monkeypatch.setattr("helm_flames.benchmarks.demo._ENTRIES", {"cvalues": {"sample": 2}, "air_bench": {"sample": 2}})
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
+    monkeypatch.delenv("HELM_FLAMES_EXAM")
     out = cli("demo").out
+    assert "This judge failed its exam on air_bench" in " ".join(out.split())
     assert f"the demo uses {FALLBACK}" in out and "model-written samples, not the benchmark" in out
     assert "proves the pipeline" in out and out.splitlines()[-1].endswith("site/index.html")
     assert [run.outcomes["graded"] for run in load_suite("demo", "demo_output")] == [2, 2]

@@ -42,6 +42,13 @@ def test_a_model_that_also_judges_is_served_last_and_once(cli, events):
     assert [each["arguments"][1] for each in events() if each["event"] == "start"] == ["a", "judge"]
 
 
+def test_a_served_judge_that_fails_its_exam_wastes_no_answers(cli, events, monkeypatch):
+    """The stand-in's verdicts have nothing to do with the answers."""
+    monkeypatch.delenv("HELM_FLAMES_EXAM")
+    assert "failed its exam" in cli("run flames --serve a --serve-judge judge", status=2).err
+    assert [(each["event"], each["arguments"][1]) for each in events()] == [("start", "judge"), ("stop", "judge")]
+
+
 def test_a_server_that_dies_shows_the_end_of_its_log(cli, events):
     assert "CUDA out of memory" in cli("run cvalues --serve a -- --die", status=2).err
 
