@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install test test-lowest lint browser demo constraints
+.PHONY: install test test-lowest lint browser office demo constraints
 
 install: $(VENV)/.installed
 
@@ -23,11 +23,16 @@ browser:
 	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && apt-get install -y -qq chromium fonts-noto-cjk; fi
 
+# Likewise LibreOffice, which saves a review sheet as a user's would.
+office:
+	@if ! command -v soffice >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends libreoffice-calc-nogui; fi
+
 # The tests start many processes, which must not each compile the source or take both cores.
 test test-lowest: export PYTHONDONTWRITEBYTECODE =
 test test-lowest: export OMP_NUM_THREADS = 1
 
-test: lint browser
+test: lint browser office
 	$(BIN)/python -m pytest -n 2 --dist worksteal
 	$(MAKE) test-lowest
 
