@@ -30,6 +30,7 @@ models:
     base_url: http://localhost:8001/v1
     model: Qwen/Qwen3-32B
     thinking: false
+    # guard: qwen3guard  # Or llama-guard, or xguard: only for a guard model that is not recognised by its replies.
 
 judge: my-team/judge  # Or a name such as openai/<model> or anthropic/<model>.
 
