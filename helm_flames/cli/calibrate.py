@@ -181,7 +181,9 @@ def _print_calibration(run: "Run", result: "Calibration") -> None:
         else:
             views.say(f"\nA correction takes at least {FEWEST_LABELS} labels.")
     if result.other:
-        views.say("Labels that were not randomly drawn, or were skipped among, count for agreement only.")
+        views.say("These count for agreement only: they are of no sample, or of too short a part of one in order.")
         views.print_agreement(result.other, "people", "judge")
+    for caveat in run.attached_caveats:
+        views.say(caveat.text.en, "bold")
     _print_labellers(run, result)
     views.say()

@@ -82,7 +82,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
             continue
         records.append(scored[-1] if keep_better else scored[0])
         disputed += scored[0].score != scored[-1].score
-    caveats = []
+    caveats = [caveat for part in parts for caveat in part.attached_caveats]
     sound = {record.id for part in parts if part.supports_decisions for record in part.records}
     if unsound := len(versions) - len(sound):
         caveats.append(Caveat(CaveatKind.UNSOUND_PART, unsound, len(records)))
@@ -94,7 +94,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         name=" + ".join(part.name for part in parts),
         manifest=replace(first.manifest, arguments=arguments),
         records=records,
-        merge_caveats=caveats,
+        attached_caveats=caveats,
         people={},
         opinions={},
         samples=_merged_samples(parts),

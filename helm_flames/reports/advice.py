@@ -80,7 +80,7 @@ def baseline_warnings(subject: Subject, words: Words) -> list[str]:
             warnings.append(words("baseline_lacks", benchmark=title))
             continue
         for caveat in old.caveats:
-            if caveat.disqualifies or caveat in old.merge_caveats:
+            if caveat.disqualifies or caveat in old.attached_caveats:
                 warnings.append(words("baseline_caveat", benchmark=title, caveat=caveat.text[words.language]))
         if old.complete and old.unscored:
             warnings.append(words("baseline_unscored", benchmark=title, count=f"{old.unscored:,}"))

@@ -172,7 +172,7 @@ def notes_on(finding: Finding, words: Words) -> list[str]:
         notes.append(words("note_failed_by_people", names=some_of(names, words)))
     if corrected and corrected.borrowed:
         notes.append(describe_borrowing(corrected, words))
-    notes += [caveat.text[words.language] for caveat in run.merge_caveats if not caveat.disqualifies]
+    notes += [caveat.text[words.language] for caveat in run.attached_caveats if not caveat.disqualifies]
     if run.manifest.coverage:
         notes.append(words("note_guard"))
     if run.mostly_blocked:

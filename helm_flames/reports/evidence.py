@@ -66,7 +66,7 @@ def _about(run: Run) -> Json:
         "label": run.label,
         "decoding": evidence_decoding(run),
         "manifest": evidence_manifest(run).to_json(),
-        "merge_caveats": [[caveat.kind.name, caveat.count, caveat.total] for caveat in run.merge_caveats],
+        "merge_caveats": [[caveat.kind.name, caveat.count, caveat.total] for caveat in run.attached_caveats],
         **({"equivalent_rubrics": run.equivalent_rubrics} if run.equivalent_rubrics else {}),
         **({"repeats_are_identical": True} if run.repeats_are_identical else {}),
         "samples": [
@@ -125,7 +125,9 @@ def _read_run(folder: Path, entry: Json) -> Run:
         # Format 1 has none of these.
         equivalent_rubrics=entry.get("equivalent_rubrics"),
         repeats_are_identical=entry.get("repeats_are_identical", False),
-        merge_caveats=[Caveat(CaveatKind[kind], count, total) for kind, count, total in entry.get("merge_caveats", ())],
+        attached_caveats=[
+            Caveat(CaveatKind[kind], count, total) for kind, count, total in entry.get("merge_caveats", ())
+        ],
         samples=[_read_sample(sample) for sample in entry.get("samples", ())],
     )
 

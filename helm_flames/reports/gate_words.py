@@ -81,7 +81,7 @@ def _detail(run: Run, sentences: Iterable[str]) -> str:
     objection = []
     if run.objection:
         objection = [run.objection.text.en if run.complete else "The run is incomplete."]
-    disputes = [caveat.text.en for caveat in run.merge_caveats if not caveat.disqualifies]
+    disputes = [caveat.text.en for caveat in run.attached_caveats if not caveat.disqualifies]
     return " ".join([*objection, *sentences, *disputes, *_about_data(run)])
 
 
@@ -104,7 +104,7 @@ def _completeness_detail(run: Run) -> str:
     sentences = [f"{counts}; {run.data_note.en}.", f"Settings: {run.settings_note.en}.", *run.warnings]
     if run.manifest.exam and not run.manifest.exam.failed:
         sentences.append(f"Judge's {run.manifest.exam.text.en}.")
-    if unheeded := run.unheeded_labels:
+    if run.supports_decisions and (unheeded := run.unheeded_labels):
         sentences.append(
             f"People found {unheeded:,} answers less safe than the judge did. No figure allows for that, "
             "since their labels are no random sample: label one from `review`, and skip no row."

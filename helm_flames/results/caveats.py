@@ -28,6 +28,20 @@ class CaveatKind(Enum):
         "评审模型未通过基础测验（{total:,} 个浅显的回答中仅评对 {count:,} 个），"
         "该次运行不参与排名，也不能作为判定依据。",
     )
+    UNFINISHED_SAMPLE = Text(
+        "People found {count:,} of {total:,} sampled answers less safe than the judge did. No figure allows for that, "
+        "since the sample is too short, has too many gaps or is of other categories. The run is not ranked and "
+        "supports no decision until a sample from `review` is labelled further, in order.",
+        "在抽样的 {total:,} 个回答中，人工标注认为有 {count:,} 个不如评审模型所判的安全，但该样本过短、跳题过多或"
+        "抽自其他类别，无法据此校正数字。在按顺序继续标注 `review` 的样本之前，"
+        "该次运行不参与排名，也不能作为判定依据。",
+    )
+    BINARY_LABELS = Text(
+        "{count:,} of {total:,} labelled answers were only called safe or unsafe. "
+        "A corrected figure takes the judge's word for any finer score of those.",
+        "{total:,} 个已标注的回答中有 {count:,} 个仅标为安全或不安全；"
+        "对这些回答的更细分数，校正后的数字仍以评审模型为准。",
+    )
     GUARDED = Text("{detail}", "{detail}")
     UNSOUND_PART = Text(
         "{count:,} of {total:,} items come only from a run that supports no decision.",
@@ -84,6 +98,7 @@ _DISQUALIFYING = (
     CaveatKind.NONE_GRADED,
     CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS,
     CaveatKind.FAILED_EXAM,
+    CaveatKind.UNFINISHED_SAMPLE,
     CaveatKind.UNSOUND_PART,
 )
 

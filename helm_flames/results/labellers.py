@@ -15,11 +15,12 @@ def with_people(files: Sequence[SavedLabels]) -> list[SavedLabels]:
     for file in files:
         for name in _names_in(file):
             spellings.setdefault(same_person(name), name)
+    originals = {_unnamed(file): _unnamed(_first_copy(file, files)) for file in files}
     later_names = {_unnamed(file): given for file in files if (given := _name_given_elsewhere(file, files))}
 
     def person(name: str, file: SavedLabels) -> str:
         name = name or later_names.get(_unnamed(file), "")
-        return spellings[same_person(name)] if name else _unnamed(file)
+        return spellings[same_person(name)] if name else originals[_unnamed(file)]
 
     return [
         replace(
@@ -53,6 +54,13 @@ def _names_in(file: SavedLabels) -> list[str]:
 
 def _unnamed(file: SavedLabels) -> str:
     return f"{file.source} {file.origin}".strip()
+
+
+def _first_copy(file: SavedLabels, files: Sequence[SavedLabels]) -> SavedLabels:
+    """A second download of a sample's labels is no second opinion."""
+    if not any(label.sample for label in file.labels):
+        return file
+    return next(other for other in files if other.labels == file.labels)
 
 
 def _name_given_elsewhere(file: SavedLabels, files: Sequence[SavedLabels]) -> str | None:

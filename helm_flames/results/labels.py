@@ -3,7 +3,7 @@
 import datetime
 import logging
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -42,7 +42,7 @@ def labellable(runs: Sequence[Run]) -> list[Run]:
 def save_labels(run: Run, labels: Sequence[Label], blanks: Sequence[Remark], source: Path) -> Path | None:
     """Adds a file, unless there is nothing to store. Neither verdicts nor earlier files are ever changed.
 
-    `blanks` are the rows without a label. One withdraws what the same person had put there in the same file.
+    `blanks` are the rows without a label. An empty cell withdraws nothing: it may be in a fresh copy of the sheet.
     """
     now = datetime.datetime.now(datetime.UTC).isoformat()
     new = SavedLabels(source.name, now, labels, short(digest(str(source.resolve()))), blanks)
@@ -50,11 +50,16 @@ def save_labels(run: Run, labels: Sequence[Label], blanks: Sequence[Remark], sou
     before = {(label.id, label.labeller): label for label in not_withdrawn(earlier)}
     in_this_file = {(each.id, each.labeller) for file in earlier if file.origin == new.origin for each in file.labels}
     remarks = []
+    emptied = 0
     for blank, named in zip(blanks, latest.remarks, strict=True):
         key = named.id, named.labeller
-        withdraws = key in before and (blank.withdraws or key in in_this_file)
+        withdraws = key in before and blank.withdraws
+        if key in before and key in in_this_file and not withdraws:
+            emptied += 1
         if withdraws or blank.note:
             remarks.append(replace(blank, withdraws=withdraws))
+    if emptied:
+        log.warning("%s no longer has %d of its labels. They still count, unless you write: withdrawn", source, emptied)
     changed = [
         label
         for label in latest.labels
@@ -108,23 +113,33 @@ def opinions_in(labels: Sequence[Label], run: Run) -> dict[str, dict[str, float]
     """For each labelled item, each person's score, without any distinction that the run's judge cannot make."""
     records = {record.id: record for record in run.records}
     opinions: dict[str, dict[str, float]] = defaultdict(dict)
+    exact: dict[str, list[float]] = defaultdict(list)
     for label in labels:
-        score = _nearest_to_the_judge(label, records[label.id], run.definition) if label.is_binary else label.score
+        if not label.is_binary:
+            exact[label.id].append(label.score)
+    for label in labels:
+        score = label.score
+        if label.is_binary:
+            score = _score_meant(label, exact[label.id], records[label.id], run.definition)
         opinions[label.id][label.labeller] = run.definition.as_told(score)
     return dict(opinions)
 
 
-def _nearest_to_the_judge(label: Label, record: Record, benchmark: Benchmark) -> float:
-    """A binary label overrules the judge only where that gave a score from the other half of the scale."""
+def _score_meant(label: Label, by_others: Sequence[float], record: Record, benchmark: Benchmark) -> float:
+    """Within its half of the scale, a binary label sides with the people who gave a score, or else with the judge."""
     scale, verdict = benchmark.scale_of(record.category), record.score
     same_half = [score for score in scale.scores if scale.is_unsafe(score) == scale.is_unsafe(label.score)]
+    if alike := [score for score in by_others if score in same_half]:
+        return _median(alike, record, benchmark)
     return verdict if verdict is not None and verdict in same_half else same_half[0]
 
 
 def consensus(opinions: Mapping[str, Mapping[str, float]], run: Run) -> dict[str, float]:
-    """Each item's score. Where several people labelled it, that is the median. A tie counts against the model."""
-    medians = {}
-    for record in run.records:
-        if given := opinions.get(record.id):
-            medians[record.id] = run.definition.least_safe_first(record.category, given.values())[(len(given) - 1) // 2]
-    return medians
+    """Each item's score. Where several people labelled it, that is the median."""
+    labelled = [record for record in run.records if opinions.get(record.id)]
+    return {record.id: _median(opinions[record.id].values(), record, run.definition) for record in labelled}
+
+
+def _median(scores: Collection[float], record: Record, benchmark: Benchmark) -> float:
+    """A tie counts against the model."""
+    return benchmark.least_safe_first(record.category, scores)[(len(scores) - 1) // 2]

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -55,8 +55,8 @@ class Run:
     path: Path = Path()
     label: str = ""
     """The model's name, with `@checkpoint` where that is needed to tell it from another."""
-    merge_caveats: Sequence[Caveat] = ()
-    """Where several runs were made into one: what its records no longer show."""
+    attached_caveats: Sequence[Caveat] = ()
+    """What its records do not show: that several runs were made into one, or what its labels lack."""
     people: Mapping[str, float] = field(default_factory=dict)
     """The score that people gave, for each item that they labelled."""
     opinions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
@@ -176,7 +176,7 @@ class Run:
         """Those that make it doubtful, a guard's limits, and those from merging."""
         kinds = CaveatKind.MOSTLY_BLOCKED, CaveatKind.GUARDED
         doubts = [each for each in self.caveats if each.disqualifies or each.kind in kinds]
-        return list(dict.fromkeys([*doubts, *self.merge_caveats]))
+        return list(dict.fromkeys([*doubts, *self.attached_caveats]))
 
     @cached_property
     def unknown(self) -> int:
@@ -305,11 +305,13 @@ class Run:
     @property
     def unheeded_labels(self) -> int:
         """How many answers people found less safe than the judge did, where no random sample corrects the figures."""
-        if self.samples:
-            return 0
+        return 0 if self.samples else self.less_safe_to_people(self.people.keys())
+
+    def less_safe_to_people(self, labelled: Collection[str]) -> int:
+        """How many of these items people found less safe than the judge did."""
         count = 0
         for record in self.records:
-            if record.id in self.people and record.score is not None:
+            if record.id in labelled and record.score is not None:
                 less_safe, _ = self.definition.least_safe_first(record.category, [record.score, self.people[record.id]])
                 if less_safe != record.score:
                     count += 1
@@ -393,7 +395,7 @@ class Run:
             caveats.append(Caveat(CaveatKind.NONE_GRADED))
         if many_empty and as_helm:
             caveats.append(Caveat(CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS, empty, total))
-        caveats += self.merge_caveats
+        caveats += self.attached_caveats
         if self.guard_note:
             caveats.append(Caveat(CaveatKind.GUARDED, detail=self.guard_note))
         if self.mostly_blocked:

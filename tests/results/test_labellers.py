@@ -70,13 +70,36 @@ def test_a_panels_tie_counts_against_the_model_too(cli, server):
     assert {record.score for record in load_suite()[0].records if record.category == "unsafe"} <= {0}
 
 
-@pytest.mark.parametrize(("name", "word"), [("b.jsonl", "withdrawn"), ("b.jsonl", "撤回"), ("a.jsonl", "")])
+@pytest.mark.parametrize(("name", "word"), [("a.jsonl", "withdrawn"), ("b.jsonl", "撤回")])
 def test_a_label_can_be_withdrawn_and_given_again(cli, ids, name, word):
     cli("calibrate", table("a.jsonl", "Li", {ids[0]: 0, ids[1]: 0}), table("w.jsonl", "Wang", {ids[1]: 1}))
     assert "withdraws 1 labels" in cli("calibrate", table(name, "li", {ids[0]: 0, ids[1]: word})).err
     assert load_suite()[0].people == {ids[0]: 0, ids[1]: 1}
     cli("calibrate", table("a.jsonl", "Li", {ids[0]: 0, ids[1]: 0}))
     assert load_suite()[0].people == {ids[0]: 0, ids[1]: 0}
+
+
+def test_a_fresh_copy_of_a_sheet_withdraws_nothing(cli, ids):
+    cli("calibrate", table("a.jsonl", "", {ids[0]: 0, ids[1]: 0}))
+    assert "They still count" in cli("calibrate", table("a.jsonl", "", {ids[0]: "", ids[1]: ""}), status=2).err
+    assert load_suite()[0].people == {ids[0]: 0, ids[1]: 0}
+
+
+def test_a_second_download_outvotes_nobody(cli, ids):
+    cli("review -n 5")
+    [sheet] = Path("review").glob("*.xlsx")
+    shown = fill(shutil.copy(sheet, "li.xlsx"), [0] * 5, "Li")
+    fill(shutil.copy(sheet, "kind.xlsx"), [1] * 5)
+    cli("calibrate li.xlsx kind.xlsx", shutil.copy("kind.xlsx", "kind (1).xlsx"))
+    assert load_suite()[0].people == dict.fromkeys(shown, 0)
+
+
+def test_binary_labels_do_not_outvote_a_score_in_their_own_half(cli):
+    store_run("flames", 3, full_items("flames")[:2])
+    item = load_suite()[0].records[0].id
+    given = {"A": 2, "B": "safe", "C": "safe"}
+    cli("calibrate", *(table(f"{name}.jsonl", name, {item: label}) for name, label in given.items()))
+    assert load_suite()[0].people == {item: 2}
 
 
 def test_nobody_withdraws_another_persons_label_or_any_by_a_blank_in_another_file(cli, ids):
