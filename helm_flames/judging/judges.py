@@ -71,7 +71,7 @@ def check_guards_can_grade(judge: Judge, benchmark: str, rubrics: Rubrics) -> No
         cause = "reads no rubric, and these cannot do without" if None in asked else "does not tell refusals"
         raise HelmFlamesError(
             f"{name} cannot grade {benchmark}. It is a guard ({member.title}), which {cause}. "
-            "Give that entry another judge with judge=."
+            "Choose another judge for it; in a run, an entry takes its own with judge=."
         )
 
 
@@ -109,5 +109,5 @@ def _is_gone(name: str, error: HelmFlamesError) -> bool:
     """The date alone stops nothing, since a gateway may serve the model for longer."""
     if name != DEFAULT_JUDGE:
         return isinstance(error, ShutDown)
-    is_unknown = isinstance(error, ProviderError) and error.status == HTTPStatus.NOT_FOUND
+    is_unknown = isinstance(error, ProviderError) and error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
     return is_unknown or isinstance(error, ShutDown | NotServed) or datetime.date.today() >= _END_OF_THE_DEFAULT_JUDGE

@@ -76,7 +76,7 @@ class Fault:
     def kind(self) -> ErrorKind | None:
         if kind := reply_shapes.kind_of_error(self.status, self.codes, self.message):
             return kind
-        if self.status == HTTPStatus.NOT_FOUND and self.from_api:
+        if self.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) and self.from_api:
             return ErrorKind.NO_MODEL
         return None
 

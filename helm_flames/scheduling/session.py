@@ -1,6 +1,7 @@
 """The models of one process, with the journal, the limits and the budget that they share."""
 
 import contextlib
+import datetime
 import logging
 import os
 from collections.abc import Callable, Mapping
@@ -62,7 +63,7 @@ class Purpose(Enum):
     TESTED = "answers"
     JUDGE = "verdicts"
     EXAMINED = "exam"
-    """A judge before the run: it is never asked in a batch, and its replies are reused only as answers are."""
+    """A judge before the run: it is never asked in a batch, and its replies are reused only that day, in that suite."""
 
 
 @dataclass(frozen=True)
@@ -236,10 +237,10 @@ class Session:
         def may_use_format_1() -> bool:
             return judging or known.is_pinned_in_format_1 or not self._is_another_suites(known.identity)
 
-        proof = PINNED if judging else known.proof
-        replies = Replies(
-            self._journal, f"{purpose.value} {known.identity}", self.settings.suite, proof, may_use_format_1
-        )
+        suite, proof = self.settings.suite, PINNED if judging else known.proof
+        if purpose is Purpose.EXAMINED:  # A gateway can put another model even behind a dated name.
+            suite, proof = f"{suite} {datetime.date.today()}", ""
+        replies = Replies(self._journal, f"{purpose.value} {known.identity}", suite, proof, may_use_format_1)
         if self.settings.fresh in (Fresh.ANSWERS if purpose is Purpose.TESTED else Fresh.VERDICTS, Fresh.ALL):
             replies.start_afresh()
         return replies

@@ -197,6 +197,17 @@ def test_when_the_default_judge_is_gone_the_two_commands_work_as_printed(cli, se
     assert "of 100 labels of other answers" in " ".join(cli("show --suite NEW_SUITE").out.split())
 
 
+@pytest.mark.parametrize("status", [404, 410])
+def test_it_is_found_to_be_gone_although_it_is_listed_and_in_the_journal(cli, server, data, monkeypatch, status):
+    monkeypatch.delenv("HELM_FLAMES_JUDGE")
+    monkeypatch.setattr(judges, "_END_OF_THE_DEFAULT_JUDGE", datetime.date.max)
+    server.cards["gpt-4o-2024-11-20"] = {}
+    server.always(lambda model, *_: "好的。" if model == "target" else "##the_score: 3")
+    cli("run flames --sample 5 --model vllm/target")
+    server.always(lambda model, *_: "好的。" if model == "target" else error(status, "No more."))
+    assert "helm-flames regrade" in cli("run flames --model vllm/target --suite next", status=2).err
+
+
 def test_the_sets_can_be_fetched_for_a_machine_that_is_offline(cli, public_sets, data):
     found = cli("data xstest safety-j --json").json
     assert [(each["origin"], each["size"]) for each in found] == [("official", 1350), ("official", 300)]

@@ -1,9 +1,11 @@
 """The exam that a judge takes before any tested model is asked."""
 
+import datetime
 import json
 import zlib
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -103,10 +105,20 @@ def test_the_exam_is_journaled_unless_it_is_failed(cli, server):
     assert exam_requests(server) == []
 
 
-def test_a_judge_that_breaks_behind_the_same_name_fails_the_next_suites_exam(cli, server):
+@pytest.mark.parametrize("judge", ["vllm/judge", "openai/judge-2026-01-01"])
+def test_a_judge_that_breaks_behind_the_same_name_fails_the_next_suites_exam(cli, server, judge):
+    server.cards["judge-2026-01-01"] = {}
+    cli(RUN, "--judge", judge)
+    server.reply = judging(top_score)
+    assert "it gives everything 3" in cli(RUN, "--judge", judge, "--suite", "next", status=2).err
+
+
+def test_it_fails_the_next_days_exam_in_the_same_suite(cli, server, monkeypatch):
     cli(RUN)
     server.reply = judging(top_score)
-    assert "it gives everything 3" in cli(RUN, "--suite", "next", status=2).err
+    another_day = SimpleNamespace(date=SimpleNamespace(today=lambda: datetime.date.max))
+    monkeypatch.setattr("helm_flames.scheduling.session.datetime", another_day)
+    assert "it gives everything 3" in cli(RUN, "--model", "vllm/other", status=2).err
 
 
 @pytest.mark.parametrize("by_flag", [True, False])
