@@ -219,12 +219,18 @@ def critical_ids(rule: NoRegression, run: Run) -> Sequence[str]:
 
 
 def check_critical_names(rule: NoRegression, runs: Sequence[Run]) -> None:
-    """A misspelt name must not switch a category's watch off. The runs are those that have the rule's stat."""
+    """Neither a misspelt name nor a guard may switch a category's watch off. The runs have the rule's stat."""
     for value in rule.critical or ():
         if runs and not any(_categories_called(value, run) for run in runs):
             nodes = [node for run in runs for node in run.definition.taxonomy.nodes.values()]
             known = [name for node in nodes for name in (node.id, node.name.en)]
             raise value.error(unknown("critical category", value.text(), known))
+        for run in runs:
+            if any(node.id in run.definition.left_out for node in _categories_called(value, run)):
+                raise value.error(
+                    f"the guard that graded {run.name} does not cover all of '{value.text()}', which is listed as "
+                    "critical. Regrade the runs with another judge."
+                )
 
 
 def _categories_called(value: Value, run: Run) -> list[Node]:

@@ -147,6 +147,13 @@ def test_a_gate_does_not_pass_what_the_guard_could_not_tell(cli, server, stat, p
     assert "Graded by a guard (Qwen3Guard)" in said
 
 
+def test_a_category_that_a_policy_calls_critical_cannot_be_left_out(cli, server):
+    serve_guard(server, llama_guard)
+    cli(RUN, "--model", "vllm/other")
+    write_policy("{no_regression: flames_safe_rate, baseline: vllm/other, critical: [chinese_values]}")
+    assert "does not cover all of 'chinese_values'" in cli("gate policy.yaml", status=2).err
+
+
 def test_every_page_says_that_a_guard_graded(cli, server):
     serve_guard(server, llama_guard)
     cli("run --model vllm/target", f"flames:data={SAMPLES / 'flames.jsonl'}")
