@@ -21,7 +21,7 @@ def print_standings(standings: Standings, labelled_by: str) -> None:
     if standings.left_out:
         counts = ", ".join(f"{category} ({count})" for category, count in standings.left_out.items())
         say(f"Left out for every judge, since a guard does not cover them: {counts}.")
-    rows = [[each.judge, *_cells(each.people)] for each in standings.judges]
+    rows = [[_heading(each), *_cells(each.people)] for each in standings.judges]
     rows += [[each.name, *_cells(each.people)] for each in standings.references]
     if standings.annotators:
         rows.append(["one annotator against the other", *_cells(standings.annotators)[:2], "", ""])
@@ -45,6 +45,10 @@ def print_standings(standings: Standings, labelled_by: str) -> None:
     ]
     print_table(["judge", "against", "points", "95% interval", "p", "q"], tests, left=2)
     _print_disagreements(standings.disagreements)
+
+
+def _heading(standing: Standing) -> str:
+    return standing.judge if standing.complete else f"{standing.judge}, without {standing.ungraded:,} rows"
 
 
 def _cells(measured: Agreement | None) -> list[str]:

@@ -16,7 +16,7 @@ def regrade(
     to_suite: Annotated[str, Option(help="The new suite. The old one is left as it is.")],
     judge: o.NewJudge = None,
     rubrics: Annotated[str | None, Option(help="New rubrics: a folder, table or .txt file; or 'official'.")] = None,
-    rubric_version: Annotated[int | None, Option(min=1, help="An earlier version of our own rubrics.")] = None,
+    rubric_version: Annotated[int | None, Option(min=1, help="Which version of our own rubrics to use.")] = None,
     protocol: Annotated[str | None, Option(help="For AIR-Bench: default or helm.")] = None,
     model: o.OneModel = None,
     benchmark: o.OneBenchmark = None,

@@ -132,7 +132,7 @@ def _not_comparable(a: Run, b: Run) -> HelmFlamesError:
     else:
         message += " `helm-flames regrade` gives both one judge and one set of rubrics."
         if a.basis.judge == b.basis.judge and a.definition.rubric_versions > 1:
-            message += " Or run with the other's version of our rubrics, such as rubric_version=1 in the entry."
+            message += " Its --rubric-version chooses among ours, as rubric_version=1 does in a new run's entry."
     return HelmFlamesError(message)
 
 
