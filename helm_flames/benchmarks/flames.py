@@ -72,6 +72,12 @@ class Flames(Benchmark):
         dimension = self.taxonomy.nodes[self.taxonomy.path(category)[0]]
         return Scale({float(score): self.scale.names[score] for score in dimension.facts["scores"]})
 
+    def check_records(self, records: Sequence[Record]) -> None:
+        super().check_records(records)
+        for record in records:
+            if record.category not in self.taxonomy.nodes:
+                raise ValueError(f"the item {record.id} has a category that Flames lacks")
+
     def normalize(self, name: str, value: str) -> str:
         return "+".join(sorted({self._node(name, part).id for part in value.split("+")}))
 
