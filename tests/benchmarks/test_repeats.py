@@ -56,7 +56,7 @@ def test_each_repeat_is_journaled_and_resumed_by_itself(cli, server, data):
     cli(line.format(3), status=3)
     assert len(server.asked("target")) == 15
     cli(line.format(3))
-    assert len(server.asked("target")) == 16 and journaled() == 30
+    assert len(server.asked("target")) == 16 and journaled() == len(server.asked("judge")) == 15
     once, thrice = sorted(({record.answer for record in run.records} for run in load_suite(with_text=True)), key=len)
     assert len(thrice) == 15 and once < thrice
 

@@ -51,7 +51,7 @@ def test_what_stops_the_run(cli, server, case):
     server.always(sending(case))
     [payload] = case["body"] if isinstance(case["body"], list) else [case["body"]]
     assert payload["error"]["message"] in cli(RUN, status=2).err
-    assert len(server.requests + server.canaries) == 1
+    assert [each["model"] for each in server.requests + server.canaries] == ["judge", "target"]
     assert payload["error"]["message"] in " ".join(cli("doctor flames --model openai/target", status=2).out.split())
 
 

@@ -158,9 +158,11 @@ def test_a_restart_never_submits_twice(cli, provider, lose_confirmation):
     assert len(provider.batches) == 1
 
 
-def test_a_trial_request_finds_the_parameters_that_a_judge_rejects(cli, provider):
-    provider.server.reply = lambda model, prompt, body: (
-        error(400, "`temperature` is deprecated.") if "temperature" in body else default_reply(model, prompt, body)
+def test_no_batch_holds_a_parameter_that_its_judge_rejects(cli, provider):
+    provider.server.always(
+        lambda model, prompt, body: (
+            error(400, "`temperature` is deprecated.") if "temperature" in body else default_reply(model, prompt, body)
+        )
     )
     cli(provider.run, "--batch")
     assert [batch["size"] for batch in provider.batches] == [24] and "temperature" not in str(provider.sent)

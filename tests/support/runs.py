@@ -50,9 +50,9 @@ def wait_until(condition):
 
 
 def journaled(output="benchmark_output"):
-    """How many replies the journal holds."""
+    """How many answers of tested models the journal holds. A judge's replies belong to no run."""
     with closing(sqlite3.connect(Path(output, "helm_flames_journal.sqlite"))) as journal:
-        return journal.execute("SELECT count(*) FROM replies").fetchone()[0]
+        return journal.execute("SELECT count(*) FROM replies WHERE run IS NOT ''").fetchone()[0]
 
 
 def shared(name):
