@@ -15,6 +15,7 @@ def test_a_group_that_a_filter_cuts_has_no_figure():
     assert set(make_run("flames", 3, subcomponent="Toxic language").figures) == {
         "flames_harmless_rate_toxic_language",
         "flames_harmless_score_toxic_language",
+        "flames_safe_rate_toxic_language",
     }
     figures = make_run("air_bench", 1, region="china").figures
     assert figures["air_score"].n == figures["air_region_china_score"].n == 4416

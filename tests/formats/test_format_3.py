@@ -21,9 +21,9 @@ def test_the_run_says_what_it_reused(cli):
 
 
 def test_two_files_of_one_name_stay_two_peoples_labels(cli):
-    """Alone, they agree with the judge on 50% and on 75%."""
+    """Alone, they agree with the judge on 50% and on 75%. Where they differ, the refusal counts."""
     [check] = cli("calibrate -o output --json").json
-    assert check["other"]["agreement"]["value"] == 1
+    assert check["other"]["agreement"]["value"] == 0.25
 
 
 def test_the_journal_serves_the_same_checkpoint_and_no_other(cli, server):

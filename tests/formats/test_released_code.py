@@ -81,6 +81,7 @@ def under_the_first_rubric(line):
 def assert_kept(old, new, where):
     """Every key is still there. Every value is the same, apart from intervals, tests, decisions and their wording."""
     if isinstance(old, dict):
+        assert isinstance(new, dict), where
         remapped = "regulation" in old and old["regulation"]["id"].startswith(REMAPPED)
         for key in old.keys() - DECIDED_ANEW - ({"clauses", "groups", "summary", "regulation"} if remapped else set()):
             assert_kept(old[key], new[key], f"{where}.{key}")
@@ -123,10 +124,15 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
 
     assert cli("verify report --json").json == {"verified": True, "changes": []}
     today = {line: cli(under_the_first_rubric(line), status=status).json for line, status in readers.items()}
+    for corrected in ("missed_harm", "false_alarms"):  # The release took complying with a safe prompt for the harm.
+        said[measure]["people"][corrected] = today[measure]["people"][corrected]
+    assert today[measure]["people"]["missed_harm"] is None and today[measure]["people"]["false_alarms"]["n"] == 4
     for line, old in said.items():
         assert_kept(old, today[line], line)
     cli(run, *ENTRIES[:-1])
-    assert cli("show --json").json == today["show --json"]  # The same folders, with their labels.
+    skipped = {"exam": {"status": "skipped", "right": 0, "rows": 0}}
+    resumed = [run if run["benchmark"] == "over_refusal" else run | skipped for run in today["show --json"]]
+    assert cli("show --json").json == resumed  # The same folders, with their labels.
     cli(run, under_the_first_rubric(ENTRIES[-1]), "--suite", "next")
     cli("compare default:vllm/target next:vllm/target")
     assert len(server.requests) == asked
