@@ -4,7 +4,7 @@ import contextlib
 import io
 import logging
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +91,12 @@ def _read_deployments(name: str, local_path: Path) -> list[ModelDeployment]:
     users = _deployments_in(local_path / "model_deployments.yaml")
     if name.startswith(SELF_HOSTED):
         return users
-    return [*_deployments_in(internals.builtin_deployments_file()), *users]
+    return [*_builtin_deployments(), *users]
+
+
+@cache
+def _builtin_deployments() -> tuple[ModelDeployment, ...]:
+    return tuple(_deployments_in(internals.builtin_deployments_file()))
 
 
 def _deployments_in(path: Path) -> list[ModelDeployment]:
