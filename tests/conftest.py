@@ -2,7 +2,9 @@ import gc
 import json
 import os
 import shutil
+import ssl
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -37,8 +39,12 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setattr(retries, "RATE_WINDOW_SECONDS", 0)
 
 
+tls_context = cache(ssl.create_default_context)
+
+
 @pytest.fixture
-def start_server():
+def start_server(monkeypatch):
+    monkeypatch.setattr(ssl, "create_default_context", tls_context)  # Or each client reads every certificate anew.
     servers = []
 
     def start(*arguments, **options):
