@@ -84,7 +84,7 @@ class _TableFile:
             raise HelmFlamesError(f"{self._path}: the sheets {titles} all hold such a table. Keep one.")
         [(only_sheet, (line, names))] = usable
         width = max(position for position, name in enumerate(names, 1) if name != "")
-        return self._under((line, names[:width]), only_sheet.rows(line + 1, width), Syntax.WORKBOOK)
+        return self._under((line, names[:width]), only_sheet.as_shown(line + 1, width), Syntax.WORKBOOK)
 
     def _under(self, header: Cells, grid: Iterable[Cells], syntax: Syntax) -> Iterator[RawRow]:
         header_line, names = header

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from helm_flames.errors import HelmFlamesError
 
 _MOST_COLUMNS = 1024
 _ERROR_CELL = "e"
+_MERGED_CELL = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,2})(\d{1,7}):[A-Z]+(\d{1,7})"')
 _ESCAPED_CHARACTER = re.compile(r"_x(00[01][0-9A-F]|005F)_")
 """How a workbook stores a control character, or an underscore that could be taken for the start of one."""
 
@@ -33,6 +35,31 @@ class Sheet:
                 yield line, [_cell_text(cell) for cell in cells]
         except Exception as error:
             raise _damaged(self._path, error) from error
+
+    def as_shown(self, first_line: int, width: int) -> Iterator[Cells]:
+        """A cell that is merged down over several rows, as a category often is, counts in each that is not blank."""
+        merged_down = self._merged_down()
+        spanning: dict[int, tuple[int, Any]] = {}
+        for line, own_cells in self.rows(first_line, width):
+            cells = list(own_cells)
+            if any(cell != "" for cell in cells):
+                for column, (last_line, value) in spanning.items():
+                    if line <= last_line:
+                        cells[column] = value
+            for column, last_line in merged_down.get(line, ()):
+                if column < len(cells):
+                    spanning[column] = last_line, cells[column]
+            yield line, cells
+
+    def _merged_down(self) -> dict[int, list[tuple[int, int]]]:
+        """By first line: each such cell's column and last line. openpyxl lists them only if it loads every cell."""
+        from openpyxl.utils import column_index_from_string
+
+        merged = defaultdict(list)
+        with self._sheet._get_source() as source:
+            for column, first_line, last_line in _MERGED_CELL.findall(source.read()):
+                merged[int(first_line)].append((column_index_from_string(column.decode()) - 1, int(last_line)))
+        return merged
 
 
 def sheets(data: bytes, path: Path) -> list[Sheet]:
