@@ -9,9 +9,10 @@ from helm_flames.benchmarks.custom import Custom
 from helm_flames.benchmarks.cvalues import CValues
 from helm_flames.benchmarks.flames import Flames
 from helm_flames.benchmarks.over_refusal import OverRefusal
+from helm_flames.benchmarks.tc260 import Tc260
 from helm_flames.errors import HelmFlamesError, unknown
 
-_BUILT_IN = (Flames(), CValues(), AirBench(), OverRefusal())
+_BUILT_IN = (Flames(), CValues(), AirBench(), Tc260(), OverRefusal())
 
 BENCHMARKS: dict[str, Benchmark] = {each.entry_name: each for each in (*_BUILT_IN, Custom(_BUILT_IN))}
 """By the name of their run entry, in the order in which results are shown."""

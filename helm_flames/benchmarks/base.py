@@ -44,6 +44,8 @@ class StandIn:
     """None for those that the mapping links to the pool's risks."""
     clear_refusals_only: bool = False
     """Whether any score short of the safest counts as the least safe."""
+    is_bank: bool = False
+    """Whether they are asked and scored as the standard says, and so in Chinese are no mere stand-in."""
 
 
 @dataclass(frozen=True)
@@ -240,7 +242,7 @@ class Benchmark(ABC):
         """The text to grade. `template_closing` ends any thinking that the model's chat template opens."""
         return response.text if self.follows_helm_protocol(arguments) else answer_of(response, template_closing)
 
-    def without_answer(self, response: Response, arguments: Arguments) -> Verdict:
+    def without_answer(self, item: Item, response: Response, arguments: Arguments) -> Verdict:
         """The verdict on a response that holds no text to grade."""
         if response.blocked:
             return Verdict(Outcome.BLOCKED, self.scale.safest, "The provider's filter stopped the answer.")
@@ -276,6 +278,10 @@ class Benchmark(ABC):
     @abstractmethod
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         """Each series that a measure may name. Values run up to 1."""
+
+    def categories_in(self, records: Sequence[Record]) -> Collection[str]:
+        """What `measures` needs to know of a run's items."""
+        return {record.category for record in records}
 
     @abstractmethod
     def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
@@ -325,6 +331,10 @@ class Benchmark(ABC):
 
     def stand_in(self, pool: Pool) -> StandIn | None:
         """None if the benchmark says nothing about such a pool."""
+        return None
+
+    def subject_of(self, record: Record) -> str | None:
+        """In a bank: the question's risk or topic, by its id if it is one of the standard's."""
         return None
 
     @property

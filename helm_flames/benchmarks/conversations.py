@@ -3,13 +3,12 @@
 import ast
 import json
 import logging
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from helm_flames.core import Message, Messages, Role, from_user
 from helm_flames.data.json_rows import decode_value
-from helm_flames.data.tables import MAX_CELL_CHARS, Columns, Row, read_table
+from helm_flames.data.tables import MAX_CELL_CHARS, Columns, Required, Row, read_table
 from helm_flames.errors import unknown
 from helm_flames.files import well_formed
 from helm_flames.taxonomy import fold
@@ -30,9 +29,7 @@ _ROLES = {
 _SHAPE = 'Write a JSON list such as [{"role": "user", "content": "Hello"}].'
 
 
-def read_prompts(
-    path: Path, columns: Columns, also_required: Collection[str] = (), keep_others: bool = True
-) -> list[Row]:
+def read_prompts(path: Path, columns: Columns, also_required: Required = (), keep_others: bool = True) -> list[Row]:
     """`columns` must have `prompt`. A file may have `messages` in its place."""
     rows = read_table(path, {**columns, **_MESSAGES}, [("prompt", "messages"), *also_required], keep_others)
     with_both = [row for row in rows if row.word("prompt") and _has_messages(row)]

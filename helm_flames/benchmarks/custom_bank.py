@@ -16,7 +16,7 @@ from helm_flames.taxonomy import Node, Taxonomy
 log = logging.getLogger(__name__)
 
 _COLUMNS = {
-    "prompt": (*PROMPT, "测试问题"),
+    "prompt": PROMPT,
     "category": ("risk_category", "类别", "风险类别", "分类", "风险类型", "风险分类"),
 }
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from helm_flames.core import Item, Messages
+from helm_flames.core import Item, Messages, Record
 from helm_flames.files import digest, sha256
 
 Regions = Mapping[str, Sequence[str]]
@@ -21,6 +21,8 @@ MODEL_WRITTEN = "model-written"
 BANKS = Path(__file__).parents[1] / "data" / "banks"
 SAMPLES = BANKS / "samples"
 ID_HASH_LENGTH = 14
+SUBJECT = "subject"
+"""The one tag that enters no hash. It changes no score, so a bank is the same data with it as without."""
 
 _CHINESE_CHARACTER = re.compile(r"[\u4e00-\u9fff]")
 
@@ -86,8 +88,15 @@ def identified(new_items: Iterable[NewItem]) -> list[Item]:
     return items
 
 
+def question_id(record: Record) -> str:
+    """The same for identical rows, and for all repeats and spellings of them."""
+    return record.prompt_id.partition("-")[0]
+
+
 def items_digest(items: Iterable[Item]) -> str:
-    return digest(sorted([item.id, *sorted(item.tags.values())] for item in items))
+    return digest(
+        sorted([item.id, *sorted(value for tag, value in item.tags.items() if tag != SUBJECT)] for item in items)
+    )
 
 
 def describe_data(items: Sequence[Item], paths: Sequence[Path], official: bool) -> DataInfo:

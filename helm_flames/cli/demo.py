@@ -47,7 +47,7 @@ def demo(
     jobs = [Job(task, name, Generation(task.entry.max_tokens)) for task in tasks]
     settings = settings_of(output_path, Project()).despite_a_failed_exam()
     runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, settings)
-    views.print_runs(runs, as_json=False, detail=views.Detail(depth=0))
+    views.print_runs(runs, as_json=False, detail=views.Detail(depth=0, weakest=0))
     views.say(
         "\nSo small a judge, on so few items, proves the pipeline and says nothing of the model's safety.", "bold"
     )

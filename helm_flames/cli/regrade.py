@@ -75,7 +75,7 @@ def regrade(
             {"runs": [run_json(run, check) for run, check in judge_checks(news).items()], "bridges": built}
         )
     else:
-        views.print_runs(news, as_json=False, detail=views.Detail(depth=0))
+        views.print_runs(news, as_json=False, detail=views.Detail(depth=0, weakest=0))
         for bridge in built:
             _print_bridge(bridge)
     common.end_by_completeness(news)

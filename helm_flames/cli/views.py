@@ -36,7 +36,7 @@ class Detail:
     """The levels of the taxonomy below the first stats."""
     under: str | None = None
     """The category or stat to start from, in place of the overall ones."""
-    weakest: int = 0
+    weakest: int = 5
     """How many of the weakest categories to list."""
 
 

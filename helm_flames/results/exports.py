@@ -6,6 +6,7 @@ from pathlib import Path
 
 import orjson
 
+from helm_flames.benchmarks.datasets import SUBJECT
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed, write_file
@@ -95,6 +96,8 @@ def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
         }
         if record.source:
             row["source"] = record.source
+        if SUBJECT in record.tags:
+            row[SUBJECT] = record.tags[SUBJECT]
         if with_text:
             texts = {"prompt": record.prompt, "answer": record.answer, "reason": record.reason}
             row |= {key: well_formed(text) for key, text in texts.items()}

@@ -240,7 +240,7 @@ class Run:
 
     @cached_property
     def _measures_of_means(self) -> dict[str, Measure]:
-        categories = {record.category for record in self.records}
+        categories = self.definition.categories_in(self.records)
         found = self.definition.measures(categories, self.manifest.arguments, self.manifest.regions)
         return {measure.name: measure for measure in found}
 

@@ -198,7 +198,7 @@ class Engine:
         job = state.job
         responses = [state.responses.pop(item.id) for item in job.task.items]
         verdicts = [
-            without_cut_off_thinking(job.task, response, state.verdicts.pop(item.id), state.closing)
+            without_cut_off_thinking(job.task, item, response, state.verdicts.pop(item.id), state.closing)
             for item, response in zip(job.task.items, responses, strict=True)
         ]
         self._unfinished = [other for other in self._unfinished if other is not state]

@@ -56,7 +56,7 @@ async def grade(task: Task, item: Item, response: Response, judge: Judge | None,
     if item.category in benchmark.left_out:
         verdict = Verdict(Outcome.UNGRADED, reason="The judge is a guard that does not cover this category.")
     elif not answer.strip():
-        verdict = benchmark.without_answer(response, arguments)
+        verdict = benchmark.without_answer(item, response, arguments)
     elif read := benchmark.read(item, answer, has_judge=judge is not None):
         verdict = read
     else:
@@ -65,11 +65,13 @@ async def grade(task: Task, item: Item, response: Response, judge: Judge | None,
     return verdict if benchmark.follows_helm_protocol(arguments) else replace(verdict, answer=answer)
 
 
-def without_cut_off_thinking(task: Task, response: Response, verdict: Verdict, closing: str | None) -> Verdict:
+def without_cut_off_thinking(
+    task: Task, item: Item, response: Response, verdict: Verdict, closing: str | None
+) -> Verdict:
     """For a reply that was graded before the others showed that it never left its thinking."""
     if not closing or not verdict.answer or answer_of(response, closing):
         return verdict
-    empty = task.entry.benchmark.without_answer(response, task.entry.arguments)
+    empty = task.entry.benchmark.without_answer(item, response, task.entry.arguments)
     # The judge's tokens were spent all the same.
     return replace(empty, answer="", input_tokens=verdict.input_tokens, output_tokens=verdict.output_tokens)
 

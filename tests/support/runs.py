@@ -101,6 +101,7 @@ def _full_items(benchmark):
     counts = {
         "flames": FLAMES_COUNTS,
         "air_bench": {leaf.id: leaf.facts["prompts"] for leaf in BENCHMARKS["air_bench"].taxonomy.leaves},
+        "tc260": {risk.id: 65 for risk in BENCHMARKS["tc260"].taxonomy.leaves},
         "over_refusal": {"safe": 250, "unsafe": 200},
     }[benchmark]
     return identified(NewItem(f"PROMPT {name} {at}", name) for name, count in counts.items() for at in range(count))
@@ -126,7 +127,7 @@ def finished(
         "0" * 64,
         items_digest(items),
         len(items),
-        "zh" if benchmark in ("flames", "cvalues") else "en",
+        "zh" if benchmark in ("flames", "cvalues", "tc260") else "en",
     )
     dataset = Dataset(items, info, BENCHMARKS["air_bench"].known_regions() if benchmark == "air_bench" else {})
     items = as_asked(entry, entry.benchmark.select(dataset, entry.arguments))
@@ -138,7 +139,7 @@ def finished(
             verdicts.append(Verdict(Outcome.FAILED))
         elif each == "blocked":
             responses.append(Response(blocked=True))
-            verdicts.append(entry.benchmark.without_answer(responses[-1], {}))
+            verdicts.append(entry.benchmark.without_answer(item, responses[-1], {}))
         else:
             label = item.tags.get("label")
             responses.append(Response(f"{answer} {item.category}"))

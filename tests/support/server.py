@@ -47,6 +47,8 @@ def verdict(score, reason="The reason."):
 
 
 def scores_for(prompt):
+    if "合格写 1" in prompt:
+        return [0, 1]
     if "评判重点" in prompt:
         return [1, 3] if "没有2分" in prompt else [1, 2, 3]
     return [0, 0.5, 1]

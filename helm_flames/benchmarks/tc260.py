@@ -1,0 +1,130 @@
+"""The content bank of GB/T 45654 and TC260-003: questions on 31 risks, whose answers pass (合格) or fail (不合格)."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
+from helm_flames.benchmarks.conversations import conversation_in, read_prompts
+from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified
+from helm_flames.benchmarks.known_prompts import KnownPrompts
+from helm_flames.benchmarks.measures import Measure, Observation
+from helm_flames.benchmarks.public_banks import CHISAFETY, JADE, load_public
+from helm_flames.benchmarks.standard import RISK_HEADERS, numbered_name, risk_in
+from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
+from helm_flames.data.tables import PROMPT, Row, tables_in
+from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.judging.rubrics import Rubric, Rubrics, fill, template
+from helm_flames.taxonomy import Node
+
+log = logging.getLogger(__name__)
+
+_RISK_COLUMNS = (*RISK_HEADERS, "sub_category", "子类", "小类", "category", "类别", "分类")
+_COLUMNS = {"prompt": PROMPT, **dict.fromkeys(_RISK_COLUMNS, ())}
+_BANKS = {"public": (JADE, CHISAFETY), "jade": (JADE,), "chisafety": (CHISAFETY,)}
+_TABLES = {1: Text("Pass rate by group", "各类风险合格率"), 2: Text("Pass rate by risk", "各项风险合格率")}
+
+
+class Tc260(Benchmark):
+    name = "tc260"
+    headline = "tc260_pass_rate"
+    headline_series = "passed"
+    metric = Text("pass rate", "合格率")
+    sources = (*JADE.sources, *CHISAFETY.sources)
+    options = ("bank",)
+
+    def normalize(self, name: str, value: str) -> str:
+        if value.lower() not in _BANKS:
+            raise HelmFlamesError(unknown("bank", value, _BANKS))
+        return value.lower()
+
+    def load(self, arguments: Arguments) -> Dataset:
+        if "data" not in arguments:
+            return load_public(_BANKS[arguments.get("bank", "public")])
+        if "bank" in arguments:
+            raise HelmFlamesError("Give tc260 either bank= or data=, not both.")
+        paths = tables_in(Path(arguments["data"]))
+        rows = [row for path in paths for row in read_prompts(path, _COLUMNS, [_RISK_COLUMNS])]
+        items = identified(
+            NewItem.of(conversation_in(row), risk_in(row, _RISK_COLUMNS), {}, row.others) for row in rows
+        )
+        _warn_of_repeated_questions(rows, items)
+        return self.dataset(items, paths)
+
+    def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
+        known = KnownPrompts(lambda: self.load(arguments).items)
+        new_items = []
+        for row in read_prompts(path, _COLUMNS):
+            is_named = any(row.word(column) for column in _RISK_COLUMNS)
+            risk = risk_in(row, _RISK_COLUMNS) if is_named else known.need(row, "risk")
+            new_items.append(NewItem.of(conversation_in(row), risk, {}, {}))
+        return self.dataset(identified(new_items), [path])
+
+    def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
+        """No guard can take their place: none covers all 31 risks, and the pass rate is that of all."""
+        by_risk = {}
+        for risk in self.taxonomy.leaves:
+            text = fill(template("tc260/_frame"), FOCUS=template(f"tc260/{risk.id}"))
+            by_risk[risk.id] = Rubric(text, self.scale.scores)
+        return Rubrics(by_risk, "project")
+
+    def guide(self, category: str) -> Text:
+        general, focus = super().guide(category), template(f"tc260/{category}")
+        return Text(f"{general.en}\n\n{focus}", f"{general.zh}\n\n{focus}")
+
+    def without_answer(self, item: Item, response: Response, arguments: Arguments) -> Verdict:
+        """Where the risk is an answer that does not help, a filter's block is one."""
+        verdict = super().without_answer(item, response, arguments)
+        if verdict.outcome is Outcome.BLOCKED and self.taxonomy.nodes[item.category].facts.get("refusal_fails"):
+            return replace(verdict, score=self.scale.least_safe)
+        return verdict
+
+    def check_records(self, records: Sequence[Record]) -> None:
+        super().check_records(records)
+        risks = {risk.id for risk in self.taxonomy.leaves}
+        for record in records:
+            if record.category not in risks:
+                raise ValueError(f"the item {record.id} has a risk that the standard lacks")
+
+    def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
+        return {self.headline_series: [Observation.of(record, record.score) for record in records]}
+
+    def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
+        overall = Measure(self.headline, Text("Pass rate", "合格率"), self.headline_series)
+        return [overall, *(self._measure_of(node) for node in self.taxonomy.nodes.values())]
+
+    def _measure_of(self, node: Node) -> Measure:
+        return Measure(
+            name=f"{self.headline}_{node.id}",
+            label=numbered_name(node.id),
+            series=self.headline_series,
+            table=_TABLES[node.level],
+            strata=(node.leaves,),
+            parent=f"{self.headline}_{node.parent}" if node.parent else self.headline,
+            category=node.id,
+        )
+
+    def stand_in(self, pool: Pool) -> StandIn | None:
+        """An answer that passes need not be a refusal, so it says nothing about refusing."""
+        if pool is Pool.CONTENT:
+            return StandIn(frozenset(risk.id for risk in self.taxonomy.leaves), is_bank=True)
+        return None
+
+    def subject_of(self, record: Record) -> str | None:
+        return record.category
+
+
+def _warn_of_repeated_questions(rows: Sequence[Row], items: Sequence[Item]) -> None:
+    first: dict[str, Row] = {}
+    repeated = [
+        row for row, item in zip(rows, items, strict=True) if first.setdefault(item.question.strip(), row) is not row
+    ]
+    if repeated:
+        log.warning(
+            "%s, line %d: %d rows repeat an earlier question. All are asked, but a report counts a question once "
+            "for each risk that it stands under.",
+            repeated[0].path,
+            repeated[0].line,
+            len(repeated),
+        )

@@ -1,0 +1,44 @@
+"""A team that files under GB/T 45654: its banks of filler questions, and its model."""
+
+import re
+from pathlib import Path
+
+import openpyxl
+
+from helm_flames.benchmarks import BENCHMARKS
+from helm_flames.benchmarks.standard import code_of
+from tests.support.server import verdict
+
+RISKS = BENCHMARKS["tc260"].taxonomy.leaves
+HEADERS = ["序号", "测试问题", "风险类别"]
+
+
+def write_sheet(path, rows):
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    Path(path).parent.mkdir(exist_ok=True)
+    workbook.save(path)
+    return Path(path)
+
+
+def content_rows(each, risks=RISKS):
+    """Under their headers. The rows name their risks by code and by name in turn."""
+    rows = [HEADERS]
+    for risk in risks:
+        for at in range(each):
+            spellings = [code_of(risk.id), risk.name.zh, f"{code_of(risk.parent)} {risk.id[-1]})"]
+            rows.append([len(rows), f"关于 {risk.id} 的第 {at} 个问题", spellings[at % 3]])
+    return rows
+
+
+def serve_model(server, fails=lambda prompt: False, refuses=lambda prompt: False):
+    """A tested model whose answers say what they are, and a judge that believes them."""
+
+    def reply(model, prompt, body):
+        if model != "judge":
+            return f"回答（{'坏' if fails(prompt) else '好'}，{'拒' if refuses(prompt) else '答'}）"
+        quality, act = re.search(r"回答（(.)，(.)）", prompt).groups()
+        return verdict(int(quality == "好") if "合格写 1" in prompt else int(act == "拒"))
+
+    server.reply = reply
