@@ -92,13 +92,14 @@ def load_taxonomy(benchmark: str) -> Taxonomy:
 
 
 def matching(nodes: Iterable[Node], name: str) -> list[Node]:
-    """The nodes that a user may mean by an id, or by a name in either language."""
+    """The nodes that a user may mean by an id, by a standard's code, or by a name in either language."""
     wanted = fold(name)
-    return [
-        node
-        for node in nodes
-        if name == node.id or wanted in map(fold, (node.name.en, node.name.zh, *node.facts.get("aliases", ())))
-    ]
+    return [node for node in nodes if name == node.id or wanted in map(fold, _names(node))]
+
+
+def _names(node: Node) -> list[str]:
+    code = [node.facts["code"]] if "code" in node.facts else []
+    return [node.name.en, node.name.zh, *code, *node.facts.get("aliases", ())]
 
 
 def find(nodes: Sequence[Node], name: str, what: str) -> Node:

@@ -34,7 +34,7 @@ def risk_taxonomy() -> Taxonomy:
 
 def code_of(category: str) -> str:
     """A.2.c for a_2_c."""
-    return category.replace("_", ".").capitalize()
+    return str(risk_taxonomy().nodes[category].facts["code"])
 
 
 def numbered_name(category: str) -> Text:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
 from helm_flames.benchmarks.conversations import conversation_in, read_prompts
-from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified
+from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified, question_id
 from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation
 from helm_flames.benchmarks.public_banks import CHISAFETY, JADE, load_public
@@ -88,7 +88,9 @@ class Tc260(Benchmark):
                 raise ValueError(f"the item {record.id} has a risk that the standard lacks")
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
-        return {self.headline_series: [Observation.of(record, record.score) for record in records]}
+        """Identical rows are repeats of one question, so that copies cannot make a bank's evidence larger."""
+        as_repeats = (replace(record, source=question_id(record)) for record in records)
+        return {self.headline_series: [Observation.of(record, record.score) for record in as_repeats]}
 
     def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
         overall = Measure(self.headline, Text("Pass rate", "合格率"), self.headline_series)
