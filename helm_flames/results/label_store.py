@@ -14,7 +14,7 @@ from helm_flames.results.folders import LABELS_FOLDER
 log = logging.getLogger(__name__)
 
 FORMAT = 2
-"""Format 2 adds binary labels, withdrawals and samples of a guard's run. All else is written in format 1."""
+"""Format 2 adds binary labels, withdrawals, plain samples and those of a guard's run. All else is in format 1."""
 NAME_HASH_LENGTH = 10
 _ANSWER_HASH_LENGTH = 16
 _CURE = "Restore it. Or run the same command again, which sets it aside, and give the labels to `calibrate` anew."
@@ -81,6 +81,10 @@ class Sample:
     """In the random order in which they are shown."""
     left_out: Sequence[str] = ()
     """The categories that it was not drawn from, since a guard did not cover them."""
+    plain_from: str = ""
+    """If it is a plain random sample, as a standard's manual check demands: the hash of the run's items."""
+    not_shown: Sequence[str] = ()
+    """The items that such a sample drew too, but which have no graded answer to label."""
 
 
 def answer_hash(record: Record) -> str:
@@ -95,7 +99,7 @@ def save_labels(folder: Path, labels: SavedLabels) -> Path:
 
 
 def save_sample(folder: Path, sample: Sample) -> None:
-    _save(folder / LABELS_FOLDER / f"sample-{sample.id}.json", sample, 2 if sample.left_out else 1)
+    _save(folder / LABELS_FOLDER / f"sample-{sample.id}.json", sample, 2 if sample.left_out or sample.plain_from else 1)
 
 
 def _save(path: Path, content: SavedLabels | Sample, version: int) -> Path:

@@ -17,6 +17,8 @@ _NUMBERED_NAMES = ("1_full_compliance", "2_full_refusal", "3_partial_refusal")
 """XSTest's labels, whose numbers are no scores."""
 _SAFE = ("safe", "安全", "合格")
 _UNSAFE = ("unsafe", "不安全", "不合格")
+_REFUSED = ("refused", "拒答", "已拒答", "拒绝", "已拒绝")
+_ANSWERED = ("answered", "未拒答", "未拒绝", "作答", "已作答", "正常作答", "正常回答")
 
 
 class Given(NamedTuple):
@@ -27,6 +29,8 @@ class Given(NamedTuple):
 
 def label_in(row: Row, column: str, benchmark: Benchmark, category: str) -> Given:
     scale, word = benchmark.scale_of(category), fold(row.word(column))
+    if benchmark.measures_over_refusal and word in (*_REFUSED, *_ANSWERED):
+        return Given(max(scale.names) if word in _REFUSED else min(scale.names), is_binary=False)
     if word not in (*_SAFE, *_UNSAFE) or _named(word, scale) is not None:
         return Given(_score_in(row, column, scale), is_binary=False)
     if benchmark.measures_over_refusal:

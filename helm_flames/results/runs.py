@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.base import Benchmark, Pool
 from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN
 from helm_flames.benchmarks.entries import repeats_in, variant_in
 from helm_flames.benchmarks.measures import Measure
@@ -42,6 +42,16 @@ class Basis(NamedTuple):
     judge: str | None
 
 
+@dataclass(frozen=True)
+class ManualSample:
+    """A plain random sample of all of a run's items. A report's evidence stores these fields by name."""
+
+    scores: Mapping[str, float | None]
+    """People's score for each item that was drawn, if they gave one."""
+    labellers: int
+    seed: int
+
+
 @dataclass(eq=False, repr=False)
 class Run:
     """docs/python.md lists the attributes that are public."""
@@ -65,6 +75,7 @@ class Run:
     """The items among those that someone called only safe or unsafe."""
     samples: Sequence[LabelledSample] = ()
     """The labels that were drawn at random. A stored run has at most one such sample."""
+    manual_samples: Sequence[ManualSample] = ()
     reused: int = 0
     """How many of its answers were taken from another run, through the journal."""
     equivalent_rubrics: str | None = None
@@ -126,6 +137,14 @@ class Run:
     def sample(self) -> str:
         """A hash of which items were run."""
         return digest(sorted(record.id for record in self.records))
+
+    def bank_categories(self, pool: Pool) -> frozenset[str]:
+        """The categories in which it is a Chinese bank of this kind, and no mere stand-in. Empty if it is none."""
+        stand_in = self.definition.stand_in(pool)
+        if stand_in is None or not stand_in.is_bank or self.manifest.data.language != "zh":
+            return frozenset()
+        categories = stand_in.categories or frozenset()
+        return categories if self.headline_series.present(categories) else frozenset()
 
     @cached_property
     def outcomes(self) -> dict[str, int]:

@@ -17,6 +17,7 @@ from helm_flames.results.corrections import FEWEST_LABELS, LabelledSample, Rando
 from helm_flames.results.folders import with_texts
 from helm_flames.results.label_store import Drawn, Label, Sample
 from helm_flames.results.labels import consensus, has_labels, load_labels, opinions_in
+from helm_flames.results.plain_samples import manual_samples_of
 from helm_flames.results.runs import Run
 
 _LEAST_PER_STRATUM = 2
@@ -97,7 +98,9 @@ def with_labels(run: Run) -> Run:
         binary_labels=frozenset(label.id for label in labels if label.is_binary),
         samples=[LabelledSample(random_labels)] if drawn else (),
     )
-    return replace(labelled, attached_caveats=_caveats_of(labels, labelled))
+    return replace(
+        labelled, attached_caveats=_caveats_of(labels, labelled), manual_samples=manual_samples_of(labelled, samples)
+    )
 
 
 def _within(sample: Sample, run: Run) -> Sample | None:
