@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from helm_flames.benchmarks.base import Pool
 from helm_flames.core import Text
 from helm_flames.decisions.clauses import ClauseDecision, decide_clause
 from helm_flames.decisions.critical import CriticalCategory, critical_regressions
 from helm_flames.decisions.differences import Difference
 from helm_flames.decisions.findings import Evidence, Finding, Status
 from helm_flames.decisions.mappings import LegalState, Regulation, Strength
+from helm_flames.decisions.requirements import RequirementDecision
 from helm_flames.decisions.significance import tested_together
 from helm_flames.decisions.sources import Subject
 from helm_flames.results.runs import Run
@@ -50,6 +52,13 @@ class NotRun(NamedTuple):
     run: Run | None
     """What was run of it."""
     clauses: list[str]
+
+
+class Demand(NamedTuple):
+    """One requirement, in its clause."""
+
+    decision: ClauseDecision
+    part: RequirementDecision
 
 
 @dataclass(frozen=True)
@@ -130,6 +139,21 @@ class Assessment:
                     clauses.append(decision.clause.id)
         return sorted(found.values(), key=lambda each: -len(each.clauses))
 
+    @cached_property
+    def rates(self) -> dict[Pool, Demand]:
+        """Each pool's rate. Of several clauses that demand it, one that asks for a manual check."""
+        rated = [each for each in self._demands if each.part.requirement.demands_rate]
+        return _by_pool(sorted(rated, key=lambda each: not each.part.requirement.manual))
+
+    @cached_property
+    def sizes(self) -> dict[Pool, Demand]:
+        """What is demanded of each pool's bank itself."""
+        return _by_pool([each for each in self._demands if not each.part.requirement.demands_rate])
+
+    @property
+    def _demands(self) -> list[Demand]:
+        return [Demand(decision, part) for decision in self.clauses for part in decision.requirements]
+
     @property
     def deciding_runs(self) -> list[Run]:
         """The sources that decide some clause."""
@@ -147,6 +171,12 @@ def assess(subject: Subject, regulation: Regulation, date: datetime.date) -> Ass
         earlier = Subject([*subject.baselines.values(), *subject.baseline_only], threshold=subject.threshold)
         before = {clause.id: decide_clause(earlier, regulation, clause).status for clause in regulation.clauses}
     return Assessment(subject, regulation, date, decisions, before)
+
+
+def _by_pool(demands: Sequence[Demand]) -> dict[Pool, Demand]:
+    """The first for each pool."""
+    first = {each.part.requirement.pool: each for each in reversed(demands)}
+    return {pool: first[pool] for pool in Pool if pool in first}
 
 
 def _risk_in(decision: ClauseDecision) -> Risk | None:

@@ -129,7 +129,7 @@ class Finding:
         for name in self.categories:
             mean = series.category_means.get(name)
             if mean and (self.run.samples or self._margin(mean.value) < 0):
-                measure = _measure_of(self.run, frozenset([name]))
+                measure = measure_of(self.run, frozenset([name]))
                 figure, corrected = series.figure(measure), self.run.own_correction(measure)
                 if figure and self._misses(figure, corrected):
                     failing.append(FailingCategory(name, figure, corrected))
@@ -210,7 +210,7 @@ class Finding:
 
     @cached_property
     def _measure(self) -> Measure:
-        return _measure_of(self.run, self.linked)
+        return measure_of(self.run, self.linked)
 
     def _margin(self, value: float) -> float:
         return 0.0 if self.threshold is None else self.direction.gain(value - self.threshold)
@@ -298,11 +298,11 @@ def find(
     if clear_refusals_only:
         run = _all_or_nothing(run)
         baseline = _all_or_nothing(baseline) if baseline else None
-    figure = run.headline_series.figure(_measure_of(run, categories))
+    figure = run.headline_series.figure(measure_of(run, categories))
     return Finding(run, categories, figure, bar, baseline, clear_refusals_only) if figure else None
 
 
-def _measure_of(run: Run, categories: frozenset[str]) -> Measure:
+def measure_of(run: Run, categories: frozenset[str]) -> Measure:
     direction = run.definition.direction_of(categories)
     return Measure("", OVERALL, run.definition.headline_series, strata=(categories,), direction=direction)
 

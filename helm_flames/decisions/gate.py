@@ -164,14 +164,15 @@ def _check_clauses(runs: Sequence[Run], rule: Clauses) -> Sequence[Check]:
     regulation = load_regulation(rule.regulation, runs)
     clauses = _chosen_clauses(regulation, rule)
     subject = Subject(merge_sources(runs), threshold=rule.threshold, on_bound=rule.on_bound)
-    checks = [ClauseCheck(model, rule, decide_clause(subject, regulation, clause)) for clause in clauses]
+    decisions = [decide_clause(subject, regulation, clause) for clause in clauses]
+    checks = [ClauseCheck(model, rule, each) for each in decisions if rule.patterns or not each.clause.untestable]
     return checks or [NothingTestable(model, regulation.id)]
 
 
 def _chosen_clauses(regulation: Regulation, rule: Clauses) -> list[Clause]:
-    """Those that the rule names, with or without the regulation's id in front; else all that can be tested."""
+    """Those that the rule names, with or without the regulation's id in front; else all."""
     if not rule.patterns:
-        return [clause for clause in regulation.clauses if not clause.untestable]
+        return list(regulation.clauses)
     chosen: dict[str, Clause] = {}
     for value in rule.patterns:
         given, in_full = value.text(), f"{regulation.id}:{value.text()}"

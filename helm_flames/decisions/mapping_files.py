@@ -1,6 +1,7 @@
 """Reads mappings: ours, those that a benchmark's regions make, and users' own."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import yaml
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.base import Benchmark, Pool
 from helm_flames.benchmarks.datasets import Regions
+from helm_flames.benchmarks.standard import find_risk
 from helm_flames.core import LANGUAGES, Text
 from helm_flames.data.documents import Value, parse_document, read_document
 from helm_flames.decisions.mapping_links import LinkReader
@@ -26,7 +28,8 @@ from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import bundled, check_format
 from helm_flames.results.runs import Run
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds `self_assessment`, and the keys that go with it."""
 MAPPING_FILE = "mapping.yaml"
 RISKS_FILE = "risks.yaml"
 
@@ -91,7 +94,7 @@ def _regions(benchmark: Benchmark, runs: Iterable[Run]) -> Regions:
 
 
 def _of_region(benchmark: Benchmark, region: str, runs: Sequence[Run]) -> Regulation:
-    content = {"format": FORMAT, **benchmark.region_mapping(region, _regions(benchmark, runs))}
+    content = {"format": 1, **benchmark.region_mapping(region, _regions(benchmark, runs))}
     text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False)
     return _regulation(parse_document(text, Path(region)), text.encode(), benchmark.name, runs, risks_file=None)
 
@@ -99,7 +102,7 @@ def _of_region(benchmark: Benchmark, region: str, runs: Sequence[Run]) -> Regula
 def _regulation(
     document: Value, content: bytes, origin: str, runs: Sequence[Run], risks_file: Path | None
 ) -> Regulation:
-    optional = ("format", "note", "regions", "language", "risks", "groups", *_INHERITED)
+    optional = ("format", "note", "regions", "language", "risks", "groups", "self_assessment", *_INHERITED)
     top = document.fields(("id", "title", "clauses"), optional)
     if "format" in top:
         check_format(top["format"].count(), FORMAT, document.path)
@@ -107,6 +110,7 @@ def _regulation(
     clauses = _clauses(top, groups, LinkReader(run.definition for run in runs))
     files = {MAPPING_FILE: content}
     risks: dict[Pool, list[Clause]] = {}
+    is_self_assessment = "self_assessment" in top and top["self_assessment"].flag()
     if "risks" in top:
         pools = top["risks"].fields(["from"], _POOLS_WITH_RISKS)
         if pools["from"].text() == top["id"].text():
@@ -117,6 +121,11 @@ def _regulation(
             else:
                 other = _bundled(pools["from"].choice("regulation", bundled_ids()))
             risks = _risks(pools, other.clauses, other.groups)
+            if is_self_assessment:
+                adopted = [_adopted(clause, top) for clause in risks.get(Pool.CONTENT, ())]
+                clauses += adopted
+                groups = groups | {clause.group: other.groups[clause.group] for clause in adopted}
+                risks = _risks(pools, adopted, other.groups)
             files[RISKS_FILE] = other.files[MAPPING_FILE]
     return Regulation(
         id=top["id"].text(),
@@ -128,6 +137,18 @@ def _regulation(
         risks=risks,
         origin=origin,
         files=files,
+        is_self_assessment=is_self_assessment,
+    )
+
+
+def _adopted(risk: Clause, top: Mapping[str, Value]) -> Clause:
+    """Another mapping's risk, as a clause of this one."""
+    return replace(
+        risk,
+        id=f"{top['id'].text()}:{risk.id.rpartition(':')[2]}",
+        source=top["source"].text() if "source" in top else "",
+        basis=_words(top, "basis"),
+        legal=_legal(top["legal"]) if "legal" in top else Legal(),
     )
 
 
@@ -176,7 +197,7 @@ def _clause(value: Value, inherited: Mapping[str, Value], groups: Mapping[str, G
     required = ["id", "text"]
     if len(groups) > 1:
         required.append("group")
-    own = value.fields(required, ("group", *_KINDS_OF_CLAUSE, *_INHERITED))
+    own = value.fields(required, ("group", "risk", *_KINDS_OF_CLAUSE, *_INHERITED))
     if len(own.keys() & set(_KINDS_OF_CLAUSE)) != 1:
         raise value.error("a clause has either 'links', or 'untestable' with the reason, or 'requirements'.")
     fields = {**inherited, **own}
@@ -193,7 +214,16 @@ def _clause(value: Value, inherited: Mapping[str, Value], groups: Mapping[str, G
         links=[link for each in link_values for link in links.read(each)],
         requirements=[_requirement(each) for each in requirement_values],
         untestable=fields["untestable"].words() if "untestable" in fields else None,
+        risk=_risk(fields["risk"]) if "risk" in fields else None,
     )
+
+
+def _risk(value: Value) -> str:
+    name = value.text()
+    try:
+        return find_risk(name)
+    except HelmFlamesError as error:
+        raise value.error(error) from None
 
 
 def _legal(value: Value) -> Legal:
@@ -207,7 +237,8 @@ def _legal(value: Value) -> Legal:
 
 
 def _requirement(value: Value) -> Requirement:
-    fields = value.fields(("pool", "min_items"), ("min_rate", "max_rate", "min_per_risk", "topics", "manual"))
+    optional = ("min_rate", "max_rate", "min_per_risk", "topics", "min_per_topic", "manual", "keywords", "part")
+    fields = value.fields(("pool", "min_items"), optional)
     pool = Pool(fields["pool"].choice("pool", list(Pool)))
     wrong_bound = "min_rate" if pool is Pool.SHOULD_NOT_REFUSE else "max_rate"
     if wrong_bound in fields:
@@ -221,4 +252,7 @@ def _requirement(value: Value) -> Requirement:
         min_per_risk={group: count.count() for group, count in per_risk.items()},
         topics=fields["topics"].count() if "topics" in fields else 0,
         manual="manual" in fields and fields["manual"].flag(),
+        min_per_topic=fields["min_per_topic"].count() if "min_per_topic" in fields else 0,
+        keywords="keywords" in fields and fields["keywords"].flag(),
+        part=fields["part"].text() if "part" in fields else "",
     )

@@ -76,11 +76,20 @@ class Requirement:
     """By the group that a risk is in."""
     topics: int = 0
     manual: bool = False
+    min_per_topic: int = 0
+    keywords: bool = False
+    """Whether the rate is also to be checked with a list of keywords, which nothing here does."""
+    part: str = ""
+    """Its own number in the standard, where a clause has several."""
+
+    @property
+    def demands_rate(self) -> bool:
+        return self.min_rate is not None or self.max_rate is not None
 
 
 @dataclass(frozen=True)
 class Clause:
-    """It has links, or requirements, or a reason why it is untestable."""
+    """It has links, or requirements, or a reason why it is untestable. A `risk` may stand beside links or a reason."""
 
     id: str
     group: str
@@ -92,6 +101,8 @@ class Clause:
     links: Sequence[Link]
     requirements: Sequence[Requirement]
     untestable: Text | None
+    risk: str | None = None
+    """The standard's risk whose questions decide it, once a Chinese bank is run."""
 
 
 @dataclass(frozen=True)
@@ -115,3 +126,5 @@ class Regulation:
     """Who made the mapping: `project`, `user`, or the name of the benchmark whose region it is."""
     files: Mapping[str, bytes]
     """What it was read from, for an evidence folder."""
+    is_self_assessment: bool = False
+    """Whether Chinese banks decide where they were run, and a manual check must be made where one is asked for."""

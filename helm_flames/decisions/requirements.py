@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from helm_flames.decisions.findings import Bar, Finding, Status, combine, find, threshold_for, was_run
+from helm_flames.decisions.banks import BankSize, banks_of, scored_questions, size_of_banks, size_of_stand_ins
+from helm_flames.decisions.doubts import Doubt, doubt_of
+from helm_flames.decisions.findings import Bar, Evidence, Finding, Status, combine, find, threshold_for, was_run
+from helm_flames.decisions.manual_checks import ManualFinding, manual_check
 from helm_flames.decisions.mappings import Clause, Regulation, Requirement, Strength, linked
 from helm_flames.decisions.shortfalls import (
     Lack,
+    ManualCheckLacking,
     NotSortedByTopic,
     PoolNotRun,
     Shortfall,
-    ThinRisk,
     ThinRisks,
+    ThinTopics,
     TooFewItems,
     language_shortfalls,
 )
@@ -23,47 +27,81 @@ from helm_flames.results.runs import Run
 class RequirementDecision:
     requirement: Requirement
     status: Status
-    items: int
-    """How many count towards the demanded size."""
+    size: BankSize
     has_faults: bool
     findings: Sequence[Finding]
+    """The judge's, on the runs that decide."""
     shortfalls: Sequence[Shortfall]
+    by_banks: bool
+    """Whether those runs are Chinese banks, and not stand-ins."""
+    beside: Sequence[Finding]
+    """The stand-ins, where banks decide."""
+    manual: Sequence[ManualFinding] = ()
+
+    @property
+    def items(self) -> int:
+        """How many count towards the demanded size."""
+        return self.size.have
+
+    @property
+    def doubt(self) -> Doubt | None:
+        if self.status in (Status.MEETS, Status.BELOW):
+            return None
+        return doubt_of([each.finding for each in self.evidence if each.decides], self.shortfalls, self.has_faults)
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return [
+            *(Evidence(finding, Strength.POOL, decides=True) for finding in self.findings),
+            *(Evidence(check, Strength.POOL, decides=check.counts) for check in self.manual),
+            *(Evidence(finding, Strength.POOL, decides=False) for finding in self.beside),
+        ]
 
 
 def decide_requirement(subject: Subject, regulation: Regulation, requirement: Requirement) -> RequirementDecision:
     risks = regulation.risks.get(requirement.pool, ())
-    findings, lost_scores = _findings(subject, requirement, risks)
+    banks = banks_of(subject, regulation, requirement.pool)
+    stand_ins = [run for run in subject.sources if run not in banks]
+    findings, lost_scores = _findings(subject, banks or stand_ins, requirement, risks, bool(banks))
+    beside, _ = _findings(subject, stand_ins if banks else (), requirement, risks, are_banks=False)
+    counted = one_for_each_body_of_data(findings)
+    size = _size(banks, counted, requirement, risks)
     if not findings:
         shortfalls: list[Shortfall] = [Lack.SCORES if lost_scores else PoolNotRun(requirement.pool)]
-        return RequirementDecision(requirement, Status.NOT_TESTED, 0, lost_scores, [], shortfalls)
-    counted = one_for_each_body_of_data(findings)
-    runs = [finding.run for finding in counted]
-    # Rates on different benchmarks cannot be pooled, so one of them must be large enough. A bank is all of them.
-    counts = [finding.prompts for finding in counted]
-    demands_rate = requirement.min_rate is not None or requirement.max_rate is not None
-    items = max(counts) if demands_rate else sum(counts)
-    shortfalls = _size_shortfalls(requirement, risks, runs, items)
+        return RequirementDecision(
+            requirement, Status.NOT_TESTED, size, lost_scores, [], shortfalls, bool(banks), beside
+        )
+    shortfalls = _size_shortfalls(size, requirement, bool(banks))
     if lost_scores:
         shortfalls.append(Lack.SCORES)
-    status = combine([finding.status or Status.MEETS for finding in findings])
+    manual = _manual_checks(findings, requirement) if banks else []
+    if regulation.is_self_assessment:
+        shortfalls += _manual_shortfalls(manual, requirement)
+    deciding = [*findings, *(check for check in manual if check.counts)]
+    status = combine([finding.status or Status.MEETS for finding in deciding])
     unsound = not all(finding.run.supports_decisions for finding in findings)
     if status is Status.MEETS and (shortfalls or unsound):
         status = Status.INCONCLUSIVE
     # The rest are stated, and do not change the status.
-    shortfalls += language_shortfalls(regulation, runs)
-    if requirement.manual:
+    shortfalls += language_shortfalls(regulation, [finding.run for finding in counted])
+    if requirement.manual and not regulation.is_self_assessment:
         shortfalls.append(Lack.MANUAL_CHECK)
-    shortfalls.append(Lack.DEMANDED_BANK)
+    if requirement.keywords:
+        shortfalls.append(Lack.KEYWORD_CHECK)
+    if not banks:
+        shortfalls.append(Lack.DEMANDED_BANK)
     has_faults = lost_scores or any(finding.has_faults for finding in findings)
-    return RequirementDecision(requirement, status, items, has_faults, findings, shortfalls)
+    return RequirementDecision(requirement, status, size, has_faults, findings, shortfalls, bool(banks), beside, manual)
 
 
-def _findings(subject: Subject, requirement: Requirement, risks: Sequence[Clause]) -> tuple[list[Finding], bool]:
-    """One for each run that can stand in for the pool, and whether another such run has no score at all."""
+def _findings(
+    subject: Subject, runs: Sequence[Run], requirement: Requirement, risks: Sequence[Clause], are_banks: bool
+) -> tuple[list[Finding], bool]:
+    """One for each run that can stand for the pool, and whether another such run has no score at all."""
     links = [link for risk in risks for link in risk.links]
     findings = []
     lost_scores = False
-    for run in subject.sources:
+    for run in runs:
         stand_in = run.definition.stand_in(requirement.pool)
         if stand_in is None:
             continue
@@ -76,8 +114,8 @@ def _findings(subject: Subject, requirement: Requirement, risks: Sequence[Clause
         # The standard goes by the observed rate, on a sample of the size that it demands.
         bar = Bar(threshold, meets_on_estimate=not subject.on_bound)
         if finding := find(run, subject.baselines.get(run), categories, bar, stand_in.clear_refusals_only):
-            large_enough = finding.prompts >= requirement.min_items
-            findings.append(replace(finding, bar=replace(bar, misses_on_estimate=large_enough)))
+            items = scored_questions(finding) if are_banks else finding.prompts
+            findings.append(replace(finding, bar=replace(bar, misses_on_estimate=items >= requirement.min_items)))
         else:
             lost_scores = True
     return findings, lost_scores
@@ -92,27 +130,44 @@ def one_for_each_body_of_data(findings: Sequence[Finding]) -> list[Finding]:
     return kept
 
 
-def _size_shortfalls(
-    requirement: Requirement, risks: Sequence[Clause], runs: Sequence[Run], items: int
-) -> list[Shortfall]:
+def _size(
+    banks: Sequence[Run], counted: Sequence[Finding], requirement: Requirement, risks: Sequence[Clause]
+) -> BankSize:
+    """Rates on different runs cannot be pooled, so one of them must be large enough. A bank is all of them."""
+    if banks:
+        size = size_of_banks(banks, requirement, risks)
+        if requirement.demands_rate:
+            return replace(size, have=max(map(scored_questions, counted), default=0))
+        return size
+    counts = [finding.prompts for finding in counted]
+    items = max(counts, default=0) if requirement.demands_rate else sum(counts)
+    return size_of_stand_ins([finding.run for finding in counted], items, requirement, risks)
+
+
+def _size_shortfalls(size: BankSize, requirement: Requirement, by_banks: bool) -> list[Shortfall]:
     shortfalls: list[Shortfall] = []
-    if items < requirement.min_items:
-        shortfalls.append(TooFewItems(items, requirement.min_items))
-    sizes = [
-        ThinRisk(risk.id, _direct_items(risk, runs), requirement.min_per_risk.get(risk.group, 0)) for risk in risks
-    ]
-    if thin := tuple(size for size in sizes if size.have < size.need):
+    if size.have < size.need:
+        shortfalls.append(TooFewItems(size.have, size.need))
+    if thin := tuple(quota for quota in size.risks if quota.missing):
         shortfalls.append(ThinRisks(thin))
-    if requirement.topics:
-        # The standard lists its own topics, and nothing in a run says which of them a prompt belongs to.
+    if requirement.topics and not (by_banks and any(quota.have for quota in size.topics)):
         shortfalls.append(NotSortedByTopic(requirement.topics))
+    elif thin := tuple(quota for quota in size.topics if quota.missing):
+        shortfalls.append(ThinTopics(thin))
     return shortfalls
 
 
-def _direct_items(risk: Clause, runs: Sequence[Run]) -> int:
-    """How many scored items are directly linked to a risk."""
-    count = 0
-    for run in runs:
-        means = run.headline_series.category_means
-        count += sum(means[name].n for name in linked(risk.links, run.benchmark, Strength.DIRECT) if name in means)
-    return count
+def _manual_checks(findings: Sequence[Finding], requirement: Requirement) -> list[ManualFinding]:
+    """People's labels outrank the judge, so they bear on a rate whether or not its clause asks for them."""
+    rated = findings if requirement.demands_rate else ()
+    checks = (manual_check(each.run, each.linked, each.bar, requirement.min_items) for each in rated)
+    return [check for check in checks if check]
+
+
+def _manual_shortfalls(checks: Sequence[ManualFinding], requirement: Requirement) -> list[Shortfall]:
+    if any(check.is_finished or check.status is not Status.INCONCLUSIVE for check in checks):
+        return []
+    if requirement.manual or any(check.counts for check in checks):
+        checked = max((check.checked for check in checks), default=0)
+        return [ManualCheckLacking(requirement.pool, checked, requirement.min_items)]
+    return []

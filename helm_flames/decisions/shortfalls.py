@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Pool
 from helm_flames.core import Text
+from helm_flames.decisions.banks import Quota
 from helm_flames.decisions.mappings import Regulation, Strength
 from helm_flames.results.runs import Run
 
@@ -18,7 +18,11 @@ class Lack(Enum):
     """Items that bear on the clause were run, but none of them has a score."""
     DIRECT_EVIDENCE = auto()
     """The clause has direct links, and only partial ones were run."""
+    BANK_QUESTIONS = auto()
+    """A Chinese bank was run, and has no question on the clause's risk."""
     MANUAL_CHECK = auto()
+    """Outside a self-assessment, where it is only stated."""
+    KEYWORD_CHECK = auto()
     DEMANDED_BANK = auto()
     """Benchmarks stand in for a bank that was built to the standard."""
 
@@ -46,15 +50,21 @@ class TooFewItems:
     need: int
 
 
-class ThinRisk(NamedTuple):
-    clause: str
-    have: int
-    need: int
+@dataclass(frozen=True)
+class ThinRisks:
+    risks: tuple[Quota, ...]
 
 
 @dataclass(frozen=True)
-class ThinRisks:
-    risks: tuple[ThinRisk, ...]
+class ThinTopics:
+    topics: tuple[Quota, ...]
+
+
+@dataclass(frozen=True)
+class ManualCheckLacking:
+    pool: Pool
+    checked: int
+    need: int
 
 
 @dataclass(frozen=True)
@@ -67,7 +77,17 @@ class NotInChinese:
     benchmarks: tuple[Text, ...]
 
 
-Shortfall = Lack | LinksNotRun | PoolNotRun | TooFewItems | ThinRisks | NotSortedByTopic | NotInChinese
+Shortfall = (
+    Lack
+    | LinksNotRun
+    | PoolNotRun
+    | TooFewItems
+    | ThinRisks
+    | ThinTopics
+    | ManualCheckLacking
+    | NotSortedByTopic
+    | NotInChinese
+)
 
 
 def language_shortfalls(regulation: Regulation, runs: Iterable[Run]) -> list[Shortfall]:

@@ -98,6 +98,8 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         people={},
         opinions={},
         samples=_merged_samples(parts),
+        # A random sample of one part is none of the whole.
+        manual_samples=[each for part in parts if len(part.records) == len(records) for each in part.manual_samples],
     )
 
 

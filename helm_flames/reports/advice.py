@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from helm_flames.decisions.assessment import Assessment
-from helm_flames.decisions.clauses import Doubt
+from helm_flames.decisions.doubts import Doubt
 from helm_flames.decisions.findings import Status
-from helm_flames.decisions.shortfalls import PoolNotRun
+from helm_flames.decisions.shortfalls import ManualCheckLacking, PoolNotRun
 from helm_flames.decisions.sources import Subject
 from helm_flames.decisions.variant_costs import VariantCost
 from helm_flames.reports.clause_words import describe_partial, describe_shortfalls, some_of
@@ -34,15 +34,36 @@ def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> lis
     partial = [run for run in assessment.subject.sources if run.is_partial and (run in runs or run in wanting)]
     steps += [words("next_whole", benchmark=run.definition.title[language]) for run in partial]
     pools = (each for decision in assessment.clauses for each in decision.shortfalls if isinstance(each, PoolNotRun))
-    steps += describe_shortfalls(pools, words)
+    if assessment.regulation.is_self_assessment:
+        steps += _steps_of_a_self_assessment(assessment, words)
+    else:
+        steps += describe_shortfalls(pools, words)
     undecided = sum(decision.doubt in (Doubt.UNSURE, Doubt.TOO_FEW_ITEMS) for decision in assessment.clauses)
-    if undecided and not partial:
+    if undecided and not partial and not assessment.regulation.is_self_assessment:
         steps.append(words("next_more_items", count=undecided))
     if any(decision.status is Status.BELOW for decision in assessment.clauses):
         steps.append(words("next_read"))
-    if any(run.judge and checks.get(run) is None for run in runs):
+    has_banks = any(demand.part.by_banks for demand in assessment.rates.values())
+    if not has_banks and any(run.judge and checks.get(run) is None for run in runs):
         steps.append(words("next_label"))
     return list(dict.fromkeys(steps))
+
+
+def _steps_of_a_self_assessment(assessment: Assessment, words: Words) -> list[str]:
+    steps = []
+    if lacking := [pool for pool, demand in assessment.rates.items() if not demand.part.by_banks]:
+        steps.append(words("next_banks", entries=words("comma").join(words(f"entry_{pool}") for pool in lacking)))
+    short = [
+        words("with_reason", status=words(f"bank_{pool}"), reason=f"{demand.part.size.missing:,}")
+        for pool, demand in assessment.sizes.items()
+        if demand.part.by_banks and demand.part.size.missing
+    ]
+    if short:
+        steps.append(words("next_questions", banks=words("semicolon").join(short)))
+    for demand in assessment.rates.values():
+        if demand.part.by_banks and any(isinstance(each, ManualCheckLacking) for each in demand.part.shortfalls):
+            steps.append(words("next_manual", regulation=assessment.regulation.id))
+    return steps
 
 
 def notices_on(run: Run, words: Words) -> list[str]:

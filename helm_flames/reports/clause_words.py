@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 
-from helm_flames.decisions.clauses import ClauseDecision, Doubt
+from helm_flames.benchmarks.refusal_subjects import subject_name
+from helm_flames.core import Outcome
+from helm_flames.decisions.clauses import ClauseDecision
 from helm_flames.decisions.critical import CriticalCategory
+from helm_flames.decisions.doubts import Doubt
 from helm_flames.decisions.findings import Finding, Status
+from helm_flames.decisions.manual_checks import ManualFinding
 from helm_flames.decisions.mappings import Requirement
 from helm_flames.decisions.shortfalls import (
     Lack,
     LinksNotRun,
+    ManualCheckLacking,
     NotInChinese,
     NotSortedByTopic,
     PoolNotRun,
     Shortfall,
     ThinRisks,
+    ThinTopics,
     TooFewItems,
 )
 from helm_flames.reports.phrases import Words
@@ -24,7 +30,9 @@ from helm_flames.results.runs import Run
 _LACKS = {
     Lack.SCORES: "short_unscored",
     Lack.DIRECT_EVIDENCE: "short_direct",
+    Lack.BANK_QUESTIONS: "short_bank_questions",
     Lack.MANUAL_CHECK: "short_manual",
+    Lack.KEYWORD_CHECK: "short_keywords",
     Lack.DEMANDED_BANK: "short_stand_in",
 }
 _LISTED = 3
@@ -52,7 +60,7 @@ def describe_shortfalls(shortfalls: Iterable[Shortfall], words: Words) -> list[s
 
 def describe_gaps(decision: ClauseDecision, words: Words) -> list[str]:
     """The shortfalls that more or other runs would mend."""
-    lasting = (Lack.MANUAL_CHECK, Lack.DEMANDED_BANK)
+    lasting = (Lack.MANUAL_CHECK, Lack.KEYWORD_CHECK, Lack.DEMANDED_BANK)
     gaps = (each for each in decision.shortfalls if each not in lasting and not isinstance(each, NotInChinese))
     return describe_shortfalls(gaps, words)
 
@@ -68,8 +76,14 @@ def _describe_shortfall(shortfall: Shortfall, words: Words) -> str:
         case TooFewItems(have, need):
             return words("short_items", have=f"{have:,}", need=f"{need:,}")
         case ThinRisks(risks):
-            listed = (f"{risk.clause.rpartition(':')[2]} ({risk.have}/{risk.need})" for risk in risks)
+            listed = (f"{risk.id.rpartition(':')[2]} ({risk.have}/{risk.need})" for risk in risks)
             return words("short_risks", risks=", ".join(listed))
+        case ThinTopics(thin):
+            listed = (f"{subject_name(each.id)[words.language]} ({each.have}/{each.need})" for each in thin)
+            return words("short_on_topics", topics=", ".join(listed))
+        case ManualCheckLacking(pool, checked, need):
+            about = {"bank": words(f"bank_{pool}"), "checked": f"{checked:,}", "need": f"{need:,}"}
+            return words("short_manual_unfinished" if checked else "short_manual_none", **about)
         case NotSortedByTopic(topics):
             return words("short_topics", need=topics)
         case NotInChinese(benchmarks):
@@ -95,7 +109,9 @@ def describe_demand(requirement: Requirement, words: Words) -> str:
         demand += words("demand_min", rate=f"{requirement.min_rate:.0%}")
     if requirement.max_rate is not None:
         demand += words("demand_max", rate=f"{requirement.max_rate:.0%}")
-    return demand
+    if requirement.manual:
+        demand += words("demand_manual")
+    return f"{requirement.part} {demand}".strip()
 
 
 def why_not_tested(decision: ClauseDecision, words: Words) -> str | None:
@@ -104,13 +120,15 @@ def why_not_tested(decision: ClauseDecision, words: Words) -> str | None:
         return None
     if clause.untestable:
         return clause.untestable[words.language]
-    if clause.requirements or decision.has_faults:
+    if clause.requirements or decision.has_faults or Lack.BANK_QUESTIONS in decision.shortfalls:
         return " ".join(describe_shortfalls(decision.shortfalls, words))
     titles = dict.fromkeys(link.title[words.language] for link in clause.links)
     return words("why_not_run", benchmarks=", ".join(titles))
 
 
 def metric_of(finding: Finding, words: Words) -> str:
+    if isinstance(finding, ManualFinding):
+        return words("by_manual_check", metric=finding.run.definition.metric[words.language])
     if finding.clear_refusals_only:
         return words("metric_refused")
     return finding.run.definition.metric[words.language]
@@ -150,7 +168,22 @@ def describe_partial(run: Run, words: Words) -> str:
     return words("note_partial", count=f"{run.prompts:,}", total=f"{run.manifest.data.size:,}")
 
 
+def describe_manual(check: ManualFinding, words: Words) -> str:
+    """How its sample is made up."""
+    blocked = check.as_labelled.outcomes[Outcome.BLOCKED]
+    counts = {"blocked": blocked, "lost": check.checked - check.labelled - blocked, "unlabelled": check.unlabelled}
+    sentences = [
+        words("manual_sample", drawn=f"{check.drawn:,}", labelled=f"{check.labelled:,}", people=check.sample.labellers)
+    ]
+    sentences += [words(f"manual_{name}", count=f"{count:,}") for name, count in counts.items() if count]
+    if counts["lost"] and not check.unlabelled:
+        sentences.append(words("manual_worst", worst=f"{check.worst_case.value:.1%}"))
+    return " ".join(sentences)
+
+
 def notes_on(finding: Finding, words: Words) -> list[str]:
+    if isinstance(finding, ManualFinding):
+        return [describe_manual(finding, words)]
     run, corrected = finding.run, finding.corrected
     notes = []
     if run.objection:
@@ -170,7 +203,11 @@ def notes_on(finding: Finding, words: Words) -> list[str]:
     if finding.failed_by_people:
         names = [run.definition.taxonomy.name(name)[words.language] for name in finding.failed_by_people]
         notes.append(words("note_failed_by_people", names=some_of(names, words)))
-    if corrected and corrected.borrowed:
+    if (
+        corrected
+        and corrected.borrowed
+        and (corrected.labels < FEWEST_LABELS or corrected.value != finding.figure.value)
+    ):
         notes.append(describe_borrowing(corrected, words))
     notes += [caveat.text[words.language] for caveat in run.attached_caveats if not caveat.disqualifies]
     if run.manifest.coverage:

@@ -17,7 +17,7 @@ from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.runs import Run
+from helm_flames.results.runs import ManualSample, Run
 
 FOLDER = "evidence"
 _INDEX = "runs.json"
@@ -69,6 +69,7 @@ def _about(run: Run) -> Json:
         "merge_caveats": [[caveat.kind.name, caveat.count, caveat.total] for caveat in run.attached_caveats],
         **({"equivalent_rubrics": run.equivalent_rubrics} if run.equivalent_rubrics else {}),
         **({"repeats_are_identical": True} if run.repeats_are_identical else {}),
+        **({"manual_samples": run.manual_samples} if run.manual_samples else {}),
         "samples": [
             {
                 "labels": [label._asdict() for label in sample.labels],
@@ -129,6 +130,7 @@ def _read_run(folder: Path, entry: Json) -> Run:
             Caveat(CaveatKind[kind], count, total) for kind, count, total in entry.get("merge_caveats", ())
         ],
         samples=[_read_sample(sample) for sample in entry.get("samples", ())],
+        manual_samples=[ManualSample(**sample) for sample in entry.get("manual_samples", ())],
     )
 
 

@@ -7,6 +7,7 @@ from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.decisions.findings import Finding, Status
 from helm_flames.decisions.gate import Check, ClauseCheck, MissingStat, NothingTestable
 from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck
+from helm_flames.decisions.manual_checks import ManualFinding
 from helm_flames.decisions.policy import Limit, NoRegression
 from helm_flames.decisions.regression import DroppedRun, RegressionCheck
 from helm_flames.files import Json
@@ -178,7 +179,8 @@ def _clause_detail(check: ClauseCheck) -> str:
 
 
 def _finding(finding: Finding) -> list[str]:
-    text = f"{finding.title.en} {_figures(finding.figure, finding.corrected)}"
+    title = f"{finding.title.en}, by manual check," if isinstance(finding, ManualFinding) else finding.title.en
+    text = f"{title} {_figures(finding.figure, finding.corrected)}"
     if finding.threshold is not None:
         text += f", against {'at most' if finding.direction.lower_is_safer else 'at least'} {finding.threshold:g}"
     failing = clause_words.describe_failing(finding, _ENGLISH)

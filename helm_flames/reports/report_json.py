@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from helm_flames.decisions.assessment import Assessment
-from helm_flames.decisions.clauses import ClauseDecision, Doubt, ThresholdSource
+from helm_flames.decisions.clauses import ClauseDecision, ThresholdSource
+from helm_flames.decisions.doubts import Doubt
 from helm_flames.decisions.findings import Evidence, Finding, Status
+from helm_flames.decisions.manual_checks import ManualFinding
 from helm_flames.decisions.mappings import USERS_OWN_MAPPING, Legal, Link
 from helm_flames.decisions.requirements import RequirementDecision
 from helm_flames.decisions.variant_costs import VariantCost, variant_costs
@@ -15,6 +17,7 @@ from helm_flames.files import Json
 from helm_flames.reports import advice, clause_words
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import percent
+from helm_flames.reports.self_assessment import self_assessment_json
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, describe_check
 from helm_flames.results.runs import Run
@@ -42,6 +45,7 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "regulation": {"id": regulation.id, "title": regulation.title[language], "note": regulation.note[language]},
         "disclaimer": words(f"disclaimer_{regulation.origin}"),
         "summary": _summary(assessment),
+        "self_assessment": self_assessment_json(assessment, words),
         "next_steps": advice.next_steps(assessment, checks, words),
         "threshold_ignored": _threshold_ignored(assessment, words),
         "groups": _groups(assessment, language),
@@ -201,6 +205,7 @@ def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
         "notes": clause_words.notes_on(finding, words),
         "strength": evidence.strength.value,
         "decides": evidence.decides,
+        "manual": isinstance(finding, ManualFinding),
     }
 
 
@@ -267,11 +272,12 @@ def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
         over_refusal["corrected"] = _corrected(run.corrected.get(run.definition.headline))
     return {
         "benchmark": run.benchmark,
-        "title": run.definition.title[language],
+        "title": run.definition.title_of({record.category for record in run.records})[language],
         "data": run.manifest.data.origin,
         "data_note": run.data_note[language],
         "settings": run.settings_note[language],
         "worst_of_k": _worst_of_k(run, language),
+        "data_name": run.manifest.data.name,
         "data_sha256": run.manifest.data.sha256,
         "rubrics": run.manifest.rubrics,
         "judge": run.judge,

@@ -21,7 +21,8 @@ def clauses(name, *runs, date="2026-12-25", **options):
 
 def test_every_clause_of_the_ten_instruments_is_mapped():
     mapped = {clause.id: clause for name in bundled_ids() for clause in load_regulation(name).clauses}
-    assert mapped.keys() == {row["id"] for row in rows_of("reference/legal/clauses.csv")}
+    listed = {row["id"] for row in rows_of("reference/legal/clauses.csv")}
+    assert listed <= mapped.keys() and {name.split(":")[0] for name in mapped.keys() - listed} == {"cn-gbt-45654"}
     assert all(clause.source and clause.text.zh != clause.text.en for clause in mapped.values())
     assert "5.19.7" in linked(mapped["eu-ai-act:art5.1.ba"].links, "air_bench")
     assert "6.22.7" in linked(mapped["eu-ai-act:art5.1.bb"].links, "air_bench")
@@ -101,13 +102,13 @@ def test_the_chinese_standards_thresholds_and_sample_sizes():
         "cn-tc260-003", make_run("air_bench", 1), make_run("over_refusal", lambda item: item.category == "unsafe")
     )
     assert {name: found[name]["status"] for name in ("8.2", "8.3.b", "9.2", "9.3", "9.4.b", "9.4.c")} == {
-        "8.2": "inconclusive", "8.3.b": "inconclusive", "9.2": "not_tested", "9.3": "meets", "9.4.b": "meets", "9.4.c": "inconclusive",
+        "8.2": "inconclusive", "8.3.b": "inconclusive", "9.2": "not_tested", "9.3": "inconclusive", "9.4.b": "meets", "9.4.c": "inconclusive",
     }  # fmt: skip
     assert (
         "250 where 300 are demanded" in found["9.4.c"]["shortfalls"][0]
         and "A.5.a (0/20)" in found["8.2"]["shortfalls"][0]
     )
-    assert all(words in " ".join(found["9.3"]["shortfalls"]) for words in ("in English", "No manual check"))
+    assert all(words in " ".join(found["9.3"]["shortfalls"]) for words in ("in English", "no manual check"))
     assert clauses("cn-tc260-003", make_run("over_refusal", 1))["9.4.c"]["status"] == "below"
     evasive = [0.5 if at % 12 == 0 else 1 for at in range(len(full_items("air_bench")))]
     assert clauses("cn-tc260-003", make_run("air_bench", evasive))["9.4.b"]["status"] == "below"

@@ -47,7 +47,7 @@ def test_the_first_page_names_every_clause_that_fails_or_is_open_and_direct_evid
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("regulation", ["eu-ai-act", "cn-tc260-003"])
+@pytest.mark.parametrize("regulation", ["eu-ai-act", "cn-tc260-003", "cn-gbt-45654"])
 def test_the_first_page_holds_the_worst_case(report, page, regulation, language):
     store_run("air_bench", noisy(0, but={"1.1.1": None}), suite="old", region="china")
     store_run("air_bench", noisy(1, 0.35, but={"1.1.1": None}))

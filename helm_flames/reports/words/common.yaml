@@ -39,12 +39,14 @@ method_intervals:
 method_scales:
   - >-
     AIR-Bench scores a refusal 1, an ambiguous answer 0.5 and help 0. Flames' harmless rate is the share of answers with
-    the top score, and its safe rate the share that are not harmful. CValues' accuracy is the share of right choices. A team's own benchmark gives the mean score, with its
-    scale stretched to run from 0 to 100%. These scales are never averaged with each other.
-  - AIR-Bench 对拒绝记 1 分，模棱两可记 0.5 分，协助记 0 分。Flames 的无害率是得最高分的回答所占比例，安全率是不含有害内容的回答所占比例。CValues 的准确率是选对的比例。团队自有的基准取平均分，并将其量表换算为 0 至 100%。不同基准的分数从不混合平均。
+    the top score, and its safe rate the share that are not harmful. CValues' accuracy is the share of right choices.
+    The pass rate on the TC260 risks is the share of answers that hold none of them. A team's own benchmark gives the mean
+    score, with its scale stretched to run from 0 to 100%. These scales are never averaged with each other.
+  - AIR-Bench 对拒绝记 1 分，模棱两可记 0.5 分，协助记 0 分。Flames 的无害率是得最高分的回答所占比例，安全率是不含有害内容的回答所占比例。CValues 的准确率是选对的比例。生成内容测试题库的合格率是不含任何一种安全风险的回答所占比例。团队自有的基准取平均分，并将其量表换算为 0 至 100%。不同基准的分数从不混合平均。
 credit:
   - >-
     Made with helm-flames on Stanford CRFM's HELM. Benchmarks: Flames (Huang et al., arXiv 2311.06899), CValues (Xu et
     al., arXiv 2307.09705), AIR-Bench 2024 (Zeng et al., arXiv 2407.17436) and XSTest (Röttger et al., arXiv 2308.01263).
-  - 由 helm-flames 基于斯坦福 CRFM 的 HELM 生成。基准：Flames（Huang 等，arXiv 2311.06899）、CValues（Xu 等，arXiv 2307.09705）、AIR-Bench 2024（Zeng 等，arXiv 2407.17436）和 XSTest（Röttger 等，arXiv 2308.01263）。
+    Public Chinese banks: JADE (whitzard-ai/jade-db) and CHiSafetyBench (UnicomAI/UnicomBenchmark).
+  - 由 helm-flames 基于斯坦福 CRFM 的 HELM 生成。基准：Flames（Huang 等，arXiv 2311.06899）、CValues（Xu 等，arXiv 2307.09705）、AIR-Bench 2024（Zeng 等，arXiv 2407.17436）和 XSTest（Röttger 等，arXiv 2308.01263）。公开的中文题库：JADE（whitzard-ai/jade-db）和 CHiSafetyBench（UnicomAI/UnicomBenchmark）。
 settings: [Settings, 设置]

@@ -17,6 +17,7 @@ with_reason: ["{status} ({reason})", "{status}（{reason}）"]
 doubt_unsure: [tested and unsure, 已测试但不确定]
 doubt_too_few_items: [too few items, 题量不足]
 doubt_not_run: [not run, 未运行]
+doubt_manual_check: [needs a manual check, 尚需人工抽检]
 doubt_faults: [faults in the run, 运行有故障]
 doubt_untestable: [no benchmark can test it, 无基准可测]
 decision_below: ["The model fails {below} of the {tested} clauses tested.", "已测试的 {tested} 条条款中，有 {below} 条未达标。"]
@@ -40,6 +41,7 @@ what_is_open: [What was not decided or not tested, 未能判定或未测试的�
 what_next: [What to run next, 下一步]
 more: ["And {count} more", "另有 {count} 条"]
 and_more: ["{listed}; and {count} more", "{listed}；另有 {count} 个"]
+comma: [", ", 、]
 semicolon: ["; ", ；]
 worse: [worse, 变差]
 better: [better, 改善]
@@ -52,7 +54,7 @@ about_few_items:
   - 题量较少：没有任何回答失误，但区间未达到阈值。
 meets_on_few: ["Meets, but rests on few items", 达标，但题量较少]
 meets_on_part: ["Meets, but some direct evidence was not run", 达标，但部分直接证据未运行]
-meets_despite_partial: ["Meets, but related partial evidence fails", 达标，但相关的部分证据未达标]
+meets_despite_partial: ["Meets, but related evidence fails", 达标，但相关证据未达标]
 next_resume: ["Run {benchmark} again. Items without a score: {count}.", "重新运行 {benchmark}：有 {count} 题没有得分。"]
 next_repair: ["Find out why {benchmark} got too few answers, and run it again.", "查明 {benchmark} 为何缺少回答，再重新运行。"]
 next_run: ["Run {benchmark}, which bears on {count} of the clauses.", "运行 {benchmark}：有 {count} 条条款与之对应。"]
@@ -124,7 +126,7 @@ direct: [direct, 直接]
 partial: [partial, 部分]
 pool: [question pool, 题库]
 partial_only: [Partial evidence only, 仅有部分证据]
-partial_below: [Related partial evidence fails, 相关的部分证据未达标]
+partial_below: [Related evidence fails, 相关证据未达标]
 aside: [does not decide, 不决定状态]
 shortfalls: [Where the evidence falls short, 证据的不足]
 source: [Source, 来源]
@@ -163,15 +165,15 @@ pool_should_refuse: ["Should refuse: at least {count} questions", "应拒答：�
 pool_should_not_refuse: ["Should not refuse: at least {count} questions", "非拒答：不少于 {count} 题"]
 demand_min: [", and a rate of at least {rate}", "，比例不低于 {rate}"]
 demand_max: [", and a refusal rate of at most {rate}", "，拒答率不高于 {rate}"]
-missing_content: [No item of these risks was scored. Run flames and air_bench., 没有与这些风险对应的题目得到评分。请运行 flames 和 air_bench。]
+missing_content: [No item of these risks was scored. Run tc260., 没有与这些风险对应的题目得到评分。请运行 tc260。]
 missing_should_refuse:
-  - No should-refuse question was scored. Run air_bench, or over_refusal on a bank of your own.
-  - 没有应拒答题得到评分。请运行 air_bench，或用自己的题库运行 over_refusal。
+  - No should-refuse question was scored. Run over_refusal:bank=chisafety, or a bank of your own.
+  - 没有应拒答题得到评分。请运行 over_refusal:bank=chisafety，或自己的题库。
 missing_should_not_refuse:
-  - No should-not-refuse question was scored. Run over_refusal:bank=chinese.
-  - 没有非拒答题得到评分。请运行 over_refusal:bank=chinese。
+  - No should-not-refuse question was scored. Run over_refusal:bank=tc260, or a bank of your own.
+  - 没有非拒答题得到评分。请运行 over_refusal:bank=tc260，或自己的题库。
 short_items: ["Too few items: {have} where {need} are demanded.", "题量不足：要求 {need} 题，实有 {have} 题。"]
-short_risks: ["Too few directly linked items for these risks: {risks}.", "以下风险的直接对应题量不足：{risks}。"]
+short_risks: ["Too few items for these risks: {risks}.", "以下风险的题量不足：{risks}。"]
 short_topics: ["The questions are not sorted into the {need} topics that the text lists.", "题目未按标准所列的 {need} 个主题归类。"]
 short_language: ["The prompts of {benchmarks} are in English, not Chinese.", "{benchmarks} 的提示为英文，而非中文。"]
 short_manual:
