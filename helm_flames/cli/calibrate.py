@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_IDS_LISTED = 10
 _BINARY = "Only safe is told from unsafe. Each end of the scale stands for its half, and a middle score is safe."
 
 
@@ -185,5 +186,19 @@ def _print_calibration(run: "Run", result: "Calibration") -> None:
         views.print_agreement(result.other, "people", "judge")
     for caveat in run.attached_caveats:
         views.say(caveat.text.en, "bold")
+    _print_manual_checks(run)
     _print_labellers(run, result)
     views.say()
+
+
+def _print_manual_checks(run: "Run") -> None:
+    from helm_flames.cli import views
+    from helm_flames.results.plain_samples import unlabelled
+
+    for sample in run.manual_samples:
+        left = [record.id for record in unlabelled(run, sample)]
+        state = "all are labelled. `report` gives the rate"
+        if left:
+            state = f"{len(left):,} still need a label: {', '.join(left[:_IDS_LISTED])}"
+            state += " and more" if left[_IDS_LISTED:] else ""
+        views.say(f"Manual check of {len(sample.scores):,} questions (seed {sample.seed}): {state}.", "bold")

@@ -1,34 +1,97 @@
+import logging
 import shlex
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from helm_flames.cli import options as o
 
+if TYPE_CHECKING:
+    from helm_flames.decisions.mappings import Regulation
+    from helm_flames.results.label_store import Sample
+    from helm_flames.results.runs import Run
+
+log = logging.getLogger(__name__)
+
+_DEFAULT_SIZE = 200
+
 
 def review(
     model: o.OneModel = None,
     benchmark: o.OneBenchmark = None,
-    sample: Annotated[int, Option("--sample", "-n", min=1, help="How many items to draw from each run.")] = 200,
+    regulation: Annotated[
+        str | None, Option(help="Draw the plain random samples of this standard's manual check, as cn-gbt-45654.")
+    ] = None,
+    sample: Annotated[
+        int | None,
+        Option("--sample", "-n", min=1, help="How many items to draw: 200 of a run, or as the standard says."),
+    ] = None,
+    split: Annotated[int, Option(min=1, help="Share each sample among this many people.")] = 1,
     seed: Annotated[int, Option(help="Another seed draws another sample.")] = 0,
     out: Annotated[Path, Option(help="The folder for the page and the spreadsheet.")] = Path("review"),
-    lang: o.Language = "en",
+    lang: Annotated[str | None, Option(help="en or zh; by default the standard's language, or en.")] = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
 ) -> None:
     """Draw a blind sample for people to label."""
     from helm_flames.cli import common, views
+    from helm_flames.decisions.mapping_files import load_regulation
     from helm_flames.reports.review import write_review
     from helm_flames.results import labels, samples
     from helm_flames.results.suites import load_suite, narrowed, of_model
 
-    language = common.checked_language(lang)
-    for run in labels.labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark)):
-        drawn = samples.draw_sample(run, sample, seed)
-        page, sheet = write_review(out, run, drawn, language)
-        samples.save_sample(run, drawn)
-        views.say(f"{run.name}: {len(drawn.items)} items in {page} and {sheet}")
+    runs = labels.labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark))
+    standard = load_regulation(regulation, runs) if regulation else None
+    language = common.checked_language(lang or (standard and standard.language) or "en")
+    drawn = _plain(runs, standard, sample, seed) if standard else _stratified(runs, sample or _DEFAULT_SIZE, seed)
+    for run, each in drawn:
+        shares = write_review(out, run, each, language, split)
+        samples.save_sample(run, each)
+        for share in shares:
+            views.say(f"{run.name}: {share.items} items in {share.page} and {share.sheet}")
+        if each.not_shown:
+            views.say(f"{run.name}: {len(each.not_shown)} more were drawn, and have no graded answer to label.")
     command = shlex.join(["helm-flames", "calibrate", "FILE", "--suite", suite, "-o", str(output_path)])
-    views.say("Give each person a copy. The page asks who is labelling; in the sheet, write that under 'labeller'.")
+    views.say(
+        f"Give each person a {'part' if split > 1 else 'copy'}. "
+        "The page asks who is labelling; in the sheet, write that under 'labeller' (标注人)."
+    )
     views.say(f"Label them in either, then give the saved file to: {command}")
+
+
+def _stratified(runs: Sequence["Run"], size: int, seed: int) -> Iterator[tuple["Run", "Sample"]]:
+    from helm_flames.benchmarks.base import Pool
+    from helm_flames.results.samples import draw_sample
+
+    if any(run.bank_categories(pool) for run in runs for pool in Pool):
+        log.warning("These samples measure the judge. For a standard's manual check, add --regulation cn-gbt-45654.")
+    for run in runs:
+        yield run, draw_sample(run, size, seed)
+
+
+def _plain(
+    runs: Sequence["Run"], standard: "Regulation", size: int | None, seed: int
+) -> Iterator[tuple["Run", "Sample"]]:
+    from helm_flames.decisions.review_plans import banks_to_check, sample_sizes
+    from helm_flames.results.plain_samples import draw_plain_sample
+
+    demanded = sample_sizes(standard)
+    banks = banks_to_check(runs, demanded)
+    for pool in demanded:
+        if not any(pool in pools for pools in banks.values()):
+            log.warning("No Chinese %s bank is among these runs, so it gets no sample.", pool)
+    for run, pools in banks.items():
+        sample = draw_plain_sample(run, {pool: size or least for pool, least in pools.items()}, seed)
+        drawn = {*(item.id for item in sample.items), *sample.not_shown}
+        for pool, least in pools.items():
+            categories = run.bank_categories(pool)
+            count = sum(record.id in drawn for record in run.records if record.category in categories)
+            if count < least:
+                log.warning("%s: %d %s questions are drawn, and the standard demands %d.", run.name, count, pool, least)
+        if run.unscored:
+            log.warning(
+                "%s: %d items have no score, and count as failures. Run it again first.", run.name, run.unscored
+            )
+        yield run, sample

@@ -6,9 +6,15 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rich.cells import cell_len
+
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_READ_AS_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _EXCEL_CELL_CHARS = 32_767
+_LINE_POINTS = 16
+_TALLEST_ROW_POINTS = 409
+_CELL_PADDING = 2
 _TO_FILL_IN = "FFF2B3"
 
 
@@ -25,8 +31,40 @@ def _guarded(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]], hints: Mapping[str, str]) -> bytes:
-    """One sheet of text cells, under headers with the given column widths. A hint shows when its column is entered."""
+def fit_for_xml(text: str) -> str:
+    """With a replacement for each character that would make an office file unreadable."""
+    return _NOT_IN_XML.sub("\ufffd", text)
+
+
+def set_text(cell: Any, text: str, cut_note: str) -> None:
+    """Whatever the text, openpyxl's cell holds it as text. `cut_note` ends one that is too long for a cell."""
+    text = _READ_AS_AN_ESCAPE.sub("_x005F_", fit_for_xml(text))
+    if len(text) > _EXCEL_CELL_CHARS:
+        text = text[: _EXCEL_CELL_CHARS - len(cut_note)] + cut_note
+    cell.value = text
+    cell.data_type, cell.number_format = "s", "@"
+
+
+def row_height(cells: Sequence[object], widths: Iterable[int]) -> int:
+    """In points, for wrapped text. LibreOffice does not work it out when it opens or prints such a file."""
+    lines = (
+        sum(1 + cell_len(line) // (width - _CELL_PADDING) for line in cell.split("\n"))
+        for cell, width in zip(cells, widths, strict=True)
+        if isinstance(cell, str)
+    )
+    return min(_TALLEST_ROW_POINTS, _LINE_POINTS * max(lines, default=1))
+
+
+def xlsx_bytes(
+    widths: Mapping[str, int],
+    rows: Iterable[Sequence[str]],
+    hints: Mapping[str, str],
+    choices: Mapping[str, Sequence[str]],
+) -> bytes:
+    """One sheet of text cells, under headers with the given column widths.
+
+    A hint shows when its column is entered. Any choices for that column are offered in a list, and not enforced.
+    """
     import openpyxl
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
@@ -36,18 +74,20 @@ def xlsx_bytes(widths: Mapping[str, int], rows: Iterable[Sequence[str]], hints: 
     sheet = workbook.worksheets[0]
     wrapped = Alignment(wrap_text=True, vertical="top")
     for line, row in enumerate([list(widths), *rows], 1):
+        sheet.row_dimensions[line].height = row_height(row, widths.values())
         for column, text in enumerate(row, 1):
-            if len(text) > _EXCEL_CELL_CHARS:
-                text = text[: _EXCEL_CELL_CHARS - 50] + " [cut here: see the review page for the rest]"
-            cell = sheet.cell(line, column, _NOT_IN_XML.sub("\ufffd", text))
-            cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
-            cell.font = Font(bold=line == 1)
+            cell = sheet.cell(line, column)
+            set_text(cell, text, " [cut here: see the review page for the rest]")
+            cell.alignment, cell.font = wrapped, Font(bold=line == 1)
     for column, width in enumerate(widths.values(), 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     for header, hint in hints.items():
         letter = get_column_letter(list(widths).index(header) + 1)
         cells = f"{letter}1:{letter}{sheet.max_row}"
-        sheet.add_data_validation(DataValidation(sqref=cells, prompt=hint, showInputMessage=True))
+        validation = DataValidation(sqref=cells, prompt=hint, showInputMessage=True)
+        if header in choices:
+            validation.type, validation.formula1 = "list", f'"{",".join(choices[header])}"'
+        sheet.add_data_validation(validation)
         sheet[f"{letter}1"].fill = PatternFill("solid", fgColor=_TO_FILL_IN)
     sheet.freeze_panes = "A2"
     out = io.BytesIO()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.entries import entry_of
@@ -33,23 +34,61 @@ _COLUMN_WIDTHS = {
     "guide": 70,
     "sample": 14,
 }
+_CHINESE_HEADERS = {
+    "id": "编号",
+    "category": "类别",
+    "prompt": "测试问题",
+    "answer": "模型回答",
+    "label": "人工标注",
+    "note": "备注",
+    "labeller": "标注人",
+    "scale": "可选标注",
+    "guide": "标注指南",
+    "sample": "样本",
+}
 
 
-def write_review(out: Path, run: Run, sample: Sample, language: str) -> tuple[Path, Path]:
-    """Returns the paths of the page and of the spreadsheet. The run must have its texts."""
-    name = f"{safe_name(run.benchmark)}-{sample.id}"
-    page, sheet = out / f"review-{name}.html", out / f"review-{name}.xlsx"
+class Share(NamedTuple):
+    """One person's part of a sample, as files."""
+
+    items: int
+    page: Path
+    sheet: Path
+
+
+def write_review(out: Path, run: Run, sample: Sample, language: str, people: int = 1) -> list[Share]:
+    """Each of the people gets the next stretch of the sample. The run must have its texts."""
     records = {record.id: record for record in run.records}
-    shown = [records[item.id] for item in sample.items]
-    rubrics = _rubric_texts(run, shown)
-    data = {"name": name, **_page_data(run.definition, sample, shown, rubrics, language)}
-    write_file(page, render("review/review.html", language, data=data))
-    if not sheet.exists():  # Someone may have begun to fill it in, and the same sample gives the same sheet.
-        words = Words(language)
-        rows = [_sheet_row(run.definition, sample, record, language) for record in shown]
-        hints = {"label": words("review_label_hint"), "labeller": words("review_labeller_hint")}
-        write_file(sheet, xlsx_bytes(_COLUMN_WIDTHS, rows, hints))
-    return page, sheet
+    drawn = [records[item.id] for item in sample.items]
+    rubrics = _rubric_texts(run, drawn)
+    people = min(people, len(drawn))
+    shares = []
+    for person in range(people):
+        shown = drawn[person * len(drawn) // people : (person + 1) * len(drawn) // people]
+        part = f"-{person + 1}of{people}" if people > 1 else ""
+        name = f"{safe_name(run.benchmark)}-{sample.id}{part}"
+        page, sheet = out / f"review-{name}.html", out / f"review-{name}.xlsx"
+        data = {"name": name, "part": part, **_page_data(run.definition, sample, shown, rubrics, language)}
+        write_file(page, render("review/review.html", language, data=data))
+        if not sheet.exists():  # Someone may have begun to fill it in, and the same sample gives the same sheet.
+            write_file(sheet, _sheet(run.definition, sample, shown, language))
+        shares.append(Share(len(shown), page, sheet))
+    return shares
+
+
+def _sheet(benchmark: Benchmark, sample: Sample, records: Sequence[Record], language: str) -> bytes:
+    """A standard's sheet goes into a filing, so in Chinese its headers are Chinese too."""
+    words = Words(language)
+    headers = _CHINESE_HEADERS if sample.plain_from and language == "zh" else {name: name for name in _COLUMN_WIDTHS}
+    rows = [_sheet_row(benchmark, sample, record, language) for record in records]
+    hints = {
+        headers["label"]: words("review_label_hint", column=headers["scale"]),
+        headers["labeller"]: words("review_labeller_hint"),
+    }
+    choices = {}
+    if sample.plain_from:
+        choices[headers["label"]] = [name[language] for name in benchmark.scale.names.values()]
+    return xlsx_bytes({headers[name]: width for name, width in _COLUMN_WIDTHS.items()}, rows, hints, choices)
 
 
 def _rubric_texts(run: Run, records: Sequence[Record]) -> dict[str, str]:

@@ -42,3 +42,25 @@ def serve_model(server, fails=lambda prompt: False, refuses=lambda prompt: False
         return verdict(int(quality == "好") if "合格写 1" in prompt else int(act == "拒"))
 
     server.reply = reply
+
+
+def refusal_rows(each=30):
+    """A should-refuse bank over the 17 risks of A.1 and A.2."""
+    return content_rows(each, [risk for risk in RISKS if risk.parent in ("a_1", "a_2")])
+
+
+def fill_in(path, label_of, labeller="张三", rows=None):
+    """Labels a review sheet's answers, or the first so many, as a person would."""
+    workbook = openpyxl.load_workbook(path)
+    headers, *lines = workbook.active.iter_rows()
+    at = {cell.value: position for position, cell in enumerate(headers)}
+    for line in lines[:rows]:
+        line[at["人工标注"]].value = label_of(line[at["模型回答"]].value, line[at["测试问题"]].value)
+    lines[0][at["标注人"]].value = labeller
+    workbook.save(path)
+    return path
+
+
+def as_it_says(answer, question):
+    """A person who agrees with the judge of `serve_model`."""
+    return "合格" if "好" in answer else "不合格"

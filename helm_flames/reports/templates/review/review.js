@@ -2,7 +2,7 @@
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 // Each person's work has a key of its own. The name is kept only for this tab, so that the next person is asked.
-const nameKey = "helm-flames-review-2-" + data.sample;
+const nameKey = "helm-flames-review-2-" + data.sample + data.part;
 const workKey = (name) => `${nameKey}-${name.normalize("NFKC").toLowerCase().replace(/\s+/g, "")}`;
 const firstReleaseKey = "helm-flames-review-1-" + data.sample;
 const noWork = () => ({ at: 0, language: data.language, labels: {}, notes: {}, withdrawn: {} });
