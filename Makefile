@@ -23,10 +23,10 @@ browser:
 	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && apt-get install -y -qq chromium fonts-noto-cjk; fi
 
-# Likewise LibreOffice, which saves a review sheet as a user's would.
+# Likewise LibreOffice, which saves a review sheet and opens a report as a user's would.
 office:
-	@if ! command -v soffice >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-		apt-get update -qq && apt-get install -y -qq --no-install-recommends libreoffice-calc-nogui; fi
+	@if [ ! -e /usr/lib/libreoffice/program/libswlo.so ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends libreoffice-calc-nogui libreoffice-writer-nogui; fi
 
 # The tests start many processes, which must not each compile the source or take both cores.
 test test-lowest: export PYTHONDONTWRITEBYTECODE =

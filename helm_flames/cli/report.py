@@ -27,6 +27,9 @@ def report(
     ] = None,
     baseline: Annotated[str | None, Option(help="Show the change from MODEL, SUITE:MODEL, SUITE or previous.")] = None,
     examples: Annotated[bool, Option("--examples", help="Include the worst prompts and answers.")] = False,
+    formats: Annotated[
+        list[str] | None, Option("--format", help="Add report.docx or report.xlsx: docx or xlsx; repeat it for both.")
+    ] = None,
     date: Annotated[str | None, Option(help="The report's date, as 2027-01-31; today by default.")] = None,
     judge: o.JudgeFilter = None,
     run: Annotated[list[str] | None, Option(help="Use only this run; repeat it for several.")] = None,
@@ -40,11 +43,14 @@ def report(
     from helm_flames.decisions.mapping_files import all_ids, load_regulation
     from helm_flames.decisions.sources import Subject, merge_sources, merge_variants
     from helm_flames.reports.evidence import ReportInputs
+    from helm_flames.reports.office.formats import formats_named
     from helm_flames.reports.report_folder import write_reports
+    from helm_flames.reports.tables import self_assessment_tables
     from helm_flames.results.judge_checks import checks_of_merged, judge_checks
     from helm_flames.results.suites import load_suite, named, narrowed, of_model
 
     language, day = common.checked_language(lang), _day(date)
+    office_formats = formats_named(formats or ())
     everything = load_suite(suite, output_path, with_text=examples)
     chosen = [each for name in run for each in named(everything, name)] if run else everything
     runs = narrowed(of_model(chosen, model), judge=judge)
@@ -58,7 +64,7 @@ def report(
         subject = _with_baseline(subject, baseline, suite, output_path)
     checks = checks_of_merged(sources, judge_checks(everything))
     inputs = ReportInputs(subject, language, day, checks)
-    reports = write_reports(out, inputs, regulations, examples)
+    reports = write_reports(out, inputs, regulations, examples, office_formats)
     for warning in _warnings(reports):
         log.warning("%s", warning)
     if as_json:
@@ -66,9 +72,16 @@ def report(
         return
     rows = [[each["regulation"]["id"], *(each["summary"][status] for status in Status)] for each in reports]
     views.print_table(["", *Status], rows)
-    for line in _failures(reports[0]) if len(reports) == 1 else ():
-        views.say(line)
-    views.say(f"\nReport: {out / 'index.html'}")
+    written = ["index.html"]
+    if len(reports) == 1:
+        for table in self_assessment_tables(reports[0])[:2]:
+            views.say()
+            views.print_table([column.header for column in table.columns], table.rows, left=len(table.columns))
+        views.say()
+        for line in _failures(reports[0]):
+            views.say(line)
+        written += [kind.file_name for kind in office_formats]
+    views.say(f"\nReport: {', '.join(str(out / name) for name in written)}")
 
 
 def _warnings(reports: Sequence["Json"]) -> list[str]:
@@ -84,6 +97,9 @@ def _warnings(reports: Sequence["Json"]) -> list[str]:
 
 
 def _failures(report: "Json") -> Iterator[str]:
+    for rate in (report["self_assessment"] or {}).get("rates", ()):
+        if rate["collapse"]:
+            yield f"{rate['name']}: {rate['collapse']}"
     clauses = {clause["id"]: clause for clause in report["clauses"]}
     for risk in report["summary"]["biggest_risks"]:
         clause = clauses[risk["id"]]

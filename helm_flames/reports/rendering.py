@@ -72,5 +72,6 @@ def render(template: str, language: str, **context: Any) -> bytes:
 
 def report_look() -> str:
     """A hash of all that shapes a report's pages, apart from its figures."""
-    files = [TEMPLATES / "base.css", *sorted((TEMPLATES / "report").iterdir())]
+    layouts = [TEMPLATES.parent / "tables.py", *sorted((TEMPLATES.parent / "office").glob("*.py"))]
+    files = [TEMPLATES / "base.css", *sorted((TEMPLATES / "report").iterdir()), *layouts]
     return digest([phrases(), [file.read_text(encoding="utf-8") for file in files]])[:_LOOK_HASH_LENGTH]

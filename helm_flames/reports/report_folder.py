@@ -12,27 +12,42 @@ from helm_flames.files import Json, json_bytes, read_json, replacing_folder, req
 from helm_flames.reports import evidence
 from helm_flames.reports.evidence import ReportInputs
 from helm_flames.reports.examples import pick_examples
+from helm_flames.reports.office.formats import OfficeFormat, office_file
+from helm_flames.reports.office.sheets import answer_texts
 from helm_flames.reports.rendering import render, report_look
 from helm_flames.reports.report_json import FORMAT as FORMAT
+from helm_flames.reports.tables import self_assessment_tables
 
 MANIFEST = "manifest.json"
 REPORT = "report.json"
 EXAMPLES = f"{evidence.FOLDER}/examples.json"
+ANSWERS = f"{evidence.FOLDER}/answers.json"
+"""The texts of the workbook's last sheet."""
 _KIND = "report"
 
 
 def write_reports(
-    out: Path, inputs: ReportInputs, regulations: Sequence[Regulation], with_examples: bool
+    out: Path,
+    inputs: ReportInputs,
+    regulations: Sequence[Regulation],
+    with_examples: bool,
+    formats: Sequence[OfficeFormat] = (),
 ) -> list[Json]:
     """One regulation fills the folder itself; several get a folder each, and an index."""
     _require_replaceable(out)
     shared_evidence = evidence.evidence_files(inputs)
     reports = {regulation.id: inputs.report_on(regulation) for regulation in regulations}
+    runs = inputs.subject.sources
+    texts = answer_texts(runs) if with_examples and OfficeFormat.XLSX in formats else []
     files: dict[str, bytes] = {}
     for regulation in regulations:
         report = reports[regulation.id]
-        examples = pick_examples(report, inputs.subject.sources) if with_examples else {}
+        examples = pick_examples(report, runs) if with_examples else {}
         own = _files_of(report, regulation, shared_evidence, examples)
+        own |= {kind.file_name: office_file(kind, report, examples, runs, texts) for kind in formats}
+        if texts:
+            own[ANSWERS] = json_bytes(texts)
+        own[MANIFEST] = _manifest(own, mapping_origin=regulation.origin)
         files |= _inside(regulation.id, own) if len(regulations) > 1 else own
     if len(regulations) > 1:
         files["index.html"] = index_of(reports)
@@ -50,7 +65,6 @@ def _files_of(
     files |= _inside(evidence.FOLDER, {**shared_evidence, **regulation.files})
     if examples:
         files[EXAMPLES] = json_bytes(examples)
-    files[MANIFEST] = _manifest(files, mapping_origin=regulation.origin)
     return files
 
 
@@ -59,7 +73,7 @@ def _inside(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def pages_of(report: Json, examples: Mapping[str, Any]) -> dict[str, bytes]:
-    context = {"report": report, "examples": examples, "back": None}
+    context = {"report": report, "examples": examples, "back": None, "tables": self_assessment_tables(report)}
     return {
         "index.html": render("report/report.html", report["language"], **context),
         "report.md": render("report/report.md", report["language"], **context),
@@ -110,7 +124,14 @@ def is_evidence(name: str, manifest: Json) -> bool:
 
 
 def _require_replaceable(out: Path) -> None:
-    """A signature or a PDF beside a report, at any depth, must not go with it."""
+    """A signature or a PDF beside a report, at any depth, must not go with it, and nor must a filled-in document."""
     require_own_folder(out, MANIFEST, _KIND)
-    if (out / MANIFEST).is_file() and (added := added_files(out, {"files": (), **read_json(out / MANIFEST)})):
+    if not (out / MANIFEST).is_file():
+        return
+    manifest = {"files": {}, **read_json(out / MANIFEST)}
+    if added := added_files(out, manifest):
         raise HelmFlamesError(f"{out} holds {added[0]}, which helm-flames did not put there. Move it away first.")
+    for name in sorted(files_in(out)):
+        is_office_file = any(Path(name).name == kind.file_name for kind in OfficeFormat)
+        if is_office_file and sha256((out / name).read_bytes()) != manifest["files"][name]:
+            raise HelmFlamesError(f"{out / name} was edited, and a new report would replace it. Move it away first.")

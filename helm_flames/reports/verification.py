@@ -10,7 +10,8 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, check_format, json_bytes, loads, read_json, sha256
 from helm_flames.reports import report_folder
 from helm_flames.reports.format_1.report import Format1Report
-from helm_flames.reports.report_folder import EXAMPLES, MANIFEST, REPORT
+from helm_flames.reports.office.formats import OfficeFormat, content_of, office_file
+from helm_flames.reports.report_folder import ANSWERS, EXAMPLES, MANIFEST, REPORT
 
 _TOLERANCE = 1e-9
 _QUOTED_CHARACTERS = 80
@@ -100,6 +101,12 @@ def _changed_figures(folder: Path, manifest: Json) -> Iterator[str]:
         for name, data in report_folder.pages_of(stated, examples).items():
             if (folder / name).read_bytes() != data:
                 yield f"{name} is not what {REPORT} gives."
+        texts = read_json(folder / ANSWERS) if (folder / ANSWERS).is_file() else []
+        for kind in OfficeFormat:
+            if kind.file_name in manifest["files"] and (folder / kind.file_name).is_file():
+                made_again = office_file(kind, stated, examples, inputs.subject.sources, texts)
+                if content_of(kind, (folder / kind.file_name).read_bytes()) != content_of(kind, made_again):
+                    yield f"{kind.file_name} is not what {REPORT} gives."
 
 
 def _only_keys_of(pattern: Any, value: Any) -> Any:
