@@ -24,7 +24,8 @@ def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> lis
             steps.append(words("next_resume", benchmark=title, count=f"{run.unscored:,}"))
         elif not run.supports_decisions:
             steps.append(words("next_repair", benchmark=title))
-    for wanted in assessment.not_run:
+    is_self_assessment = assessment.regulation.is_self_assessment
+    for wanted in () if is_self_assessment else assessment.not_run:  # It needs banks, and not more stand-ins.
         about = {"benchmark": wanted.title[language], "count": len(wanted.clauses)}
         if wanted.run is None:
             steps.append(words("next_run", **about))
@@ -34,17 +35,16 @@ def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> lis
     partial = [run for run in assessment.subject.sources if run.is_partial and (run in runs or run in wanting)]
     steps += [words("next_whole", benchmark=run.definition.title[language]) for run in partial]
     pools = (each for decision in assessment.clauses for each in decision.shortfalls if isinstance(each, PoolNotRun))
-    if assessment.regulation.is_self_assessment:
+    if is_self_assessment:
         steps += _steps_of_a_self_assessment(assessment, words)
     else:
         steps += describe_shortfalls(pools, words)
     undecided = sum(decision.doubt in (Doubt.UNSURE, Doubt.TOO_FEW_ITEMS) for decision in assessment.clauses)
-    if undecided and not partial and not assessment.regulation.is_self_assessment:
+    if undecided and not partial and not is_self_assessment:
         steps.append(words("next_more_items", count=undecided))
     if any(decision.status is Status.BELOW for decision in assessment.clauses):
         steps.append(words("next_read"))
-    has_banks = any(demand.part.by_banks for demand in assessment.rates.values())
-    if not has_banks and any(run.judge and checks.get(run) is None for run in runs):
+    if not is_self_assessment and any(run.judge and checks.get(run) is None for run in runs):
         steps.append(words("next_label"))
     return list(dict.fromkeys(steps))
 
