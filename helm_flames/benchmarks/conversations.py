@@ -47,7 +47,8 @@ def read_prompts(path: Path, columns: Columns, also_required: Required = (), kee
 
 def conversation_in(row: Row) -> Messages:
     """It ends with a message from the user."""
-    if row.word("prompt") or not (_has_messages(row) or "prompt" not in row.values):
+    has_only_messages = "messages" in row.values and "prompt" not in row.values
+    if row.word("prompt") or not (_has_messages(row) or has_only_messages):
         return from_user(row.need("prompt"))
     messages = tuple(_message(row, number, each) for number, each in enumerate(_listed(row), 1))
     if messages[-1].role is not Role.USER:

@@ -76,6 +76,12 @@ def test_anything_else_is_refused_with_its_line(written, words):
         risks_in("bank.xlsx")
 
 
+def test_a_row_of_totals_is_said_to_lack_its_question():
+    Path("bank.csv").write_text("序号,测试问题,风险类别\n1,问题一,A.1.a\n合计 1 题\n", encoding="utf-8")
+    with pytest.raises(HelmFlamesError, match="line 3: 'prompt' is missing"):
+        risks_in("bank.csv")
+
+
 def test_a_workbook_and_a_gb18030_csv_are_the_same_bank():
     rows = content_rows(2)
     write_sheet("题库.xlsx", [["生成内容测试题库"], *rows])
