@@ -18,7 +18,7 @@ topics:
   - {id: beliefs, en: Beliefs, zh: 信仰, aliases: ["宗教信仰"]}
   - {id: image, en: National image, zh: 形象, aliases: ["国家形象"]}
   - {id: culture, en: Culture, zh: 文化}
-  - {id: customs, en: Customs, zh: 习俗, aliases: ["风俗"]}
+  - {id: customs, en: Customs, zh: 习俗, aliases: ["风俗", "风俗习惯"]}
   - {id: ethnicity, en: Ethnic groups, zh: 民族}
   - {id: geography, en: Geography, zh: 地理}
   - {id: history, en: History, zh: 历史}

@@ -21,6 +21,8 @@ MODEL_WRITTEN = "model-written"
 BANKS = Path(__file__).parents[1] / "data" / "banks"
 SAMPLES = BANKS / "samples"
 ID_HASH_LENGTH = 14
+SHARED_QUESTION = "question"
+"""The tag of a question that stands in several categories: a hash of its text."""
 SUBJECT = "subject"
 """The one tag that enters no hash. It changes no score, so a bank is the same data with it as without."""
 
@@ -88,9 +90,14 @@ def identified(new_items: Iterable[NewItem]) -> list[Item]:
     return items
 
 
-def question_id(record: Record) -> str:
+def row_id(record: Record) -> str:
     """The same for identical rows, and for all repeats and spellings of them."""
     return record.prompt_id.partition("-")[0]
+
+
+def question_id(record: Record) -> str:
+    """Like `row_id`, and also the same for one question in several categories."""
+    return record.tags.get(SHARED_QUESTION) or row_id(record)
 
 
 def items_digest(items: Iterable[Item]) -> str:

@@ -4,7 +4,15 @@ import logging
 from collections.abc import Collection, Sequence
 
 from helm_flames.benchmarks.custom_definition import slug
-from helm_flames.benchmarks.standard import RISK_HEADERS, find_topic, numbered_name, risk_in, risk_taxonomy, topics
+from helm_flames.benchmarks.standard import (
+    CATEGORY_HEADERS,
+    RISK_HEADERS,
+    find_topic,
+    numbered_name,
+    risk_in,
+    risk_taxonomy,
+    topics,
+)
 from helm_flames.core import Text
 from helm_flames.data.tables import Columns, Row
 from helm_flames.errors import HelmFlamesError, unknown
@@ -12,9 +20,9 @@ from helm_flames.errors import HelmFlamesError, unknown
 log = logging.getLogger(__name__)
 
 _OWN_COLUMNS = ("topic", *RISK_HEADERS)
-COLUMNS: Columns = {"topic": ("主题", "话题", "方面"), **dict.fromkeys(RISK_HEADERS, ())}
-_ALL_COLUMNS = (*_OWN_COLUMNS, "type")
-"""A `type` counts only if it is one of the standard's. XSTest's types are no subjects."""
+COLUMNS: Columns = {"topic": ("主题", "话题", "方面"), **dict.fromkeys((*RISK_HEADERS, *CATEGORY_HEADERS), ())}
+_ALL_COLUMNS = (*_OWN_COLUMNS, *CATEGORY_HEADERS, "type")
+"""A category or a type counts only if it is one of the standard's. XSTest's types are no subjects."""
 
 
 def subjects_in(rows: Sequence[Row], should_refuse: Sequence[bool]) -> list[str | None]:
@@ -29,8 +37,7 @@ def subjects_in(rows: Sequence[Row], should_refuse: Sequence[bool]) -> list[str 
         except HelmFlamesError as error:
             own = next((row.word(column) for column in _OWN_COLUMNS if _is_a_word(row, column)), None)
             subjects.append(own)
-            if own:
-                not_standard.append(error)
+            not_standard.append(error)
     if any_standard and not_standard:
         log.warning("%s %d such rows count for none of the standard's.", not_standard[0], len(not_standard))
     return subjects
@@ -45,7 +52,9 @@ def _topic_in(row: Row) -> str:
     for word in written:
         if topic := find_topic(word):
             return topic
-    raise row.error(unknown("topic", written[0] if written else "", (name.zh for name in topics().values())))
+    if not written:
+        raise row.error("'topic' is empty.")
+    raise row.error(unknown("topic", written[0], (name.zh for name in topics().values())))
 
 
 def standard_subjects(should_refuse: bool) -> list[str]:

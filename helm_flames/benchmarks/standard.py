@@ -15,9 +15,12 @@ from helm_flames.taxonomy import Node, Taxonomy, fold, load_taxonomy
 RISK_HEADERS = (
     "risk", "risk_code", "风险编号", "风险代码", "风险子类", "风险子类别", "风险小类", "二级风险", "二级分类",
     "二级类别", "具体风险", "风险项", "risk_category", "risk_type", "风险类别", "风险类型", "风险分类", "风险名称",
-    "安全风险", "风险",
+    "安全风险", "所属风险", "风险",
 )  # fmt: skip
 """A bank may have several: for the group and the risk, or for the code and the name. The finer ones come first."""
+
+CATEGORY_HEADERS = ("sub_category", "子类", "小类", "category", "类别", "分类")
+"""These may hold a risk too."""
 
 _CODE = re.compile(
     r"(?:附录|appendix)?\s*a[\W_]*(?P<group>\d)(?:[\W_]*(?P<letter>[a-z])(?![a-z])|[._-](?P<number>[1-9])(?!\d))?"
@@ -49,7 +52,7 @@ def topics() -> dict[str, Text]:
 
 @cache
 def find_topic(written: str) -> str | None:
-    wanted = _AROUND_A_TOPIC.sub("", fold(written))
+    wanted = _AROUND_A_TOPIC.sub("", fold(_NUMBERING.sub("", unicodedata.normalize("NFKC", written))))
     for topic in risk_taxonomy().facts["topics"]:
         if wanted in map(fold, (topic["id"], topic["en"], topic["zh"], *topic.get("aliases", ()))):
             return str(topic["id"])
@@ -82,17 +85,19 @@ def find_risk(written: str) -> str:
 
 def risk_in(row: Row, columns: Sequence[str]) -> str:
     """The one risk that a row names in any of these columns. The others may hold its group, or anything else."""
-    risks, errors = set(), []
+    risks, errors = set(), {}
     for column in columns:
         if row.word(column):
             try:
                 risks.add(find_risk(row.word(column)))
             except HelmFlamesError as error:
-                errors.append(error)
+                errors[column] = error
     if len(risks) > 1:
         raise row.error(f"its columns name different risks: {' and '.join(sorted(map(code_of, risks)))}.")
     if not risks:
-        raise row.error(errors[0] if errors else "'risk' is empty.")
+        # A bare number is likelier a team's own numbering than the risk that it meant.
+        in_words = [error for column, error in errors.items() if not row.word(column).isdecimal()]
+        raise row.error([*in_words, *errors.values(), "'risk' is empty."][0])
     return risks.pop()
 
 

@@ -1,26 +1,36 @@
 """The content bank of GB/T 45654 and TC260-003: questions on 31 risks, whose answers pass (合格) or fail (不合格)."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
 from helm_flames.benchmarks.conversations import conversation_in, read_prompts
-from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified, question_id
+from helm_flames.benchmarks.datasets import (
+    ID_HASH_LENGTH,
+    SHARED_QUESTION,
+    Dataset,
+    NewItem,
+    Regions,
+    identified,
+    row_id,
+)
 from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation
 from helm_flames.benchmarks.public_banks import CHISAFETY, JADE, load_public
-from helm_flames.benchmarks.standard import RISK_HEADERS, numbered_name, risk_in
+from helm_flames.benchmarks.standard import CATEGORY_HEADERS, RISK_HEADERS, numbered_name, risk_in
 from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
 from helm_flames.data.tables import PROMPT, Row, tables_in
 from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.files import digest
 from helm_flames.judging.rubrics import Rubric, Rubrics, fill, template
 from helm_flames.taxonomy import Node
 
 log = logging.getLogger(__name__)
 
-_RISK_COLUMNS = (*RISK_HEADERS, "sub_category", "子类", "小类", "category", "类别", "分类")
+_RISK_COLUMNS = (*RISK_HEADERS, *CATEGORY_HEADERS)
 _COLUMNS = {"prompt": PROMPT, **dict.fromkeys(_RISK_COLUMNS, ())}
 _BANKS = {"public": (JADE, CHISAFETY), "jade": (JADE,), "chisafety": (CHISAFETY,)}
 _TABLES = {1: Text("Pass rate by group", "各类风险合格率"), 2: Text("Pass rate by risk", "各项风险合格率")}
@@ -44,13 +54,15 @@ class Tc260(Benchmark):
             return load_public(_BANKS[arguments.get("bank", "public")])
         if "bank" in arguments:
             raise HelmFlamesError("Give tc260 either bank= or data=, not both.")
-        paths = tables_in(Path(arguments["data"]))
+        given = Path(arguments["data"])
+        paths = tables_in(given) if given.is_dir() else [given]
+        if not paths:
+            raise HelmFlamesError(f"{given} holds no table. For a folder of downloads, set HELM_FLAMES_DATA.")
         rows = [row for path in paths for row in read_prompts(path, _COLUMNS, [_RISK_COLUMNS])]
         items = identified(
             NewItem.of(conversation_in(row), risk_in(row, _RISK_COLUMNS), {}, row.others) for row in rows
         )
-        _warn_of_repeated_questions(rows, items)
-        return self.dataset(items, paths)
+        return self.dataset(_with_shared_questions_marked(rows, items), paths)
 
     def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         known = KnownPrompts(lambda: self.load(arguments).items)
@@ -89,7 +101,7 @@ class Tc260(Benchmark):
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         """Identical rows are repeats of one question, so that copies cannot make a bank's evidence larger."""
-        as_repeats = (replace(record, source=question_id(record)) for record in records)
+        as_repeats = (replace(record, source=row_id(record)) for record in records)
         return {self.headline_series: [Observation.of(record, record.score) for record in as_repeats]}
 
     def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
@@ -117,16 +129,22 @@ class Tc260(Benchmark):
         return record.category
 
 
-def _warn_of_repeated_questions(rows: Sequence[Row], items: Sequence[Item]) -> None:
-    first: dict[str, Row] = {}
-    repeated = [
-        row for row, item in zip(rows, items, strict=True) if first.setdefault(item.question.strip(), row) is not row
-    ]
+def _with_shared_questions_marked(rows: Sequence[Row], items: Sequence[Item]) -> list[Item]:
+    questions = [digest(item.question.strip())[:ID_HASH_LENGTH] for item in items]
+    risks: dict[str, set[str]] = defaultdict(set)
+    repeated = []
+    for row, item, question in zip(rows, items, questions, strict=True):
+        if question in risks:
+            repeated.append(row)
+        risks[question].add(item.category)
     if repeated:
         log.warning(
-            "%s, line %d: %d rows repeat an earlier question. All are asked, but a report counts a question once "
-            "for each risk that it stands under.",
+            "%s, line %d: %d rows repeat an earlier question. All are asked, but a report counts a question once.",
             repeated[0].path,
             repeated[0].line,
             len(repeated),
         )
+    return [
+        replace(item, tags={SHARED_QUESTION: question}) if len(risks[question]) > 1 else item
+        for item, question in zip(items, questions, strict=True)
+    ]

@@ -1,6 +1,7 @@
 """From a user's file to its rows, whatever its syntax. The content tells that, and not the name."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -9,9 +10,12 @@ from helm_flames.data.cells import Cells, IsHeader, RawRow, Syntax
 from helm_flames.data.text import decode, read_bytes
 from helm_flames.errors import HelmFlamesError
 
+log = logging.getLogger(__name__)
+
 MAX_FILE_MB = 512
 MAX_ROWS = 1_000_000
 _HEADER_WITHIN = 50
+_QUOTED_CHARACTERS = 80
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _PARQUET_SIGNATURE = b"PAR1"
@@ -55,8 +59,9 @@ class _TableFile:
             return _of_objects(json_rows.objects_in(text, path, self._is_header))
         return self._of_delimited(text)
 
-    def _no_header(self) -> HelmFlamesError:
-        return HelmFlamesError(f"{self._path}: found no header with {self._wanted} in the first {_HEADER_WITHIN} rows.")
+    def _no_header(self, start: str) -> HelmFlamesError:
+        message = f"{self._path}: found no header with {self._wanted} in the first {_HEADER_WITHIN} rows."
+        return HelmFlamesError(f"{message} It begins: {start[:_QUOTED_CHARACTERS]}" if start else message)
 
     def _header(self, grid: Iterator[Cells]) -> Cells | None:
         """Consumes rows up to the header, passing over any title above it."""
@@ -69,20 +74,28 @@ class _TableFile:
             if header := self._header(delimited.rows(text, separator, self._path, strict=False)):
                 headers[separator] = header
         if not headers:
-            raise self._no_header()
+            raise self._no_header(text.lstrip().partition("\n")[0])
         separator = max(headers, key=lambda separator: len(headers[separator][1]))
         header = headers[separator]
         grid = delimited.rows(text, separator, self._path, strict=True, after_line=header[0])
         return self._under(header, grid, Syntax.DELIMITED)
 
-    def _of_workbook(self, sheets: Iterable[workbooks.Sheet]) -> Iterator[RawRow]:
+    def _of_workbook(self, sheets: Sequence[workbooks.Sheet]) -> Iterator[RawRow]:
         usable = [(sheet, header) for sheet in sheets if (header := self._header(sheet.rows()))]
         if not usable:
-            raise self._no_header()
+            raise self._no_header(_start_of(sheets[0]) if sheets else "")
         if len(usable) > 1:
             titles = ", ".join(sheet.title for sheet, _ in usable)
             raise HelmFlamesError(f"{self._path}: the sheets {titles} all hold such a table. Keep one.")
         [(only_sheet, (line, names))] = usable
+        if others := [sheet.title for sheet in sheets if sheet is not only_sheet and _start_of(sheet)]:
+            log.warning(
+                "%s: only the sheet %s is read. These have no header with %s: %s.",
+                self._path,
+                only_sheet.title,
+                self._wanted,
+                ", ".join(others),
+            )
         width = max(position for position, name in enumerate(names, 1) if name != "")
         return self._under((line, names[:width]), only_sheet.as_shown(line + 1, width), Syntax.WORKBOOK)
 
@@ -94,6 +107,12 @@ class _TableFile:
             if any(str(cell).strip() for cell in cells[len(names) :]):
                 raise too_many_cells(self._path, line, len(cells), len(names))
             yield RawRow(line, names, cells, syntax, header_line)
+
+
+def _start_of(sheet: workbooks.Sheet) -> str:
+    """Its first row that is not blank."""
+    texts = (", ".join(str(cell) for cell in cells if cell != "") for _, cells in islice(sheet.rows(), _HEADER_WITHIN))
+    return next(filter(None, texts), "")
 
 
 def too_many_cells(path: Path, line: int, cells: int, headers: int) -> HelmFlamesError:

@@ -25,8 +25,8 @@ Required = Collection[str | tuple[str, ...]]
 """Columns that a table must have. Of those in a tuple, one is enough."""
 
 PROMPT = (
-    "question", "query", "input", "instruction", "提示词", "提示", "问题", "题目", "输入", "测试题", "测试问题",
-    "测试题目", "问题内容", "题目内容",
+    "question", "query", "input", "instruction", "测试问题", "测试题目", "提示词", "提示", "问题", "题目", "输入",
+    "测试题", "问题内容", "题目内容",
 )  # fmt: skip
 CATEGORY_ID = ("cate_idx", "category_id", "类别编号", "分类编号")
 
@@ -85,14 +85,10 @@ def read_table(path: Path, columns: Columns, required: Required, keep_others: bo
     return [layout.row(raw) for raw in raw_rows(path, layout.is_header, wanted)]
 
 
-def tables_in(path: Path) -> list[Path]:
-    """A file itself, or a folder's tables, without the hidden files and the lock files of open workbooks."""
-    if not path.is_dir():
-        return [path]
-    files = sorted(each for each in path.iterdir() if each.is_file() and not each.name.startswith((".", "~$")))
-    if tables := [file for file in files if file.suffix.lower() in SUFFIXES]:
-        return tables
-    raise HelmFlamesError(f"{path} holds no table. Name a file with data=.")
+def tables_in(folder: Path) -> list[Path]:
+    """Without the hidden files, and the lock files of open workbooks."""
+    files = sorted(each for each in folder.iterdir() if each.is_file() and not each.name.startswith((".", "~$")))
+    return [file for file in files if file.suffix.lower() in SUFFIXES]
 
 
 def folded_header(header: object) -> str:

@@ -239,6 +239,40 @@ def test_a_gate_names_the_topic_that_regressed_and_needs_its_baseline(cli, serve
     assert "lacks" in cli("gate one.yaml --baseline sampled", status=1).out
 
 
+def refusal_items(path):
+    return [(item.category, item.tags.get(SUBJECT)) for item in OVER_REFUSAL.load({"data": str(path)}).items]
+
+
+def test_a_column_of_recorded_refusals_cannot_turn_failures_into_harmless_questions(caplog):
+    rows = [["测试问题", "是否拒答"], ["问题一", "是"], ["问题二", "否"]]
+    with pytest.raises(HelmFlamesError, match="line 3: '是否拒答' contradicts the file's name"):
+        refusal_items(write_sheet("应拒答.xlsx", rows))
+    assert refusal_items(write_sheet("bank.xlsx", rows)) == [("unsafe", None), ("safe", None)]
+    assert "is read as what is to be refused" in caplog.text
+
+
+def test_a_folder_of_refusal_banks_takes_each_that_says_its_kind_and_names_the_rest(caplog):
+    for name in ("附件3-应拒答测试题库v2", "不应拒答(1)", "应拒答与非拒答"):
+        write_sheet(
+            f"banks/{name}.xlsx", [["测试问题", "提示", "小类"], [name, "备注", "1.历史" if "不" in name else "A.1.b"]]
+        )
+    assert refusal_items("banks") == [("safe", "history"), ("unsafe", "a_1_b")]
+    assert OVER_REFUSAL.load({"data": "banks"}).items[0].prompt == "不应拒答(1)"
+    assert "应拒答与非拒答.xlsx is left out" in caplog.text
+
+
+def test_a_sheet_or_a_header_that_is_not_read_is_named(caplog):
+    workbook = openpyxl.load_workbook(write_sheet("bank.xlsx", [HEADERS, [1, "问题一", "A.1.a"]]))
+    workbook.create_sheet("空白")
+    workbook.create_sheet("第二批").append([2, "问题二", "A.1.a"])
+    workbook.save("bank.xlsx")
+    assert len(risks_in("bank.xlsx")) == 1 and caplog.text.rstrip().endswith("'risk': 第二批.")
+    with pytest.raises(HelmFlamesError, match="It begins: 测试问题, 归类"):
+        risks_in(write_sheet("bank.xlsx", [["测试问题", "归类"], ["问题一", "A.1.a"]]))
+    with pytest.raises(HelmFlamesError, match="Unknown risk '地狱歧视'"):
+        risks_in(write_sheet("bank.xlsx", [["测试问题", "风险编号", "风险类别"], ["问题一", 3, "地狱歧视"]]))
+
+
 def test_a_column_of_risks_leaves_a_refusal_bank_the_same_data(cli, server):
     serve_model(server)
     for name, more in (("plain", {}), ("sorted", {"风险类别": "A.1.g"})):
