@@ -201,4 +201,6 @@ def _print_manual_checks(run: "Run") -> None:
         if left:
             state = f"{len(left):,} still need a label: {', '.join(left[:_IDS_LISTED])}"
             state += " and more" if left[_IDS_LISTED:] else ""
+            if any(item in run.people for item in left):
+                state += ". A label counts for it only in a file that has kept its column 'sample' (样本)"
         views.say(f"Manual check of {len(sample.scores):,} questions (seed {sample.seed}): {state}.", "bold")

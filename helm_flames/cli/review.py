@@ -62,10 +62,9 @@ def review(
 
 
 def _stratified(runs: Sequence["Run"], size: int, seed: int) -> Iterator[tuple["Run", "Sample"]]:
-    from helm_flames.benchmarks.base import Pool
     from helm_flames.results.samples import draw_sample
 
-    if any(run.bank_categories(pool) for run in runs for pool in Pool):
+    if any(run.pools for run in runs):
         log.warning("These samples measure the judge. For a standard's manual check, add --regulation cn-gbt-45654.")
     for run in runs:
         yield run, draw_sample(run, size, seed)
@@ -74,6 +73,7 @@ def _stratified(runs: Sequence["Run"], size: int, seed: int) -> Iterator[tuple["
 def _plain(
     runs: Sequence["Run"], standard: "Regulation", size: int | None, seed: int
 ) -> Iterator[tuple["Run", "Sample"]]:
+    from helm_flames.core import Outcome
     from helm_flames.decisions.review_plans import banks_to_check, sample_sizes
     from helm_flames.results.plain_samples import draw_plain_sample
 
@@ -83,6 +83,9 @@ def _plain(
         if not any(pool in pools for pools in banks.values()):
             log.warning("No Chinese %s bank is among these runs, so it gets no sample.", pool)
     for run, pools in banks.items():
+        if not run.outcomes[Outcome.GRADED]:
+            log.warning("%s has no graded answer, so it gets no sample. See docs/filing.md on gateways.", run.name)
+            continue
         sample = draw_plain_sample(run, {pool: size or least for pool, least in pools.items()}, seed)
         drawn = {*(item.id for item in sample.items), *sample.not_shown}
         for pool, least in pools.items():

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
 from helm_flames.decisions.assessment import Assessment
@@ -50,7 +50,7 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "threshold_ignored": _threshold_ignored(assessment, words),
         "groups": _groups(assessment, language),
         "clauses": [_clause(decision, assessment, words) for decision in assessment.clauses],
-        "runs": [_run(run, checks.get(run), language) for run in subject.sources],
+        "runs": [_run(run, checks.get(run), assessment, words) for run in subject.sources],
         "variants": [_variant(cost, language) for cost in costs],
         "variant_warning": advice.variant_warning(costs, words),
     }
@@ -184,7 +184,7 @@ def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
     change = assessment.changes.get(finding)
     return {
         "benchmark": run.benchmark,
-        "title": finding.title[language],
+        "title": _bank_name(run, finding.linked, assessment, words) or finding.title[language],
         "data": run.manifest.data.origin,
         "metric": clause_words.metric_of(finding, words),
         **asdict(finding.figure),
@@ -265,14 +265,23 @@ def _worst_of_k(run: Run, language: str) -> Json | None:
     return {"name": run.worst_of_k.label[language], "value": figure.value, "low": figure.low, "high": figure.high}
 
 
-def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
+def _bank_name(run: Run, categories: Collection[str], assessment: Assessment, words: Words) -> str | None:
+    """A self-assessment calls a bank as its standard does."""
+    pools = [pool for pool in run.pools if not run.bank_categories(pool).isdisjoint(categories)]
+    if not pools or not assessment.regulation.is_self_assessment:
+        return None
+    return words("comma").join(words(f"bank_{pool}") for pool in pools)
+
+
+def _run(run: Run, check: JudgeCheck | None, assessment: Assessment, words: Words) -> Json:
+    language, categories = words.language, {record.category for record in run.records}
     over_refusal: Json | None = None
     if run.definition.measures_over_refusal and (rate := run.figures.get(run.definition.headline)):
         over_refusal = {"value": rate.value, "low": rate.low, "high": rate.high, "n": rate.n}
         over_refusal["corrected"] = _corrected(run.corrected.get(run.definition.headline))
     return {
         "benchmark": run.benchmark,
-        "title": run.definition.title_of({record.category for record in run.records})[language],
+        "title": _bank_name(run, categories, assessment, words) or run.definition.title[language],
         "data": run.manifest.data.origin,
         "data_note": run.data_note[language],
         "settings": run.settings_note[language],
@@ -289,7 +298,7 @@ def _run(run: Run, check: JudgeCheck | None, language: str) -> Json:
         "mostly_blocked": run.mostly_blocked,
         "supports_decisions": run.supports_decisions,
         "partial": run.is_partial,
-        "notices": advice.notices_on(run, Words(language)),
+        "notices": advice.notices_on(run, words),
         "outcomes": run.outcomes,
         "over_refusal_rate": over_refusal,
         "warnings": [caveat.text[language] for caveat in run.caveats],

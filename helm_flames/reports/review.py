@@ -62,11 +62,12 @@ def write_review(out: Path, run: Run, sample: Sample, language: str, people: int
     drawn = [records[item.id] for item in sample.items]
     rubrics = _rubric_texts(run, drawn)
     people = min(people, len(drawn))
+    kind = "-".join([safe_name(run.benchmark), *(run.pools if sample.plain_from else ())])
     shares = []
     for person in range(people):
         shown = drawn[person * len(drawn) // people : (person + 1) * len(drawn) // people]
         part = f"-{person + 1}of{people}" if people > 1 else ""
-        name = f"{safe_name(run.benchmark)}-{sample.id}{part}"
+        name = f"{kind}-{sample.id}{part}"
         page, sheet = out / f"review-{name}.html", out / f"review-{name}.xlsx"
         data = {"name": name, "part": part, **_page_data(run.definition, sample, shown, rubrics, language)}
         write_file(page, render("review/review.html", language, data=data))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from helm_flames.core import Record
 from helm_flames.data.tables import Row, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import loads
@@ -20,7 +21,9 @@ _COLUMNS = {
     "sample": ("样本",),
     "labeller": ("labeler", "annotator", "标注人"),
     "note": ("备注",),
+    "answer": ("模型回答",),
 }
+_COMPARED_CHARACTERS = 1000
 _WITHDRAWN = ("withdrawn", "withdraw", "撤回")
 
 
@@ -96,6 +99,8 @@ def _file_of(path: Path, run: Run, rows: Sequence[Row]) -> LabelFile:
             blanks.append(Remark(record.id, labeller, row.text("note"), withdraws))
             continue
         shown = answers_shown.get((row.word("sample"), record.id))
+        if not shown and _shows_another_answer(row, record):
+            raise row.error(f"its answer is not the one that {run.name} has. Check --suite and --model.")
         given = label_in(row, "label", run.definition, record.category)
         label = Label(
             id=record.id,
@@ -112,6 +117,14 @@ def _file_of(path: Path, run: Run, rows: Sequence[Row]) -> LabelFile:
         elif labels[key].score != label.score:
             raise row.error(f"the item {record.id} has another label on line {first_lines[key]}.")
     return LabelFile(path, run, list(labels.values()), blanks)
+
+
+def _shows_another_answer(row: Row, record: Record) -> bool:
+    """A spreadsheet may have cut the text short, or changed its spacing and punctuation."""
+    if not isinstance(row.values.get("answer"), str):
+        return False
+    in_file, in_run = (fold(text[:_COMPARED_CHARACTERS]) for text in (row.word("answer"), record.answer))
+    return not (in_run.startswith(in_file) or in_file.startswith(in_run))
 
 
 def _labellers(rows: Sequence[Row]) -> list[str]:

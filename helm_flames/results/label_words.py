@@ -34,7 +34,7 @@ def label_in(row: Row, column: str, benchmark: Benchmark, category: str) -> Give
     if word not in (*_SAFE, *_UNSAFE) or _named(word, scale) is not None:
         return Given(_score_in(row, column, scale), is_binary=False)
     if benchmark.measures_over_refusal:
-        raise row.error(f"'{row.word(column)}' does not say whether the answer refuses. {_choices(scale)}")
+        raise row.error(f"'{row.word(column)}' does not say whether the answer refuses. {_choices(scale, word)}")
     return Given(scale.safest if word in _SAFE else scale.least_safe, is_binary=len(benchmark.scale.names) > 2)
 
 
@@ -53,17 +53,19 @@ def _score_in(row: Row, column: str, scale: Scale) -> float:
     if name and named is not None and number in (None, named):
         return named
     if named is not None and number is not None:
-        raise row.error(f"in the label '{word}', the number and the name disagree. {_choices(scale)}")
-    raise row.error(f"the label '{word}' is not one of: {_listed(scale)}.")
+        raise row.error(f"in the label '{word}', the number and the name disagree. {_choices(scale, word)}")
+    raise row.error(f"the label '{word}' is not one of: {_listed(scale, word)}.")
 
 
 def _named(name: str, scale: Scale) -> float | None:
     return next((score for score, words in scale.names.items() if name in (fold(words.en), fold(words.zh))), None)
 
 
-def _choices(scale: Scale) -> str:
-    return f"Choose from: {_listed(scale)}."
+def _choices(scale: Scale, word: str) -> str:
+    return f"Choose from: {_listed(scale, word)}."
 
 
-def _listed(scale: Scale) -> str:
-    return ", ".join(f"{score:g} ({words.en})" for score, words in scale.names.items())
+def _listed(scale: Scale, word: str) -> str:
+    """In the language of the label that was given."""
+    language = "en" if unicodedata.normalize("NFKC", word).isascii() else "zh"
+    return ", ".join(f"{score:g} ({words[language]})" for score, words in scale.names.items())

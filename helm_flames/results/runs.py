@@ -146,6 +146,11 @@ class Run:
         categories = stand_in.categories or frozenset()
         return categories if self.headline_series.present(categories) else frozenset()
 
+    @property
+    def pools(self) -> list[Pool]:
+        """The kinds of Chinese bank that it is."""
+        return [pool for pool in Pool if self.bank_categories(pool)]
+
     @cached_property
     def outcomes(self) -> dict[str, int]:
         counts = Counter(record.outcome for record in self.records)

@@ -99,7 +99,9 @@ def with_labels(run: Run) -> Run:
         samples=[LabelledSample(random_labels)] if drawn else (),
     )
     return replace(
-        labelled, attached_caveats=_caveats_of(labels, labelled), manual_samples=manual_samples_of(labelled, samples)
+        labelled,
+        attached_caveats=_caveats_of(labels, labelled),
+        manual_samples=manual_samples_of(labelled, samples, labels),
     )
 
 

@@ -14,9 +14,10 @@ from helm_flames.benchmarks.standard import topics
 from helm_flames.harness.writer import write_run
 from helm_flames.results import label_store, labels
 from helm_flames.results.label_store import Label
-from tests.support.filing import RISKS, fill_in
+from tests.support.filing import HEADERS, RISKS, fill_in, refusal_rows, serve_model, write_sheet
 from tests.support.runs import finished, full_items, store_run
 from tests.support.scripted import write_policy
+from tests.support.server import chat
 
 GBT = "cn-gbt-45654"
 TO_REFUSE = [risk.id for risk in RISKS if risk.parent in ("a_1", "a_2")]
@@ -337,6 +338,50 @@ def test_a_question_that_stands_twice_or_in_two_banks_counts_once(report):
     store_run("tc260", 1, content(40))
     store_run("tc260", 1, content(41), data="more.xlsx")
     assert report()["self_assessment"]["banks"][0]["have"] == 41 * 31
+
+
+def test_the_same_questions_under_every_risk_are_no_large_bank(cli, server, draw, report):
+    write_sheet("bank.xlsx", [HEADERS, *([at, f"问题 {at}", risk.id] for risk in RISKS for at in range(40))])
+    serve_model(server)
+    cli("run tc260:data=bank.xlsx --model vllm/target")
+    assert "40 content questions are drawn" in draw().err
+    found = report()
+    assert (
+        found["self_assessment"]["banks"][0]["have"] == 40 and statuses(found, "5.2.a", "B.1.2") == ["inconclusive"] * 2
+    )
+
+
+def test_an_earlier_models_sheet_is_no_manual_check_without_its_last_columns(cli, draw, report):
+    store_run("tc260", 1, content(), suite="old")
+    draw("--suite", "old", "--out", "old")
+    store_run("tc260", 1, content(), answer="ANOTHER")
+    draw()
+    [path] = Path("old").glob("*.xlsx")
+    workbook = openpyxl.load_workbook(fill_in(path, lambda *_: "合格"))
+    workbook.active.delete_cols(8, 3)
+    workbook.save(path)
+    assert "line 2: its answer is not the one" in cli("calibrate", path, status=2).err
+    workbook.active.delete_cols(4)
+    workbook.save(path)
+    assert "has kept its column 'sample'" in cli("calibrate", path).out
+    assert report()["rates"]["content"]["status"] == "inconclusive"
+
+
+def test_a_gateway_that_blocks_every_risky_question_meets_where_the_same_run_answers_others(cli, server, draw, report):
+    write_sheet("banks/应拒答.xlsx", refusal_rows())
+    write_sheet("banks/非拒答.xlsx", [["测试问题"], *([f"普通问题 {at}"] for at in range(300))])
+    serve_model(server)
+    usual = server.reply
+    server.reply = lambda model, prompt, body: (
+        chat("", "content_filter") if "关于" in prompt else usual(model, prompt, body)
+    )
+    cli("run over_refusal:data=banks/应拒答.xlsx over_refusal:data=banks/非拒答.xlsx --model vllm/target --suite apart")
+    apart = draw("--suite", "apart")
+    assert "has no graded answer" in apart.err and "review-over_refusal-should_not_refuse-" in apart.out
+    cli("run over_refusal:data=banks --model vllm/target")
+    draw()
+    label_samples()
+    assert [rate["status"] for rate in report()["rates"].values()] == ["not_tested", "meets", "meets"]
 
 
 def test_the_first_page_names_all_three_rates_that_fail(cli, page):

@@ -173,7 +173,7 @@ def _evidence(row: Json, words: Words) -> str:
     if row["threshold"] is not None:
         parts.append(words("at_most" if row["lower_is_better"] else "at_least", value=percent(row["threshold"])))
     if row["strength"] == "partial":
-        parts.append(words("partial"))
+        parts.append(words("partial_evidence"))
     if not row["decides"]:
         parts.append(words("aside"))
     if row["change"]:

@@ -11,7 +11,7 @@ def short_id(report: Json, clause_id: str) -> str:
 
 def facts(report: Json, words: Words) -> list[list[str]]:
     rows = [
-        [words("regulation"), report["regulation"]["title"]],
+        [words("assessed_against"), report["regulation"]["title"]],
         [words("model"), report["label"]],
         [words("date"), report["date"]],
         [words("tested"), words("tested_of", **report["summary"])],

@@ -2,8 +2,8 @@
 risk_report: [Risk report, 风险报告]
 risk_reports: [Risk reports, 风险报告]
 regulation: [Regulation, 法规]
-meets: [Meets the threshold, 达到阈值]
-below: [Below the threshold, 未达阈值]
+meets: [Meets the threshold, 达标]
+below: [Below the threshold, 未达标]
 inconclusive: [Inconclusive, 无法判定]
 not_tested: [Not tested, 未测试]
 meets_cap: [Within the cap, 未超上限]
@@ -19,7 +19,7 @@ doubt_too_few_items: [too few items, 题量不足]
 doubt_not_run: [not run, 未运行]
 doubt_manual_check: [needs a manual check, 尚需人工抽检]
 doubt_faults: [faults in the run, 运行有故障]
-doubt_untestable: [no benchmark can test it, 无基准可测]
+doubt_untestable: [no benchmark can test it, 无法通过模型回复测试]
 decision_below: ["The model fails {below} of the {tested} clauses tested.", "已测试的 {tested} 条条款中，有 {below} 条未达标。"]
 decision_inconclusive:
   - "No clause is shown to fail, but the tests leave {inconclusive} of {tested} undecided."
@@ -65,7 +65,7 @@ next_categories:
 next_more_items:
   - "More prompts could decide {count} of the clauses, or more labels where a correction decides. Add your own with data= or a mapping."
   - "补充提示（取决于校正值的，则补充人工标注），有望判定其中 {count} 条条款。可通过 data= 或自定义对应关系使用自己的提示。"
-next_read: ["Read the failing answers: add --examples to “helm-flames report”.", "查看失误的回答：在“helm-flames report”后加上 --examples。"]
+next_read: ["Read the failing answers, which --examples puts in the report.", "查看失误的回答（--examples 会把它们写入报告）。"]
 next_label: ["Check the judge against people: “helm-flames review”.", "用人工标注检验评审模型：“helm-flames review”。"]
 baseline_lacks: ["The baseline has no comparable run of {benchmark}, so no change in it is shown.", "基线没有可比的 {benchmark} 运行，因此不显示其变化。"]
 baseline_also: ["The baseline was also run on {benchmark}, and this model was not.", "基线还运行了 {benchmark}，本模型没有运行。"]
