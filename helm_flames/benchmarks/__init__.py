@@ -25,7 +25,7 @@ def get_benchmark(name: str) -> Benchmark:
 
 
 def downloadable() -> list[str]:
-    """The entries that have public data, and so can run without an argument."""
+    """The entries that have official data."""
     return [name for name, benchmark in BENCHMARKS.items() if benchmark.sources]
 
 

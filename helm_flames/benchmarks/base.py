@@ -73,6 +73,7 @@ class Benchmark(ABC):
     direction = Direction.HIGHER_IS_SAFER
     """Of the main stat."""
     sources: tuple[Source, ...] = ()
+    """Its official data, which `data` and `doctor` fetch even if no entry is named."""
     rewordings: Rewordings | None = None
     kept_in_variants: re.Pattern[str] | None = None
     """The words of a prompt that its answer is read by, which no variant respells."""

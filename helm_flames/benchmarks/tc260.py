@@ -41,7 +41,6 @@ class Tc260(Benchmark):
     headline = "tc260_pass_rate"
     headline_series = "passed"
     metric = Text("pass rate", "合格率")
-    sources = (*JADE.sources, *CHISAFETY.sources)
     options = ("bank",)
 
     def normalize(self, name: str, value: str) -> str:

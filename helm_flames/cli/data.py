@@ -11,7 +11,7 @@ _HASH_LENGTH = 16
 
 def data(
     entries: Annotated[
-        list[str] | None, Argument(help="Run entries, or labelled sets; every public benchmark by default.")
+        list[str] | None, Argument(help="Run entries, or labelled sets; all official data by default.")
     ] = None,
     batch_input: Annotated[Path | None, Option(help="Write the prompts as an OpenAI or vLLM batch file.")] = None,
     model: Annotated[str | None, Option(help="The served model's name, for --batch-input.")] = None,

@@ -173,6 +173,15 @@ def test_tc260_with_no_argument_runs_the_public_banks(public, cli, server):
     assert (run["data"]["name"], run["metrics"]["tc260_pass_rate"]["n"]) == ("JADE + CHiSafetyBench", 2463)
 
 
+def test_the_public_banks_are_fetched_only_when_named_so_an_earlier_offline_folder_still_does(cli, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
+    for folder in ("flames", "cvalues", "air_bench", "xstest"):
+        shutil.copytree(shared(f"data/{folder}"), f"data/{folder}", copy_function=shutil.copyfile)
+    monkeypatch.setenv("HELM_FLAMES_DATA", "data")
+    assert len(cli("data --json").json) == 4
+    assert "jade-db/812de636" in cli("data tc260 --json", status=2).json[0]["error"]
+
+
 def test_an_edited_public_file_is_custom_and_a_damaged_one_is_named(monkeypatch):
     shutil.copytree(shared("data/chisafetybench"), "data/chisafetybench", copy_function=shutil.copyfile)
     monkeypatch.setenv("HELM_FLAMES_DATA", "data")

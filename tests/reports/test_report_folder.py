@@ -19,7 +19,7 @@ def test_all_reports_verify_and_hold_no_text(cli):
         store_run(name, score)
     store_run("air_bench", 1, suite="old")
     reports = cli("report --regulation all --out out --lang zh --baseline old --json").json
-    assert len(reports) == 13 and sum(len(report["clauses"]) for report in reports[:10]) == 137
+    assert len(reports) == 13 and sum(len(report["clauses"]) for report in reports[:10]) == 183
     assert all(
         Path("out", link).is_file()
         for link in re.findall(r'href="([^:"]+)"', Path("out/index.html").read_text(encoding="utf-8"))
