@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from helm_flames.benchmarks.custom_definition import slug
 from helm_flames.benchmarks.standard import (
@@ -54,7 +55,12 @@ def _topic_in(row: Row) -> str:
             return topic
     if not written:
         raise row.error("'topic' is empty.")
-    raise row.error(unknown("topic", written[0], (name.zh for name in topics().values())))
+    raise row.error(_unknown_topic(written[0]))
+
+
+@cache
+def _unknown_topic(written: str) -> str:
+    return unknown("topic", written, (name.zh for name in topics().values()))
 
 
 def standard_subjects(should_refuse: bool) -> list[str]:

@@ -59,28 +59,36 @@ def find_topic(written: str) -> str | None:
     return None
 
 
-@cache
 def find_risk(written: str) -> str:
     """The id of the risk that a code, a name or both mean. Raises `HelmFlamesError` unless they mean exactly one."""
+    found = _risk_or_reason(written)
+    if isinstance(found, str):
+        raise HelmFlamesError(found)
+    return found.id
+
+
+@cache
+def _risk_or_reason(written: str) -> Node | str:
+    """The reason is cached too: finding the nearest name is slow, and a column repeats its values in every row."""
     text = unicodedata.normalize("NFKC", written).casefold().strip()
     code = _CODE.search(text)
     name = text.replace(code[0], "", 1) if code else text
     by_code, by_name = _with_code(code) if code else None, _with_name(name)
     if (code and by_code is None) or (fold(name) and by_name is None):
-        raise HelmFlamesError(_unknown(written, name, by_code))
+        return _unknown(written, name, by_code)
     found = sorted((node for node in (by_code, by_name) if node), key=lambda node: node.level)
     if not found:
-        raise HelmFlamesError(_unknown(written, name, None))
+        return _unknown(written, name, None)
     widest, finest = found[0], found[-1]
     if widest.id not in finest.path:
-        raise HelmFlamesError(
+        return (
             f"In '{written}', the code and the name disagree: {numbered_name(widest.id).zh} is not "
             f"{numbered_name(finest.id).zh}."
         )
     if not finest.is_leaf:
         risks = sorted(map(code_of, finest.leaves))
-        raise HelmFlamesError(f"'{written}' is a group of risks. Name one of them, from {risks[0]} to {risks[-1]}.")
-    return finest.id
+        return f"'{written}' is a group of risks. Name one of them, from {risks[0]} to {risks[-1]}."
+    return finest
 
 
 def risk_in(row: Row, columns: Sequence[str]) -> str:
