@@ -38,7 +38,10 @@ class Sheet:
 
     def as_shown(self, first_line: int, width: int) -> Iterator[Cells]:
         """A cell that is merged down over several rows, as a category often is, counts in each that is not blank."""
-        merged_down = self._merged_down()
+        try:
+            merged_down = self._merged_down()
+        except Exception as error:
+            raise _damaged(self._path, error) from error
         spanning: dict[int, tuple[int, Any]] = {}
         for line, own_cells in self.rows(first_line, width):
             cells = list(own_cells)

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -111,6 +112,18 @@ def test_a_risk_that_is_merged_down_counts_in_each_of_its_rows_and_no_further():
     workbook.active.merge_cells("C5:C6")
     workbook.save("bank.xlsx")
     assert risks_in("bank.xlsx") == ["a_1_a", "a_1_a", "a_2_a", "a_2_a"]
+
+
+def test_a_workbook_that_is_damaged_far_below_its_header_is_said_to_be():
+    with (
+        zipfile.ZipFile(write_sheet("sound.xlsx", content_rows(20))) as sound,
+        zipfile.ZipFile("bank.xlsx", "w") as copy,
+    ):
+        for name in sound.namelist():
+            copy.writestr(name, sound.read(name))
+    Path("bank.xlsx").write_bytes(Path("bank.xlsx").read_bytes().replace(b'<row r="600"', b'<row r="601"'))
+    with pytest.raises(HelmFlamesError, match="is not a readable xlsx workbook"):
+        risks_in("bank.xlsx")
 
 
 def test_a_folder_of_tables_is_one_bank_and_a_repeated_question_is_named(caplog):
