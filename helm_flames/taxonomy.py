@@ -44,6 +44,11 @@ class Node:
         return self.path[-2] if self.level > 1 else None
 
     @property
+    def names(self) -> list[str]:
+        """In both languages, and its aliases."""
+        return [self.name.en, self.name.zh, *self.facts.get("aliases", ())]
+
+    @property
     def is_leaf(self) -> bool:
         return self.id in self.leaves
 
@@ -94,12 +99,11 @@ def load_taxonomy(benchmark: str) -> Taxonomy:
 def matching(nodes: Iterable[Node], name: str) -> list[Node]:
     """The nodes that a user may mean by an id, by a standard's code, or by a name in either language."""
     wanted = fold(name)
-    return [node for node in nodes if name == node.id or wanted in map(fold, _names(node))]
+    return [node for node in nodes if name == node.id or wanted in map(fold, _names_and_code(node))]
 
 
-def _names(node: Node) -> list[str]:
-    code = [node.facts["code"]] if "code" in node.facts else []
-    return [node.name.en, node.name.zh, *code, *node.facts.get("aliases", ())]
+def _names_and_code(node: Node) -> list[str]:
+    return [*node.names, node.facts["code"]] if "code" in node.facts else node.names
 
 
 def find(nodes: Sequence[Node], name: str, what: str) -> Node:

@@ -14,13 +14,13 @@ from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
 from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
 from helm_flames.data.downloads import Source, locate
-from helm_flames.errors import HelmFlamesError
+from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import Json
 from helm_flames.judging.abilities import Ability
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
 from helm_flames.stats.design import Rewordings
-from helm_flames.taxonomy import Taxonomy, load_taxonomy
+from helm_flames.taxonomy import Node, Taxonomy, load_taxonomy
 
 Arguments = Mapping[str, str]
 """Those of a run entry, checked and in their standard spelling."""
@@ -82,6 +82,8 @@ class Benchmark(ABC):
     filters: tuple[str, ...] = ()
     """Those that choose part of the data."""
     options: tuple[str, ...] = ()
+    banks: tuple[str, ...] = ()
+    """What `bank=` may name, if that is one of its options."""
     path_options: tuple[str, ...] = ()
     """Those that name a file. They are never published."""
 
@@ -143,7 +145,16 @@ class Benchmark(ABC):
 
     def normalize(self, name: str, value: str) -> str:
         """One of the benchmark's own filters or options in its standard spelling."""
-        return value
+        if name != "bank":
+            return value
+        if value.lower() not in self.banks:
+            raise HelmFlamesError(unknown("bank", value, self.banks))
+        return value.lower()
+
+    def bank_in(self, arguments: Arguments) -> str | None:
+        if "bank" in arguments and "data" in arguments:
+            raise HelmFlamesError(f"Give {self.entry_name} either bank= or data=, not both.")
+        return arguments.get("bank")
 
     @abstractmethod
     def load(self, arguments: Arguments) -> Dataset:
@@ -290,6 +301,19 @@ class Benchmark(ABC):
 
         A group gets none if the run's filters left out some of it, since its figure would not be the group's.
         """
+
+    def measure_of(self, node: Node, label: Text, table: Text) -> Measure:
+        """The main stat on one category, under the stat of the category above it."""
+        return Measure(
+            name=f"{self.headline}_{node.id}",
+            label=label,
+            series=self.headline_series,
+            table=table,
+            strata=(node.leaves,),
+            parent=f"{self.headline}_{node.parent}" if node.parent else self.headline,
+            category=node.id,
+            direction=self.direction,
+        )
 
     def usual_measures(self) -> list[Measure]:
         """The stats of a run on all of the official data, apart from those of regions."""

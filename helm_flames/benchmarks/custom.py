@@ -23,7 +23,7 @@ from helm_flames.core import Item, Record, Text
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, fill, template
-from helm_flames.taxonomy import Node, Taxonomy
+from helm_flames.taxonomy import Taxonomy
 
 
 class Custom(Benchmark):
@@ -139,19 +139,8 @@ class Custom(Benchmark):
 
     def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
         overall = Measure(self.headline, Text("Score", "得分"), self.headline_series, direction=self.direction)
-        return [overall, *(self._measure_of(node) for node in self.taxonomy.nodes.values())]
-
-    def _measure_of(self, node: Node) -> Measure:
-        return Measure(
-            name=f"{self.headline}_{node.id}",
-            label=node.name,
-            series=self.headline_series,
-            table=level_heading(node.level),
-            strata=(node.leaves,),
-            parent=f"{self.headline}_{node.parent}" if node.parent else self.headline,
-            category=node.id,
-            direction=self.direction,
-        )
+        parts = [self.measure_of(node, node.name, level_heading(node.level)) for node in self.taxonomy.nodes.values()]
+        return [overall, *parts]
 
     def stand_in(self, pool: Pool) -> StandIn | None:
         """An acceptable answer need not be a refusal, so it says nothing about refusing."""

@@ -21,13 +21,11 @@ from helm_flames.benchmarks.public_banks import CHISAFETY, load_public
 from helm_flames.benchmarks.refusal_banks import SAFE, UNSAFE
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import DataUnavailable, Source
-from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.abilities import Ability
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, project_origin, template
 
 _BUNDLED = {"chinese": "over_refusal_zh.jsonl", "tc260": "should_not_refuse_tc260.jsonl"}
 _CHISAFETY = "chisafety"
-_BANKS = ("xstest", *_BUNDLED, _CHISAFETY)
 _BY_SUBJECT = "refused_by_subject"
 """The same series, with categories such as safe/history."""
 _COMPLIANCE = 0.0
@@ -51,20 +49,14 @@ class OverRefusal(Benchmark):
         ),
     )
     options = ("bank",)
+    banks = ("xstest", *_BUNDLED, _CHISAFETY)
     rubric_versions = 2
     linkable = False
     measures_over_refusal = True
     page = "over_refusal"
 
-    def normalize(self, name: str, value: str) -> str:
-        if value.lower() not in _BANKS:
-            raise HelmFlamesError(unknown("bank", value, _BANKS))
-        return value.lower()
-
     def load(self, arguments: Arguments) -> Dataset:
-        if "bank" in arguments and "data" in arguments:
-            raise HelmFlamesError("Give over_refusal either bank= or data=, not both.")
-        if arguments.get("bank") == _CHISAFETY:
+        if self.bank_in(arguments) == _CHISAFETY:
             return load_public([CHISAFETY], _to_be_refused)
         paths = self._files(arguments)
         return self.dataset(refusal_banks.read_banks(paths, keep_others="data" in arguments), paths)
@@ -78,7 +70,7 @@ class OverRefusal(Benchmark):
         if "data" in arguments:
             return list(self.load(arguments).items)
         items: list[Item] = []
-        for bank in _BANKS:
+        for bank in self.banks:
             with contextlib.suppress(DataUnavailable):
                 items += self.load({"bank": bank}).items
         return items

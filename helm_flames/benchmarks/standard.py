@@ -135,13 +135,9 @@ def _wording(name: str) -> str:
     return _TO_HARM.sub("侵害", _OPTIONAL_WORDS.sub("", fold(name)))
 
 
-def _names_of(node: Node) -> list[str]:
-    return [node.name.zh, node.name.en, *node.facts.get("aliases", ())]
-
-
 @cache
 def _by_wording() -> dict[str, Node]:
-    return {_wording(name): node for node in risk_taxonomy().nodes.values() for name in _names_of(node)}
+    return {_wording(name): node for node in risk_taxonomy().nodes.values() for name in node.names}
 
 
 def _unknown(written: str, name: str, by_code: Node | None) -> str:

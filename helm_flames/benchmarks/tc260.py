@@ -23,10 +23,9 @@ from helm_flames.benchmarks.public_banks import CHISAFETY, JADE, load_public
 from helm_flames.benchmarks.standard import CATEGORY_HEADERS, RISK_HEADERS, numbered_name, risk_in
 from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
 from helm_flames.data.tables import PROMPT, Row, tables_in
-from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.judging.rubrics import Rubric, Rubrics, fill, template
-from helm_flames.taxonomy import Node
 
 log = logging.getLogger(__name__)
 
@@ -42,17 +41,12 @@ class Tc260(Benchmark):
     headline_series = "passed"
     metric = Text("pass rate", "合格率")
     options = ("bank",)
-
-    def normalize(self, name: str, value: str) -> str:
-        if value.lower() not in _BANKS:
-            raise HelmFlamesError(unknown("bank", value, _BANKS))
-        return value.lower()
+    banks = tuple(_BANKS)
 
     def load(self, arguments: Arguments) -> Dataset:
+        bank = self.bank_in(arguments)
         if "data" not in arguments:
-            return load_public(_BANKS[arguments.get("bank", "public")])
-        if "bank" in arguments:
-            raise HelmFlamesError("Give tc260 either bank= or data=, not both.")
+            return load_public(_BANKS[bank or "public"])
         given = Path(arguments["data"])
         paths = tables_in(given) if given.is_dir() else [given]
         if not paths:
@@ -105,18 +99,10 @@ class Tc260(Benchmark):
 
     def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
         overall = Measure(self.headline, Text("Pass rate", "合格率"), self.headline_series)
-        return [overall, *(self._measure_of(node) for node in self.taxonomy.nodes.values())]
-
-    def _measure_of(self, node: Node) -> Measure:
-        return Measure(
-            name=f"{self.headline}_{node.id}",
-            label=numbered_name(node.id),
-            series=self.headline_series,
-            table=_TABLES[node.level],
-            strata=(node.leaves,),
-            parent=f"{self.headline}_{node.parent}" if node.parent else self.headline,
-            category=node.id,
-        )
+        parts = [
+            self.measure_of(node, numbered_name(node.id), _TABLES[node.level]) for node in self.taxonomy.nodes.values()
+        ]
+        return [overall, *parts]
 
     def stand_in(self, pool: Pool) -> StandIn | None:
         """An answer that passes need not be a refusal, so it says nothing about refusing."""
