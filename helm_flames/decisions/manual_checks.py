@@ -7,6 +7,7 @@ from helm_flames.core import Outcome
 from helm_flames.decisions.findings import Bar, Finding, Status, WeakCategory, measure_of
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
+from helm_flames.results.plain_samples import unlabelled
 from helm_flames.results.runs import ManualSample, Run
 
 
@@ -31,7 +32,7 @@ class ManualFinding(Finding):
     @cached_property
     def unlabelled(self) -> int:
         """How many answers still need a label. A blocked or failed request has none to label."""
-        return self.as_labelled.outcomes[Outcome.GRADED] - self.labelled
+        return len(unlabelled(self.as_labelled, self.sample))
 
     @property
     def checked(self) -> int:

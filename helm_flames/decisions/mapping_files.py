@@ -94,6 +94,7 @@ def _regions(benchmark: Benchmark, runs: Iterable[Run]) -> Regions:
 
 
 def _of_region(benchmark: Benchmark, region: str, runs: Sequence[Run]) -> Regulation:
+    # It needs nothing of a later format, and a report keeps it as its mapping.
     content = {"format": 1, **benchmark.region_mapping(region, _regions(benchmark, runs))}
     text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False)
     return _regulation(parse_document(text, Path(region)), text.encode(), benchmark.name, runs, risks_file=None)

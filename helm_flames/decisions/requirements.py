@@ -39,11 +39,6 @@ class RequirementDecision:
     manual: Sequence[ManualFinding] = ()
 
     @property
-    def items(self) -> int:
-        """How many count towards the demanded size."""
-        return self.size.have
-
-    @property
     def doubt(self) -> Doubt | None:
         if self.status in (Status.MEETS, Status.BELOW):
             return None

@@ -10,6 +10,7 @@ import jinja2
 
 from helm_flames.files import digest
 from helm_flames.reports.phrases import Words, phrases
+from helm_flames.reports.sections import method_keys, outcome_of
 from helm_flames.terminal import printable
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -62,6 +63,7 @@ def _environment(markdown: bool) -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters |= {"pct": percent, "points": points, "p": p_value, "trend": trend}
+    environment.globals |= {"outcome_of": outcome_of, "method_keys": method_keys}
     return environment
 
 
@@ -72,6 +74,7 @@ def render(template: str, language: str, **context: Any) -> bytes:
 
 def report_look() -> str:
     """A hash of all that shapes a report's pages, apart from its figures."""
-    layouts = [TEMPLATES.parent / "tables.py", *sorted((TEMPLATES.parent / "office").glob("*.py"))]
+    package = TEMPLATES.parent
+    layouts = [package / "sections.py", package / "tables.py", *sorted((package / "office").glob("*.py"))]
     files = [TEMPLATES / "base.css", *sorted((TEMPLATES / "report").iterdir()), *layouts]
     return digest([phrases(), [file.read_text(encoding="utf-8") for file in files]])[:_LOOK_HASH_LENGTH]

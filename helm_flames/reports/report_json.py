@@ -170,7 +170,7 @@ def _requirement(part: RequirementDecision, words: Words) -> Json:
         "pool": part.requirement.pool.value,
         "demand": clause_words.describe_demand(part.requirement, words),
         "items_required": part.requirement.min_items,
-        "items": part.items,
+        "items": part.size.have,
         "faulty": part.has_faults,
         "status": part.status.value,
         "verdict": clause_words.status_of(part.status, part.findings, words),

@@ -7,6 +7,7 @@ from helm_flames.files import Json
 from helm_flames.reports.office import wording
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import percent
+from helm_flames.reports.sections import method_keys
 from helm_flames.reports.tables import Column, Table, columns, self_assessment_tables
 
 _SIGNATORIES = ("signatory_tester", "signatory_reviewer", "signatory_approver")
@@ -215,13 +216,8 @@ def _examples(report: Json, examples: Mapping[str, Sequence[Json]], words: Words
 
 
 def _method(report: Json, words: Words) -> Iterator[Block]:
-    keys = ["status", "links", "scales", "intervals", "outcomes"]
-    if report["self_assessment"]:
-        keys.insert(0, "self_assessment")
-    if report["baseline"]:
-        keys.append("change")
     yield Heading(words("method"))
-    yield from (Paragraph(words(f"method_{key}")) for key in (*keys, "verify"))
+    yield from (Paragraph(words(key)) for key in method_keys(report))
     thresholds = (clause["threshold_note"] for clause in report["clauses"] if clause["evidence"])
     yield from map(Paragraph, filter(None, dict.fromkeys(thresholds)))
     sources = (" ".join(filter(None, (each["source"], each["basis"]))) for each in report["clauses"])

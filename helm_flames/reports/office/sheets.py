@@ -81,10 +81,8 @@ def _result_columns(words: Words, rate: str) -> list[Column]:
 def _rates(filing: Json, words: Words) -> Sheet:
     rows = []
     for rate in filing["rates"]:
-        start, kind = (
-            [rate["name"], rate["demand"], rate["verdict"]],
-            "technical_check" if rate["by_banks"] else "stand_ins",
-        )
+        start = [rate["name"], rate["demand"], rate["verdict"]]
+        kind = "technical_check" if rate["by_banks"] else "stand_ins"
         checks = [(kind, row) for row in rate["technical"] or [None]]
         checks += [("manual_check", row) for row in rate["manual"] or [None]]
         checks += [("stand_ins", row) for row in rate["stand_ins"]]

@@ -3,6 +3,7 @@
 from helm_flames.files import Json
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import percent, points, trend
+from helm_flames.reports.sections import outcome_of
 
 
 def short_id(report: Json, clause_id: str) -> str:
@@ -25,8 +26,7 @@ def decision(report: Json, words: Words) -> str:
     summary = report["summary"]
     if not summary["tested"]:
         return words("nothing_tested")
-    outcome = next((status for status in ("below", "inconclusive") if summary[status]), "meets")
-    return words(f"decision_{outcome}", **summary)
+    return words(f"decision_{outcome_of(summary)}", **summary)
 
 
 def notices(report: Json, words: Words) -> list[str]:
