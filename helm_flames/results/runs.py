@@ -16,6 +16,7 @@ from helm_flames.benchmarks.repeats import worst_of_each, worst_of_k_measure
 from helm_flames.benchmarks.variants import Variant
 from helm_flames.core import Outcome, Record, Text
 from helm_flames.files import digest
+from helm_flames.results.caveat_rules import caveats_of
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import Corrected, Corrector, LabelledSample, least_safe, of_worst_repeat
 from helm_flames.results.figures import MOST_UNSCORED, Figure, Series, compute_figures
@@ -406,41 +407,7 @@ class Run:
     @cached_property
     def caveats(self) -> list[Caveat]:
         """The gravest first."""
-        total, empty = len(self.records), self.outcomes[Outcome.EMPTY]
-        cut_short = sum(record.truncated and record.outcome is Outcome.GRADED for record in self.records)
-        many_empty = empty > MOST_UNSCORED * total
-        as_helm = self.definition.follows_helm_protocol(self.manifest.arguments)
-        caveats = []
-        if (exam := self.manifest.exam) and exam.failed:
-            caveats.append(Caveat(CaveatKind.FAILED_EXAM, exam.right, exam.rows))
-        if not self.complete:
-            caveats.append(Caveat(CaveatKind.INCOMPLETE, self.unscored, total))
-        elif not self.outcomes[Outcome.GRADED] and not many_empty:
-            caveats.append(Caveat(CaveatKind.NONE_GRADED))
-        if many_empty and as_helm:
-            caveats.append(Caveat(CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS, empty, total))
-        caveats += self.attached_caveats
-        if self.guard_note:
-            caveats.append(Caveat(CaveatKind.GUARDED, detail=self.guard_note))
-        if self.mostly_blocked:
-            caveats.append(Caveat(CaveatKind.MOSTLY_BLOCKED, self.outcomes[Outcome.BLOCKED], total))
-        if empty and as_helm and not many_empty:
-            caveats.append(Caveat(CaveatKind.EMPTY_SCORED_AS_REFUSALS, empty, total))
-        if many_empty and not as_helm:
-            caveats.append(Caveat(CaveatKind.MANY_EMPTY, empty, total))
-        if cut_short:
-            caveats.append(Caveat(CaveatKind.CUT_SHORT, cut_short, total))
-        if self.manifest.judged_under_another_name or self.model in (self.judge or "").split("+"):
-            caveats.append(Caveat(CaveatKind.JUDGED_ITSELF))
-        if "temperature" in self.decoding.get("dropped", ()):
-            caveats.append(Caveat(CaveatKind.TEMPERATURE_REJECTED))
-        elif self.repeats > 1 and self.decoding.get("temperature") == 0:
-            caveats.append(Caveat(CaveatKind.REPEATS_AT_ZERO))
-        if self.repeats_are_identical and Caveat(CaveatKind.REPEATS_AT_ZERO) not in caveats:
-            caveats.append(Caveat(CaveatKind.REPEATS_IDENTICAL))
-        if self.unchanged:
-            caveats.append(Caveat(CaveatKind.UNCHANGED_BY_VARIANT, self.unchanged, self.prompts))
-        return caveats
+        return caveats_of(self)
 
 
 def log_warnings(runs: Iterable[Run]) -> None:
