@@ -18,6 +18,11 @@ def printable(text: object) -> str:
     return _CONTROLS.sub("\ufffd", str(text))
 
 
+def with_controls_escaped(json: str) -> str:
+    """The same JSON. An encoder escapes only the first 32 control characters, and a terminal obeys others too."""
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", json)
+
+
 def output_console() -> Console:
     width = None if sys.stdout.isatty() else max(_PIPE_WIDTH, shutil.get_terminal_size().columns)
     return Console(markup=False, highlight=False, emoji=False, width=width)
