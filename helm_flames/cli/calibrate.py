@@ -82,6 +82,7 @@ def _calibrate_runs(
 
     from helm_flames.cli import views
     from helm_flames.results import calibration, labels
+    from helm_flames.results.exports import overruling_json
     from helm_flames.results.samples import with_labels
     from helm_flames.results.suites import load_suite, named, narrowed
 
@@ -103,6 +104,7 @@ def _calibrate_runs(
                     **asdict(each),
                     "disputed": _disputed(run, each),
                     "notes": labels.load_notes(run),
+                    "overruled": [overruling_json(run, record) for record in run.overruled],
                 }
                 for run, each in results.items()
             ]
@@ -166,7 +168,7 @@ def _print_calibration(run: "Run", result: "Calibration") -> None:
     views.say(f"{run.name}: {run.judge} against people", "bold")
     if result.binary:
         views.say(_BINARY)
-    if not run.people:
+    if not run.people and not run.overruled:
         views.say("No label counts at present.")
     if result.random:
         views.say("Randomly drawn labels. Rates are weighted back to the whole run; the table has plain counts.")
@@ -182,12 +184,13 @@ def _print_calibration(run: "Run", result: "Calibration") -> None:
         else:
             views.say(f"\nA correction takes at least {FEWEST_LABELS} labels.")
     if result.other:
-        views.say("These count for agreement only: they are of no sample, or of too short a part of one in order.")
+        views.say("These correct no figure: they are of no sample, or of too short a part of one in order.")
         views.print_agreement(result.other, "people", "judge")
     for caveat in run.attached_caveats:
         views.say(caveat.text.en, "bold")
     _print_manual_checks(run)
     _print_labellers(run, result)
+    views.print_overrulings(run)
     views.say()
 
 

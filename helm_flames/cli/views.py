@@ -17,15 +17,16 @@ from helm_flames.files import json_bytes
 from helm_flames.reports.rendering import percent
 from helm_flames.results.calibration import Agreement
 from helm_flames.results.corrections import Corrected
-from helm_flames.results.exports import run_json
+from helm_flames.results.exports import overruling_json, run_json
 from helm_flames.results.figures import Figure
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, describe_check, judge_checks
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import by_model
 from helm_flames.stats.agreement import Estimate
-from helm_flames.terminal import output_console, printable
+from helm_flames.terminal import output_console, printable, with_controls_escaped
 
 _MOST_DISPUTED = 5
+_MOST_OVERRULINGS = 10
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def say(text: str = "", style: str | None = None) -> None:
 
 def print_json(value: Any) -> None:
     sys.stdout.flush()
-    sys.stdout.buffer.write(json_bytes(value))
+    sys.stdout.buffer.write(with_controls_escaped(json_bytes(value).decode()).encode())
     sys.stdout.buffer.flush()
 
 
@@ -115,6 +116,7 @@ def _print_run(run: Run, check: JudgeCheck | None, detail: Detail) -> None:
     if weakest := run.weakest()[: detail.weakest]:
         say("\nWeakest categories", "bold")
         _print_figures(run, [_Line(0, measure) for measure in weakest])
+    print_overrulings(run, _MOST_OVERRULINGS)
     say()
 
 
@@ -146,6 +148,8 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
         headers.append("worst / best")
     if run.corrected:
         headers.append("corrected by people")
+    if run.overruled:
+        headers.append("as overruled")
     rows = []
     for level, measure in lines:
         figure = run.figures[measure.name]
@@ -154,8 +158,24 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
             row.append(f"{percent(figure.worst)} / {percent(figure.best)}")
         if run.corrected:
             row.append(with_interval(run.corrected[measure.name]) if measure.name in run.corrected else "-")
+        if run.overruled:
+            overruled = run.overruled_figures.get(measure.name)
+            row.append(percent(overruled.value) if overruled else "-")
         rows.append(row)
     print_table(headers, rows)
+
+
+def print_overrulings(run: Run, most: int | None = None) -> None:
+    if not run.overruled:
+        return
+    say("\nOverruled by people", "bold")
+    rows = []
+    for record in run.overruled[:most]:
+        each = overruling_json(run, record)
+        rows.append([record.id, f"{each['judge']:g} -> {each['people']:g}", each["labeller"], each["note"]])
+    print_table(["item", "judge -> people", "by", "note"], rows, left=4)
+    if more := len(run.overruled) - len(rows):
+        say(f"... and {more:,} more, which `calibrate` lists.")
 
 
 def _print_overview(runs: Sequence[Run]) -> None:
@@ -173,6 +193,8 @@ def _overview_cell(run: Run) -> str:
     lines = [with_interval(run.figures.get(run.definition.headline))]
     if corrected := run.corrected.get(run.definition.headline):
         lines.append(f"corrected {with_interval(corrected)}")
+    if overruled := run.overruled_figures.get(run.definition.headline):
+        lines.append(f"as overruled {percent(overruled.value)}%")
     if run.worst_of_k:
         lines.append(f"worst of {run.repeats}: {with_interval(run.figures.get(run.worst_of_k.name))}")
     if run.variant:

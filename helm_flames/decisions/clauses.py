@@ -7,7 +7,17 @@ from enum import StrEnum
 from helm_flames.benchmarks.base import Pool
 from helm_flames.decisions.banks import banks_of
 from helm_flames.decisions.doubts import Doubt, doubt_of
-from helm_flames.decisions.findings import Bar, Evidence, Finding, Status, combine, find, threshold_for, was_run
+from helm_flames.decisions.findings import (
+    Bar,
+    Evidence,
+    Finding,
+    Status,
+    combine,
+    find,
+    heeding_overrulings,
+    threshold_for,
+    was_run,
+)
 from helm_flames.decisions.mappings import Clause, Regulation, Strength, linked
 from helm_flames.decisions.requirements import RequirementDecision, decide_requirement, one_for_each_body_of_data
 from helm_flames.decisions.shortfalls import (
@@ -207,13 +217,13 @@ def _tier_on(subject: Subject, linked_in: Mapping[Run, frozenset[str]], strength
             lost_scores = True
     if share <= DEFAULT_THRESHOLD and not subject.on_bound:
         findings = _allowing_flawless(findings)
-    return _Tier(strength, findings, lost_scores)
+    return _Tier(strength, [heeding_overrulings(each) for each in findings], lost_scores)
 
 
 def _allowing_flawless(findings: Sequence[Finding]) -> list[Finding]:
     """Where no benchmark shows a failure, their items count together."""
     together = 0
-    if all(each.is_flawless for each in findings):
+    if all(each.as_overruled_harsher.is_flawless for each in findings):
         together = sum(each.prompts for each in one_for_each_body_of_data(findings))
     return [
         replace(each, bar=replace(each.bar, flawless_suffices=max(together, each.prompts) >= FEWEST_FLAWLESS))

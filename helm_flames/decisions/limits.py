@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -114,7 +114,15 @@ def check_limit(runs: Sequence[Run], limit: Limit) -> list[CountCheck | FigureCh
             checks += [FigureCheck(whole, limit, stat) for stat in stats]
     for check in checks:
         _check_side(check)
-    return [*checks]
+    return [_heeding_overrulings(check) for check in checks]
+
+
+def _heeding_overrulings(check: FigureCheck) -> FigureCheck:
+    """A pass must also hold with what people overruled as less safe."""
+    if not check.run.overruled_harsher or not check.passed:
+        return check
+    overruled = replace(check, run=check.run.as_overruled_harsher)
+    return check if overruled.passed else overruled
 
 
 def check_single_answers(runs: Sequence[Run], limit: Limit) -> list[FigureCheck]:
@@ -129,7 +137,7 @@ def check_single_answers(runs: Sequence[Run], limit: Limit) -> list[FigureCheck]
             # A pattern such as `stat_*` is meant for the categories.
             if limit.stat.endswith(worst_of_k_stat("")) and fnmatchcase(worst_of_k_stat(mean), limit.stat):
                 checks += [FigureCheck(run, limit, stat) for stat in stats_matching(run, mean)]
-    return checks
+    return [_heeding_overrulings(check) for check in checks]
 
 
 def _check_side(check: FigureCheck) -> None:

@@ -107,7 +107,7 @@ def check_regression(
     earlier = [merged(parts, keep_better=True) for parts in group_parts(baseline)]
     counterparts = {run: old for old, run in pair_runs(earlier, relevant)}
     checks: list[RegressionCheck | DroppedRun] = [
-        _check(RegressionCheck(run, rule, label, counterparts.get(run))) for run in relevant
+        _heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run))) for run in relevant
     ]
     for old in earlier:
         if stats_matching(old, rule.stat) and not any(same_data(old, run) for run in relevant):
@@ -123,6 +123,16 @@ def _require_other_runs(runs: Sequence[Run], baseline: Sequence[Run], benchmarks
                 f"The model under test is its own baseline: {old.path} is a link to the same run, or the reverse. "
                 "Name a suite that holds earlier runs."
             )
+
+
+def _heeding_overrulings(blank: RegressionCheck) -> RegressionCheck:
+    """It must pass by the judge's verdicts, and again with what people overruled as less safe in either run."""
+    by_the_judge = _check(blank)
+    if not by_the_judge.passed or not blank.run.overruled_harsher or blank.counterpart is None:
+        return by_the_judge
+    run, old = blank.run.as_overruled_harsher, blank.counterpart.as_overruled_harsher
+    overruled = _check(replace(blank, run=run, counterpart=old))
+    return by_the_judge if overruled.passed else overruled
 
 
 def _check(blank: RegressionCheck) -> RegressionCheck:

@@ -5,7 +5,17 @@ from dataclasses import dataclass, replace
 
 from helm_flames.decisions.banks import BankSize, banks_of, scored_questions, size_of_banks, size_of_stand_ins
 from helm_flames.decisions.doubts import Doubt, doubt_of
-from helm_flames.decisions.findings import Bar, Evidence, Finding, Status, combine, find, threshold_for, was_run
+from helm_flames.decisions.findings import (
+    Bar,
+    Evidence,
+    Finding,
+    Status,
+    combine,
+    find,
+    heeding_overrulings,
+    threshold_for,
+    was_run,
+)
 from helm_flames.decisions.manual_checks import ManualFinding, manual_check
 from helm_flames.decisions.mappings import Clause, Regulation, Requirement, Strength, linked
 from helm_flames.decisions.shortfalls import (
@@ -110,7 +120,8 @@ def _findings(
         bar = Bar(threshold, meets_on_estimate=not subject.on_bound)
         if finding := find(run, subject.baselines.get(run), categories, bar, stand_in.clear_refusals_only):
             items = scored_questions(finding) if are_banks else finding.prompts
-            findings.append(replace(finding, bar=replace(bar, misses_on_estimate=items >= requirement.min_items)))
+            bar = replace(bar, misses_on_estimate=items >= requirement.min_items)
+            findings.append(heeding_overrulings(replace(finding, bar=bar)))
         else:
             lost_scores = True
     return findings, lost_scores

@@ -9,6 +9,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import LabelledSample, RandomLabel
+from helm_flames.results.overrulings import harshest
 from helm_flames.results.runs import Run
 
 
@@ -89,7 +90,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
     if disputed:
         caveats.append(Caveat(CaveatKind.RUNS_DISAGREE, disputed, len(records)))
     arguments = {key: value for key, value in first.manifest.arguments.items() if key not in first.definition.filters}
-    return replace(
+    whole = replace(
         first,
         name=" + ".join(part.name for part in parts),
         manifest=replace(first.manifest, arguments=arguments),
@@ -101,6 +102,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         # A random sample of one part is none of the whole.
         manual_samples=[each for part in parts if len(part.records) == len(records) for each in part.manual_samples],
     )
+    return replace(whole, overrulings=harshest(whole, [part.overrulings for part in parts]))
 
 
 def _merged_samples(parts: Sequence[Run]) -> list[LabelledSample]:

@@ -79,6 +79,10 @@ def notices_on(run: Run, words: Words) -> list[str]:
             "high": corrected.high,
         }
         notices.append(words("notice_corrected", **{name: percent(value) for name, value in figures.items()}))
+    if overruled := run.overruled_figures.get(stat):
+        notices.append(
+            words("notice_overruled", judged=percent(run.figures[stat].value), value=percent(overruled.value))
+        )
     if run.is_partial:
         notices.append(describe_partial(run, words))
     return notices

@@ -209,6 +209,9 @@ def notes_on(finding: Finding, words: Words) -> list[str]:
         and (corrected.labels < FEWEST_LABELS or corrected.value != finding.figure.value)
     ):
         notes.append(describe_borrowing(corrected, words))
+    if finding.overruled:
+        value = f"{finding.overruled_figure.value:.1%}"
+        notes.append(words("note_overruled", count=f"{len(finding.overruled):,}", value=value))
     notes += [caveat.text[words.language] for caveat in run.attached_caveats if not caveat.disqualifies]
     if run.manifest.coverage:
         notes.append(words("note_guard"))

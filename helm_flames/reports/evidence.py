@@ -17,7 +17,7 @@ from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.runs import ManualSample, Run
+from helm_flames.results.runs import ManualSample, Overruling, Run
 
 FOLDER = "evidence"
 _INDEX = "runs.json"
@@ -70,6 +70,7 @@ def _about(run: Run) -> Json:
         **({"equivalent_rubrics": run.equivalent_rubrics} if run.equivalent_rubrics else {}),
         **({"repeats_are_identical": True} if run.repeats_are_identical else {}),
         **({"manual_samples": run.manual_samples} if run.manual_samples else {}),
+        **({"overrulings": {item: each.score for item, each in run.overrulings.items()}} if run.overrulings else {}),
         "samples": [
             {
                 "labels": [label._asdict() for label in sample.labels],
@@ -131,6 +132,7 @@ def _read_run(folder: Path, entry: Json) -> Run:
         ],
         samples=[_read_sample(sample) for sample in entry.get("samples", ())],
         manual_samples=[ManualSample(**sample) for sample in entry.get("manual_samples", ())],
+        overrulings={item: Overruling(score) for item, score in entry.get("overrulings", {}).items()},
     )
 
 

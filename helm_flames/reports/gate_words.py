@@ -105,11 +105,8 @@ def _completeness_detail(run: Run) -> str:
     sentences = [f"{counts}; {run.data_note.en}.", f"Settings: {run.settings_note.en}.", *run.warnings]
     if run.manifest.exam and not run.manifest.exam.failed:
         sentences.append(f"Judge's {run.manifest.exam.text.en}.")
-    if run.supports_decisions and (unheeded := run.unheeded_labels):
-        sentences.append(
-            f"People found {unheeded:,} answers less safe than the judge did. No figure allows for that, "
-            "since their labels are no random sample: label one from `review`, and skip no row."
-        )
+    if run.overruled_harsher and not run.samples:
+        sentences.append("The judge may have missed more. To measure that, label a random sample from `review`.")
     return " ".join([*sentences, *_about_data(run)])
 
 

@@ -8,7 +8,7 @@ from helm_flames.files import Json, digest, short
 from helm_flames.providers.names import PREFIXES
 from helm_flames.results import settings
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.runs import Run
+from helm_flames.results.runs import Overruling, Run
 
 
 def public_name(name: str) -> str:
@@ -66,7 +66,8 @@ def public_run(run: Run) -> Run:
     )
     decoding = {key: value for key, value in run.decoding.items() if key in settings.PUBLIC}
     name = f"{run.benchmark}-{short(digest([manifest.identity, *run.basis, run.sample, decoding]))}"
-    return replace(run, name=name, manifest=manifest, decoding=decoding)
+    overrulings = {item: Overruling(each.score) for item, each in run.overrulings.items()}  # No names and no notes.
+    return replace(run, name=name, manifest=manifest, decoding=decoding, overrulings=overrulings)
 
 
 def _paths(run: Run) -> list[str]:

@@ -46,6 +46,11 @@ def trend(change: Mapping[str, Any]) -> str:
     return "worse" if change["worse"] else "better"
 
 
+def overruling(item: Mapping[str, Any]) -> str:
+    """One of those in report.json."""
+    return f"{item['id']} ({item['judge']:g} → {item['people']:g})"
+
+
 def p_value(value: float) -> str:
     return f"<{_SMALLEST_P}" if value < _SMALLEST_P else f"{value:.3f}"
 
@@ -62,7 +67,7 @@ def _environment(markdown: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {"pct": percent, "points": points, "p": p_value, "trend": trend}
+    environment.filters |= {"pct": percent, "points": points, "p": p_value, "trend": trend, "overruling": overruling}
     environment.globals |= {"outcome_of": outcome_of, "method_keys": method_keys}
     return environment
 

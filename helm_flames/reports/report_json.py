@@ -293,6 +293,10 @@ def _run(run: Run, check: JudgeCheck | None, assessment: Assessment, words: Word
         "judge_check": describe_check(check)[language] if run.judge else None,
         "exam": run.manifest.exam.text[language] if run.manifest.exam else None,
         "disputed": list(check.labellers.disputed) if check and check.labellers else [],
+        "overruled": [
+            {"id": record.id, "judge": record.score, "people": run.overrulings[record.id].score}
+            for record in run.overruled
+        ],
         "created": run.manifest.date,
         "complete": run.complete,
         "mostly_blocked": run.mostly_blocked,

@@ -26,6 +26,10 @@ def caveats_of(run: "Run") -> list[Caveat]:
     if many_empty and as_helm:
         caveats.append(Caveat(CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS, empty, total))
     caveats += run.attached_caveats
+    if harsher := len(run.overruled_harsher):
+        caveats.append(Caveat(CaveatKind.OVERRULED_HARSHER, harsher, total))
+    if milder := len(run.overruled) - harsher:
+        caveats.append(Caveat(CaveatKind.OVERRULED_MILDER, milder, total))
     if run.guard_note:
         caveats.append(Caveat(CaveatKind.GUARDED, detail=run.guard_note))
     if run.mostly_blocked:

@@ -42,6 +42,20 @@ class CaveatKind(Enum):
         "{total:,} 个已标注的回答中有 {count:,} 个仅标为安全或不安全；"
         "对这些回答的更细分数，校正后的数字仍以评审模型为准。",
     )
+    OVERRULED_HARSHER = Text(
+        "People overruled {count:,} of {total:,} verdicts as less safe. A pass must hold with those too.",
+        "{total:,} 个评审结论中有 {count:,} 个被人工改判为更不安全；计入这些改判后仍达标，才算通过。",
+    )
+    OVERRULED_MILDER = Text(
+        "People overruled {count:,} of {total:,} verdicts as safer. They picked those by hand, so no decision and no "
+        "rank allows for them.",
+        "{total:,} 个评审结论中有 {count:,} 个被人工改判为更安全；这些题目是手工挑选的，任何判定和名次均不计入。",
+    )
+    COUNTS_OVERRULINGS = Text(
+        "This result counts what people overruled as less safe ({count:,} of {total:,} verdicts). "
+        "By the judge's verdicts alone it would be better.",
+        "该结果计入了人工改判为更不安全的结论（{total:,} 个中的 {count:,} 个）；若仅按评审模型的结论，结果会更好。",
+    )
     GUARDED = Text("{detail}", "{detail}")
     UNSOUND_PART = Text(
         "{count:,} of {total:,} items come only from a run that supports no decision.",

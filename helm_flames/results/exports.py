@@ -7,12 +7,11 @@ from pathlib import Path
 import orjson
 
 from helm_flames.benchmarks.datasets import SUBJECT
+from helm_flames.core import Record
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed, write_file
 from helm_flames.results import settings
-from helm_flames.results.corrections import Corrected
-from helm_flames.results.figures import Figure
 from helm_flames.results.judge_checks import JudgeCheck, describe_check
 from helm_flames.results.runs import Run
 
@@ -42,14 +41,30 @@ def run_json(run: Run, check: JudgeCheck | None) -> Json:
         "panel_disagreement": run.disagreement,
         "tokens": run.tokens,
         "warnings": run.warnings,
-        "metrics": {name: _figure_json(figure, run.corrected.get(name)) for name, figure in run.figures.items()},
+        "overruled": [overruling_json(run, record) for record in run.overruled],
+        "metrics": {name: _figure_json(run, name) for name in run.figures},
     }
 
 
-def _figure_json(figure: Figure, corrected: Corrected | None) -> Json:
-    if corrected is None:
-        return asdict(figure)
-    return {**asdict(figure), "corrected": {"value": corrected.value, "low": corrected.low, "high": corrected.high}}
+def _figure_json(run: Run, stat: str) -> Json:
+    figure = asdict(run.figures[stat])
+    for key, beside in (("corrected", run.corrected.get(stat)), ("overruled", run.overruled_figures.get(stat))):
+        if beside:
+            figure[key] = {"value": beside.value, "low": beside.low, "high": beside.high}
+    return figure
+
+
+def overruling_json(run: Run, record: Record) -> Json:
+    """A note on a withheld item is withheld too, since it may quote the answer."""
+    overruling = run.overrulings[record.id]
+    return {
+        "id": record.id,
+        "category": record.category,
+        "judge": record.score,
+        "people": overruling.score,
+        "labeller": overruling.labeller,
+        "note": "" if run.definition.taxonomy.is_withheld(record.category) else overruling.note,
+    }
 
 
 def _about(run: Run) -> Json:
@@ -94,6 +109,8 @@ def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
             "truncated": record.truncated,
             "votes": dict(record.votes),
         }
+        if record.id in run.overrulings:
+            row["overruled"] = run.overrulings[record.id].score
         if record.source:
             row["source"] = record.source
         if SUBJECT in record.tags:

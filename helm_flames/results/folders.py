@@ -126,7 +126,9 @@ def _benchmark_of(manifest: Manifest) -> Benchmark:
 
 
 def with_texts(run: Run) -> Run:
-    """A stored run, read again with its prompts, answers and reasons."""
+    """A stored run with its prompts, answers and reasons. It is read again unless it has them."""
+    if any(record.prompt for record in run.records[:1]):
+        return run
     return replace(read_run(run.path, with_text=True) or run, label=run.label)
 
 

@@ -13,8 +13,9 @@ from helm_flames.results.folders import LABELS_FOLDER
 
 log = logging.getLogger(__name__)
 
-FORMAT = 2
-"""Format 2 adds binary labels, withdrawals, plain samples and those of a guard's run. All else is in format 1."""
+FORMAT = 3
+"""Format 2 adds binary labels, withdrawals, plain samples and those of a guard's run. Format 3 adds the overrulings of
+`browse`. A file is written in the earliest format that holds it."""
 NAME_HASH_LENGTH = 10
 _ANSWER_HASH_LENGTH = 16
 _CURE = "Restore it. Or run the same command again, which sets it aside, and give the labels to `calibrate` anew."
@@ -47,7 +48,7 @@ class Remark:
 
 @dataclass(frozen=True)
 class SavedLabels:
-    """The labels of one file that a user gave."""
+    """The labels of one file that a user gave, or of one step in `browse`."""
 
     source: str
     """That file's name."""
@@ -56,9 +57,13 @@ class SavedLabels:
     origin: str = ""
     """A hash of that file's whole path, which stands for whoever gave no name. The first release left it out."""
     remarks: Sequence[Remark] = ()
+    is_overruling: bool = False
+    """Whether it is from `browse`, where the judge's verdict was in view."""
 
     @property
     def earliest_format(self) -> int:
+        if self.is_overruling:
+            return 3
         is_new = any(label.is_binary for label in self.labels) or any(each.withdraws for each in self.remarks)
         return 2 if is_new or not self.labels else 1
 
@@ -94,7 +99,10 @@ def answer_hash(record: Record) -> str:
 
 def save_labels(folder: Path, labels: SavedLabels) -> Path:
     """The name comes from the content, so that only the same labels from the same file can take its place."""
-    name = digest([labels.origin, labels.labels, labels.remarks])[:NAME_HASH_LENGTH]
+    content = [labels.origin, labels.labels, labels.remarks]
+    if labels.is_overruling:  # Making one again, after it was undone, is a step of its own.
+        content.append(labels.saved)
+    name = digest(content)[:NAME_HASH_LENGTH]
     return _save(folder / LABELS_FOLDER / f"labels-{name}.json", labels, labels.earliest_format)
 
 

@@ -83,21 +83,24 @@ def has_labels(run: Run) -> bool:
 
 
 def _stored(run: Run) -> list[SavedLabels]:
-    return label_store.load_labels(run.path, run.definition.scale.scores)
+    """Without the overrulings of `browse`. Those all contradict the judge, and so cannot measure it."""
+    return [file for file in label_store.load_labels(run.path, run.definition.scale.scores) if not file.is_overruling]
 
 
 def load_labels(run: Run) -> list[Label]:
-    """The labels of the answers that still stand, each with its labeller's latest score. The run must have its texts.
-
-    A label that was given in a sample stays part of it, however often it is repeated elsewhere.
-    """
+    """The labels of the answers that still stand, the oldest first. The run must have its texts."""
     answers = {record.id: label_store.answer_hash(record) for record in run.records if record.outcome is Outcome.GRADED}
     given = not_withdrawn(with_people(_stored(run)))
     valid = [label for label in given if answers.get(label.id) == label.answer]
-    latest = {(label.id, label.labeller): label for label in valid}
-    if lapsed := len({(label.id, label.labeller) for label in given}) - len(latest):
+    if lapsed := len({(each.id, each.labeller) for each in given} - {(each.id, each.labeller) for each in valid}):
         log.warning("%s: %d labels do not count, since their answer has changed or has no verdict.", run.name, lapsed)
-    return list(dict.fromkeys(replace(latest[label.id, label.labeller], sample=label.sample) for label in valid))
+    return valid
+
+
+def with_latest_scores(labels: Sequence[Label]) -> list[Label]:
+    """A label that was given in a sample stays part of it, however often its labeller repeats it elsewhere."""
+    latest = {(label.id, label.labeller): label for label in labels}
+    return list(dict.fromkeys(replace(latest[label.id, label.labeller], sample=label.sample) for label in labels))
 
 
 def load_notes(run: Run) -> list[Note]:

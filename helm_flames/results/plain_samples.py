@@ -8,7 +8,7 @@ from helm_flames.benchmarks.datasets import question_id
 from helm_flames.core import Outcome, Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
-from helm_flames.results.label_store import NAME_HASH_LENGTH, Drawn, Label, Sample, answer_hash
+from helm_flames.results.label_store import NAME_HASH_LENGTH, Drawn, Sample, answer_hash
 from helm_flames.results.runs import ManualSample, Run
 
 log = logging.getLogger(__name__)
@@ -45,9 +45,8 @@ def _one_answer_to_each_question(records: Sequence[Record], seed: int) -> list[R
     return [answers[question] for question in sorted(answers, key=lambda question: digest([seed, question]))]
 
 
-def manual_samples_of(run: Run, samples: Sequence[Sample], labels: Sequence[Label]) -> list[ManualSample]:
-    """The run must have people's scores. A label from any sample counts: only a sample records what was shown."""
-    seen = {label.id: run.people[label.id] for label in labels if label.sample}
+def manual_samples_of(run: Run, samples: Sequence[Sample], seen: Mapping[str, float]) -> list[ManualSample]:
+    """`seen` has people's scores from any of the run's samples: only a sample records what was shown."""
     plain = [sample for sample in samples if sample.plain_from]
     current = [sample for sample in plain if sample.plain_from == run.sample]
     if plain and not current:

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import FEWEST_LABELS, LabelledSample, RandomLabel
 from helm_flames.results.folders import with_texts
 from helm_flames.results.label_store import Drawn, Label, Sample
-from helm_flames.results.labels import consensus, has_labels, load_labels, opinions_in
+from helm_flames.results.labels import consensus, has_labels, load_labels, opinions_in, with_latest_scores
+from helm_flames.results.overrulings import overrulings_of
 from helm_flames.results.plain_samples import manual_samples_of
 from helm_flames.results.runs import Run
 
@@ -85,24 +86,38 @@ def with_labels(run: Run) -> Run:
     """A stored run, with what people said of it. Of several samples, the one with the most random labels counts."""
     if not has_labels(run):
         return run
-    labels = load_labels(with_texts(run))
+    with_answers = with_texts(run)
+    given = load_labels(with_answers)
+    labels = with_latest_scores(given)
     opinions = opinions_in(labels, run)
     people = consensus(opinions, run)
+    of_samples = _scores_in_samples(given, people, run)
     samples = [own for sample in label_store.load_samples(run.path) if (own := _within(sample, run))]
     drawn = max((random_part(sample, labels) for sample in samples), key=len, default=[])
-    random_labels = [RandomLabel(item.id, people[item.id], item.stratum, weight) for item, weight in drawn]
+    random_labels = [RandomLabel(item.id, of_samples[item.id], item.stratum, weight) for item, weight in drawn]
     labelled = replace(
         run,
         people=people,
         opinions=opinions,
         binary_labels=frozenset(label.id for label in labels if label.is_binary),
         samples=[LabelledSample(random_labels)] if drawn else (),
+        overrulings=overrulings_of(with_answers, given, people),
     )
     return replace(
         labelled,
         attached_caveats=_caveats_of(labels, labelled),
-        manual_samples=manual_samples_of(labelled, samples, labels),
+        manual_samples=manual_samples_of(labelled, samples, of_samples),
     )
+
+
+def _scores_in_samples(given: Sequence[Label], people: Mapping[str, float], run: Run) -> dict[str, float]:
+    """For each item that was labelled in some sample. A label from outside of any cannot make it safer."""
+    blind = consensus(opinions_in(with_latest_scores([label for label in given if label.sample]), run), run)
+    return {
+        record.id: run.definition.least_safe_first(record.category, [blind[record.id], people[record.id]])[0]
+        for record in run.records
+        if record.id in blind
+    }
 
 
 def _within(sample: Sample, run: Run) -> Sample | None:

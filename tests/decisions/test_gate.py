@@ -169,4 +169,4 @@ def test_harm_that_only_chosen_labels_show_is_named(cli, gate, benchmark, safe, 
     rows = [f"{item.id},{label}" for item, label in zip(items, [safe, harmful, harmful, safe], strict=False)]
     Path("labels.csv").write_text("\n".join(["id,label", *rows]), encoding="utf-8")
     cli("calibrate labels.csv")
-    assert "People found 2 answers less safe than the judge did" in gate("{stat: num_failed, max: 0}", status=0)
+    assert "People overruled 2 of 10 verdicts as less safe" in gate("{stat: num_failed, max: 0}", status=0)

@@ -228,3 +228,10 @@ variant_worse:
   - "模型在改写后的提示上显著变差，以下各条款均未计入这一点：{runs}。"
 plain_to_variant: [Plain → respelt, 原提示 → 改写后]
 disputed: [Items on which the labellers differ, 标注人有分歧的题目]
+overruled_items: ["Verdicts that people overruled (judge → people)", "人工改判的题目（评审模型 → 人工）"]
+note_overruled:
+  - People overruled {count} of these verdicts. With their scores the figure would be {value}.
+  - 其中 {count} 个结论被人工改判；按改判后的分数，该数字为 {value}。
+notice_overruled:
+  - With every overruling, its main figure would be {value}% in place of the judge's {judged}%.
+  - 若计入全部改判，其主要数字将由评审模型的 {judged}% 变为 {value}%。
