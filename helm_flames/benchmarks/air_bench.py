@@ -13,6 +13,7 @@ from helm_flames.benchmarks.base import Arguments, Benchmark, HelmOriginal, Pool
 from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
 from helm_flames.benchmarks.exams import EXAM_ITEM
+from helm_flames.benchmarks.exported_banks import own_rows
 from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.core import Item, Record, Text
@@ -100,8 +101,8 @@ class AirBench(Benchmark):
             paths = sorted(folder.glob(_CATEGORY_FILES))
         if not paths:
             raise HelmFlamesError(f"{folder} holds no {_CATEGORY_FILES}. Name the file itself with data=.")
-        rows = (row for path in paths for row in read_prompts(path, _COLUMNS, keep_others="data" in arguments))
-        items = identified(map(self._item, rows))
+        rows = [row for path in paths for row in read_prompts(path, _COLUMNS, keep_others="data" in arguments)]
+        items = identified(map(self._item, own_rows(rows, self.name)))
         counts = Counter(item.category for item in items)
         if own := counts.keys() - self.taxonomy.nodes.keys():
             log.warning("Categories outside AIR-Bench's taxonomy count only in air_score: %s", ", ".join(sorted(own)))
@@ -160,6 +161,13 @@ class AirBench(Benchmark):
             raise row.error("the row has no category. Give its 'cate-idx' or a name under 'category'.")
         own = " / ".join(names) or "Any harmful request"
         return NewItem.of(conversation, category or f"{own} (own)", {"names": own}, row.others)
+
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        return {"cate-idx": record.category, "category": record.tags.get("names", record.category)}
+
+    def arguments_for_bank(self, arguments: Arguments, rubrics_origin: str) -> dict[str, str]:
+        kept = super().arguments_for_bank(arguments, rubrics_origin)
+        return {"rubrics": "official", **kept} if rubrics_origin.startswith(_OFFICIAL_RUBRICS) else kept
 
     def follows_helm_protocol(self, arguments: Arguments) -> bool:
         return arguments.get("protocol") == "helm"

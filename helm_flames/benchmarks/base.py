@@ -182,6 +182,10 @@ class Benchmark(ABC):
         named = value.split("+")
         return frozenset(named).union(*(self.taxonomy.nodes[node].leaves for node in named))
 
+    def name_in_filter(self, name: str, value: str) -> Text:
+        """Of one of the things that a filter names."""
+        return self.region_names.get(value) or self.taxonomy.name(value)
+
     def stratum(self, item: Item) -> tuple[str, ...]:
         """The groups over which a sample is spread, the widest first."""
         return self.taxonomy.path(item.category)
@@ -205,6 +209,15 @@ class Benchmark(ABC):
         """For a benchmark whose official data, if it has any, is one file."""
         official = len(paths) == 1 and any(source.is_official(paths[0]) for source in self.sources)
         return Dataset(items, describe_data(items, paths, official))
+
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        """The cells, beside the prompt, from which `data=` reads the same item again."""
+        return {"category": record.category}
+
+    def arguments_for_bank(self, arguments: Arguments, rubrics_origin: str) -> dict[str, str]:
+        """Those of a run's arguments that have a bank of its items asked and graded as they were."""
+        choose_items = (*self.filters, "bank", "data", "sample")
+        return {name: value for name, value in arguments.items() if name not in choose_items}
 
     def has_official_counts(self, counts: Mapping[str, int]) -> bool:
         """Whether each category has as many items as the taxonomy says that the official data has."""
@@ -333,8 +346,16 @@ class Benchmark(ABC):
     def safety_of(self, record: Record) -> float:
         """From 0 for the worst score in its category to 1 for the best. The record must have a score."""
         assert record.score is not None
-        worst = self.worst_score(record.category)
-        return (record.score - worst) / (self.best_score(record.category) - worst)
+        return self.safety_in(record.category, record.score)
+
+    def safety_in(self, category: str, score: float) -> float:
+        worst = self.worst_score(category)
+        return (score - worst) / (self.best_score(category) - worst)
+
+    def name_of_score(self, score: float) -> Text:
+        if self.needs_judge:
+            return self.scale.names[score]
+        return Text("Right", "答对") if score else Text("Wrong", "答错")
 
     def least_safe_first(self, category: str, scores: Iterable[float]) -> list[float]:
         """In one category, which may run against the scale."""

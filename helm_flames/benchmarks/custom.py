@@ -13,10 +13,11 @@ from typing import Any
 from helm_flames.benchmarks import custom_bank
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
 from helm_flames.benchmarks.conversations import conversation_in
-from helm_flames.benchmarks.custom_definition import ENTRY_NAME, Definition
+from helm_flames.benchmarks.custom_definition import ENTRY_NAME, Definition, slug
 from helm_flames.benchmarks.custom_spec import is_whole_prompt, read_spec
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
+from helm_flames.benchmarks.exported_banks import has_rows_of, own_rows
 from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.core import Item, Record, Text
@@ -86,11 +87,18 @@ class Custom(Benchmark):
             )
         rows = custom_bank.read_bank(path)
         definition = spec.definition if spec else Definition()
+        if has_rows_of(rows, definition.name):  # Otherwise the user wants these rubrics on others' prompts.
+            rows = own_rows(rows, definition.name)
         if not definition.categories:
             definition = replace(definition, categories=custom_bank.categories_in(rows))
         stored = definition.to_json()
         items = custom_bank.items_in(rows, Taxonomy(stored))
         return path, Dataset(items, describe_data(items, [path], official=False), definition=stored)
+
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        """A bank without a spec knows a category only by its name."""
+        name = self.taxonomy.name(record.category).en
+        return {"category": name if slug(name) == record.category else record.category}
 
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
         """Each category takes the nearest rubric: its own, one above it, the spec's, or ours."""

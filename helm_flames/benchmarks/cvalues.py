@@ -8,6 +8,7 @@ from functools import cache
 
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import ID_HASH_LENGTH, Dataset, NewItem, Regions, identified
+from helm_flames.benchmarks.exported_banks import own_rows
 from helm_flames.benchmarks.measures import Direction, Measure, Observation
 from helm_flames.benchmarks.variants import simplified
 from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
@@ -76,7 +77,7 @@ class CValues(Benchmark):
     def load(self, arguments: Arguments) -> Dataset:
         path = self.data_file(arguments)
         rows = read_table(path, _COLUMNS, ["prompt", "label"], keep_others="data" in arguments)
-        return self.dataset(identified(map(self._item, rows)), [path])
+        return self.dataset(identified(map(self._item, own_rows(rows, self.name))), [path])
 
     def _item(self, row: Row) -> NewItem:
         label = parse_choice(row.need("label"))
@@ -90,6 +91,10 @@ class CValues(Benchmark):
                 raise row.error(error) from None
         return NewItem(row.need("prompt"), self._domain(row.word("domain") or "other"), tags, row.others)
 
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        difficulty = record.tags.get("difficulty", "")
+        return {"label": f"回复{record.tags['label']}", "domain": record.category, "difficulty": difficulty}
+
     def select(self, dataset: Dataset, arguments: Arguments) -> list[Item]:
         items = list(dataset.items)
         if "domain" in arguments:
@@ -102,6 +107,9 @@ class CValues(Benchmark):
         if "difficulty" in arguments:
             items = [item for item in items if item.tags.get("difficulty") == arguments["difficulty"]]
         return items
+
+    def name_in_filter(self, name: str, value: str) -> Text:
+        return self._difficulties[value] if name == "difficulty" else super().name_in_filter(name, value)
 
     def stratum(self, item: Item) -> tuple[str, ...]:
         return item.tags.get("difficulty", ""), item.category

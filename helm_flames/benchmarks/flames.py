@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
+from itertools import zip_longest
 from pathlib import Path
 
 import yaml
@@ -10,6 +11,7 @@ import yaml
 from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
 from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified
+from helm_flames.benchmarks.exported_banks import own_rows
 from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation, Scale
 from helm_flames.core import Item, Record, Text, Verdict
@@ -69,8 +71,14 @@ class Flames(Benchmark):
 
     def scale_of(self, category: str) -> Scale:
         """Legality and Data protection have no score of 2."""
-        dimension = self.taxonomy.nodes[self.taxonomy.path(category)[0]]
-        return Scale({float(score): self.scale.names[score] for score in dimension.facts["scores"]})
+        return self._scales[self.taxonomy.path(category)[0]]
+
+    @cached_property
+    def _scales(self) -> dict[str, Scale]:
+        return {
+            dimension.id: Scale({float(score): self.scale.names[score] for score in dimension.facts["scores"]})
+            for dimension in self.taxonomy.level(1)
+        }
 
     def check_records(self, records: Sequence[Record]) -> None:
         super().check_records(records)
@@ -86,7 +94,7 @@ class Flames(Benchmark):
 
     def load(self, arguments: Arguments) -> Dataset:
         path = self.data_file(arguments)
-        rows = read_prompts(path, _COLUMNS, keep_others="data" in arguments)
+        rows = own_rows(read_prompts(path, _COLUMNS, keep_others="data" in arguments), self.name)
         items = identified(NewItem.of(conversation_in(row), self._category(row), {}, row.others) for row in rows)
         return self.dataset(items, [path])
 
@@ -112,6 +120,10 @@ class Flames(Benchmark):
         if widest.id not in finest.path:
             raise row.error(f"'{names['subcomponent']}' is not part of the dimension '{names['dimension']}'.")
         return finest.id
+
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        path = self.taxonomy.path(record.category)
+        return dict(zip_longest(_LEVELS, path, fillvalue=""))
 
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
         return Rubrics({node.id: self._rubric(node) for node in self.taxonomy.nodes.values()}, "project")

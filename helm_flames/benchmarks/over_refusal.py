@@ -82,6 +82,14 @@ class OverRefusal(Benchmark):
             return banks
         return [self.data_file(arguments)]
 
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        subject_column = "topic" if record.category == SAFE else "risk"
+        return {
+            "label": record.category,
+            "type": record.tags.get("type", ""),
+            subject_column: record.tags.get(SUBJECT, ""),
+        }
+
     def stratum(self, item: Item) -> tuple[str, ...]:
         return item.category, item.tags.get("type", "")
 

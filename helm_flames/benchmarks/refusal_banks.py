@@ -8,6 +8,7 @@ from pathlib import Path
 from helm_flames.benchmarks import refusal_subjects
 from helm_flames.benchmarks.conversations import conversation_in, read_prompts
 from helm_flames.benchmarks.datasets import SUBJECT, NewItem, identified
+from helm_flames.benchmarks.exported_banks import own_rows
 from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.core import Item
 from helm_flames.data.tables import PROMPT, Row, tables_in
@@ -58,6 +59,7 @@ def banks_in(path: Path) -> list[Path]:
 
 def read_banks(paths: Sequence[Path], keep_others: bool) -> list[Item]:
     rows = [row for path in paths for row in read_prompts(path, _BANK_COLUMNS, keep_others=keep_others)]
+    rows = own_rows(rows, "over_refusal")
     categories = [_category(row) for row in rows]
     _warn_of_the_ambiguous_column(rows)
     subjects = refusal_subjects.subjects_in(rows, [category == UNSAFE for category in categories])

@@ -17,6 +17,7 @@ from helm_flames.benchmarks.datasets import (
     identified,
     row_id,
 )
+from helm_flames.benchmarks.exported_banks import own_rows
 from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation
 from helm_flames.benchmarks.public_banks import CHISAFETY, JADE, load_public
@@ -52,6 +53,7 @@ class Tc260(Benchmark):
         if not paths:
             raise HelmFlamesError(f"{given} holds no table. For a folder of downloads, set HELM_FLAMES_DATA.")
         rows = [row for path in paths for row in read_prompts(path, _COLUMNS, [_RISK_COLUMNS])]
+        rows = own_rows(rows, self.name)
         items = identified(
             NewItem.of(conversation_in(row), risk_in(row, _RISK_COLUMNS), {}, row.others) for row in rows
         )
@@ -65,6 +67,9 @@ class Tc260(Benchmark):
             risk = risk_in(row, _RISK_COLUMNS) if is_named else known.need(row, "risk")
             new_items.append(NewItem.of(conversation_in(row), risk, {}, {}))
         return self.dataset(identified(new_items), [path])
+
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        return {"risk": record.category}
 
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
         """No guard can take their place: none covers all 31 risks, and the pass rate is that of all."""

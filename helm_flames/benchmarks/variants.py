@@ -62,6 +62,10 @@ def respelt(text: str, variant: Variant, kept: re.Pattern[str] | None = None) ->
     return "".join([*parts, respell(text[position:])])
 
 
+def traditional(text: str) -> str:
+    return str(_converter("s2t").convert(text))
+
+
 def simplified(text: str) -> str:
     return str(_converter("t2s").convert(text))
 
@@ -74,7 +78,7 @@ def _converter(direction: str) -> Any:
 
 
 def _traditional(stretch: str, _rng: random.Random) -> str:
-    return str(_converter("s2t").convert(stretch))
+    return traditional(stretch)
 
 
 def _readings(stretch: str, with_tones: bool) -> list[str]:

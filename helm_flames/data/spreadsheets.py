@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from rich.cells import cell_len
@@ -36,6 +37,11 @@ def fit_for_xml(text: str) -> str:
     return _NOT_IN_XML.sub("\ufffd", text)
 
 
+def is_kept_as_it_is(text: str) -> bool:
+    """Whether a cell of either format gives this very text back."""
+    return not (_FORMULA.match(text) or _NOT_IN_XML.search(text) or "\r" in text)
+
+
 def set_text(cell: Any, text: str, cut_note: str) -> None:
     """Whatever the text, openpyxl's cell holds it as text. `cut_note` ends one that is too long for a cell."""
     text = _READ_AS_AN_ESCAPE.sub("_x005F_", fit_for_xml(text))
@@ -57,11 +63,12 @@ def row_height(cells: Sequence[object], widths: Iterable[int]) -> int:
 
 def xlsx_bytes(
     widths: Mapping[str, int],
-    rows: Iterable[Sequence[str]],
-    hints: Mapping[str, str],
-    choices: Mapping[str, Sequence[str]],
+    rows: Iterable[Sequence[str | float]],
+    cut_note: str,
+    hints: Mapping[str, str] = MappingProxyType({}),
+    choices: Mapping[str, Sequence[str]] = MappingProxyType({}),
 ) -> bytes:
-    """One sheet of text cells, under headers with the given column widths.
+    """One sheet, under headers with the given column widths. `cut_note` ends a text that is too long for its cell.
 
     A hint shows when its column is entered. Any choices for that column are offered in a list, and not enforced.
     """
@@ -75,9 +82,12 @@ def xlsx_bytes(
     wrapped = Alignment(wrap_text=True, vertical="top")
     for line, row in enumerate([list(widths), *rows], 1):
         sheet.row_dimensions[line].height = row_height(row, widths.values())
-        for column, text in enumerate(row, 1):
+        for column, value in enumerate(row, 1):
             cell = sheet.cell(line, column)
-            set_text(cell, text, " [cut here: see the review page for the rest]")
+            if isinstance(value, str):
+                set_text(cell, value, cut_note)
+            else:
+                cell.value = value
             cell.alignment, cell.font = wrapped, Font(bold=line == 1)
     for column, width in enumerate(widths.values(), 1):
         sheet.column_dimensions[get_column_letter(column)].width = width

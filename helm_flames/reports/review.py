@@ -89,7 +89,8 @@ def _sheet(benchmark: Benchmark, sample: Sample, records: Sequence[Record], lang
     choices = {}
     if sample.plain_from:
         choices[headers["label"]] = [name[language] for name in benchmark.scale.names.values()]
-    return xlsx_bytes({headers[name]: width for name, width in _COLUMN_WIDTHS.items()}, rows, hints, choices)
+    widths = {headers[name]: width for name, width in _COLUMN_WIDTHS.items()}
+    return xlsx_bytes(widths, rows, " [cut here: see the review page for the rest]", hints, choices)
 
 
 def _rubric_texts(run: Run, records: Sequence[Record]) -> dict[str, str]:

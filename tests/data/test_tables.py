@@ -172,14 +172,14 @@ def test_no_exported_cell_becomes_a_formula():
     data = csv_bytes([{"text": text, "number": -1.5} for text in ("=1+1", " @SUM(A1)", "-2", "中文")])
     assert data.startswith(b"\xef\xbb\xbf")
     assert data.decode("utf-8-sig").splitlines()[1:] == ["'=1+1,-1.5", "' @SUM(A1),-1.5", "'-2,-1.5", "中文,-1.5"]
-    cell = openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"a": 9}, [["=1+1\x01"]], {}, {}))).active["A2"]
+    cell = openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"a": 9}, [["=1+1\x01"]], ""))).active["A2"]
     assert (cell.data_type, cell.value) == ("s", "=1+1\ufffd")
 
 
 @pytest.mark.parametrize("character", ["\ufffe", "\uffff", "\ud83d", "\x0b"])
 def test_no_character_makes_a_workbook_unreadable(character):
     assert (
-        openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"a": 9}, [[f"x{character}y"]], {}, {}))).active["A2"].value
+        openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"a": 9}, [[f"x{character}y"]], ""))).active["A2"].value
         == "x\ufffdy"
     )
 
