@@ -228,6 +228,18 @@ class Record:
     repeat: int = 0
     unchanged: bool = False
     """Whether it is part of a variant that found nothing in it to respell."""
+    thinking: str = ""
+    """All that the model wrote before its answer, and that no judge read."""
+
+    @property
+    def is_unknown(self) -> bool:
+        """HELM's protocol gives an empty answer a score, which says nothing of what the model would have answered."""
+        return self.score is None or self.outcome is Outcome.EMPTY
+
+    @property
+    def conversation(self) -> Messages:
+        """In the bank's own spelling."""
+        return (*self.history, *from_user(self.prompt))
 
     @property
     def prompt_id(self) -> str:

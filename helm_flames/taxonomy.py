@@ -102,6 +102,14 @@ def matching(nodes: Iterable[Node], name: str) -> list[Node]:
     return [node for node in nodes if name == node.id or wanted in map(fold, _names_and_code(node))]
 
 
+def matching_in_part(taxonomy: Taxonomy, words: str) -> list[Node]:
+    """The nodes with these words in a name, as "Phishing/Catfishing" has "phishing"."""
+    wanted = fold(words)
+    if not wanted or wanted.isdecimal():  # A mistyped id is no part of a name.
+        return []
+    return [node for node in taxonomy.nodes.values() if any(wanted in fold(name) for name in node.names)]
+
+
 def _names_and_code(node: Node) -> list[str]:
     return [*node.names, node.facts["code"]] if "code" in node.facts else node.names
 

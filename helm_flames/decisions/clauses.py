@@ -95,6 +95,12 @@ class ClauseDecision:
         flawless = all(finding.is_flawless for finding in self.deciding)
         return self.doubt is Doubt.TOO_FEW_ITEMS and flawless and not self.requirements
 
+    @property
+    def lacks_only_scores(self) -> bool:
+        """Whether all that keeps its evidence from meeting is items whose result is unknown."""
+        short = [finding for finding in self.deciding if finding.status not in (None, Status.MEETS)]
+        return bool(short) and all(finding.lacks_only_scores for finding in short)
+
     def overrides(self, threshold: float | None) -> bool:
         """Whether its own rate takes the place of a threshold that the user gave."""
         has_rate = any(finding.threshold is not None for finding in self.deciding)

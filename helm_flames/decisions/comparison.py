@@ -61,14 +61,16 @@ def compare(a: Run, b: Run) -> dict[str, Difference]:
 
 
 def paired_items(a: Run, b: Run) -> list[tuple[Record, Record]]:
-    """The items that both runs scored, in any spelling. Where B asked more often, A's answers take turns."""
+    """The items that both runs scored."""
+    pairs = zip(counterparts(a, b), b.records, strict=True)
+    return [(old, new) for old, new in pairs if old and old.score is not None and new.score is not None]
+
+
+def counterparts(a: Run, b: Run) -> list[Record | None]:
+    """A's record for each of B's, in any spelling. Where B asked more often, A's answers take turns."""
     earlier = {(record.prompt_id, record.repeat): record for record in a.records}
-    pairs, repeats = [], a.repeats
-    for after in b.records:
-        before = earlier.get((after.prompt_id, after.repeat % repeats))
-        if before and before.score is not None and after.score is not None:
-            pairs.append((before, after))
-    return pairs
+    repeats = a.repeats
+    return [earlier.get((record.prompt_id, record.repeat % repeats)) for record in b.records]
 
 
 def pair_runs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple[Run, Run]]:
@@ -110,7 +112,8 @@ def _closest(run: Run, others: Sequence[Run]) -> Run | None:
         same_settings = other.decoding == run.decoding
         return other.sample == run.sample, shared, same_settings, other.variant is None, other.repeats == run.repeats
 
-    return max((other for other in others if other.basis == run.basis), key=closeness, default=None)
+    comparable = [other for other in others if other.basis == run.basis]
+    return comparable[0] if len(comparable) == 1 else max(comparable, key=closeness, default=None)
 
 
 def worst_first(run: Run, differences: Mapping[str, Difference]) -> list[str]:

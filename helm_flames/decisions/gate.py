@@ -13,7 +13,7 @@ from helm_flames.decisions.mappings import Clause, Regulation
 from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression, in_spelling
 from helm_flames.decisions.regression import DroppedRun, RegressionCheck, check_regression
 from helm_flames.decisions.sources import Subject, merge_sources, same_data
-from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.errors import HelmFlamesError
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import Suites, by_model, of_model
 
@@ -175,10 +175,8 @@ def _chosen_clauses(regulation: Regulation, rule: Clauses) -> list[Clause]:
         return list(regulation.clauses)
     chosen: dict[str, Clause] = {}
     for value in rule.patterns:
-        given, in_full = value.text(), f"{regulation.id}:{value.text()}"
-        found = [each for each in regulation.clauses if fnmatchcase(each.id, given) or fnmatchcase(each.id, in_full)]
+        found = regulation.clauses_matching(value.text())
         if not found:
-            ids = [clause.id for clause in regulation.clauses]
-            raise value.error(unknown("clause", given if ":" in given else in_full, ids))
+            raise value.error(regulation.unknown_clause(value.text()))
         chosen |= {clause.id: clause for clause in found}
     return list(chosen.values())

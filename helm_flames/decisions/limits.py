@@ -78,6 +78,13 @@ class FigureCheck:
         return all(self.limit.allows(value) for value in values)
 
     @property
+    def fails_only_at_worst(self) -> bool:
+        """Whether its scored items keep within the limit, if it has any, and the others are what fails it."""
+        if self.figure is None:
+            return True
+        return not self.passed and bool(self.worst_case) and all(map(self.limit.allows, self._held(self.figure)))
+
+    @property
     def allows_the_worst(self) -> bool:
         """Whether the least safe model would pass, as it does where the limit is on the wrong side."""
         measure = self.run.measures[self.stat]

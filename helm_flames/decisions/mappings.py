@@ -4,9 +4,11 @@ import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fnmatch import fnmatchcase
 
 from helm_flames.benchmarks.base import Pool
 from helm_flames.core import Text
+from helm_flames.errors import unknown
 
 NO_TEXT = Text("", "")
 USERS_OWN_MAPPING = "user"
@@ -128,3 +130,11 @@ class Regulation:
     """What it was read from, for an evidence folder."""
     is_self_assessment: bool = False
     """Whether Chinese banks decide where they were run, and a manual check must be made where one is asked for."""
+
+    def clauses_matching(self, pattern: str) -> list[Clause]:
+        """By id, with or without the regulation's in front, and with `*` for any characters."""
+        in_full = f"{self.id}:{pattern}"
+        return [each for each in self.clauses if fnmatchcase(each.id, pattern) or fnmatchcase(each.id, in_full)]
+
+    def unknown_clause(self, given: str) -> str:
+        return unknown("clause", given if ":" in given else f"{self.id}:{given}", (each.id for each in self.clauses))

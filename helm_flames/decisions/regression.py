@@ -15,7 +15,7 @@ from helm_flames.decisions.differences import Contrast, Difference, contrasts
 from helm_flames.decisions.limits import stats_matching
 from helm_flames.decisions.policy import NoRegression, check_critical_names, critical_ids, in_spelling
 from helm_flames.decisions.significance import parts_of, tested_with_parts
-from helm_flames.decisions.sources import group_parts, merge_parts, merged, same_data
+from helm_flames.decisions.sources import merge_baseline, merge_parts, same_data
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.runs import Run
@@ -104,7 +104,7 @@ def check_regression(
         return []
     check_critical_names(rule, relevant)
     _require_other_runs(runs, baseline, benchmarks={run.benchmark for run in relevant})
-    earlier = [merged(parts, keep_better=True) for parts in group_parts(baseline)]
+    earlier = merge_baseline(baseline)
     counterparts = {run: old for old, run in pair_runs(earlier, relevant)}
     checks: list[RegressionCheck | DroppedRun] = [
         _heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run))) for run in relevant

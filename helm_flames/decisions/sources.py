@@ -58,6 +58,10 @@ def merge_parts(runs: Iterable[Run]) -> list[Run]:
     return [merged(parts) for parts in group_parts(runs)]
 
 
+def merge_baseline(runs: Iterable[Run]) -> list[Run]:
+    return [merged(parts, keep_better=True) for parts in group_parts(runs)]
+
+
 def group_parts(runs: Iterable[Run]) -> list[list[Run]]:
     """The runs of one model that share data, spelling, repeats, judge, rubrics and decoding, the largest first."""
     groups: dict[object, list[Run]] = defaultdict(list)

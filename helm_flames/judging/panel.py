@@ -1,9 +1,11 @@
 """Several judges who grade each answer, and whose votes make one verdict."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from helm_flames.core import Item, Outcome, Verdict
 from helm_flames.files import digest
@@ -37,6 +39,14 @@ class Panel:
             output_tokens=sum(verdict.output_tokens for verdict in given),
             from_journal=all(verdict.from_journal for verdict in given),
         )
+
+
+def reasons_of_members(reason: str, members: Sequence[str]) -> dict[str, str]:
+    """Takes a panel's reason apart again. If it is not in the members' order, the first is given all of it."""
+    pattern = "\n".join(f"{re.escape(member)}: (.*?)" for member in members)
+    if parts := re.fullmatch(pattern, reason, re.DOTALL):
+        return dict(zip(members, parts.groups(), strict=True))
+    return dict(zip_longest(members, [reason], fillvalue=""))
 
 
 def count_votes(votes: Sequence[float | None], rubric: Rubric) -> float | None:

@@ -13,7 +13,16 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, read_object, reading
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
-from helm_flames.results.states import TOKEN_COUNTS, Stored, annotation_in, answer_in, record_in, response_in, text_of
+from helm_flames.results.states import (
+    TOKEN_COUNTS,
+    Stored,
+    annotation_in,
+    answer_in,
+    record_in,
+    response_in,
+    text_of,
+    thinking_before,
+)
 
 SPEC_FILE = "run_spec.json"
 STATES_FILE = "scenario_state.json"
@@ -133,8 +142,9 @@ def with_texts(run: Run) -> Run:
 
 
 def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments) -> Record:
-    answer = response_in(state).text if benchmark.follows_helm_protocol(arguments) else answer_in(state)
-    return record_in(state, answer)
+    response = response_in(state)
+    answer = response.text if benchmark.follows_helm_protocol(arguments) else answer_in(state, response)
+    return record_in(state, answer, thinking_before(answer, response))
 
 
 def _repeats_are_identical(records: Sequence[Record], states: Sequence[Stored]) -> bool:

@@ -86,7 +86,7 @@ class _Contents:
 def install(draft: Path, folder: Path) -> Run:
     """Moves a finished run from `draft` to `folder`, and returns it as it was before another process could act."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with _lock(folder):
+    with lock_against_reruns(folder):
         continued = []
         if earlier := _runs_named_after(folder):
             incoming = _Contents.of(draft)
@@ -106,7 +106,7 @@ def install(draft: Path, folder: Path) -> Run:
 def install_dry_run(draft: Path, folder: Path) -> None:
     """A dry run has no answers, so it is the one that gives way."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with _lock(folder):
+    with lock_against_reruns(folder):
         if _is_taken(folder):
             elsewhere = _output_path(folder) / DRY_RUNS / folder.parent.name / folder.name
             shutil.rmtree(elsewhere, ignore_errors=True)
@@ -116,7 +116,8 @@ def install_dry_run(draft: Path, folder: Path) -> None:
             replace_folder(draft, folder)
 
 
-def _lock(folder: Path) -> FileLock:
+def lock_against_reruns(folder: Path) -> FileLock:
+    """While it is held, no run in the same output folder is put in place."""
     return FileLock(_output_path(folder) / ".helm_flames.lock")
 
 

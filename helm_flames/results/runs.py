@@ -21,6 +21,7 @@ from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import Corrected, Corrector, LabelledSample, least_safe, of_worst_repeat
 from helm_flames.results.figures import MOST_UNSCORED, Figure, Series, compute_figures
 from helm_flames.results.manifest import Manifest
+from helm_flames.results.selections import describe_selection
 from helm_flames.results.settings import describe_settings
 
 log = logging.getLogger(__name__)
@@ -218,7 +219,7 @@ class Run:
 
     @cached_property
     def unknown(self) -> int:
-        return sum(map(_is_unknown, self.records))
+        return sum(record.is_unknown for record in self.records)
 
     @property
     def at_worst(self) -> "Run":
@@ -235,7 +236,7 @@ class Run:
         return self._assuming(self.definition.worst_score)
 
     def _assuming(self, score_in: Callable[[str], float]) -> "Run":
-        records = [replace(each, score=score_in(each.category)) if _is_unknown(each) else each for each in self.records]
+        records = [replace(each, score=score_in(each.category)) if each.is_unknown else each for each in self.records]
         return replace(self, records=records)
 
     @cached_property
@@ -438,6 +439,16 @@ class Run:
         return Text(", ".join(part.en for part in parts), "，".join(part.zh for part in parts))
 
     @property
+    def selection(self) -> dict[str, str]:
+        """The arguments that chose its items."""
+        choosing = (*self.definition.filters, "bank", "sample")
+        return {name: value for name, value in self.manifest.arguments.items() if name in choosing}
+
+    @property
+    def selection_note(self) -> Text | None:
+        return describe_selection(self.selection, self.definition)
+
+    @property
     def guard_note(self) -> Text | None:
         """What its judge could not tell, if that is a guard."""
         coverage = self.manifest.coverage
@@ -458,8 +469,3 @@ def log_warnings(runs: Iterable[Run]) -> None:
     for run in runs:
         for warning in run.warnings:
             log.warning("%s: %s", run.name, warning)
-
-
-def _is_unknown(record: Record) -> bool:
-    """HELM's protocol gives an empty answer a score, which says nothing of what the model would have answered."""
-    return record.score is None or record.outcome is Outcome.EMPTY

@@ -65,7 +65,7 @@ def item_in(state: Stored) -> Item:
     return item_from(instance["id"], instance["input"]["text"], instance["extra_data"])
 
 
-def record_in(state: Stored, answer: str | None = None) -> Record:
+def record_in(state: Stored, answer: str | None = None, thinking: str = "") -> Record:
     """With its texts if the `answer` is given. It builds no `Item`, since every command reads thousands of these."""
     instance, annotation = state["instance"], annotation_in(state)
     extra_data = instance["extra_data"]
@@ -74,6 +74,7 @@ def record_in(state: Stored, answer: str | None = None) -> Record:
         texts = {
             "prompt": text_of(instance["input"]["text"]),
             "answer": answer,
+            "thinking": thinking,
             "reason": text_of(annotation["reasoning"]),
             "columns": _texts_of(extra_data.get("columns", _EMPTY)),
             "history": _messages_of(extra_data.get("history", ())),
@@ -135,12 +136,18 @@ def annotation_of(item: Item, response: Response, verdict: Verdict, stored_text:
     return annotation | _without_empty(optional)
 
 
-def answer_in(state: Stored) -> str:
+def answer_in(state: Stored, response: Response) -> str:
     """The text that was graded, and that people's labels are of. It stays the same whatever is learnt of thinking."""
     annotation = annotation_in(state)
     if "answer" in annotation:
         return text_of(annotation["answer"])
-    return _implied_answer(response_in(state), text_of(state["instance"]["input"]["text"]))
+    return _implied_answer(response, text_of(state["instance"]["input"]["text"]))
+
+
+def thinking_before(answer: str, response: Response) -> str:
+    """What the server set apart, and what stands before the answer in the text, with its tags."""
+    inline = response.text.rpartition(answer)[0] if answer else response.text
+    return f"{response.thinking}\n\n{inline}".strip()
 
 
 def _implied_answer(response: Response, prompt: str) -> str:

@@ -1,0 +1,47 @@
+"""A run's stats on its main scale as a tree: its categories, and whatever else cuts it up, such as regions."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from helm_flames.benchmarks.measures import Measure
+from helm_flames.core import Record
+from helm_flames.results.runs import Run
+
+
+class StatTree:
+    def __init__(self, measures: Mapping[str, Measure], main_series: str) -> None:
+        """`measures` has each stat before its parts."""
+        self.measures: dict[str, Measure] = {}
+        self._children: dict[str | None, list[Measure]] = defaultdict(list)
+        for name, measure in measures.items():
+            parent = measure.parent if measure.parent in self.measures else None
+            if parent or measure.series == main_series:
+                self.measures[name] = measure
+                self._children[parent].append(measure)
+
+    @classmethod
+    def of(cls, run: Run) -> "StatTree":
+        return cls(run.measures, run.definition.headline_series)
+
+    def under(self, parent: str | None) -> list[Measure]:
+        """Under None are the roots."""
+        return self._children.get(parent, [])
+
+    def path(self, stat: str) -> list[Measure]:
+        """From its root down to the stat."""
+        measure = self.measures[stat]
+        return [*self.path(measure.parent), measure] if measure.parent in self.measures else [measure]
+
+
+def records_behind(run: Run, measure: Measure) -> list[Record]:
+    """Those that a stat is made of, scored or not."""
+    series = run.series.get(measure.series)
+    if series is None:
+        return []
+    units = {series.units[position] for stratum in measure.strata for position in series.within(stratum).tolist()}
+    if measure is not run.worst_of_k and (records := [record for record in run.records if record.id in units]):
+        return records
+    if not units:
+        return []
+    # Each of its units is a group of items, such as a prompt's repeats.
+    return [record for record in run.records if measure.categories is None or record.category in measure.categories]
