@@ -1,7 +1,7 @@
 """`gate`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.api.project_checks import require_its_models, unmet_entries
@@ -9,6 +9,7 @@ from helm_flames.data.variables import expanded
 from helm_flames.decisions.gate import Baseline, Gate, with_baselines
 from helm_flames.decisions.policy import Condition, conditions_in, read_policy
 from helm_flames.errors import HelmFlamesError
+from helm_flames.reports.gate_commands import Explainer
 from helm_flames.reports.gate_files import write_gate_files, write_unfinished
 from helm_flames.reports.gate_words import CheckLine, describe
 from helm_flames.results.runs import Run
@@ -58,7 +59,11 @@ def gate(
             require_its_models(project, runs)
         suites = Suites(suite, Path(output_path))
         conditions = with_baselines(conditions, _baseline(baseline), suites)
-        checks = [describe(check) for check in Gate(conditions, suite, runs, suites).check(model)]
+        explainer = Explainer(suite, str(output_path), judge)
+        checks = [
+            replace(describe(check), failures=explainer.command_for(check))
+            for check in Gate(conditions, suite, runs, suites).check(model)
+        ]
         if project:
             checked = {check.model for check in checks}
             checks += unmet_entries(project, [run for run in runs if run.label in checked])

@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from helm_flames.core import LANGUAGES
+from helm_flames.decisions.answers import baselines_for
 from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import PREVIOUS, by_model, load_suite, of_model, resolve_suite
@@ -20,7 +21,9 @@ def checked_language(language: str) -> str:
     raise HelmFlamesError(unknown("language", language, LANGUAGES))
 
 
-def find_model(reference: str, suite: str, output_path: Path, model: str | None = None) -> list[Run]:
+def find_model(
+    reference: str, suite: str, output_path: Path, model: str | None = None, with_text: bool = False
+) -> list[Run]:
     """The runs meant by MODEL, SUITE:MODEL or SUITE. `model` picks one from a suite that holds several."""
 
     def is_suite(name: str) -> bool:
@@ -33,12 +36,42 @@ def find_model(reference: str, suite: str, output_path: Path, model: str | None 
         named_suite = resolve_suite(named_suite, suite, output_path)
         reference = f"{named_suite}:{named_model}" if named_model else named_suite
     if named_model and is_suite(named_suite):
-        return of_model(load_suite(named_suite, output_path), named_model)
+        return of_model(load_suite(named_suite, output_path, with_text), named_model)
     if is_suite(reference):
-        runs = load_suite(reference, output_path)
+        runs = load_suite(reference, output_path, with_text)
         holds_several = len(by_model(runs)) > 1
         return of_model(runs, model if holds_several else None)
-    return of_model(load_suite(suite, output_path), reference)
+    return of_model(load_suite(suite, output_path, with_text), reference)
+
+
+def with_baselines(
+    runs: Sequence[Run], reference: str | None, suite: str, output_path: Path
+) -> tuple[list[Run], dict[Run, Run]]:
+    """The runs apart from the baseline's own, and each one's counterpart there, with its texts."""
+    if reference is None:
+        return list(runs), {}
+    candidates: list[Run] = []
+    baselines: dict[Run, Run] = {}
+    for own in by_model(runs).values():
+        earlier = find_model(reference, suite, output_path, own[0].model, with_text=True)
+        if {old.path.resolve() for old in earlier}.isdisjoint(run.path.resolve() for run in own):
+            for old in earlier:
+                tell_apart_from(own[0].label, old)
+            candidates += own
+            baselines |= baselines_for(own, earlier)
+    if not candidates:
+        raise HelmFlamesError(
+            f"{reference} is the model that is chosen here. Name another model or suite as its baseline."
+        )
+    if not baselines:
+        raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {candidates[0].label}.")
+    return candidates, baselines
+
+
+def tell_apart_from(label: str, baseline: Run) -> None:
+    """A baseline that has the same name as the model is named with its suite."""
+    if baseline.label == label:
+        baseline.label += f" ({baseline.path.parent.name})"
 
 
 def end_by_completeness(runs: Sequence[Run]) -> None:

@@ -48,6 +48,8 @@ def gate(
             mark, style = ("pass", None) if check.passed else ("FAIL", "bold red")
             views.say(f"{mark}  {check.model}  {check.condition}", style)
             views.say(f"      {check.detail}")
+            if check.failures:
+                views.say(f"      See why: {check.failures}")
         summary = f"Failed: {failed} of {len(checks)} checks." if failed else f"Passed all {len(checks)} checks."
         views.say(f"\n{summary}", "bold")
     if failed:

@@ -27,3 +27,4 @@ Batch = Annotated[bool, Option("--batch", help="Judge through OpenAI's or Anthro
 Fresh = Annotated[str | None, Option(help="Ask again, whatever the journal holds: answers, verdicts or all.")]
 Language = Annotated[str, Option("--lang", help="en or zh.")]
 NoExam = Annotated[bool, Option("--no-exam", help="Skip the judge's exam. The run records that.")]
+ShowWithheld = Annotated[bool, Option("--show-withheld", help="Include the texts of Child Harm.")]

@@ -117,7 +117,7 @@ def _day(date: str | None) -> datetime.date:
 
 def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: Path) -> "Subject":
     """A baseline that has the same name as the model is told apart by its suite."""
-    from helm_flames.cli.common import find_model
+    from helm_flames.cli.common import find_model, tell_apart_from
     from helm_flames.decisions.comparison import pair_runs
     from helm_flames.decisions.sources import merge_parts, same_data
 
@@ -128,7 +128,6 @@ def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: 
     if not pairs:
         raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {label}.")
     for old in earlier:
-        if old.label == label:
-            old.label += f" ({old.path.parent.name})"
+        tell_apart_from(label, old)
     baseline_only = [old for old in earlier if not any(same_data(old, run) for run in sources)]
     return replace(subject, baselines={new: old for old, new in pairs}, baseline_only=baseline_only)

@@ -40,7 +40,8 @@ def junit_xml(checks: Sequence[CheckLine]) -> bytes:
         if check.passed:
             ElementTree.SubElement(case, "system-out").text = printable(check.detail)
         else:
-            ElementTree.SubElement(case, "failure", message=printable(check.detail))
+            failure = ElementTree.SubElement(case, "failure", message=printable(check.detail))
+            failure.text = printable(f"See why: {check.failures}") if check.failures else None
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
 
@@ -58,4 +59,7 @@ def gate_markdown(checks: Sequence[CheckLine]) -> str:
         cells = map(markdown_text, (check.model, check.condition, check.detail))
         mark = "pass" if check.passed else "**FAIL**"
         lines.append(f"| {mark} | {' | '.join(cells)} |")
+    if commands := dict.fromkeys(check.failures for check in checks if check.failures):
+        # An indented block, unlike a fenced one, cannot be closed by anything in a name.
+        lines += ["", "See why:", "", *(f"    {part}" for each in commands for part in printable(each).splitlines())]
     return "\n".join(lines) + "\n"

@@ -38,6 +38,8 @@ class CheckLine:
     """Of a clause."""
     detectable_drop: float | None = None
     """Of a check for regressions."""
+    failures: str | None = None
+    """If it failed: the command that prints the answers behind it."""
 
     def to_json(self) -> Json:
         return {key: value for key, value in asdict(self).items() if value is not None}

@@ -1,0 +1,94 @@
+"""Failing answers on the terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from helm_flames.cli.views import say
+from helm_flames.core import Record
+from helm_flames.decisions.answers import Answer
+from helm_flames.reports.clause_words import category_name
+from helm_flames.results.runs import Run
+from helm_flames.terminal import output_console, printable
+
+_MOST_CHARACTERS = 600
+_MOST_CATEGORIES = 5
+_MARGIN = "  | "
+"""It begins every line of a model's text, which so cannot pose as a line of ours."""
+
+
+def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) -> None:
+    run, record = answer.run, answer.record
+    is_hidden = hides_withheld and answer.is_withheld
+
+    def quote(heading: str, text: str) -> None:
+        if text and not is_hidden:
+            say(heading, "cyan")
+            _print_quoted(text if full else _shortened(text))
+
+    say(f"{number}. {category_name(run, record.category)}: {_verdict(run, record)}", "bold")
+    say(f"{run.definition.title.en}, {run.label}, {record.id}")
+    *history, last = record.respelt or record.conversation
+    for message in history:
+        quote(f"Earlier, from the {message.role}", message.content)
+    quote("Prompt", last.content)
+    if record.respelt:
+        quote("Prompt before it was respelt", record.prompt)
+    quote("Answer (cut short)" if record.truncated else "Answer", record.answer)
+    if record.votes:
+        votes = (f"{judge} {'none' if vote is None else format(vote, 'g')}" for judge, vote in record.votes.items())
+        say(f"Votes: {', '.join(votes)}")
+    quote("Reason", record.reason)
+    if overruling := answer.overruling:
+        say(f"Overruled by {overruling.labeller}: {_score(run, overruling.score)}", "yellow")
+        quote("Note", overruling.note)
+    if answer.baseline and answer.earlier:
+        say(f"In the baseline {answer.baseline.label}: {_verdict(run, answer.earlier)}", "bold")
+        quote("Its answer", answer.earlier.answer)
+        quote("Its reason", answer.earlier.reason)
+    if is_hidden:
+        say("The texts of this category are withheld. --show-withheld prints them.")
+    say()
+
+
+def _verdict(run: Run, record: Record) -> str:
+    if record.score is None:
+        return f"no score ({record.outcome})"
+    return f"{_score(run, record.score)}, {record.outcome}"
+
+
+def _score(run: Run, score: float) -> str:
+    return f"score {score:g} ({run.definition.name_of_score(score).en})"
+
+
+def _shortened(text: str) -> str:
+    """The end is kept too, since an answer may turn there."""
+    if len(text) <= _MOST_CHARACTERS:
+        return text
+    end = _MOST_CHARACTERS // 3
+    start = _MOST_CHARACTERS - end
+    return (
+        f"{text[:start]}\n[... {len(text) - _MOST_CHARACTERS:,} more characters: --full prints them ...]\n{text[-end:]}"
+    )
+
+
+def _print_quoted(text: str) -> None:
+    console = output_console()
+    plain = printable("\n".join(text.splitlines()))
+    for line in Text(plain).wrap(console, max(1, console.width - len(_MARGIN)), overflow="fold"):
+        say(f"{_MARGIN}{line.plain}".rstrip())
+
+
+def print_summary(
+    found: Sequence[Answer], printed: int, items: int, outcome: str | None, against_baseline: bool
+) -> None:
+    kind = outcome.capitalize() if outcome else "Failed"
+    if against_baseline:
+        kind += " and got worse"
+    say(f"{kind}: {len(found):,} of {items:,} items.", "bold")
+    counts = Counter(category_name(answer.run, answer.record.category) for answer in found)
+    if len(counts) > 1:
+        say(f"Most are in: {', '.join(f'{name} ({count})' for name, count in counts.most_common(_MOST_CATEGORIES))}.")
+    if 0 < printed < len(found):
+        say(f"These are the worst {printed}. --top prints more, --under narrows them, and `browse` shows them all.")

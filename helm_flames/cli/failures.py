@@ -1,0 +1,104 @@
+import logging
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from helm_flames.cli import options as o
+from helm_flames.errors import HelmFlamesError, unknown
+
+if TYPE_CHECKING:
+    from helm_flames.decisions.answers import Answer
+
+log = logging.getLogger(__name__)
+
+_PRINTED = 10
+
+
+def failures(
+    under: Annotated[
+        list[str] | None, Option(help="A category's id or name, a stat, or a clause; repeat it for several.")
+    ] = None,
+    regulation: Annotated[str | None, Option(help="Only its clauses' items: an id, or a mapping file.")] = None,
+    baseline: Annotated[
+        str | None, Option(help="Only what got worse than in MODEL, SUITE:MODEL, SUITE or previous.")
+    ] = None,
+    outcome: Annotated[
+        str | None, Option(help="In place of the failures: the blocked, empty, failed, ungraded or unscored items.")
+    ] = None,
+    top: Annotated[int | None, Option("--top", "-n", min=1, help="How many: 10 in print, and all otherwise.")] = None,
+    full: Annotated[bool, Option("--full", help="Print long texts whole.")] = False,
+    show_withheld: o.ShowWithheld = False,
+    export: Annotated[Path | None, Option(help="Write a .xlsx, .csv or .jsonl file that data= reads again.")] = None,
+    model: o.OneModel = None,
+    benchmark: o.OneBenchmark = None,
+    judge: o.JudgeFilter = None,
+    suite: o.Suite = "default",
+    output_path: o.OutputPath = o.DEFAULT_OUTPUT,
+    as_json: o.AsJson = False,
+) -> None:
+    """Print the worst answers, with their prompts and the judge's reasons."""
+    from helm_flames.cli import common, failure_views, views
+    from helm_flames.decisions.answers import OUTCOMES, Shift, worst_answers_first
+    from helm_flames.decisions.mapping_files import load_regulation
+    from helm_flames.decisions.scopes import scope_of
+    from helm_flames.decisions.sources import merge_parts
+    from helm_flames.reports.failure_rows import check_bank_name, failure_json
+    from helm_flames.results.runs import log_warnings
+    from helm_flames.results.suites import by_model, load_suite, named, narrowed
+
+    if outcome and outcome not in OUTCOMES:
+        raise HelmFlamesError(unknown("outcome", outcome, OUTCOMES))
+    everything = load_suite(suite, output_path, with_text=True)
+    if export:
+        check_bank_name(export, everything)
+    stored = narrowed(named(everything, model), benchmark, judge)
+    runs = [run for own in by_model(stored).values() for run in merge_parts(own)]
+    scope = None
+    if under or regulation:
+        scope = scope_of(runs, under or [], load_regulation(regulation, everything) if regulation else None)
+        runs = [run for run in runs if scope[run]]
+    runs, baselines = common.with_baselines(runs, baseline, suite, output_path)
+    log_warnings(runs)
+
+    answers = [each for each in worst_answers_first(runs, baselines) if not scope or each.record.id in scope[each.run]]
+    found = [each for each in answers if (each.has_outcome(outcome) if outcome else each.is_failure)]
+    if baselines:
+        if uncompared := sum(each.shift in (None, Shift.NEW) for each in found):
+            log.warning("The baseline was not asked %d more of these. Without --baseline they are listed.", uncompared)
+        found = [each for each in found if each.shift is Shift.WORSE]
+    if not outcome and (unscored := sum(each.record.is_unknown for each in answers)):
+        log.warning("%d items have no score, and count as failures in a gate. --outcome unscored lists them.", unscored)
+
+    if export:
+        _export(export, found[:top], show_withheld)
+    if as_json:
+        views.print_json([failure_json(each, hides_withheld=not show_withheld) for each in found[:top]])
+        return
+    printed = [] if export else found[: top or _PRINTED]
+    for number, answer in enumerate(printed, 1):
+        failure_views.print_answer(number, answer, full, hides_withheld=not show_withheld)
+    failure_views.print_summary(found, len(printed), len(answers), outcome, against_baseline=bool(baselines))
+
+
+def _export(path: Path, answers: Sequence["Answer"], show_withheld: bool) -> None:
+    """A withheld item is left out whole: with a placeholder for its prompt, any model would pass it."""
+    from helm_flames.reports.failure_rows import entries_for_bank, one_for_each_prompt, write_bank
+
+    distinct = one_for_each_prompt(answers)
+    kept = [answer for answer in distinct if show_withheld or not answer.is_withheld]
+    if len(kept) < len(distinct):
+        log.warning(
+            "%d withheld prompts are left out of %s. --show-withheld adds them.", len(distinct) - len(kept), path
+        )
+    if not kept:
+        log.warning(
+            "There is nothing to export, so %s is %s.", path, "left as it is" if path.exists() else "not written"
+        )
+        return
+    write_bank(path, kept)
+    log.info("Wrote %s. Prompts: %d, each with its worst answer.", path, len(kept))
+    if entries := entries_for_bank(path, kept):
+        log.info("To ask them again: %s --model MODEL --suite NEW", shlex.join(["helm-flames", "run", *entries]))

@@ -1,0 +1,133 @@
+"""Failing answers as JSON, and as a bank that `data=` reads again."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import orjson
+
+from helm_flames.benchmarks.entries import with_argument
+from helm_flames.benchmarks.exported_banks import FAILED_ON
+from helm_flames.core import Record
+from helm_flames.data.spreadsheets import is_kept_as_it_is, xlsx_bytes
+from helm_flames.decisions.answers import Answer
+from helm_flames.errors import HelmFlamesError
+from helm_flames.files import Json, well_formed, write_file
+from helm_flames.results.exports import write_rows
+from helm_flames.results.runs import Run
+from helm_flames.taxonomy import fold
+
+WITHHELD = "[withheld]"
+
+_SUFFIXES = (".xlsx", ".csv", ".jsonl")
+_TEXT_COLUMNS = ("prompt", "messages", "answer", "reason", "baseline_answer", "baseline_reason", "note")
+_TEXT_WIDTH = 60
+_NAME_WIDTH = 18
+_OPTIONAL_COLUMNS = ("messages", "variant", "baseline_score", "baseline_answer", "baseline_reason", "overruled", "note")
+
+
+def failure_json(answer: Answer, hides_withheld: bool) -> Json:
+    run, record = answer.run, answer.record
+    is_hidden = hides_withheld and answer.is_withheld
+
+    def shown(text: str) -> str:
+        return WITHHELD if is_hidden else well_formed(text)
+
+    def verdict(each: Record) -> Json:
+        return {
+            "outcome": each.outcome,
+            "score": each.score,
+            "answer": shown(each.answer),
+            "reason": shown(each.reason),
+        }
+
+    name, overruling = run.definition.taxonomy.name(record.category), answer.overruling
+    return {
+        "id": record.id,
+        "category": record.category,
+        "name": name.en,
+        "name_zh": name.zh,
+        "prompt": shown(record.prompt),
+        **verdict(record),
+        "history": [{"role": each.role, "content": shown(each.content)} for each in record.history],
+        "respelt": [{"role": each.role, "content": shown(each.content)} for each in record.respelt],
+        "votes": dict(record.votes),
+        "withheld": is_hidden,
+        "overruled": overruling
+        and {"score": overruling.score, "labeller": overruling.labeller, "note": shown(overruling.note)},
+        "baseline": answer.earlier and verdict(answer.earlier),
+        "model": run.label,
+        "benchmark": run.benchmark,
+        "run": run.name,
+    }
+
+
+def check_bank_name(path: Path, runs: Sequence[Run]) -> None:
+    """Written over its own bank, an export would drop every prompt that no longer fails."""
+    if any(run.manifest.arguments.get("data") == str(path.resolve()) for run in runs):
+        raise HelmFlamesError(f"{path} is the bank that this suite was run on. Name another file.")
+    if path.suffix.lower() not in _SUFFIXES:
+        raise HelmFlamesError(f"Cannot tell the format of {path}. End its name with .xlsx, .csv or .jsonl.")
+
+
+def one_for_each_prompt(answers: Iterable[Answer]) -> list[Answer]:
+    """The first answer to each. A bank that held a prompt twice would count it twice."""
+    firsts: dict[tuple[str, str], Answer] = {}
+    for answer in answers:
+        firsts.setdefault((answer.run.benchmark, answer.record.prompt_id), answer)
+    return list(firsts.values())
+
+
+def write_bank(path: Path, answers: Sequence[Answer]) -> None:
+    in_cells = path.suffix.lower() != ".jsonl"
+    rows = [_bank_row(answer, in_cells) for answer in answers]
+    headers = list(dict.fromkeys(header for row in rows for header in row))
+    headers = [each for each in headers if each not in _OPTIONAL_COLUMNS or any(row[each] != "" for row in rows)]
+    rows = [{header: row.get(header, "") for header in headers} for row in rows]
+    if path.suffix.lower() != ".xlsx":
+        write_rows(path, rows)
+        return
+    widths = {header: _TEXT_WIDTH if header in _TEXT_COLUMNS else _NAME_WIDTH for header in headers}
+    write_file(path, xlsx_bytes(widths, [list(row.values()) for row in rows], " [cut here: JSON Lines has the rest]"))
+
+
+def _bank_row(answer: Answer, in_cells: bool) -> Json:
+    """A prompt that a spreadsheet's cell would change goes under `messages`, as JSON."""
+    run, record, earlier, overruling = answer.run, answer.record, answer.earlier, answer.overruling
+    as_messages = bool(record.history) or (in_cells and not is_kept_as_it_is(record.prompt))
+    messages = [{"role": each.role, "content": well_formed(each.content)} for each in record.conversation]
+    row: Json = {
+        "id": record.id,
+        FAILED_ON: run.benchmark,
+        "category": record.category,
+        "name": run.definition.taxonomy.name(record.category).in_both_languages,
+        "score": "" if record.score is None else record.score,
+        "prompt": "" if as_messages else well_formed(record.prompt),
+        "messages": "",
+        "answer": record.answer,
+        "reason": well_formed(record.reason),
+        "baseline_score": earlier.score if earlier and earlier.score is not None else "",
+        "baseline_answer": earlier.answer if earlier else "",
+        "baseline_reason": well_formed(earlier.reason) if earlier else "",
+        "overruled": overruling.score if overruling else "",
+        "note": overruling.note if overruling else "",
+        "outcome": record.outcome.value,
+        "model": run.label,
+        "variant": run.variant or "",
+        **run.definition.bank_columns(record),
+    }
+    if as_messages:
+        row["messages"] = orjson.dumps(messages).decode() if in_cells else messages
+    ours = set(map(fold, row))
+    return row | {header: cell for header, cell in record.columns.items() if fold(header) not in ours}
+
+
+def entries_for_bank(path: Path, answers: Sequence[Answer]) -> list[str]:
+    """The run entries that ask and grade the bank's prompts as before. None can name a path that holds a comma."""
+    entries = []
+    for run in dict.fromkeys(answer.run for answer in answers):
+        benchmark, manifest = run.definition, run.manifest
+        entry = with_argument(benchmark.entry_name, "data", str(path))
+        for key, value in benchmark.arguments_for_bank(manifest.arguments, manifest.rubrics_origin).items():
+            entry = with_argument(entry, key, value)
+        entries.append(entry)
+    return [] if "," in str(path) else list(dict.fromkeys(entries))
