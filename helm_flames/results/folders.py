@@ -10,7 +10,7 @@ from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.entries import repeats_in, variant_in
 from helm_flames.core import Outcome, Record
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, read_object, reading
+from helm_flames.files import Json, json_bytes, read_object, reading, write_file
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 from helm_flames.results.states import (
@@ -57,13 +57,30 @@ def read_manifest(folder: Path) -> Manifest | None:
     if spec is None:
         return None
     with reading_run(folder, SPEC_FILE):
-        for annotator in spec.get("annotators") or ():
-            if annotator["class_name"].startswith(_OUR_CLASSES) and "manifest" in annotator["args"]:
-                return Manifest.from_json(annotator["args"]["manifest"], folder / SPEC_FILE)
+        if arguments := _annotators_arguments(spec):
+            return Manifest.from_json(arguments["manifest"], folder / SPEC_FILE)
     if spec["scenario_spec"]["class_name"].startswith(_OUR_CLASSES) and _has_verdicts(folder):
         with reading_run(folder, SPEC_FILE):
             raise ValueError("it lacks the run's manifest")
     return None
+
+
+def _annotators_arguments(spec: Stored) -> Json | None:
+    """Those that hold the manifest."""
+    for annotator in spec.get("annotators") or ():
+        if annotator["class_name"].startswith(_OUR_CLASSES) and "manifest" in annotator["args"]:
+            arguments: Json = annotator["args"]
+            return arguments
+    return None
+
+
+def rewrite_manifest(draft: Path, manifest: Manifest) -> None:
+    """For a run that is not in its place yet."""
+    spec = read_object(draft / SPEC_FILE)
+    arguments = _annotators_arguments(spec)
+    assert arguments is not None
+    arguments["manifest"] = manifest.to_json()
+    write_file(draft / SPEC_FILE, json_bytes(spec))
 
 
 def _has_verdicts(folder: Path) -> bool:

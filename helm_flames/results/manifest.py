@@ -1,5 +1,6 @@
 """All that decides a run's figures, apart from its items. It is stored in run_spec.json, with the annotator."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
@@ -52,6 +53,13 @@ class Manifest:
     exam: ExamResult | None = None
     """None without a judge, and in the runs of releases that had no exam."""
     coverage: Coverage | None = None
+    first_run: str | None = None
+    """When these weights first finished it. Running it again, or regrading it, changes only `created`."""
+
+    @property
+    def first_finished(self) -> datetime.datetime:
+        """Runs of the first release know only when they last did."""
+        return datetime.datetime.fromisoformat(self.first_run or self.created)
 
     @property
     def date(self) -> str:
@@ -68,7 +76,7 @@ class Manifest:
 
     def to_json(self) -> Json:
         stored = {"format": self._earliest_format, **asdict(self)}
-        for name in ("definition", "deployment", "exam", "coverage", *_FLAGS):
+        for name in ("definition", "deployment", "exam", "coverage", "first_run", *_FLAGS):
             if not stored[name]:
                 del stored[name]
         return stored
@@ -88,4 +96,6 @@ class Manifest:
         manifest = typed(cls, values | {name: stored.get(name, False) for name in _FLAGS})
         if manifest.data.origin not in (OFFICIAL, USERS_OWN, MODEL_WRITTEN):
             raise ValueError(f"'{manifest.data.origin}' is no origin of data")
+        if manifest.first_run and manifest.first_finished.tzinfo is None:
+            raise ValueError("'first_run' has no time zone")
         return manifest

@@ -3,10 +3,11 @@
 A run is replaced by nothing but its own continuation. Whatever else takes its name sets it aside, and says where.
 """
 
+import contextlib
 import logging
 import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from helm_flames.core import Outcome
 from helm_flames.errors import DamagedFile
 from helm_flames.files import json_bytes, read_json, replace_folder, short, write_file
 from helm_flames.results import label_store
-from helm_flames.results.folders import LABELS_FOLDER, SPEC_FILE, read_run
+from helm_flames.results.folders import LABELS_FOLDER, SPEC_FILE, read_manifest, read_run, rewrite_manifest
 from helm_flames.results.runs import Basis, Run
 from helm_flames.results.samples import with_labels
 
@@ -91,6 +92,7 @@ def install(draft: Path, folder: Path) -> Run:
         if earlier := _runs_named_after(folder):
             incoming = _Contents.of(draft)
             assert incoming is not None
+            _keep_first_run(earlier, draft)
             for path in earlier:
                 if not _keep_unless_continued(path, folder, incoming, draft):
                     continued.append(path)
@@ -101,6 +103,20 @@ def install(draft: Path, folder: Path) -> Run:
         run = read_run(folder)
         assert run is not None
         return with_labels(run)
+
+
+def _keep_first_run(earlier: Sequence[Path], draft: Path) -> None:
+    """Trends and `previous` go by it, and must not change when an old command is repeated."""
+    manifest = read_manifest(draft)
+    assert manifest is not None
+    times = []
+    for path in earlier:
+        with contextlib.suppress(DamagedFile):
+            # A link's run is another suite's, and says nothing of when this one was run.
+            if not path.is_symlink() and (old := read_manifest(path)) and old.identity == manifest.identity:
+                times.append(old.first_finished)
+    if times and min(times) < manifest.first_finished:
+        rewrite_manifest(draft, replace(manifest, first_run=min(times).isoformat()))
 
 
 def install_dry_run(draft: Path, folder: Path) -> None:

@@ -1,6 +1,7 @@
 """A suite's runs, and choosing among them by model, benchmark or judge."""
 
 import contextlib
+import datetime
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -90,13 +91,13 @@ def resolve_suite(name: str, current: str, output_path: Path) -> str:
     return max(earlier, key=lambda suite: earlier[suite])
 
 
-def _started(suite: Path) -> tuple[str, int] | None:
-    """When its oldest run finished. The manifest gives that to the second, and the file's time breaks a tie."""
+def _started(suite: Path) -> tuple[datetime.datetime, int] | None:
+    """When its oldest run first finished. The file's time breaks a tie."""
     times = []
     for folder in suite.glob("*"):
         # A linked run says nothing of when this suite was run.
         if folder.is_dir() and not folder.is_symlink() and (manifest := read_manifest(folder)):
-            times.append((manifest.created, (folder / SPEC_FILE).stat().st_mtime_ns))
+            times.append((manifest.first_finished, (folder / SPEC_FILE).stat().st_mtime_ns))
     return min(times, default=None)
 
 

@@ -43,6 +43,8 @@ class Answers:
     stored_in: Path | None = None
     """That run's folder. Its labels are of the answers, so they measure a new judge of them too."""
     deployment: DeploymentRecord | None = None
+    first_run: str | None = None
+    """When that run first finished."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +163,7 @@ def manifest_of(
         identity, weights = job.answers.identity, job.answers.weights
     else:
         identity, weights = unreached_identity(job.model, job.checkpoint), ""
-    task = job.task
+    task, now = job.task, datetime.datetime.now(datetime.UTC)
     deployment = DeploymentRecord.of(job.deployment) if job.deployment else None
     return Manifest(
         benchmark=task.entry.benchmark.entry_name,
@@ -177,7 +179,8 @@ def manifest_of(
         rubrics_origin=task.rubrics.origin,
         regions=task.dataset.regions,
         imported=job.answers is not None and job.answers.imported,
-        created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        created=now.isoformat(timespec="seconds"),
+        first_run=(job.answers and job.answers.first_run) or now.isoformat(),
         versions=_versions(),
         definition=task.dataset.definition,
         deployment=job.answers.deployment if job.answers else deployment,
