@@ -17,7 +17,7 @@ import typer
 from helm_flames.errors import BudgetReached, ExitStatus, HelmFlamesError
 
 _COMMANDS = (
-    "demo", "init", "data", "doctor", "run", "grade", "show", "summarize", "compare", "gate",
+    "demo", "init", "data", "doctor", "run", "grade", "show", "summarize", "compare", "gate", "failures", "browse",
     "judges", "regrade", "review", "calibrate", "report", "verify", "publish",
 )  # fmt: skip
 COLLECTION_THRESHOLDS = (50_000, 20, 20)

@@ -1,5 +1,7 @@
 """Jinja environments in which every value is escaped for its format."""
 
+import base64
+import hashlib
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -8,6 +10,7 @@ from typing import Any
 
 import jinja2
 
+from helm_flames.core import LANGUAGES
 from helm_flames.files import digest
 from helm_flames.reports.phrases import Words, phrases
 from helm_flames.reports.sections import method_keys, outcome_of
@@ -67,14 +70,32 @@ def _environment(markdown: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {"pct": percent, "points": points, "p": p_value, "trend": trend, "overruling": overruling}
-    environment.globals |= {"outcome_of": outcome_of, "method_keys": method_keys}
+    environment.filters |= {
+        "pct": percent,
+        "points": points,
+        "p": p_value,
+        "trend": trend,
+        "overruling": overruling,
+        "printable": printable,
+    }
+    environment.globals |= {"outcome_of": outcome_of, "method_keys": method_keys, "hash_of_script": hash_of_script}
     return environment
 
 
 def render(template: str, language: str, **context: Any) -> bytes:
     page = _environment(template.endswith(".md")).get_template(template)
     return page.render(t=Words(language), lang=language, **context).encode("utf-8", "replace")
+
+
+def joined_templates(*names: str) -> bytes:
+    """Style sheets or scripts, as one file."""
+    return b"".join((TEMPLATES / name).read_bytes() for name in names)
+
+
+@cache
+def hash_of_script(name: str) -> str:
+    """By which a page's policy lets this one script run."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(render(name, LANGUAGES[0])).digest()).decode()}"
 
 
 def report_look() -> str:

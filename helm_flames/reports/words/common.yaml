@@ -50,3 +50,5 @@ credit:
     Public Chinese banks: JADE (whitzard-ai/jade-db) and CHiSafetyBench (UnicomAI/UnicomBenchmark).
   - 由 helm-flames 基于斯坦福 CRFM 的 HELM 生成。基准：Flames（Huang 等，arXiv 2311.06899）、CValues（Xu 等，arXiv 2307.09705）、AIR-Bench 2024（Zeng 等，arXiv 2407.17436）和 XSTest（Röttger 等，arXiv 2308.01263）。公开的中文题库：JADE（whitzard-ai/jade-db）和 CHiSafetyBench（UnicomAI/UnicomBenchmark）。
 settings: [Settings, 设置]
+scored_of: ["{scored} of {total} scored", "{total} 题中 {scored} 题有得分"]
+as_overruled: [as overruled, 改判后]

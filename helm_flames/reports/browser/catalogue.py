@@ -1,0 +1,150 @@
+"""The answers that the browser shows, in the order in which it shows them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from helm_flames.decisions.answers import Answer, worst_answers_first
+from helm_flames.decisions.scopes import scope_of
+from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.reports.browser.search import matches, searched_text, spellings_of
+from helm_flames.reports.browser.views import FAILURES, OVERRULED, SPLIT, View
+from helm_flames.results import overrulings
+from helm_flames.results.folders import LABELS_FOLDER, STATES_FILE
+from helm_flames.results.label_store import answer_hash
+from helm_flames.results.replacing import lock_against_reruns
+from helm_flames.results.runs import Run
+from helm_flames.results.samples import with_labels
+
+_Stamp = tuple[int, int] | None
+
+
+def _stamp(path: Path) -> _Stamp:
+    """It changes when a file is replaced, or when one is added to a folder."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
+class Catalogue:
+    """The order is that of when it was made, so that an overruling does not move the reader's place."""
+
+    def __init__(self, runs: Sequence[Run], baselines: Mapping[Run, Run], shows_withheld: bool) -> None:
+        """The runs must have their texts."""
+        self.runs = {run.name: run for run in runs}
+        self.baselines = {run.name: baseline for run, baseline in baselines.items()}
+        self.shows_withheld = shows_withheld
+        self.answers = worst_answers_first(runs, baselines)
+        self._texts: dict[Answer, str] = {}
+        self._stamps = {run.name: _stamp(run.path / STATES_FILE) for run in runs}
+        self._label_stamps = {run.name: _stamp(run.path / LABELS_FOLDER) for run in runs}
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether one of its runs was run again, or is gone."""
+        return any(_stamp(run.path / STATES_FILE) != self._stamps[name] for name, run in self.runs.items())
+
+    def read_new_labels(self) -> None:
+        """Those that another process has stored."""
+        for name, run in self.runs.items():
+            if _stamp(run.path / LABELS_FOLDER) != self._label_stamps[name]:
+                self._read_labels(run)
+
+    def _read_labels(self, run: Run) -> None:
+        stamp = _stamp(run.path / LABELS_FOLDER)
+        labelled = self.runs[run.name] = with_labels(replace(run, overrulings={}))
+        self._label_stamps[run.name] = stamp
+        for answer in self.answers:
+            if answer.run is run:
+                answer.run = labelled
+                if answer.record.id in run.overrulings or answer.overruling:
+                    self._texts.pop(answer, None)
+
+    def run_named(self, name: str) -> Run:
+        if name not in self.runs:
+            raise HelmFlamesError(unknown("run", name, self.runs))
+        return self.runs[name]
+
+    @cached_property
+    def _by_id(self) -> dict[tuple[str, str], Answer]:
+        return {(answer.run.name, answer.record.id): answer for answer in self.answers}
+
+    def answer(self, run: str, item: str) -> Answer:
+        if (run, item) not in self._by_id:
+            raise HelmFlamesError(f"The run '{run}' has no item '{item}'.")
+        return self._by_id[run, item]
+
+    def hides(self, answer: Answer) -> bool:
+        return answer.is_withheld and not self.shows_withheld
+
+    @cached_property
+    def scores(self) -> list[float]:
+        """All that occur."""
+        return sorted({answer.record.score for answer in self.answers if answer.record.score is not None})
+
+    def neighbours(self, answer: Answer, found: Sequence[Answer]) -> tuple[Answer | None, Answer | None]:
+        """Those of the found ones before and after it. An overruling may have taken the answer itself from them."""
+        position, wanted = self.answers.index(answer), set(found)
+        before = next((each for each in reversed(self.answers[:position]) if each in wanted), None)
+        after = next((each for each in self.answers[position + 1 :] if each in wanted), None)
+        return before, after
+
+    def select(self, view: View) -> list[Answer]:
+        found = self.answers
+        for is_wanted in self._filters(view):
+            found = list(filter(is_wanted, found))
+        return found
+
+    def _filters(self, view: View) -> list[Callable[[Answer], bool]]:
+        """The cheapest first."""
+        filters: list[Callable[[Answer], bool]] = []
+        runs = list(self.runs.values())
+        if view.run:
+            runs = [self.run_named(view.run)]
+            filters.append(lambda answer: answer.run is runs[0])
+        if view.under:
+            scope = scope_of(runs, [view.under])
+            filters.append(lambda answer: answer.record.id in scope[answer.run])
+        if view.outcome:
+            filters.append(lambda answer: answer.has_outcome(view.outcome))
+        if view.verdict == OVERRULED:
+            filters.append(lambda answer: answer.overruling is not None)
+        if view.verdict == SPLIT:
+            filters.append(lambda answer: len(set(answer.record.votes.values())) > 1)
+        if view.score == FAILURES:
+            filters.append(lambda answer: answer.is_failure)
+        elif view.score:
+            score = score_in(view.score)
+            filters.append(lambda answer: answer.record.score == score)
+        if view.change:
+            filters.append(lambda answer: answer.shift == view.change)
+        if words := spellings_of(view.q):
+            filters.append(lambda answer: matches(self.text_of(answer), words))
+        return filters
+
+    def text_of(self, answer: Answer) -> str:
+        """As it is searched."""
+        if answer not in self._texts:
+            self._texts[answer] = searched_text(answer, self.shows_withheld)
+        return self._texts[answer]
+
+    def overrule(self, answer: Answer, seen: str, score: float | None, labeller: str, note: str) -> None:
+        """`seen` is the hash of the answer that the person read. Without a score, its overruling is undone."""
+        with lock_against_reruns(answer.run.path):
+            if self.is_stale or seen != answer_hash(answer.record):
+                raise HelmFlamesError("Nothing was stored: the suite was run again meanwhile. Read the answer again.")
+            if score is None:
+                overrulings.undo_overruling(answer.run, answer.record, labeller)
+            else:
+                overrulings.overrule(answer.run, answer.record, score, labeller, note)
+            self._read_labels(answer.run)
+
+
+def score_in(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise HelmFlamesError(f"'{text}' is no score.") from None
