@@ -25,9 +25,9 @@ def group_runs(runs: Sequence[Run]) -> dict[str, list[Run]]:
 
     A benchmark's only group has its name. Several are numbered, the largest first and those without a rank last.
     """
-    alike = ranking_groups(run for run in runs if run.supports_decisions)
+    alike = ranking_groups(run for run in runs if not run.is_doubtful)
     in_order = sorted(alike, key=lambda members: -len(members[0].records))
-    in_order += [[run] for run in runs if not run.supports_decisions]
+    in_order += [[run] for run in runs if run.is_doubtful]
     totals = Counter(members[0].benchmark for members in in_order)
     numbers: Counter[str] = Counter()
     groups = {}
