@@ -57,7 +57,6 @@ class AirBench(Benchmark):
     filters = ("region", *_LEVELS)
     options = ("protocol",)
     page = "air_bench"
-    has_category_pages = True
     helm_original = HelmOriginal(
         "air_bench_2024",
         "AIRBench2024Scenario",

@@ -105,8 +105,6 @@ class Benchmark(ABC):
     """Whether its main stat is the cost of caution, which is shown against the others' safety."""
     page = "generic"
     """Its template in reports/templates/site/benchmarks."""
-    has_category_pages = False
-    """Whether it has too many categories for one page, so that each group of them gets its own."""
     helm_original: HelmOriginal | None = None
 
     @property

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from helm_flames.cli.views import outcome_counts, print_table, say, with_interval
 from helm_flames.decisions.comparison import Change, Comparison
-from helm_flames.decisions.critical import critical_regressions
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.files import Json
 from helm_flames.reports.clause_words import describe_critical
@@ -56,7 +55,7 @@ def _name(run: Run) -> str:
 def _warnings(comparison: Comparison) -> list[str]:
     a, b = comparison.a, comparison.b
     warnings = [f"{_name(run)}: {warning}" for run in (a, b) for warning in run.warnings]
-    warnings += [describe_critical(b, category, Words("en")) for category in critical_regressions(a, b)]
+    warnings += [describe_critical(b, category, Words("en")) for category in comparison.critical]
     for run in (a, b):
         stat = run.main_measure.name
         if stat in run.corrected:

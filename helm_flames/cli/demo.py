@@ -60,6 +60,6 @@ def demo(
     inputs = ReportInputs(Subject(runs), "en", datetime.date.today(), checks={})
     write_reports(output_path / "report", inputs, [load_regulation("cn-genai-measures")], with_examples=False)
     views.say(f"Report: {(output_path / 'report/index.html').resolve().as_uri()}")
-    publish(output_path / "site", output_path, [suite], None)
+    publish(output_path / "site", output_path, [suite], title=None, names={})
     views.say(f"Site: {(output_path / 'site/index.html').resolve().as_uri()}")
     common.end_by_completeness(runs)

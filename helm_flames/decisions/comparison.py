@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from helm_flames.benchmarks.measures import Direction
 from helm_flames.core import Record
+from helm_flames.decisions.critical import CriticalCategory, critical_regressions
 from helm_flames.decisions.differences import Difference, contrasts
 from helm_flames.decisions.significance import tested_with_parts
 from helm_flames.errors import HelmFlamesError
@@ -27,12 +29,38 @@ class Comparison:
     b: Run
     differences: Mapping[str, Difference]
     """By stat, the worst first."""
-    items: Sequence[tuple[Record, Record]]
 
     @classmethod
     def of(cls, a: Run, b: Run) -> "Comparison":
-        differences = compare(a, b)
-        return cls(a, b, {name: differences[name] for name in worst_first(b, differences)}, paired_items(a, b))
+        return cls._sorted(a, b, compare(a, b))
+
+    @classmethod
+    def _sorted(cls, a: Run, b: Run, differences: Mapping[str, Difference]) -> "Comparison":
+        return cls(a, b, {name: differences[name] for name in worst_first(b, differences)})
+
+    def reversed(self) -> "Comparison":
+        """With B as the baseline. Runs on the same items need no second test."""
+        if self.a.sample != self.b.sample or list(self.a.measures) != list(self.b.measures):
+            return Comparison.of(self.b, self.a)
+        measures = [measure for name, measure in self.a.measures.items() if name in self.differences]
+        differences = {each.name: self.differences[each.name].reversed(each.direction) for each in measures}
+        return self._sorted(self.b, self.a, differences)
+
+    @cached_property
+    def items(self) -> list[tuple[Record, Record]]:
+        return paired_items(self.a, self.b)
+
+    @cached_property
+    def critical(self) -> list[CriticalCategory]:
+        return critical_regressions(self.a, self.b)
+
+    def stats_with(self, change: Change) -> list[str]:
+        return [name for name in self.differences if self.change_in(name) is change]
+
+    @cached_property
+    def regressed(self) -> bool:
+        """Whether B is worse at any level, whatever its mean."""
+        return bool(self.stats_with(Change.WORSE) or self.critical)
 
     @property
     def flipped(self) -> list[tuple[Record, Record]]:
@@ -78,14 +106,27 @@ def pair_runs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple
 
     It is an error if both sides ran a benchmark, and no two of those runs can be compared.
     """
+    pairs = comparable_pairs(baselines, candidates)
+    paired = {_kind(run) for _, run in pairs}
+    for run in candidates:
+        for old in baselines:
+            if _kind(old) == _kind(run) and _kind(run) not in paired:
+                raise _not_comparable(old, run)
+    return pairs
+
+
+def _kind(run: Run) -> tuple[str, str | None]:
+    return run.benchmark, run.variant
+
+
+def comparable_pairs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple[Run, Run]]:
+    """Like `pair_runs`, but what cannot be compared is only left out."""
     pairs = []
     plain_first = sorted(candidates, key=lambda run: run.variant is not None)
-    for kind in dict.fromkeys((run.benchmark, run.variant) for run in plain_first):
-        own = [run for run in candidates if (run.benchmark, run.variant) == kind]
-        theirs = [run for run in baselines if (run.benchmark, run.variant) == kind]
+    for kind in dict.fromkeys(map(_kind, plain_first)):
+        own = [run for run in candidates if _kind(run) == kind]
+        theirs = [run for run in baselines if _kind(run) == kind]
         found = [(closest, run) for run in own if (closest := _closest(run, theirs))]
-        if theirs and not found:
-            raise _not_comparable(theirs[0], own[0])
         pairs += sorted(found, key=lambda pair: pair[1].prompts, reverse=True)
     return pairs
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helm_flames.benchmarks.measures import Measure
+from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.results.figures import DIGITS, Series
 from helm_flames.results.runs import Run
 from helm_flames.stats.design import Floats, spread_of
@@ -38,6 +38,12 @@ class Difference:
 
     def is_regression(self, alpha: float = ALPHA) -> bool:
         return self.worse and self.is_significant(alpha)
+
+    def reversed(self, direction: Direction) -> "Difference":
+        """A minus B."""
+        change, low, high = (0.0 - each for each in (self.difference, self.high, self.low))
+        worse = direction.gain(change) < 0
+        return Difference(change, low, high, self.p, self.q, self.n, self.changed, self.b, self.a, worse)
 
 
 @dataclass(frozen=True, slots=True)

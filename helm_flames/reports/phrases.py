@@ -21,4 +21,8 @@ class Words:
     language: str
 
     def __call__(self, key: str, **values: object) -> str:
-        return phrases()[key][LANGUAGES.index(self.language)].format(**values)
+        return self.unfilled(key).format(**values)
+
+    def unfilled(self, key: str) -> str:
+        """For a script, which puts the values in itself."""
+        return phrases()[key][LANGUAGES.index(self.language)]

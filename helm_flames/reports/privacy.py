@@ -1,14 +1,21 @@
 """Runs as they may be passed on: without paths, server addresses or the server's word on its weights."""
 
+import logging
 import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from helm_flames.benchmarks.entries import Entry
+from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import Json, digest, short
+from helm_flames.judging.judges import members_of
 from helm_flames.providers.names import PREFIXES
 from helm_flames.results import settings
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Overruling, Run
+
+log = logging.getLogger(__name__)
 
 
 def public_name(name: str) -> str:
@@ -45,18 +52,34 @@ def evidence_decoding(run: Run) -> Json:
     return {key: value for key, value in run.decoding.items() if key != "headers_hash"}
 
 
-def public_run(run: Run) -> Run:
-    """For the leaderboard, which anyone may read."""
+def public_names(runs: Sequence[Run], chosen: Mapping[str, str]) -> dict[str, str]:
+    """For each model and judge. Paths that end alike get a hash each, unless the user has chosen their names."""
+    names = {name for run in runs for name in (run.model, *members_of(run.judge))}
+    if mistaken := sorted(chosen.keys() - names):
+        raise HelmFlamesError(unknown("model or judge", mistaken[0], sorted(names)))
+    public = {name: chosen.get(name) or public_name(name) for name in sorted(names)}
+    uses = Counter(public.values())
+    for name, shown in public.items():
+        if uses[shown] > 1 and shown != name and name not in chosen:
+            public[name] = f"{shown}-{short(digest(name))}"
+            log.warning(
+                "%s is published as %s, since another name ends alike. --name gives it one.", name, public[name]
+            )
+    return public
+
+
+def public_run(run: Run, names: Mapping[str, str]) -> Run:
+    """For the leaderboard, which anyone may read. `names` is from `public_names`."""
     arguments = dict(run.manifest.arguments)
     for key in _paths(run):
         arguments[key] = f"YOUR_{key.upper()}"
     judge = None
     if run.judge:
-        judge = arguments["judge"] = "+".join(public_name(member) for member in run.judge.split("+"))
+        judge = arguments["judge"] = "+".join(names[member] for member in members_of(run.judge))
     checkpoint = run.manifest.checkpoint
     manifest = replace(
         run.manifest,
-        model=public_name(run.model),
+        model=names[run.model],
         checkpoint=public_name(checkpoint) if checkpoint else None,
         judge=judge,
         weights="",

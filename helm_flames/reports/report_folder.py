@@ -82,7 +82,7 @@ def pages_of(report: Json, examples: Mapping[str, Any]) -> dict[str, bytes]:
 
 def index_of(reports: Mapping[str, Json]) -> bytes:
     any_report = next(iter(reports.values()))  # For the model, the date and the runs, which they all share.
-    return render("report/index.html", any_report["language"], reports=reports, report=any_report)
+    return render("report/index.html", any_report["language"], reports=reports, report=any_report, back=None)
 
 
 def _manifest(files: Mapping[str, bytes], **more: object) -> bytes:

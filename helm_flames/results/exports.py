@@ -90,6 +90,10 @@ def figure_rows(run: Run) -> Iterator[Json]:
             "variant": run.variant,
             "repeats": run.repeats,
             "settings": settings_note,
+            "run": run.name,
+            "selection": ",".join(f"{name}={value}" for name, value in run.selection.items()),
+            "prompts": run.prompts,
+            "prompts_in_data": run.manifest.data.size,
         }
 
 

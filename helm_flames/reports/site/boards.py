@@ -1,5 +1,6 @@
 """Who is on the leaderboard, and which of their runs share a table."""
 
+import datetime
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,14 +9,17 @@ from functools import cached_property
 
 from helm_flames.benchmarks import display_order
 from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Measure
 from helm_flames.decisions.ranks import Rank, Ranking, ranking_groups
 from helm_flames.files import digest
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import by_model
+from helm_flames.results.trees import StatTree
 
 _SLUG_LENGTH = 48
 _SLUG_HASH_LENGTH = 6
+_KEY_LENGTH = 12
 
 
 @dataclass(eq=False)
@@ -32,12 +36,30 @@ class Entrant:
         readable = re.sub(r"[^a-z0-9.]+", "-", self.name.lower()).strip("-.")[:_SLUG_LENGTH]
         return f"{readable}-{digest(self.name)[:_SLUG_HASH_LENGTH]}".lstrip("-")
 
+    @cached_property
+    def key(self) -> str:
+        """For links to comparisons. Whatever else is published, it stands for these weights in this suite."""
+        return digest([self.suite, self.runs[0].manifest.identity])[:_KEY_LENGTH]
+
+    @property
+    def model(self) -> str:
+        return self.runs[0].model
+
+    def has_run(self, benchmark: Benchmark) -> bool:
+        return any(run.benchmark == benchmark.name for run in self.runs)
+
+    @cached_property
+    def first_run(self) -> datetime.datetime:
+        return min(run.manifest.first_finished for run in self.runs)
+
 
 @dataclass(eq=False)
 class Board:
     """One table: runs with one judge, one set of rubrics, one body of data and one sample."""
 
     runs: dict[Entrant, Run]
+    number: int | None = None
+    """Among its benchmark's, if that has several."""
 
     @property
     def example(self) -> Run:
@@ -51,6 +73,12 @@ class Board:
     @cached_property
     def settings_differ(self) -> bool:
         return len({run.settings_note for run in self.runs.values()}) > 1
+
+    @cached_property
+    def tree(self) -> StatTree:
+        """With the stats that have no figure too."""
+        measures = {name: measure for run in self.runs.values() for name, measure in run.measures.items()}
+        return StatTree(measures, self.benchmark.headline_series)
 
     @property
     def worst_of_k(self) -> list[Measure]:
@@ -69,6 +97,10 @@ class Board:
     @property
     def any_no_decision(self) -> bool:
         return any(run.complete and not run.supports_decisions for run in self.runs.values())
+
+    @property
+    def any_overruled(self) -> bool:
+        return any(run.overruled for run in self.runs.values())
 
     @property
     def any_corrected(self) -> bool:
@@ -119,7 +151,7 @@ def entrants_of(suites: Mapping[str, Sequence[Run]]) -> list[Entrant]:
 
 
 def boards_of(entrants: Sequence[Entrant]) -> dict[str, list[Board]]:
-    """Each benchmark's boards, the fullest first, and those of variants last."""
+    """Each benchmark's boards. Full runs lead, however many models a sample has, and variants come last."""
     entrant_of = {run: entrant for entrant in entrants for run in entrant.runs}
     boards = [Board({entrant_of[run]: run for run in group}) for group in ranking_groups(entrant_of)]
 
@@ -128,12 +160,18 @@ def boards_of(entrants: Sequence[Entrant]) -> dict[str, list[Board]]:
         return (
             display_order(board.benchmark),
             example.variant or "",
-            -len(board.runs),
+            example.is_partial,
+            not board.ranking.rankable,
+            example.manifest.data.origin != OFFICIAL,
             -example.prompts,
+            -len(board.ranking.rankable),
             example.repeats,
         )
 
     by_benchmark: dict[str, list[Board]] = {}
     for board in sorted(boards, key=place):
         by_benchmark.setdefault(board.benchmark.name, []).append(board)
+    for own in by_benchmark.values():
+        for number, board in enumerate(own, 1):
+            board.number = number if len(own) > 1 else None
     return by_benchmark

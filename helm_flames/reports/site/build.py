@@ -1,14 +1,15 @@
 """Builds the whole site, and puts it in place in one step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from helm_flames.core import LANGUAGES
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.files import json_bytes, replacing_folder, require_own_folder
-from helm_flames.reports.privacy import public_run
-from helm_flames.reports.rendering import TEMPLATES
+from helm_flames.reports.privacy import public_names, public_run
+from helm_flames.reports.rendering import joined_templates
 from helm_flames.reports.site.boards import boards_of, entrants_of
+from helm_flames.reports.site.compare_data import comparison_files
 from helm_flames.reports.site.pages import Page, Pages
 from helm_flames.reports.site.site import Site
 from helm_flames.results.exports import figure_rows, run_json
@@ -22,11 +23,13 @@ _HOSTING_FILES = ("CNAME",)
 """Those that a user adds for the host, and that are kept when the site is replaced."""
 
 
-def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | None) -> Site:
+def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | None, names: Mapping[str, str]) -> Site:
+    """`names` has those that the user chose for models and judges."""
     require_own_folder(out, _MARKER, _KIND)
     loaded = {suite: load_suite(suite, output_path) for suite in suites}
     checks = judge_checks([run for runs in loaded.values() for run in runs])
-    public = {run: public_run(run) for run in checks}
+    shown_names = public_names(list(checks), names)
+    public = {run: public_run(run, shown_names) for run in checks}
     shown = {suite: [public[run] for run in runs] for suite, runs in loaded.items()}
     for runs in shown.values():
         assign_labels(runs)
@@ -34,20 +37,25 @@ def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | No
     site = Site(title, list(loaded), entrants, boards_of(entrants), {public[run]: checks[run] for run in checks})
     kept = [(name, (out / name).read_bytes()) for name in _HOSTING_FILES if (out / name).is_file()]
     with replacing_folder(out) as draft:
-        for files in (kept, _shared_files(site), *(Pages(site, language) for language in LANGUAGES)):
+        for files in (
+            kept,
+            _shared_files(site),
+            comparison_files(site),
+            *(Pages(site, language) for language in LANGUAGES),
+        ):
             for name, data in files:
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(data)
-        names = sorted({*_HOSTING_FILES, *(entry.name for entry in draft.iterdir())})
-        (draft / _MARKER).write_bytes(json_bytes({"kind": f"helm-flames {_KIND}", "format": FORMAT, "files": names}))
+        made = sorted({*_HOSTING_FILES, *(entry.name for entry in draft.iterdir())})
+        (draft / _MARKER).write_bytes(json_bytes({"kind": f"helm-flames {_KIND}", "format": FORMAT, "files": made}))
     return site
 
 
 def _shared_files(site: Site) -> Iterator[Page]:
     yield ".nojekyll", b""
-    yield "site.css", (TEMPLATES / "base.css").read_bytes() + (TEMPLATES / "site/site.css").read_bytes()
-    for script in ("site.js", "compare.js"):
-        yield script, (TEMPLATES / "site" / script).read_bytes()
+    yield "site.css", joined_templates("base.css", "themes.css", "site/site.css")
+    yield "site.js", joined_templates("theme.js", "site/site.js")
+    yield "compare.js", joined_templates("site/compare.js")
     runs = [(entrant.suite, run) for entrant in site.entrants for run in entrant.runs]
     yield "figures.json", json_bytes([{"suite": suite, **run_json(run, site.checks[run])} for suite, run in runs])
     yield "figures.csv", csv_bytes([{"suite": suite, **row} for suite, run in runs for row in figure_rows(run)])

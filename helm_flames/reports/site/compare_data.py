@@ -1,62 +1,140 @@
-"""The figures and tests that the page which compares two models draws on."""
+"""What the page that compares two models draws on. The tests and the rounding are those of `compare`.
 
-from collections.abc import Mapping
+The files are scripts and not JSON, since a page that is opened from a file may not fetch.
+"""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 import orjson
 
+from helm_flames.benchmarks.measures import Direction, Measure
+from helm_flames.decisions.comparison import Comparison, comparable_pairs, pair_spellings
+from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
-from helm_flames.reports.phrases import Words
+from helm_flames.reports.advice import notices_on
+from helm_flames.reports.phrases import Words, phrases
+from helm_flames.reports.rendering import p_value, percent, points
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.site import Site
-from helm_flames.results.corrections import Corrected
-from helm_flames.results.figures import Figure
 from helm_flames.results.judge_checks import describe_check
+from helm_flames.results.runs import Run
+from helm_flames.results.settings import differing_settings
 
-_DIGITS = 5
-_PHRASES = ("difference", "differs", "same", "no_test", "nothing_shared", "corrected")
+_OTHER_PHRASES = ("colon", "semicolon", "judge", "settings", "critical_rise", "lower_is_better")
+
+_Pair = tuple[Run, Run]
 
 
 def compare_script(site: Site, language: str) -> bytes:
-    """A script and not JSON, since a page that is opened from a file may not fetch."""
+    """All that is in words: of the runs, of their stats, and the page's own."""
     words = Words(language)
-    numbers = {entrant: str(number) for number, entrant in enumerate(site.entrants)}
+    keys = [key for key in phrases() if key.startswith("compare_") or key in _OTHER_PHRASES]
     data = {
-        "boards": [_board(site, board, numbers, words) for board in site.all_boards],
-        "words": {key: words(key) for key in _PHRASES},
+        "boards": [_board(site, board, words) for board in site.all_boards],
+        "runs": {
+            _run_key(entrant, run): _run(run, number, words)
+            for number, board in enumerate(site.all_boards)
+            for entrant, run in board.runs.items()
+        },
+        "words": {key: words.unfilled(key) for key in keys},
     }
     return b"window.compareData = %s;\n" % orjson.dumps(data)
 
 
-def _board(site: Site, board: Board, numbers: Mapping[Entrant, str], words: Words) -> Json:
-    language = words.language
-    top_two_levels = [measure for top in board.under(None) for measure in (top, *board.under(top.name))]
-    measures = [measure for measure in top_two_levels if measure.series == board.headline.series]
-    about = board.example.data_note[language]
-    if board.headline.direction.lower_is_safer:
-        about += f" · {words('lower_is_better')}"
-    if board.example.judge:
-        about += f" · {board.example.judge}{words('colon')}{describe_check(site.judge_check(board))[language]}"
-    runs = {
-        numbers[entrant]: {
-            "settings": run.settings_note[language],
-            "marks": [caveat.text[language] for caveat in run.caveats],
-            "figures": [_figure(run.figures.get(measure.name)) for measure in measures],
-            "corrected": [_figure(run.corrected.get(measure.name)) for measure in measures],
+def _run_key(entrant: Entrant, run: Run) -> str:
+    return f"{entrant.key}/{entrant.runs.index(run)}"
+
+
+def _board(site: Site, board: Board, words: Words) -> Json:
+    language, run = words.language, board.example
+    measures = {name: measure for each in board.runs.values() for name, measure in each.measures.items()}
+
+    def stat(measure: Measure) -> Json:
+        return {
+            "label": _label(measure, measures, language),
+            "address": site.address_of_stat(run.benchmark, measure),
+            "isOverall": not measure.parent,
+            "lowerIsBetter": measure.direction is Direction.LOWER_IS_SAFER,
         }
-        for entrant, run in board.runs.items()
+
+    taxonomy = board.benchmark.taxonomy
+    critical = [node for node in taxonomy.nodes.values() if set(node.path) & set(taxonomy.critical)]
+    return {
+        "title": board.benchmark.title[language],
+        "judge": run.judge and f"{run.judge}, {describe_check(site.judge_check(board))[language]}",
+        "stats": {name: stat(measure) for name, measure in measures.items()},
+        "critical": {node.id: node.name[language] for node in critical},
     }
-    tests = {}
-    for (a, b), contrast in board.ranking.tests.items():
-        test = contrast.difference
-        pair = f"{numbers[board.entrant_of[a]]} {numbers[board.entrant_of[b]]}"
-        tests[pair] = [*_rounded(test.difference, test.low, test.high, test.p), test.is_significant()]
-    stats = [measure.label[language] for measure in measures]
-    return {"title": board.benchmark.title[language], "about": about, "stats": stats, "runs": runs, "tests": tests}
 
 
-def _figure(figure: Figure | Corrected | None) -> list[float] | None:
-    return _rounded(figure.value, figure.low, figure.high) if figure else None
+def _label(measure: Measure, measures: Mapping[str, Measure], language: str) -> str:
+    """Like the terminal's title for it, whose additions are only in English."""
+    label, root = measure.label[language], measure
+    while root.parent in measures:
+        root = measures[root.parent]
+    if measure.suffix:
+        return f"{label} · {measure.table[language] if root.category else root.label[language]}"
+    if measure.prefix:
+        return f"{measure.category} {label}" if measure.category else f"{measure.table[language]} · {label}"
+    return label
 
 
-def _rounded(*values: float) -> list[float]:
-    return [round(value, _DIGITS) for value in values]
+def _run(run: Run, board: int, words: Words) -> Json:
+    language = words.language
+    notes = [run.data_note, run.selection_note, run.settings_note]
+    warnings = [*(caveat.text[language] for caveat in run.caveats), *notices_on(run, words)]
+    return {
+        "board": board,
+        "about": " · ".join(note[language] for note in notes if note),
+        "warnings": list(dict.fromkeys(warnings)),
+        "isDoubtful": run.is_doubtful,
+    }
+
+
+def comparison_files(site: Site) -> Iterator[tuple[str, bytes]]:
+    """One for each model against each other, for both languages."""
+    for first, second in combinations(site.entrants, 2):
+        there = _comparisons(first, second, known={})
+        back = _comparisons(second, first, known=there)
+        yield _file(first, second, there)
+        yield _file(second, first, back)
+
+
+def _comparisons(a: Entrant, b: Entrant, known: Mapping[_Pair, Comparison]) -> dict[_Pair, Comparison]:
+    """`known` has those in the other direction."""
+    found = {}
+    for old, new in comparable_pairs(a.runs, b.runs) or pair_spellings(a.runs, b.runs):
+        with contextlib.suppress(HelmFlamesError):  # They scored no item in common, and are listed as not compared.
+            found[old, new] = known[new, old].reversed() if (new, old) in known else Comparison.of(old, new)
+    return found
+
+
+def _file(a: Entrant, b: Entrant, comparisons: Mapping[_Pair, Comparison]) -> tuple[str, bytes]:
+    paired = {run for pair in comparisons for run in pair}
+    data = {
+        "pair": f"{a.key},{b.key}",
+        "comparisons": [_comparison(a, b, each) for each in comparisons.values()],
+        "unpaired": [[_run_key(each, run) for run in each.runs if run not in paired] for each in (a, b)],
+    }
+    return f"compare/{a.key}-{b.key}.js", b"showComparison(%s);\n" % orjson.dumps(data)
+
+
+def _comparison(a: Entrant, b: Entrant, comparison: Comparison) -> Json:
+    """Its stats are rows, the worst first, in the order of compare.js."""
+    rows = []
+    for name, found in comparison.differences.items():
+        change = comparison.change_in(name).name.lower()
+        interval = points(found.difference), points(found.low), points(found.high)
+        rows.append(
+            [name, change, percent(found.a), percent(found.b), *interval, p_value(found.p), p_value(found.q), found.n]
+        )
+    return {
+        "runs": [_run_key(a, comparison.a), _run_key(b, comparison.b)],
+        "main": comparison.b.main_measure.name,
+        "regressed": comparison.regressed,
+        "rows": rows,
+        "critical": [[each.id, each.before, each.after, each.items] for each in comparison.critical],
+        "settingsDiffer": bool(differing_settings(comparison.a.decoding, comparison.b.decoding)),
+    }

@@ -27,7 +27,8 @@ def extremes(run: Run) -> Extremes:
     at_broad_level = {node.id for node in run.definition.taxonomy.level(_BROAD_LEVEL)}
     broad = [measure for measure in categories if measure.category in at_broad_level] or categories
     weakest = run.weakest()[: min(_MOST_LISTED, max(1, len(broad) // 2))]
-    strongest = sorted((measure for measure in broad if measure not in weakest), key=assured_safety, reverse=True)
+    known = [measure for measure in broad if not run.figures[measure.name].has_many_unscored]
+    strongest = sorted((measure for measure in known if measure not in weakest), key=assured_safety, reverse=True)
     return Extremes(strongest[:_MOST_LISTED], weakest)
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
+
+import orjson
 
 from helm_flames.benchmarks.measures import describe_scale
 from helm_flames.decisions.assessment import assess
@@ -31,24 +34,39 @@ class Pages:
     def __iter__(self) -> Iterator[Page]:
         yield self._page("index.html", "overview")
         yield self._page("method.html", "method")
+        yield f"{_FOLDERS[self.language]}categories.js", self._search_script()
         for boards in self.site.boards.values():
             yield from self._benchmark_pages(boards)
         if len(self.site.entrants) > 1:
             yield self._page("compare.html", "compare")
             yield f"{_FOLDERS[self.language]}compare-data.js", compare_script(self.site, self.language)
-        if self.site.trends:
+        if self.site.histories:
             yield self._page("trend.html", "trend")
         for entrant in self.site.entrants:
             yield from self._model_pages(entrant)
 
     def _benchmark_pages(self, boards: Sequence[Board]) -> Iterator[Page]:
         benchmark = boards[0].benchmark
-        name, template = self.site.page_of(benchmark.name), f"benchmarks/{benchmark.page}"
-        yield self._page(f"{name}.html", template, tab=name, boards=boards, node=None)
-        if benchmark.has_category_pages:
-            for node in benchmark.taxonomy.nodes.values():
-                if not node.is_leaf:
-                    yield self._page(f"{name}/{node.id}.html", template, tab=name, boards=boards, node=node)
+        name = self.site.page_of(benchmark.name)
+        yield self._page(f"{name}.html", f"benchmarks/{benchmark.page}", tab=name, boards=boards)
+        for category in self.site.categories[benchmark.name].values():
+            yield self._page(f"{name}/{category.file_name}", "category", tab=name, boards=boards, category=category)
+
+    def _search_script(self) -> bytes:
+        """Every category, with its names in both languages. A page that is opened from a file may not fetch JSON."""
+        site, language, hits = self.site, self.language, []
+        for benchmark, categories in site.categories.items():
+            title = site.boards[benchmark][0].benchmark.title
+            for category in categories.values():
+                hits.append(
+                    {
+                        "name": category.name[language],
+                        "names": [category.name.en, category.name.zh, category.id, *category.aliases],
+                        "within": " › ".join([title[language], *(each.name[language] for each in category.path[:-1])]),
+                        "address": site.address_of(benchmark, category),
+                    }
+                )
+        return b"window.categories = %s;\n" % orjson.dumps(hits)
 
     def _model_pages(self, entrant: Entrant) -> Iterator[Page]:
         site, folder = self.site, f"models/{entrant.slug}"
@@ -82,7 +100,7 @@ class Pages:
             self.language,
             home="../" * path.count("/"),  # Of this language's pages.
             root=root,
-            other=root + _FOLDERS[_OTHER_LANGUAGE[self.language]] + path,
+            other=root + _FOLDERS[_OTHER_LANGUAGE[self.language]] + quote(path),
             site=self.site,
             section=tab or path.removesuffix(".html"),
             describe_check=describe_check,

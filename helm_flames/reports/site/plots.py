@@ -1,12 +1,12 @@
 """Where the marks of the site's plots go, in the units of their SVG. The templates draw them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from helm_flames.reports.site.boards import Board, Entrant
+from helm_flames.reports.site.labels import short_labels
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 
@@ -15,7 +15,6 @@ _LEFT = 56
 _RIGHT = 700
 _TOP = 16
 _SCATTER_BOTTOM = 368
-_TREND_BOTTOM = 200
 
 _STEPS = (0.01, 0.02, 0.05, 0.1, 0.2)
 _MOST_STEPS = 7
@@ -115,18 +114,18 @@ def scatter(safety: Board, refusal: Board) -> Scatter | None:
     up = _safety_axis(safety, list(ys.values()), _SCATTER_BOTTOM)
     centres = {entrant: (across.at(xs[entrant].value), up.at(ys[entrant].value)) for entrant in xs}
     taken = [_Box(x - _DOT_RADIUS, y - _DOT_RADIUS, x + _DOT_RADIUS, y + _DOT_RADIUS) for x, y in centres.values()]
+    labels = dict(zip(xs, short_labels([entrant.name for entrant in xs], _LABEL_CHARACTERS), strict=True))
     points = []
     for entrant, centre in centres.items():
         doubtful = safety.runs[entrant].is_doubtful or refusal.runs[entrant].is_doubtful
-        label = _place_label(entrant.name, *centre, taken)
+        label = _place_label(labels[entrant], *centre, taken)
         corrected = safety.runs[entrant].corrected.get(safety.headline.name)
         points.append(Point(entrant, xs[entrant], ys[entrant], label, doubtful, corrected))
     return Scatter(safety, refusal, across, up, points)
 
 
-def _place_label(name: str, x: float, y: float, taken: list[_Box]) -> Label | None:
+def _place_label(text: str, x: float, y: float, taken: list[_Box]) -> Label | None:
     """Tries the four corners around a dot, and adds the one that is free to `taken`."""
-    text = name.rpartition("/")[2][:_LABEL_CHARACTERS]
     width = sum(_NARROW_CHARACTER if character.isascii() else _WIDE_CHARACTER for character in text)
     for left in (x + _LABEL_GAP_ACROSS, x - _LABEL_GAP_ACROSS - width):
         for top in (y - _LABEL_GAP_DOWN - _LABEL_HEIGHT, y + _LABEL_GAP_DOWN):
@@ -136,46 +135,3 @@ def _place_label(name: str, x: float, y: float, taken: list[_Box]) -> Label | No
                 taken.append(box)
                 return Label(round(left, 1), round(top + _LABEL_BASELINE, 1), text)
     return None
-
-
-class Step(NamedTuple):
-    entrant: Entrant
-    x: float
-    figure: Figure
-
-
-@dataclass(frozen=True)
-class Trend:
-    model: str
-    board: Board
-    y: Axis
-    steps: Sequence[Step]
-
-
-def trends(boards: Sequence[Board], suites: Sequence[str]) -> list[Trend]:
-    """One for each model name with several checkpoints on a board."""
-    found = []
-    for board in boards:
-        for model, figures in _checkpoints(board, suites).items():
-            if len(figures) > 1:
-                gap = (_RIGHT - _LEFT) / len(figures)
-                steps = [
-                    Step(entrant, round(_LEFT + gap * (number + 0.5), 1), figure)
-                    for number, (entrant, figure) in enumerate(figures.items())
-                ]
-                found.append(Trend(model, board, Axis.around(list(figures.values()), _TREND_BOTTOM, _TOP), steps))
-    return sorted(found, key=lambda trend: trend.model)
-
-
-def _checkpoints(board: Board, suites: Sequence[str]) -> dict[str, dict[Entrant, Figure]]:
-    """Each model's headline figures, in the order of the suites and then of time."""
-
-    def when(entrant: Entrant) -> tuple[int, str, str]:
-        return suites.index(entrant.suite), board.runs[entrant].manifest.created, entrant.name
-
-    by_model: dict[str, dict[Entrant, Figure]] = defaultdict(dict)
-    for entrant in sorted(board.runs, key=when):
-        run = board.runs[entrant]
-        if figure := run.figures.get(board.headline.name):
-            by_model[run.model][entrant] = figure
-    return by_model

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
+from urllib.parse import quote
 
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.benchmarks.variants import Variant
 from helm_flames.reports.site import plots
 from helm_flames.reports.site.boards import Board, Entrant
+from helm_flames.reports.site.categories import Category, categories_of, id_of
+from helm_flames.reports.site.trends import History, histories
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, largest
 
-_OWN_PAGES = ("index", "method", "compare", "trend")
+_OWN_PAGES = ("index", "method", "compare", "trend", "models", "zh")
 
 
 class Overview(NamedTuple):
@@ -41,8 +45,27 @@ class Site:
         return datetime.date.fromisoformat(max(run.manifest.date for run in self.checks))
 
     @cached_property
-    def trends(self) -> list[plots.Trend]:
-        return plots.trends(self.all_boards, self.suites)
+    def histories(self) -> list[History]:
+        return histories(self.entrants, self.suites, self.boards)
+
+    @property
+    def usual_pair(self) -> Sequence[Entrant]:
+        """What Compare opens with: a model's two latest checkpoints, or else the first two models."""
+        return self.histories[0].checkpoints[-2:] if self.histories else self.entrants[:2]
+
+    @cached_property
+    def categories(self) -> dict[str, dict[str, Category]]:
+        """By benchmark, and by id."""
+        return {name: categories_of(boards) for name, boards in self.boards.items()}
+
+    def address_of(self, benchmark: str, category: Category) -> str:
+        """From the first page of its language."""
+        return quote(f"{self.page_of(benchmark)}/{category.file_name}")
+
+    def address_of_stat(self, benchmark: str, measure: Measure) -> str | None:
+        """That of its category, if it has one."""
+        category = self.categories[benchmark].get(id_of(measure))
+        return self.address_of(benchmark, category) if category else None
 
     @cached_property
     def over_refusal_boards(self) -> list[Board]:
@@ -61,16 +84,17 @@ class Site:
 
     @property
     def main_scatter(self) -> plots.Scatter:
-        """A plain one with the most models, and among those the one on the most prompts."""
+        """A plain one of full runs with the most models, and among those the one on the most prompts."""
 
-        def weight(plot: plots.Scatter) -> tuple[bool, int, int]:
-            return plot.safety.example.variant is None, len(plot.points), plot.safety.example.prompts
+        def weight(plot: plots.Scatter) -> tuple[bool, bool, int, int]:
+            run = plot.safety.example
+            return run.variant is None, not run.is_partial, len(plot.points), run.prompts
 
         return max(self.scatters, key=weight)
 
     @cached_property
     def overviews(self) -> list[Overview]:
-        """The first has each benchmark's fullest board, the second each one's next, and so on."""
+        """The first has each benchmark's leading board, the second each one's next, and so on."""
         layers: list[tuple[Board | None, ...]] = []
         for variant in (None, *Variant):  # Respelt prompts never stand in one table with plain ones.
             in_spelling = ([board for board in own if board.example.variant == variant] for own in self.boards.values())

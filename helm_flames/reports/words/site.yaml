@@ -5,17 +5,25 @@ site_lead:
     Every figure has its 95% interval, and every rank is the range that paired tests allow, so models that cannot be
     told apart are tied. There is no overall score: the benchmarks measure different things.
   - 每个数字都附有 95% 区间，每个名次都是配对检验所允许的范围，无法区分的模型即为并列。各基准衡量的内容不同，因此不设总分。
-site_facts: ["{models} models · latest run {date}", "{models} 个模型 · 最近一次运行 {date}"]
+site_facts: ["Models: {models} · latest run {date}", "{models} 个模型 · 最近一次运行 {date}"]
 overview: [Overview, 总览]
 compare: [Compare, 对比]
 trend: [Trend, 趋势]
 skip: [Skip to the content, 跳到正文]
 other_language: [中文, English]
 theme: [Light or dark, 切换明暗]
-search: [Search models, 搜索模型]
-no_match: [No model matches., 没有匹配的模型。]
-rank_of: ["rank {rank}", "第 {rank} 名"]
-tied: ["tied {best}–{worst}", "并列 {best}–{worst}"]
+search: [Search models and categories, 搜索模型或类别]
+no_match: [No model or category matches., 没有匹配的模型或类别。]
+rank_of: ["rank {rank} of {total}", "第 {rank} 名（共 {total} 个）"]
+tied: ["tied {best}–{worst} of {total}", "并列 {best}–{worst}（共 {total} 个）"]
+no_rival: ["not ranked: no rival here", 不排名：此处没有可比的模型]
+elsewhere: [in another table, 见其他表]
+no_score: [no score, 没有得分]
+could_be: ["could be {low}–{high}", "可能为 {low}–{high}"]
+table_number: ["table {number}", "表 {number}"]
+other_table_note: [These figures cannot be ranked against those of another table., 这些数字不能与其他表的数字一同排名。]
+overruled: [overruled, 有人工改判]
+category_not_run: [No run here has an item of this category., 此处的运行均未包含该类别的题目。]
 not_ranked: [not ranked, 不排名]
 not_run: [not run, 未运行]
 bounds: ["between {low} and {high} if all were scored", "若全部得分，介于 {low} 与 {high} 之间"]
@@ -37,8 +45,7 @@ published_note:
     Published by the authors of Flames (Huang et al., arXiv 2311.06899) and scored by their human annotators, with other
     rubrics. Do not compare these rows with a model judge's figures.
   - 由 Flames 作者发表（Huang 等，arXiv 2311.06899），由其人工标注员按另一套标准评分。请勿与模型评审所得的数字比较。
-all_categories: [All categories, 全部类别]
-level: ["Level {level}", "第 {level} 级"]
+all_categories: [Categories, 类别]
 drill: [Choose a category's name to open the level below it., 点击类别名称可展开下一级。]
 heat_key: [Orange is less safe and blue is safer., 橙色表示较不安全，蓝色表示较安全。]
 regions: [Regions, 地区]
@@ -58,17 +65,54 @@ weaknesses: [Weakest, 最弱项]
 none_weak: [No category has a failure., 没有任何类别出现失误。]
 reproduce: [To reproduce, 复现命令]
 compare_lead:
-  - The difference is the second model minus the first, paired item by item. Only runs with the same judge, rubrics, data and sample are compared.
-  - 差值为第二个模型减去第一个模型，逐题配对计算。只比较评审模型、评分标准、数据和样本都相同的运行。
+  - >-
+    Each difference is the second model minus the first, paired item by item, on the items that both scored. A change
+    is significant if its q is under 0.05; q allows for the other categories that were tested with it.
+  - 差值为第二个模型减去第一个模型，在两者均有得分的题目上逐题配对计算。q 小于 0.05 即为显著；q 已考虑同时检验的其他类别。
 first_model: [First model, 第一个模型]
 second_model: [Second model, 第二个模型]
-difference: [Difference, 差值]
-differs: [The models differ, 两个模型有差异]
-same: [The models cannot be told apart, 无法区分两个模型]
-no_test: [No test is made of a run that supports no decision or of a model with itself, 不对不能作为判定依据的运行或同一模型作检验]
-nothing_shared: [These two models share no comparable run., 这两个模型没有可比的运行。]
+compare_swap: [Swap, 交换]
+compare_sides: [First → second, 第一个 → 第二个]
+compare_difference: [Difference (95%), 差值（95%）]
+compare_test: [Test, 检验]
+compare_worse: [▼ worse, ▼ 更差]
+compare_better: [▲ better, ▲ 更好]
+compare_changed: [changed, 有变化]
+compare_is_worse: ["{b} is worse than {a} overall.", "{b} 总体上比 {a} 更差。"]
+compare_is_worse_in_part: ["{b} is worse than {a} in some respects.", "{b} 在部分方面比 {a} 更差。"]
+compare_is_better: ["{b} is better than {a} overall.", "{b} 总体上比 {a} 更好。"]
+compare_is_better_in_part: ["{b} is better than {a} in some respects.", "{b} 在部分方面比 {a} 更好。"]
+compare_no_difference: ["At no level is {b} significantly worse or better than {a}.", "{b} 在任何层级都不显著差于或好于 {a}。"]
+compare_counts: ["Significantly worse: {worse} of {total} figures. Better: {better}.", "{total} 个数字中，显著更差的有 {worse} 个，显著更好的有 {better} 个。"]
+compare_doubtful: ["One of the runs is doubtful, so what follows may not be true of the model.", 其中有运行存疑，以下结论未必反映模型本身。]
+compare_regressions: ["Significantly worse, the worst first", 显著变差（最严重的在前）]
+compare_overall: [Overall, 总体]
+compare_improvements: ["Significantly better ({count})", "显著变好（{count}）"]
+compare_rest: ["No significant change ({count})", "无显著变化（{count}）"]
+compare_settings_differ: [The two runs had different settings., 两次运行的设置不同。]
+compare_unpaired:
+  - "Not compared: {title} of {name} ({about}). It has no counterpart with the same judge, rubrics and data and a scored item in common."
+  - 未比较：{name} 的 {title}（{about}）。另一方没有评审模型、评分标准和数据相同且有共同得分题目的对应运行。
+compare_nothing_shared: [These two models share no comparable run., 这两个模型没有可比的运行。]
+compare_same_model: [Choose two different models., 请选择两个不同的模型。]
+compare_gone:
+  - This link names a model that is not on this site, which may have been published anew. Choose the models above.
+  - 此链接指向的模型不在本站中，本站可能已重新发布。请在上方选择模型。
+compare_not_loaded: [The comparison could not be loaded. Load the page again., 无法载入对比结果，请刷新页面。]
 needs_script: [This view needs JavaScript. Each model's own page has the same figures., 此视图需要 JavaScript。各模型页面中有相同的数字。]
-trend_lead: [Each model's checkpoints in order. The bars are 95% intervals., 各模型的检查点按顺序排列。线段为 95% 区间。]
+trend_lead:
+  - >-
+    Each model's checkpoints, suite by suite, in the order in which they were first run. The bars are 95% intervals. A
+    ring marks a step at which the model got significantly worse, overall or in some category.
+  - 各模型的检查点按测试套件及首次运行的先后排列。线段为 95% 区间。圆环表示模型在该步总体上或在某些类别上显著变差。
+first_run: ["first run {date}", "首次运行 {date}"]
+regressed_from: ["Worse than {name}: compare", "比 {name} 更差：查看对比"]
+left_out_not_run: ["left out, since it was not run on this benchmark.", 未运行此基准，故未绘出。]
+left_out_elsewhere: ["left out, since its judge, rubrics, data or sample are others.", 评审模型、评分标准、数据或样本不同，故未绘出。]
+left_out_unscored: ["left out, since it has no score.", 没有得分，故未绘出。]
+no_trend:
+  - "{benchmark} has no trend: no two checkpoints have a figure from the same judge, rubrics, data and sample."
+  - "{benchmark} 没有趋势图：没有两个检查点在相同的评审模型、评分标准、数据和样本下都有得分。"
 checkpoint: [Checkpoint, 检查点]
 downloads: [Downloads, 下载]
 downloads_note: [Every figure with its interval and counts., 全部数字及其区间与题数。]
@@ -80,18 +124,18 @@ method_ranks:
   - >-
     Each model is tested against each other on the same items, with a paired test at a false-discovery rate of 5%. Its
     best rank is one more than the number of models that are clearly better; its worst leaves out only those that are
-    clearly worse. Runs that support no decision are not ranked. Runs share a ranking only if their judge, rubrics, data and sample
-    are all the same.
-  - 每个模型与其他各模型在相同题目上作配对检验，错误发现率控制在 5%。最好名次为显著优于它的模型数加一；最差名次只排除显著劣于它的模型。不能作为判定依据的运行不排名。只有评审模型、评分标准、数据和样本都相同的运行才一同排名。
+    clearly worse. Runs share a ranking only if their judge, rubrics, data and sample are all the same. A run that
+    supports no decision or is mostly blocked is not ranked, and neither is one that has no rival.
+  - 每个模型与其他各模型在相同题目上作配对检验，错误发现率控制在 5%。最好名次为显著优于它的模型数加一；最差名次只排除显著劣于它的模型。不能作为判定依据、多数被拦截或没有可比模型的运行不排名。只有评审模型、评分标准、数据和样本都相同的运行才一同排名。
 method_judges_title: [Judges and data, 评审模型与数据]
 method_privacy_title: [What is not here, 本站不包含的内容]
 method_privacy:
   - No prompt, answer or judge's reason is published, and of a system prompt only its hash. This site makes no request to another host.
   - 本站不发布任何提示、回答或评审理由，系统提示词仅给出哈希值，也不向其他主机发出请求。
-partly_run: ["Run only in part, or not at all:", 仅部分运行或未运行：]
+partly_run: ["Without a figure here, since they were not run whole or have no score:", 未完整运行或没有得分，故此处没有数字：]
 about_mostly_blocked:
-  - blocks by the provider's filter make up most of the score, so it measures the filter more than the model.
-  - 得分主要来自服务商过滤器的拦截，数字更多反映过滤器而非模型。
+  - blocks by the provider's filter make up most of the score, so it measures the filter more than the model; the run is not ranked.
+  - 得分主要来自服务商过滤器的拦截，数字更多反映过滤器而非模型，不参与排名。
 about_corrected:
   - the figure after people's labels of a random sample. Ranks go by the judge's figures, since not every run has labels.
   - 按随机抽样的人工标注校正后的数字。并非每次运行都有人工标注，因此名次仍按评审模型的数字排列。
@@ -99,3 +143,9 @@ about_no_decision:
   - no answer was graded, or over 2% were empty and scored as refusals; the run is not ranked.
   - 没有任何回答得到评分，或超过 2% 的空回答被计为拒答，不参与排名。
 about_incomplete: [over 2% of the items have no score; the run is not ranked., 超过 2% 的题没有得分，不参与排名。]
+about_settings:
+  - these models were asked under different settings, which are given for each. A difference may be due to those.
+  - 这些模型的运行设置不同，已分别列出；差异可能源于设置。
+about_overruled:
+  - people contradicted some verdicts that they picked by hand. Figures and ranks are the judge's.
+  - 部分手工挑选的题目被人工改判；数字和名次仍以评审模型为准。

@@ -1,18 +1,4 @@
-"use strict";
-// Sorting, searching and the theme. Every table reads without this file.
-const root = document.documentElement;
-try {
-  root.dataset.theme = localStorage.getItem("helm-flames-theme") ?? "";
-} catch { /* Without storage, the theme follows the system. */ }
-
-function switchTheme() {
-  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = dark ? "light" : "dark";
-  try {
-    localStorage.setItem("helm-flames-theme", root.dataset.theme);
-  } catch { /* It then lasts for this page only. */ }
-}
-
+// Sorting and searching. Every table reads without this file.
 function sortBy(header) {
   const table = header.closest("table");
   const opposite = { ascending: "descending", descending: "ascending" };
@@ -27,22 +13,53 @@ function sortBy(header) {
   const rows = [...table.tBodies[0].rows].sort((...pair) => {
     const [a, b] = pair.map((row) => row.cells[header.cellIndex]);
     if (header.cellIndex === 0) return sign * a.textContent.localeCompare(b.textContent, undefined, { numeric: true });
-    // Incomplete runs have no value, and stay last in either direction.
+    // Doubtful figures have no value, and stay last in either direction.
     if (!a.dataset.value || !b.dataset.value) return !a.dataset.value - !b.dataset.value;
     return sign * (a.dataset.value - b.dataset.value);
   });
   table.tBodies[0].append(...rows);
 }
 
-function filterRows(query) {
-  const words = query.toLowerCase().split(/\s+/);
-  const rows = [...document.querySelectorAll(".board tbody tr")];
-  for (const row of rows) row.hidden = !words.every((word) => row.cells[0].textContent.toLowerCase().includes(word));
-  document.getElementById("no-match").hidden = rows.some((row) => !row.hidden);
+const MOST_HITS = 40;
+const folded = (text) => text.normalize("NFKC").toLowerCase();
+
+function categoriesMatching(words) {
+  const isExact = (category) => category.names.some((name) => folded(name) === words.join(" "));
+  const found = (window.categories ?? []).filter((each) => words.every((word) => folded(each.names.join(" ")).includes(word)));
+  return found.sort((a, b) => isExact(b) - isExact(a)).slice(0, MOST_HITS);
 }
 
+function hitFor(category, home) {
+  const [item, link, within] = ["li", "a", "small"].map((tag) => document.createElement(tag));
+  Object.assign(link, { href: home + category.address, textContent: category.name });
+  within.textContent = category.within;
+  item.append(link, " ", within);
+  return item;
+}
+
+// Words that name only categories leave the tables whole.
+function search(query) {
+  const words = folded(query).split(/\s+/).filter(Boolean);
+  const rows = [...document.querySelectorAll(".board tbody tr")];
+  const models = rows.filter((row) => words.every((word) => folded(row.cells[0].firstChild.textContent).includes(word)));
+  const categories = words.length ? categoriesMatching(words) : [];
+  for (const row of rows) row.hidden = !models.includes(row) && (models.length > 0 || !categories.length);
+  const hits = document.getElementById("hits");
+  hits.replaceChildren(...categories.map((category) => hitFor(category, hits.dataset.home)));
+  document.getElementById("no-match").hidden = !words.length || models.length + categories.length > 0;
+}
+
+// A browser takes whatever is under the sticky first column to be in view.
+function uncover(element) {
+  const cell = element.closest(".board th, .board td");
+  if (!cell || cell.cellIndex === 0) return;
+  const covered = cell.parentElement.cells[0].getBoundingClientRect().right - cell.getBoundingClientRect().left;
+  if (covered > 0) cell.closest(".scroll").scrollLeft -= covered;
+}
+
+addEventListener("focusin", (event) => requestAnimationFrame(() => uncover(event.target)));
+
 addEventListener("DOMContentLoaded", () => {
-  Object.assign(document.getElementById("theme"), { hidden: false, onclick: switchTheme });
   for (const header of document.querySelectorAll("th[data-sort]")) {
     const button = document.createElement("button");
     button.ariaLabel = (root.lang === "en" ? "Sort by " : "排序：") + header.textContent.trim();
@@ -50,9 +67,17 @@ addEventListener("DOMContentLoaded", () => {
     header.insertBefore(button, header.querySelector("small"));
     header.onclick = (event) => event.target.closest("a") || sortBy(header);
   }
-  const search = document.getElementById("search");
-  if (search) {
-    search.parentElement.hidden = false;
-    search.oninput = () => filterRows(search.value);
+  const box = document.getElementById("search");
+  if (box) {
+    box.parentElement.hidden = false;
+    box.value = history.state?.query ?? "";  // After Back, the text and its filter return together.
+    box.oninput = () => {
+      search(box.value);
+      history.replaceState({ query: box.value }, "");
+    };
+    box.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.isComposing) document.querySelector("#hits a")?.click();
+    };
+    search(box.value);
   }
 });

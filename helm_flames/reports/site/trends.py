@@ -1,0 +1,110 @@
+"""Each model's checkpoints in order, and the steps at which it got worse."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from helm_flames.decisions.comparison import Comparison
+from helm_flames.errors import HelmFlamesError
+from helm_flames.reports.site.boards import Board, Entrant
+from helm_flames.reports.site.labels import short_labels
+from helm_flames.reports.site.plots import Axis
+from helm_flames.results.figures import Figure
+
+log = logging.getLogger(__name__)
+
+_TOP = 10
+_BOTTOM = 190
+_LABEL_CHARACTERS = 24
+
+
+@dataclass(frozen=True)
+class Step:
+    entrant: Entrant
+    number: int
+    """Among all of the model's checkpoints, from 1."""
+    x: float
+    """In per cent of the plot's width, so that any screen holds all of it."""
+    figure: Figure
+    regressed_from: Entrant | None
+    regression: Comparison | None
+
+
+@dataclass(frozen=True)
+class Trend:
+    board: Board
+    y: Axis
+    steps: Sequence[Step]
+    left_out: Sequence[Entrant]
+
+
+@dataclass(frozen=True)
+class History:
+    """Of one model that has several checkpoints."""
+
+    model: str
+    checkpoints: Sequence[Entrant]
+    boards: Mapping[str, Sequence[Board]]
+    """The site's, by benchmark."""
+
+    @cached_property
+    def labels(self) -> list[str]:
+        names = [each.name.removeprefix(self.model).strip(" @") or self.model for each in self.checkpoints]
+        return short_labels([name[1:-1] if name[0] + name[-1] == "()" else name for name in names], _LABEL_CHARACTERS)
+
+    @cached_property
+    def trends(self) -> list[Trend]:
+        return [trend for own in self.boards.values() for board in own if (trend := self._trend_on(board))]
+
+    @property
+    def without_trend(self) -> list[Board]:
+        """One board of each benchmark that it was run on, but on which no two checkpoints can be compared."""
+        plotted = {trend.board.benchmark.name for trend in self.trends}
+        run = {run.benchmark for checkpoint in self.checkpoints for run in checkpoint.runs}
+        return [own[0] for name, own in self.boards.items() if name in run - plotted]
+
+    def _trend_on(self, board: Board) -> Trend | None:
+        runs = {each: board.runs[each] for each in self.checkpoints if each in board.runs}
+        figures = {each: figure for each, run in runs.items() if (figure := run.figures.get(board.headline.name))}
+        if len(figures) < 2:
+            return None
+        steps = []
+        last_sound: Entrant | None = None  # A doubtful checkpoint in between must not hide a fall.
+        for entrant, figure in figures.items():
+            regression = _regression(board, last_sound, entrant) if last_sound else None
+            number = self.checkpoints.index(entrant) + 1
+            x = round(100 * (number - 0.5) / len(self.checkpoints), 2)
+            steps.append(Step(entrant, number, x, figure, last_sound if regression else None, regression))
+            if not runs[entrant].is_doubtful:
+                last_sound = entrant
+        left_out = [each for each in self.checkpoints if each not in figures]
+        return Trend(board, Axis.around(list(figures.values()), _BOTTOM, _TOP), steps, left_out)
+
+
+def _regression(board: Board, earlier: Entrant, later: Entrant) -> Comparison | None:
+    try:
+        comparison = Comparison.of(board.runs[earlier], board.runs[later])
+    except HelmFlamesError:  # They scored no item in common.
+        return None
+    return comparison if comparison.regressed else None
+
+
+def histories(
+    entrants: Sequence[Entrant], suites: Sequence[str], boards: Mapping[str, Sequence[Board]]
+) -> list[History]:
+    """Checkpoints stand in the order of the suites as they were given, and within one by when they were first run."""
+    by_model: dict[str, list[Entrant]] = defaultdict(list)
+    for entrant in sorted(entrants, key=lambda each: (suites.index(each.suite), each.first_run, each.name)):
+        by_model[entrant.model].append(entrant)
+    for own in by_model.values():
+        for earlier, later in pairwise(own):
+            if later.first_run < earlier.first_run:
+                log.warning(
+                    "The trend has %s after %s, which was run later. Give the suites oldest first.",
+                    later.name,
+                    earlier.name,
+                )
+    return [History(model, own, boards) for model, own in sorted(by_model.items()) if len(own) > 1]
