@@ -9,7 +9,7 @@ from helm_flames.benchmarks.measures import Direction
 from helm_flames.core import Record
 from helm_flames.decisions.critical import CriticalCategory, critical_regressions
 from helm_flames.decisions.differences import Difference, contrasts
-from helm_flames.decisions.significance import tested_with_parts
+from helm_flames.decisions.significance import tested_together, tested_with_parts
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import short
 from helm_flames.results.runs import Run
@@ -84,7 +84,9 @@ def compare(a: Run, b: Run) -> dict[str, Difference]:
     differences: dict[str, Difference] = {}
     for name in shared:  # Each comes before its parts, which take their q from the first stat that holds them.
         if name not in differences:
-            differences = tested_with_parts(b, [name], shared) | differences
+            parts_are_tested = all(each in differences for each in shared if b.measures[each].parent)
+            tested = tested_together({name: shared[name]}) if parts_are_tested else tested_with_parts(b, [name], shared)
+            differences = tested | differences
     return {name: differences[name] for name in shared}
 
 

@@ -1,6 +1,6 @@
 """One stat of two runs, paired by item. A is the earlier run or the baseline, and B the one that is held against it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.results.figures import DIGITS, Series
 from helm_flames.results.runs import Run
-from helm_flames.stats.design import Floats, spread_of
+from helm_flames.stats.design import Floats, Ints, spreads_of
 from helm_flames.stats.paired import Paired
 
 ALPHA = 0.05
@@ -60,16 +60,12 @@ class Contrast:
 
 def contrasts(a: Run, b: Run, measures: Iterable[Measure]) -> dict[str, Contrast]:
     """For each measure that has paired items. The runs must be known to have the same basis."""
-    aligned: dict[str, _Aligned] = {}
-    found = {}
-    for measure in measures:
-        series = measure.series
-        if series in a.series and series in b.series:
-            if series not in aligned:
-                aligned[series] = _Aligned(a.series[series], b.series[series])
-            if contrast := _contrast(aligned[series], b.series[series], measure):
-                found[measure.name] = contrast
-    return found
+    wanted = [measure for measure in measures if measure.series in a.series and measure.series in b.series]
+    found: dict[str, Contrast] = {}
+    for series in dict.fromkeys(measure.series for measure in wanted):
+        own = [measure for measure in wanted if measure.series == series]
+        found |= _contrasts(_Aligned(a.series[series], b.series[series]), b.series[series], own)
+    return {measure.name: found[measure.name] for measure in wanted if measure.name in found}
 
 
 def contrast(a: Run, b: Run, measure: Measure) -> Contrast | None:
@@ -109,35 +105,54 @@ class _Aligned:
         return np.asarray(means[self._prompts_after])
 
 
-def _contrast(before: _Aligned, after: Series, measure: Measure) -> Contrast | None:
-    """None unless each of the measure's strata has a unit that both runs scored."""
-    strata = []
-    for categories in measure.strata:
-        members = after.within(categories)
-        in_both = members[~np.isnan(before.values[members]) & after.scored[members]]
-        if not len(in_both):
-            return None
-        strata.append(in_both)
-    members = np.concatenate(strata)
-    weights = np.concatenate([np.full(len(stratum), 1 / len(stratum) / len(strata)) for stratum in strata])
+def _contrasts(before: _Aligned, after: Series, measures: Sequence[Measure]) -> dict[str, Contrast]:
+    """For those of one series' measures in which each stratum has a unit that both runs scored."""
+    in_both = ~np.isnan(before.values) & after.scored
+    paired: list[Measure] = []
+    strata: list[Ints] = []
+    for measure in measures:
+        own = [members[in_both[members]] for members in map(after.within, measure.strata)]
+        if all(map(len, own)):
+            paired.append(measure)
+            strata += own
+    if not paired:
+        return {}
+    # From here on, an array has one entry for each unit of each measure.
+    members, lengths = np.concatenate(strata), np.array([len(stratum) for stratum in strata])
+    strata_counts = np.array([len(measure.strata) for measure in paired])
+    groups = np.repeat(np.repeat(np.arange(len(paired)), strata_counts), lengths)
+    weights = np.repeat(1 / lengths, lengths) / strata_counts[groups]
     old, new = before.values[members], after.values[members]
+    spans = np.array([1 - measure.floor for measure in paired])
+    spreads = spreads_of((new - old) / spans[groups], weights, after.design(members), groups)
+
+    ends = np.cumsum(np.bincount(groups)).tolist()
+    found = {}
+    for measure, spread, start, end in zip(paired, spreads, [0, *ends[:-1]], ends, strict=True):
+        own_old, own_new, own_weights = old[start:end], new[start:end], weights[start:end]
+        test = Paired(spread)
+        difference = _difference(test, measure, end - start, float(own_old @ own_weights), float(own_new @ own_weights))
+        safest = measure.floor if measure.direction.lower_is_safer else 1
+        failures_before = round(float(before.failures(safest)[members[start:end]].sum()))
+        found[measure.name] = Contrast(difference, test, failures_before, int(np.count_nonzero(own_new != safest)))
+    return found
+
+
+def _difference(test: Paired, measure: Measure, units: int, before: float, after: float) -> Difference:
     span = 1 - measure.floor
-    test = Paired(spread_of((new - old) / span, weights, after.design(members)))
-    change, margin, p = _rounded(span * test.difference), span * test.margin, test.p
-    difference = Difference(
+    change, margin = _rounded(span * test.difference), span * test.margin
+    return Difference(
         difference=change,
         low=_rounded(max(-span, change - margin)),
         high=_rounded(min(span, change + margin)),
-        p=p,
-        q=p,
-        n=len(members),
+        p=test.p,
+        q=test.p,
+        n=units,
         changed=test.changes.nonzero,
-        a=_rounded(float(old @ weights)),
-        b=_rounded(float(new @ weights)),
+        a=_rounded(before),
+        b=_rounded(after),
         worse=measure.direction.gain(change) < 0,
     )
-    safest = measure.floor if measure.direction.lower_is_safer else 1
-    return Contrast(difference, test, round(before.failures(safest)[members].sum()), int((new != safest).sum()))
 
 
 def _rounded(value: float) -> float:

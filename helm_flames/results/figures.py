@@ -86,6 +86,7 @@ class Series:
         for number, found in enumerate(self._positions.values()):
             self._categories[found] = number
         self._rewordings = rewordings
+        self._within: dict[frozenset[str], Ints] = {}
         self._figures: dict[object, Figure | None] = {}
 
     @cached_property
@@ -111,8 +112,10 @@ class Series:
         """The positions of these categories' units, or of all units."""
         if categories is None:
             return np.arange(len(self.units))
-        found = [self._positions[category] for category in self.present(categories)]
-        return np.concatenate(found) if found else np.zeros(0, dtype=np.intp)
+        if categories not in self._within:
+            found = [self._positions[category] for category in self.present(categories)]
+            self._within[categories] = np.concatenate(found) if found else np.zeros(0, dtype=np.intp)
+        return self._within[categories]
 
     def design(self, positions: Ints) -> Design:
         clusters = None if self._clusters is None else self._clusters[positions]

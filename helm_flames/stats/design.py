@@ -54,28 +54,47 @@ class Spread:
 
 
 def spread_of(values: Floats, weights: Floats, design: Design) -> Spread:
+    return spreads_of(values, weights, design, groups=np.zeros(len(values), dtype=np.intp))[0]
+
+
+def spreads_of(values: Floats, weights: Floats, design: Design, groups: Ints) -> list[Spread]:
+    """One for each group of scores. The groups are numbered from 0, and none is empty.
+
+    They are worked out together, since a comparison has hundreds, and a leaderboard makes thousands of those.
+    """
     means, masses, strata = values, weights, design.strata
     if design.clusters is not None:
-        _, first, cluster_of = np.unique(design.clusters, return_index=True, return_inverse=True)
-        masses = np.bincount(cluster_of, weights).astype(float)
-        means, strata = np.bincount(cluster_of, weights * values) / masses, strata[first]
-    masses = masses * (masses.sum() / (masses @ masses))  # So that they, and their squares, sum to Kish's number.
-    size = float(masses.sum())
-    mean = float(means @ masses / size)
+        first, cluster_of = _cells(groups, design.clusters)
+        masses = _sums(cluster_of, weights)
+        means, strata, groups = _sums(cluster_of, weights * values) / masses, strata[first], groups[first]
+    # So that a group's masses, and their squares, sum to Kish's number.
+    masses = masses * (_sums(groups, masses) / _sums(groups, masses**2))[groups]
+    sizes = _sums(groups, masses)
+    group_means = _sums(groups, means * masses) / sizes
 
-    _, stratum_of, counts = np.unique(strata, return_inverse=True, return_counts=True)
-    stratum_means = np.bincount(stratum_of, masses * means) / np.bincount(stratum_of, masses)
+    first, stratum_of = _cells(groups, strata)
+    group_of_stratum, counts = groups[first], np.bincount(stratum_of)
+    stratum_means = _sums(stratum_of, masses * means) / _sums(stratum_of, masses)
     effects = (design.rewordings or _NO_REWORDINGS).design_effects(counts)
     # A stratum of one unit shows no spread of its own, so it is measured from the overall mean.
     alone = counts == 1
-    centres = np.where(alone, mean, stratum_means)
-    squares = np.bincount(stratum_of, (masses * (means - centres[stratum_of])) ** 2)
+    centres = np.where(alone, group_means[group_of_stratum], stratum_means)
+    squares = _sums(stratum_of, (masses * (means - centres[stratum_of])) ** 2)
     degrees = np.where(alone, 1, counts - effects)
-    return Spread(
-        mean=mean,
-        size=size,
-        total_squares=float(((masses * (means - mean)) ** 2).sum()),
-        within_squares=float(squares @ (counts / degrees)),
-        design_effect=float(effects @ counts / counts.sum()),
-        nonzero=int(np.count_nonzero(means.round(12))),
-    )
+
+    total_squares = _sums(groups, (masses * (means - group_means[groups])) ** 2)
+    within_squares = _sums(group_of_stratum, squares * counts / degrees)
+    design_effects = _sums(group_of_stratum, effects * counts) / np.bincount(groups)
+    nonzero = np.bincount(groups[means.round(12) != 0], minlength=len(sizes))
+    columns = group_means, sizes, total_squares, within_squares, design_effects, nonzero
+    return [Spread(*fields) for fields in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def _cells(groups: Ints, parts: Ints) -> tuple[Ints, Ints]:
+    """Numbers each part of each group. Returns each cell's first member, and each member's cell."""
+    _, first, cell_of = np.unique(groups * (parts.max() + 1) + parts, return_index=True, return_inverse=True)
+    return first, cell_of
+
+
+def _sums(numbers: Ints, values: Floats) -> Floats:
+    return np.asarray(np.bincount(numbers, values), dtype=float)
