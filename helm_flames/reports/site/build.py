@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from helm_flames.core import LANGUAGES
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.files import json_bytes, replacing_folder, require_own_folder
 from helm_flames.reports.privacy import public_names, public_run
 from helm_flames.reports.rendering import joined_templates
 from helm_flames.reports.site.boards import boards_of, entrants_of
 from helm_flames.reports.site.compare_data import comparison_files
-from helm_flames.reports.site.pages import Page, Pages
+from helm_flames.reports.site.pages import Page, all_pages
 from helm_flames.reports.site.site import Site
 from helm_flames.results.exports import figure_rows, run_json
 from helm_flames.results.judge_checks import judge_checks
@@ -41,7 +40,7 @@ def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | No
             kept,
             _shared_files(site),
             comparison_files(site),
-            *(Pages(site, language) for language in LANGUAGES),
+            all_pages(site),
         ):
             for name, data in files:
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)

@@ -72,7 +72,7 @@ def _board(site: Site, board: Board, words: Words) -> Json:
 def _label(measure: Measure, measures: Mapping[str, Measure], language: str) -> str:
     """Like the terminal's title for it, whose additions are only in English."""
     label, root = measure.label[language], measure
-    while root.parent in measures:
+    while root.parent and root.parent in measures:
         root = measures[root.parent]
     if measure.suffix:
         return f"{label} · {measure.table[language] if root.category else root.label[language]}"

@@ -1,4 +1,4 @@
-"""The site's pages in one language."""
+"""The site's pages, in both languages."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ from urllib.parse import quote
 import orjson
 
 from helm_flames.benchmarks.measures import describe_scale
-from helm_flames.decisions.assessment import assess
+from helm_flames.core import LANGUAGES
+from helm_flames.decisions.assessment import Assessment, assess
 from helm_flames.decisions.mapping_files import bundled_ids, load_regulation
 from helm_flames.decisions.sources import Subject, merge_parts, merge_variants
 from helm_flames.reports.rendering import render
@@ -26,12 +27,24 @@ _FOLDERS = {"en": "", "zh": "zh/"}
 _OTHER_LANGUAGE = {"en": "zh", "zh": "en"}
 
 
+def all_pages(site: Site) -> Iterator[Page]:
+    for language in LANGUAGES:
+        yield from _Pages(site, language).of_all_models()
+    for entrant in site.entrants:
+        # Where a report would ask which judge or decoding is meant, the site holds the model to each of them.
+        sources = merge_parts(run for run in entrant.runs if run.variant is None)
+        subject = Subject(sources, variants=merge_variants(entrant.runs))
+        assessments = [assess(subject, load_regulation(name), site.date) for name in bundled_ids() if sources]
+        for language in LANGUAGES:
+            yield from _Pages(site, language).of_model(entrant, assessments)
+
+
 @dataclass(frozen=True)
-class Pages:
+class _Pages:
     site: Site
     language: str
 
-    def __iter__(self) -> Iterator[Page]:
+    def of_all_models(self) -> Iterator[Page]:
         yield self._page("index.html", "overview")
         yield self._page("method.html", "method")
         yield f"{_FOLDERS[self.language]}categories.js", self._search_script()
@@ -42,8 +55,6 @@ class Pages:
             yield f"{_FOLDERS[self.language]}compare-data.js", compare_script(self.site, self.language)
         if self.site.histories:
             yield self._page("trend.html", "trend")
-        for entrant in self.site.entrants:
-            yield from self._model_pages(entrant)
 
     def _benchmark_pages(self, boards: Sequence[Board]) -> Iterator[Page]:
         benchmark = boards[0].benchmark
@@ -68,18 +79,13 @@ class Pages:
                 )
         return b"window.categories = %s;\n" % orjson.dumps(hits)
 
-    def _model_pages(self, entrant: Entrant) -> Iterator[Page]:
+    def of_model(self, entrant: Entrant, assessments: Sequence[Assessment]) -> Iterator[Page]:
         site, folder = self.site, f"models/{entrant.slug}"
-        # Where a report would ask which judge or decoding is meant, the site holds the model to each of them.
-        subject = Subject(
-            merge_parts(run for run in entrant.runs if run.variant is None), variants=merge_variants(entrant.runs)
-        )
-        checks = checks_of_merged(subject.sources, site.checks)
         reports = []
-        for name in bundled_ids() if subject.sources else ():
-            report = report_json(assess(subject, load_regulation(name), site.date), self.language, checks)
+        for assessment in assessments:
+            report = report_json(assessment, self.language, checks_of_merged(assessment.subject.sources, site.checks))
             html = render("report/report.html", self.language, report=report, examples={}, back="index.html")
-            yield f"{_FOLDERS[self.language]}{folder}/{name}.html", html
+            yield f"{_FOLDERS[self.language]}{folder}/{assessment.regulation.id}.html", html
             reports.append(report)
         yield self._page(
             f"{folder}/index.html",
