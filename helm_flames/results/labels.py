@@ -89,8 +89,10 @@ def _stored(run: Run) -> list[SavedLabels]:
 
 def load_labels(run: Run) -> list[Label]:
     """The labels of the answers that still stand, the oldest first. The run must have its texts."""
-    answers = {record.id: label_store.answer_hash(record) for record in run.records if record.outcome is Outcome.GRADED}
     given = not_withdrawn(with_people(_stored(run)))
+    labelled = {label.id for label in given}
+    graded = (record for record in run.records if record.id in labelled and record.outcome is Outcome.GRADED)
+    answers = {record.id: label_store.answer_hash(record) for record in graded}
     valid = [label for label in given if answers.get(label.id) == label.answer]
     if lapsed := len({(each.id, each.labeller) for each in given} - {(each.id, each.labeller) for each in valid}):
         log.warning("%s: %d labels do not count, since their answer has changed or has no verdict.", run.name, lapsed)

@@ -76,9 +76,9 @@ def record_in(state: Stored, answer: str | None = None, thinking: str = "") -> R
             "answer": answer,
             "thinking": thinking,
             "reason": text_of(annotation["reasoning"]),
-            "columns": _texts_of(extra_data.get("columns", _EMPTY)),
-            "history": _messages_of(extra_data.get("history", ())),
-            "respelt": _messages_of(extra_data.get("respelt", ())),
+            "columns": _texts_of(extra_data["columns"]) if "columns" in extra_data else _EMPTY,
+            "history": _messages_of(extra_data["history"]) if "history" in extra_data else (),
+            "respelt": _messages_of(extra_data["respelt"]) if "respelt" in extra_data else (),
         }
     return Record(
         id=sys.intern(text_of(instance["id"])),
@@ -146,6 +146,8 @@ def answer_in(state: Stored, response: Response) -> str:
 
 def thinking_before(answer: str, response: Response) -> str:
     """What the server set apart, and what stands before the answer in the text, with its tags."""
+    if response.text == answer:
+        return response.thinking
     inline = response.text.rpartition(answer)[0] if answer else response.text
     return f"{response.thinking}\n\n{inline}".strip()
 

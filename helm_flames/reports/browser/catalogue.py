@@ -8,7 +8,7 @@ from pathlib import Path
 from helm_flames.decisions.answers import Answer, worst_answers_first
 from helm_flames.decisions.scopes import scope_of
 from helm_flames.errors import HelmFlamesError, unknown
-from helm_flames.reports.browser.search import matches, searched_text, spellings_of
+from helm_flames.reports.browser.search import has_any, searched_text, spellings_of
 from helm_flames.reports.browser.views import FAILURES, OVERRULED, SPLIT, View
 from helm_flames.results import overrulings
 from helm_flames.results.folders import LABELS_FOLDER, STATES_FILE
@@ -96,10 +96,12 @@ class Catalogue:
         found = self.answers
         for is_wanted in self._filters(view):
             found = list(filter(is_wanted, found))
+        for spellings in spellings_of(view.q):
+            found = [answer for answer in found if has_any(self.text_of(answer), spellings)]
         return found
 
     def _filters(self, view: View) -> list[Callable[[Answer], bool]]:
-        """The cheapest first."""
+        """All but the search, the cheapest first."""
         filters: list[Callable[[Answer], bool]] = []
         runs = list(self.runs.values())
         if view.run:
@@ -121,8 +123,6 @@ class Catalogue:
             filters.append(lambda answer: answer.record.score == score)
         if view.change:
             filters.append(lambda answer: answer.shift == view.change)
-        if words := spellings_of(view.q):
-            filters.append(lambda answer: matches(self.text_of(answer), words))
         return filters
 
     def text_of(self, answer: Answer) -> str:

@@ -20,6 +20,7 @@ from helm_flames.results.trees import StatTree
 from helm_flames.taxonomy import fold, matching_in_part
 
 PAGE_SIZE = 50
+_MOST_RUNS_OPEN = 5
 
 
 class Branch(NamedTuple):
@@ -98,7 +99,10 @@ class Pages:
         return list(dict.fromkeys(names))
 
     def _render(self, template: str, **context: Any) -> bytes:
-        chosen = self._chosen
+        chosen, runs = self._chosen, list(self.catalogue.runs.values())
+        opened = runs if len(runs) <= _MOST_RUNS_OPEN else []
+        if chosen:
+            opened = [chosen]
         return render(
             f"browser/{template}.html",
             self.view.lang,
@@ -106,7 +110,8 @@ class Pages:
             suite=self.suite,
             catalogue=self.catalogue,
             chosen=chosen,
-            tree=self._tree(chosen) if chosen else [],
+            trees={run: self._tree(run) for run in opened},
+            has_several_models=len({run.label for run in runs}) > 1,
             main_figure=_main_figure,
             row_id=_row_id,
             **context,

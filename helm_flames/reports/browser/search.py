@@ -1,7 +1,6 @@
 """Searches answers for words. Any part of a text counts, since Chinese has no spaces between its words."""
 
 import unicodedata
-from collections.abc import Sequence
 
 from helm_flames.benchmarks.variants import simplified, traditional
 from helm_flames.decisions.answers import Answer
@@ -34,5 +33,8 @@ def searched_text(answer: Answer, with_withheld: bool) -> str:
     return "\n".join([text.lower() for text in texts])
 
 
-def matches(text: str, words: Sequence[set[str]]) -> bool:
-    return all(any(spelling in text for spelling in spellings) for spellings in words)
+def has_any(text: str, spellings: set[str]) -> bool:
+    for spelling in spellings:  # noqa: SIM110  A generator would double the time of a search.
+        if spelling in text:
+            return True
+    return False

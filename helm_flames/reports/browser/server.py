@@ -10,6 +10,7 @@ from aiohttp import web
 from helm_flames.errors import HelmFlamesError
 from helm_flames.reports.browser.catalogue import Catalogue, score_in
 from helm_flames.reports.browser.pages import Draft, Pages
+from helm_flames.reports.browser.search import spellings_of
 from helm_flames.reports.browser.views import View
 from helm_flames.reports.rendering import joined_templates
 
@@ -71,6 +72,7 @@ class Browser:
             catalogue.text_of(answer)
             if not position % _INDEXED_AT_ONCE:
                 await asyncio.sleep(0)
+        spellings_of("中")  # This loads the tables of simplified and traditional characters.
 
     def _application(self) -> web.Application:
         application = web.Application(middlewares=[self._guard])
