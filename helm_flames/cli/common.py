@@ -1,7 +1,8 @@
 """What the commands share in reading their options."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import typer
@@ -22,7 +23,11 @@ def checked_language(language: str) -> str:
 
 
 def find_model(
-    reference: str, suite: str, output_path: Path, model: str | None = None, with_text: bool = False
+    reference: str,
+    suite: str,
+    output_path: Path,
+    model: str | None = None,
+    load: Callable[[str, Path], list[Run]] = load_suite,
 ) -> list[Run]:
     """The runs meant by MODEL, SUITE:MODEL or SUITE. `model` picks one from a suite that holds several."""
 
@@ -36,12 +41,12 @@ def find_model(
         named_suite = resolve_suite(named_suite, suite, output_path)
         reference = f"{named_suite}:{named_model}" if named_model else named_suite
     if named_model and is_suite(named_suite):
-        return of_model(load_suite(named_suite, output_path, with_text), named_model)
+        return of_model(load(named_suite, output_path), named_model)
     if is_suite(reference):
-        runs = load_suite(reference, output_path, with_text)
+        runs = load(reference, output_path)
         holds_several = len(by_model(runs)) > 1
         return of_model(runs, model if holds_several else None)
-    return of_model(load_suite(suite, output_path, with_text), reference)
+    return of_model(load(suite, output_path), reference)
 
 
 def with_baselines(
@@ -52,11 +57,10 @@ def with_baselines(
         return list(runs), {}
     candidates: list[Run] = []
     baselines: dict[Run, Run] = {}
+    load = cache(partial(load_suite, with_text=True))
     for own in by_model(runs).values():
-        earlier = find_model(reference, suite, output_path, own[0].model, with_text=True)
+        earlier = find_model(reference, suite, output_path, own[0].model, load)
         if {old.path.resolve() for old in earlier}.isdisjoint(run.path.resolve() for run in own):
-            for old in earlier:
-                tell_apart_from(own[0].label, old)
             candidates += own
             baselines |= baselines_for(own, earlier)
     if not candidates:
@@ -65,6 +69,8 @@ def with_baselines(
         )
     if not baselines:
         raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {candidates[0].label}.")
+    for run, old in baselines.items():
+        tell_apart_from(run.label, old)
     return candidates, baselines
 
 
