@@ -8,6 +8,7 @@ import pytest
 
 from helm_flames.reports.site.boards import boards_of, entrants_of
 from tests.support.runs import full_items, make_run, store_14_models, store_run
+from tests.support.sites import compare
 
 HOSTILE = "vllm/<img src=x onerror=alert(1)>"
 
@@ -52,7 +53,7 @@ def two_suites():
             )
 
 
-def test_the_site_is_private_linked_and_the_same_each_time(cli, two_suites):
+def test_the_site_is_private_linked_and_the_same_each_time(cli, two_suites, monkeypatch):
     cli("publish --suite v1 --suite v2 --out site")
     first = contents("site")
     for name, data in first.items():
@@ -63,6 +64,7 @@ def test_the_site_is_private_linked_and_the_same_each_time(cli, two_suites):
                 assert (Path("site") / name.parent / link).is_file(), (name, link)
     assert b"ckpt (v1)" in first[Path("trend.html")] and b"63.77" in first[Path("zh/flames.html")]
     Path("site/models/stale.html").touch()
+    monkeypatch.setattr("helm_flames.reports.site.build.MANY_MODELS", 2)  # On two cores too.
     cli("publish --suite v1 --suite v2 --out site")
     assert contents("site") == first
 
@@ -129,10 +131,8 @@ def test_every_kind_of_page_under_a_sub_path_on_a_phone(cli, two_suites, page, t
     ]:
         page.goto(f"http://127.0.0.1:{host.server_port}/{path.as_posix()}")
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
-    assert "Difference +100.0" in page.inner_text("#comparison")
-    page.select_option("#first", label="local/ckpt (v2)")
-    page.select_option("#second", label=HOSTILE)
-    assert "Difference −100.0" in page.inner_text("#comparison") and HOSTILE in page.inner_text("#comparison")
+    compare(page, "local/ckpt (v2)", HOSTILE)
+    assert f"{HOSTILE} is worse than local/ckpt (v2)" in page.inner_text("#comparison")
     host.shutdown()
     assert page.errors == page.outside == []
 

@@ -1,6 +1,10 @@
 """Builds the whole site, and puts it in place in one step."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from helm_flames.data.spreadsheets import csv_bytes
@@ -16,6 +20,8 @@ from helm_flames.results.judge_checks import judge_checks
 from helm_flames.results.suites import assign_labels, load_suite
 
 FORMAT = 1
+MANY_MODELS = 16
+"""From so many on, comparing each with every other is worth a process of its own."""
 _MARKER = "helm-flames-site.json"
 _KIND = "site"
 _HOSTING_FILES = ("CNAME",)
@@ -36,18 +42,36 @@ def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | No
     site = Site(title, list(loaded), entrants, boards_of(entrants), {public[run]: checks[run] for run in checks})
     kept = [(name, (out / name).read_bytes()) for name in _HOSTING_FILES if (out / name).is_file()]
     with replacing_folder(out) as draft:
-        for files in (
-            kept,
-            _shared_files(site),
-            comparison_files(site),
-            all_pages(site),
-        ):
-            for name, data in files:
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(data)
+        with _meanwhile(lambda: _write(draft, comparison_files(site)), is_long=len(entrants) >= MANY_MODELS):
+            _write(draft, chain(kept, _shared_files(site), all_pages(site)))
         made = sorted({*_HOSTING_FILES, *(entry.name for entry in draft.iterdir())})
         (draft / _MARKER).write_bytes(json_bytes({"kind": f"helm-flames {_KIND}", "format": FORMAT, "files": made}))
     return site
+
+
+def _write(folder: Path, files: Iterable[Page]) -> None:
+    for name, data in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+@contextmanager
+def _meanwhile(work: Callable[[], None], is_long: bool) -> Iterator[None]:
+    """Has the work done by the end of the block: on a second core if it is long, and if forking is safe."""
+    if not is_long or sys.platform != "linux":
+        yield
+        work()
+        return
+    process = multiprocessing.get_context("fork").Process(target=work)
+    process.start()
+    try:
+        yield
+        process.join()
+    finally:
+        process.kill()
+        process.join()
+    if process.exitcode:  # Whatever stopped it is then raised here.
+        work()
 
 
 def _shared_files(site: Site) -> Iterator[Page]:
