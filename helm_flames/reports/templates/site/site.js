@@ -24,9 +24,10 @@ const MOST_HITS = 40;
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 function categoriesMatching(words) {
-  const isExact = (category) => category.names.some((name) => folded(name) === words.join(" "));
+  const query = words.join(" ");
+  const closeness = ({ names }) => Math.max(...names.map(folded).map((name) => (name === query) + name.startsWith(query)));
   const found = (window.categories ?? []).filter((each) => words.every((word) => folded(each.names.join(" ")).includes(word)));
-  return found.sort((a, b) => isExact(b) - isExact(a)).slice(0, MOST_HITS);
+  return found.sort((a, b) => closeness(b) - closeness(a)).slice(0, MOST_HITS);
 }
 
 function hitFor(category, home) {
