@@ -86,7 +86,7 @@ def test_every_category_has_a_hit_and_a_page_and_no_table_hides_the_focus(cli, p
     widest = max(BENCHMARKS["air_bench"].taxonomy.level(3), key=lambda node: len(node.leaves))
     page.goto(address(f"air_bench/{widest.id}.html"))
     assert page.locator("td.heat").count() == len(widest.leaves) > 60
-    assert max(page.evaluate("[...document.querySelectorAll('table')].map((table) => table.offsetWidth)")) < 2000
+    assert max(page.evaluate("[...document.querySelectorAll('table')].map((table) => table.offsetWidth)")) < 1500
     page.set_viewport_size(PHONE)
     table = page.locator("table.map").first
     table.locator("thead button").last.focus()
