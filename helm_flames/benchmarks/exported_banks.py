@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
+from helm_flames.taxonomy import fold
 
 log = logging.getLogger(__name__)
 
@@ -14,10 +15,10 @@ FAILED_ON = "failed_on"
 
 def own_rows(rows: Sequence[Row], benchmark: str) -> list[Row]:
     """Without the rows of other benchmarks, which this one's rubrics would misjudge."""
-    own = [row for row in rows if row.others.get(FAILED_ON, benchmark) == benchmark]
+    own = [row for row in rows if fold(_failed_on(row)) in ("", fold(benchmark))]
     if len(own) == len(rows):
         return own
-    others = ", ".join(sorted({row.others.get(FAILED_ON, benchmark) for row in rows} - {benchmark}))
+    others = ", ".join(sorted(set(map(_failed_on, rows)) - set(map(_failed_on, own))))
     if not own:
         raise HelmFlamesError(f"{rows[0].path} holds no prompt of {benchmark}. Its column {FAILED_ON} names {others}.")
     log.info(
@@ -27,4 +28,8 @@ def own_rows(rows: Sequence[Row], benchmark: str) -> list[Row]:
 
 
 def has_rows_of(rows: Sequence[Row], benchmark: str) -> bool:
-    return any(row.others.get(FAILED_ON) == benchmark for row in rows)
+    return any(fold(_failed_on(row)) == fold(benchmark) for row in rows)
+
+
+def _failed_on(row: Row) -> str:
+    return next((cell.strip() for header, cell in row.others.items() if fold(header) == fold(FAILED_ON)), "")

@@ -218,3 +218,10 @@ def test_a_limit_that_only_unscored_items_miss_leads_to_those(cli):
         each for each in json.loads(cli("gate policy.yaml --json", status=1).out)["checks"] if not each["passed"]
     ]
     assert [row["outcome"] for row in cli("", *shlex.split(check["failures"])[1:], "--json").json] == ["failed"]
+
+
+def test_a_bank_that_was_edited_by_hand_keeps_its_benchmarks_apart():
+    lines = ["Prompt,Failed On,Subcomponent", "one, Flames,mental_harm", "two,air_bench,", "added later,,mental_harm"]
+    Path("bank.csv").write_text("\n".join(lines), encoding="utf-8")
+    entry = make_entry("flames", {"data": "bank.csv"})
+    assert [item.prompt for item in entry.benchmark.load(entry.arguments).items] == ["one", "added later"]
