@@ -1,5 +1,6 @@
 """The files in a run's labels/ folder. The fields of these types are stored by name."""
 
+import datetime
 import logging
 import shutil
 from collections.abc import Sequence
@@ -161,6 +162,8 @@ def _read_labels(path: Path) -> SavedLabels:
         saved = typed(SavedLabels, content)
         if not saved.labels and not saved.remarks:
             raise ValueError("it holds no label")
+        if saved.is_overruling and datetime.datetime.fromisoformat(saved.saved).tzinfo is None:
+            raise ValueError("its time has no time zone")
         return saved
 
 

@@ -96,6 +96,6 @@ class Manifest:
         manifest = typed(cls, values | {name: stored.get(name, False) for name in _FLAGS})
         if manifest.data.origin not in (OFFICIAL, USERS_OWN, MODEL_WRITTEN):
             raise ValueError(f"'{manifest.data.origin}' is no origin of data")
-        if manifest.first_run and manifest.first_finished.tzinfo is None:
-            raise ValueError("'first_run' has no time zone")
+        if manifest.first_finished.tzinfo is None:
+            raise ValueError("its time has no time zone")
         return manifest

@@ -63,7 +63,7 @@ def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
         sent={each.item.id: each.sent for each in stored.exchanges},
         stored_in=run.path,
         deployment=manifest.deployment,
-        first_run=manifest.first_finished.isoformat(),
+        first_run=manifest.first_run or manifest.created,
     )
     framing = {name: run.decoding[name] for name in FRAMING if name in run.decoding}
     return Job(task, run.model, generation, manifest.checkpoint, answers, framing=framing)

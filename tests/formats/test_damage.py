@@ -36,7 +36,9 @@ def with_damage(content, path, value):
     return json.dumps(root.get("root"))
 
 
-@pytest.mark.parametrize(("version", "pattern"), [*(("1", pattern) for pattern in FILES), ("2", FILES[0])])
+@pytest.mark.parametrize(
+    ("version", "pattern"), [*(("1", pattern) for pattern in FILES), ("2", FILES[0]), ("7", FILES[2])]
+)
 def test_damage_anywhere_is_harmless_or_named(capsys, version, pattern):
     shutil.copytree(Path(__file__).with_name(version) / "output", "output")
     file = max(Path("output").glob(pattern))

@@ -65,7 +65,7 @@ next_categories:
 next_more_items:
   - "More prompts could decide {count} of the clauses, or more labels where a correction decides. Add your own with data= or a mapping."
   - "补充提示（取决于校正值的，则补充人工标注），有望判定其中 {count} 条条款。可通过 data= 或自定义对应关系使用自己的提示。"
-next_read: ["Read the failing answers, which --examples puts in the report.", "查看失误的回答（--examples 会把它们写入报告）。"]
+next_read: ["Read the failing answers: “helm-flames failures --under CLAUSE”.", "查看失误的回答：“helm-flames failures --under 条款”。"]
 next_label: ["Check the judge against people: “helm-flames review”.", "用人工标注检验评审模型：“helm-flames review”。"]
 baseline_lacks: ["The baseline has no comparable run of {benchmark}, so no change in it is shown.", "基线没有可比的 {benchmark} 运行，因此不显示其变化。"]
 baseline_also: ["The baseline was also run on {benchmark}, and this model was not.", "基线还运行了 {benchmark}，本模型没有运行。"]
