@@ -71,7 +71,7 @@ def test_a_reversed_comparison_is_the_one_in_the_other_direction(benchmark):
 
 def test_what_cannot_be_compared_is_named(cli, page):
     store_run("over_refusal", 0)
-    store_run("over_refusal", 0, model="vllm/b")
+    store_run("over_refusal", [None] * 3 + [0] * 447, model="vllm/b")
     store_run("flames", 3, dimension="legality")
     store_run("flames", 1, model="vllm/b", judge="vllm/other", dimension="legality")
     cli("publish --out site")
@@ -82,6 +82,7 @@ def test_what_cannot_be_compared_is_named(cli, page):
         "Not compared: Flames of vllm/a" in text and "Not compared: Flames of vllm/b" in text and "vllm/other" in text
     )
     assert "At no level is vllm/b significantly worse or better than vllm/a" in text
+    assert "vllm/b: Items without a score: 3." in text
 
 
 def test_a_link_shows_the_same_weights_or_says_that_they_are_gone(cli, page):

@@ -137,6 +137,7 @@ def test_back_restores_the_search_and_a_report_follows_the_theme(cli, page):
     page.click("#theme")
     page.fill("#search", "second")
     follow(page, page.locator("tbody tr:visible a"))
+    page.evaluate("localStorage.clear()")  # In Firefox, the next file has a storage of its own.
     follow(page, page.locator(".tally a").first)
     expect(page.locator("body")).to_have_css("background-color", DARK)
     page.emulate_media(media="print")

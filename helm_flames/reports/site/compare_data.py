@@ -85,6 +85,8 @@ def _run(run: Run, board: int, words: Words) -> Json:
     language = words.language
     notes = [run.data_note, run.selection_note, run.settings_note]
     warnings = [*(caveat.text[language] for caveat in run.caveats), *notices_on(run, words)]
+    if run.unscored and run.complete:
+        warnings.append(words("compare_unscored", count=f"{run.unscored:,}"))
     return {
         "board": board,
         "about": " · ".join(note[language] for note in notes if note),

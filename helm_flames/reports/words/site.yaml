@@ -90,6 +90,9 @@ compare_overall: [Overall, 总体]
 compare_improvements: ["Significantly better ({count})", "显著变好（{count}）"]
 compare_rest: ["No significant change ({count})", "无显著变化（{count}）"]
 compare_settings_differ: [The two runs had different settings., 两次运行的设置不同。]
+compare_unscored:
+  - "Items without a score: {count}. They are left out here, and could hide a regression."
+  - "{count} 题没有得分，未计入比较，其中可能藏有退步。"
 compare_unpaired:
   - "Not compared: {title} of {name} ({about}). It has no counterpart with the same judge, rubrics and data and a scored item in common."
   - 未比较：{name} 的 {title}（{about}）。另一方没有评审模型、评分标准和数据相同且有共同得分题目的对应运行。
