@@ -10,7 +10,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import well_formed
 from helm_flames.results import label_store
 from helm_flames.results.label_store import Label, Remark, SavedLabels, answer_hash
-from helm_flames.results.labels import with_latest_scores
+from helm_flames.results.labels import opinions_in, with_latest_scores
 from helm_flames.results.runs import Overruling, Run
 
 log = logging.getLogger(__name__)
@@ -54,16 +54,18 @@ def _steps(run: Run) -> list[SavedLabels]:
 
 def made_in_browse(run: Run) -> dict[str, Overruling]:
     """Those that still stand. The run must have its texts."""
-    latest: dict[str, Label] = {}
+    latest: dict[str, dict[str, Label]] = defaultdict(dict)  # By item, and then by the hash of its answer.
     for step in _steps(run):
-        latest |= {label.id: label for label in step.labels}
+        for label in step.labels:
+            latest[label.id][label.answer] = label
         for remark in step.remarks:
             latest.pop(remark.id, None)
     standing = {}
-    for record in run.records if latest else ():
-        label = latest.get(record.id)
-        if label and record.outcome is Outcome.GRADED and label.answer == answer_hash(record):
-            standing[record.id] = Overruling(run.definition.as_told(label.score), label.labeller, label.note)
+    for record in run.records:
+        if record.id in latest and record.outcome is Outcome.GRADED:
+            own = latest[record.id].get(answer_hash(record))
+            if own:
+                standing[record.id] = Overruling(run.definition.as_told(own.score), own.labeller, own.note)
     if lapsed := len(latest) - len(standing):
         log.warning(
             "%s: %d overrulings do not count, since their answer has changed or has no verdict.", run.name, lapsed
@@ -71,29 +73,23 @@ def made_in_browse(run: Run) -> dict[str, Overruling]:
     return standing
 
 
-def overrulings_of(run: Run, labels: Sequence[Label], people: Mapping[str, float]) -> dict[str, Overruling]:
-    """Those of `browse`, and the labels of users' files that are of no sample. Of two on one item, the harsher.
+def overrulings_of(run: Run, labels: Sequence[Label]) -> dict[str, Overruling]:
+    """Those of `browse`, and the labels of users' files that are of no sample. Of several on one item, the harshest.
 
     A label that only repeats one from a sample is none.
     """
     in_samples = {(label.id, label.score) for label in labels if label.sample}
-    picked: dict[str, list[Label]] = defaultdict(list)
-    for label in with_latest_scores([label for label in labels if not label.sample]):
-        if (label.id, label.score) not in in_samples:
-            picked[label.id].append(label)
-    from_browse = made_in_browse(run)
-    from_files = {
-        record.id: _of_a_file(people[record.id], picked[record.id])
-        for record in run.records
-        if record.id in picked and people[record.id] != record.score
-    }
-    return harshest(run, [from_browse, from_files])
-
-
-def _of_a_file(score: float, labels: Sequence[Label]) -> Overruling:
-    labellers = ", ".join(dict.fromkeys(label.labeller for label in labels))
-    notes = "\n".join(dict.fromkeys(label.note for label in labels if label.note))
-    return Overruling(score, labellers, notes, from_a_file=True)
+    outside = with_latest_scores([label for label in labels if not label.sample])
+    picked = [label for label in outside if (label.id, label.score) not in in_samples]
+    opinions = opinions_in(picked, run)
+    by_labeller: dict[str, dict[str, Overruling]] = defaultdict(dict)
+    for label in picked:
+        score = opinions[label.id][label.labeller]
+        by_labeller[label.labeller][label.id] = Overruling(score, label.labeller, label.note, from_a_file=True)
+    verdicts = {record.id: record.score for record in run.records if record.id in opinions}
+    from_files = harshest(run, list(by_labeller.values()))
+    differing = {item: each for item, each in from_files.items() if each.score != verdicts[item]}
+    return harshest(run, [made_in_browse(run), differing])
 
 
 def harshest(run: Run, several: Sequence[Mapping[str, Overruling]]) -> dict[str, Overruling]:
