@@ -18,6 +18,7 @@ from helm_flames.errors import DamagedFile
 from helm_flames.files import json_bytes, read_json, replace_folder, short, write_file
 from helm_flames.results import label_store
 from helm_flames.results.folders import LABELS_FOLDER, SPEC_FILE, read_manifest, read_run, rewrite_manifest
+from helm_flames.results.inherited_overrulings import inherit_overrulings
 from helm_flames.results.runs import Basis, Run
 from helm_flames.results.samples import with_labels
 
@@ -88,6 +89,7 @@ def install(draft: Path, folder: Path) -> Run:
     """Moves a finished run from `draft` to `folder`, and returns it as it was before another process could act."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with lock_against_reruns(folder):
+        inherit_overrulings(draft, _output_path(folder))
         continued = []
         if earlier := _runs_named_after(folder):
             incoming = _Contents.of(draft)
