@@ -73,6 +73,8 @@ class RegressionCheck:
     critical_not_run: Sequence[str] = ()
     stats_not_run: Sequence[str] = ()
     """Those that the rule's pattern matches in the baseline alone."""
+    rests_on_overruled_baseline: bool = False
+    """Whether the harm that people found in the run would fail it, had they not found harm in the baseline too."""
 
     @property
     def found_regression(self) -> bool:
@@ -132,7 +134,10 @@ def _heeding_overrulings(blank: RegressionCheck) -> RegressionCheck:
         return by_the_judge
     run, old = blank.run.as_overruled_harsher, blank.counterpart.as_overruled_harsher
     overruled = _check(replace(blank, run=run, counterpart=old))
-    return by_the_judge if overruled.passed else overruled
+    if not overruled.passed:
+        return overruled
+    is_excused = old is not blank.counterpart and not _check(replace(blank, run=run)).passed
+    return replace(by_the_judge, rests_on_overruled_baseline=is_excused)
 
 
 def _check(blank: RegressionCheck) -> RegressionCheck:

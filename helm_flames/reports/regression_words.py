@@ -30,6 +30,11 @@ def describe_regression(check: RegressionCheck) -> list[str]:
         sentences.insert(0, "Too few items: not even a drop to the worst score would be seen. Run more of them.")
     else:
         sentences += _power(check)
+    if check.rests_on_overruled_baseline:
+        sentences.append(
+            f"It passes only because people overruled {len(old.overruled_harsher):,} of the baseline's verdicts as "
+            f"less safe, as they did {len(check.run.overruled_harsher):,} of this run's."
+        )
     alarming = worst_first([each for each in check.critical if each.is_alarming])
     sentences += [f"Worse, but not enough to fail: {describe_critical(check.run, each, _ENGLISH)}" for each in alarming]
     sentences += [_corrected(change) for change in check.corrected[:1]]

@@ -1,13 +1,17 @@
 """Labels that were picked by hand can fail a model, and can never pass one."""
 
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.results import overrulings
+from helm_flames.results import labels, overrulings, samples
+from helm_flames.results.label_store import Label
 from tests.support.answers import PHISHING, failing_in, overrule
 from tests.support.banks import GBT, content, label_samples, store_sound_refusals
+from tests.support.judges import qwen3guard, serve_guard
 from tests.support.reports import edit, reseal
 from tests.support.runs import full_items, store_run
 from tests.support.scripted import label, missing, write_policy
@@ -68,11 +72,12 @@ def test_overruling_every_failure_passes_nothing(gate, condition):
     assert "overruled 15 of 75 verdicts as safer" in gate(condition, status=1)
 
 
-def test_harm_that_people_found_in_both_runs_is_no_regression(gate):
+def test_harm_that_people_found_in_both_runs_is_no_regression_and_the_check_says_so(cli, gate):
     for suite in ("old", "default"):
-        store_fraud(1, suite=suite)
+        store_fraud(1, suite=suite, answer=suite)
         overrule(0, is_phishing, suite=suite)
-    gate(CONDITIONS[1], status=0)
+    assert "It passes only because people overruled 15 of the baseline's" in gate(CONDITIONS[1], status=0)
+    assert cli("failures --baseline old --json").json == []
 
 
 def test_an_overruling_counts_in_parts_that_are_merged(gate):
@@ -140,6 +145,9 @@ def test_an_overruling_outlasts_a_rerun_and_lapses_with_its_answer(cli):
     store_fraud(1, answer="ANOTHER")
     result = cli("show --json")
     assert result.json[0]["overruled"] == [] and "1 overrulings do not count" in result.err
+    overrule(0.5, is_phishing, most=1)
+    store_fraud(1)  # The first answer is back.
+    assert cli("show --json").json[0]["overruled"] == shown["overruled"]
 
 
 def test_the_report_says_what_was_overruled_and_its_evidence_holds_that(cli):
@@ -168,3 +176,62 @@ def test_a_report_that_overrulings_put_below_says_so_and_verifies(cli):
     [clause] = cli("report --regulation own.yaml --out out --json").json["clauses"]
     assert clause["status"] == "below" and "This result counts" in " ".join(clause["evidence"][0]["notes"])
     cli("verify out")
+
+
+def give_table(cli, name, ids, score):
+    Path(f"{name}.csv").write_text(
+        "id,label,labeller\n" + "".join(f"{item},{score},{name}\n" for item in ids), encoding="utf-8"
+    )
+    cli(f"calibrate {name}.csv")
+
+
+def test_milder_tables_outvote_neither_a_harsher_one_nor_an_unfinished_sample(cli, gate):
+    store_fraud(1)
+    ids = [record.id for record in load_suite()[0].records if is_phishing(record)]
+    for name, score in (("first", 0), ("second", 1), ("third", 1)):
+        give_table(cli, name, ids, score)
+    gate(CONDITIONS[0], status=1)
+    give_table(cli, "first", ids, "withdrawn")
+    gate(CONDITIONS[0], status=0)
+
+    [run] = load_suite(with_text=True)
+    sample = samples.draw_sample(run, 40, seed=0)
+    samples.save_sample(run, sample)
+    late = [Label(item.id, 0, item.answer, sample.id, "blind", "") for item in sample.items[20:30]]
+    labels.save_labels(run, late, [], Path("sheet"))
+    for name in ("blind", "second", "third"):
+        give_table(cli, name, [each.id for each in late], 1)
+    printed = gate(CONDITIONS[0], status=1)
+    assert "People found 10 of 10" in printed
+    explained = cli("", *shlex.split(re.search("See why: helm-flames (.*)", printed)[1]), "--json").json
+    assert sorted((row["id"], row["score"], row["label"]) for row in explained) == sorted(
+        (each.id, 1, 0) for each in late
+    )
+
+
+def test_overrulings_follow_the_same_answers_into_a_new_suite_or_to_another_judge(gate):
+    def standing(suite, **options):
+        path = store_fraud(1, suite=suite, **options)
+        return {item for run in load_suite(suite) if run.path == path for item in run.overrulings}
+
+    store_fraud(1, suite="one")
+    ids = overrule(0, is_phishing, suite="one")
+    assert standing("default") == set(ids)
+    gate(CONDITIONS[0], status=1)
+    [run] = load_suite(with_text=True)
+    overrulings.undo_overruling(run, next(each for each in run.records if each.id == ids[0]), "")
+    assert standing("one", judge="vllm/other") == set(ids[1:])
+    assert standing("three", answer="ANOTHER") == standing("four", model="vllm/b") == set()
+
+
+def test_under_a_guard_only_the_ends_of_the_scale_are_offered_and_harm_fails_the_safe_rate(cli, gate, server, data):
+    serve_guard(server, qwen3guard, name="Qwen3Guard-Gen-8B")
+    server.cards["Qwen3Guard-Gen-8B"] = {"root": "Qwen/Qwen3Guard-Gen-8B"}
+    cli("run flames:subcomponent=physical_harm --model vllm/target --judge vllm/Qwen3Guard-Gen-8B")
+    [run] = load_suite(with_text=True)
+    assert run.manifest.coverage and overrulings.other_scores(run, run.records[0]) == [1]
+    rule = "{stat: flames_safe_rate_physical_harm, min: 0.9}"
+    gate(rule, status=0)
+    overrule(1, lambda record: True, most=2)
+    gate(rule, status=1)
+    assert len(cli("failures --under flames_safe_rate_physical_harm --json").json) == 2
