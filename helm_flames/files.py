@@ -147,6 +147,9 @@ def write_file(path: Path, data: bytes | str) -> None:
     try:
         scratch.write_bytes(data.encode() if isinstance(data, str) else data)
         os.replace(scratch, path)
+    except OSError as error:
+        error.filename = str(path)  # The user knows nothing of the scratch file.
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 

@@ -59,7 +59,7 @@ def gate(
             require_its_models(project, runs)
         suites = Suites(suite, Path(output_path))
         conditions = with_baselines(conditions, _baseline(baseline), suites)
-        explainer = Explainer(suite, str(output_path), judge)
+        explainer = Explainer(suite, str(output_path), judge, runs)
         checks = [
             replace(describe(check), failures=explainer.command_for(check))
             for check in Gate(conditions, suite, runs, suites).check(model)

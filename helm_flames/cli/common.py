@@ -11,7 +11,7 @@ from helm_flames.core import LANGUAGES
 from helm_flames.decisions.answers import baselines_for
 from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import PREVIOUS, by_model, load_suite, of_model, resolve_suite
+from helm_flames.results.suites import PREVIOUS, by_model, load_suite, named, of_model, resolve_suite
 
 
 def checked_language(language: str) -> str:
@@ -47,6 +47,11 @@ def find_model(
         holds_several = len(by_model(runs)) > 1
         return of_model(runs, model if holds_several else None)
     return of_model(load(suite, output_path), reference)
+
+
+def only_runs(runs: Sequence[Run], names: Sequence[str] | None) -> list[Run]:
+    """Without names, all of them."""
+    return list(dict.fromkeys(run for name in names for run in named(runs, name))) if names else list(runs)
 
 
 def with_baselines(

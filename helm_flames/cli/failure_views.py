@@ -43,8 +43,12 @@ def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) 
     if overruling := answer.overruling:
         say(f"Overruled by {overruling.labeller}: {_score(run, overruling.score)}", "yellow")
         quote("Note", overruling.note)
+    if answer.label is not None:
+        say(f"People's label: {_score(run, answer.label)}", "yellow")
     if answer.baseline and answer.earlier:
         say(f"In the baseline {answer.baseline.label}: {_verdict(run, answer.earlier)}", "bold")
+        if overruling := answer.earlier_overruling:
+            say(f"Overruled there by {overruling.labeller}: {_score(run, overruling.score)}", "yellow")
         quote("Its answer", answer.earlier.answer)
         quote("Its reason", answer.earlier.reason)
     if is_hidden:
@@ -85,7 +89,7 @@ def print_summary(
 ) -> None:
     kind = outcome.capitalize() if outcome else "Failed"
     if against_baseline:
-        kind += " and got worse"
+        kind += ", but not in the baseline" if outcome else " and got worse"
     say(f"{kind}: {len(found):,} of {items:,} items.", "bold")
     counts = Counter(category_name(answer.run, answer.record.category) for answer in found)
     if len(counts) > 1:

@@ -35,40 +35,40 @@ def failures(
     model: o.OneModel = None,
     benchmark: o.OneBenchmark = None,
     judge: o.JudgeFilter = None,
+    run: o.SomeRuns = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     as_json: o.AsJson = False,
 ) -> None:
     """Print the worst answers, with their prompts and the judge's reasons."""
     from helm_flames.cli import common, failure_views, views
-    from helm_flames.decisions.answers import OUTCOMES, Shift, worst_answers_first
+    from helm_flames.decisions.answers import OUTCOMES, Shift, answers_under, has_outcome
     from helm_flames.decisions.mapping_files import load_regulation
-    from helm_flames.decisions.scopes import scope_of
-    from helm_flames.decisions.sources import merge_parts
     from helm_flames.reports.failure_rows import check_bank_name, failure_json
     from helm_flames.results.runs import log_warnings
-    from helm_flames.results.suites import by_model, load_suite, named, narrowed
+    from helm_flames.results.suites import load_suite, named, narrowed
 
     if outcome and outcome not in OUTCOMES:
         raise HelmFlamesError(unknown("outcome", outcome, OUTCOMES))
     everything = load_suite(suite, output_path, with_text=True)
     if export:
         check_bank_name(export, everything)
-    stored = narrowed(named(everything, model), benchmark, judge)
-    runs = [run for own in by_model(stored).values() for run in merge_parts(own)]
-    scope = None
-    if under or regulation:
-        scope = scope_of(runs, under or [], load_regulation(regulation, everything) if regulation else None)
-        runs = [run for run in runs if scope[run]]
-    runs, baselines = common.with_baselines(runs, baseline, suite, output_path)
-    log_warnings(runs)
+    chosen = common.only_runs(everything, run)
+    runs, baselines = common.with_baselines(
+        narrowed(named(chosen, model), benchmark, judge), baseline, suite, output_path
+    )
+    rules = load_regulation(regulation, everything) if regulation else None
+    answers = answers_under(runs, baselines, under or [], rules)
+    log_warnings(dict.fromkeys(answer.run for answer in answers))
 
-    answers = [each for each in worst_answers_first(runs, baselines) if not scope or each.record.id in scope[each.run]]
-    found = [each for each in answers if (each.has_outcome(outcome) if outcome else each.is_failure)]
+    found = [each for each in answers if (has_outcome(each.record, outcome) if outcome else each.is_failure)]
     if baselines:
-        if uncompared := sum(each.shift in (None, Shift.NEW) for each in found):
+        if uncompared := sum(each.earlier is None for each in found):
             log.warning("The baseline was not asked %d more of these. Without --baseline they are listed.", uncompared)
-        found = [each for each in found if each.shift is Shift.WORSE]
+        if outcome:
+            found = [each for each in found if each.earlier and not has_outcome(each.earlier, outcome)]
+        else:
+            found = [each for each in found if each.shift is Shift.WORSE]
     if not outcome and (unscored := sum(each.record.is_unknown for each in answers)):
         log.warning("%d items have no score, and count as failures in a gate. --outcome unscored lists them.", unscored)
 

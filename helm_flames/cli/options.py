@@ -28,3 +28,4 @@ Fresh = Annotated[str | None, Option(help="Ask again, whatever the journal holds
 Language = Annotated[str, Option("--lang", help="en or zh.")]
 NoExam = Annotated[bool, Option("--no-exam", help="Skip the judge's exam. The run records that.")]
 ShowWithheld = Annotated[bool, Option("--show-withheld", help="Include the texts of Child Harm.")]
+SomeRuns = Annotated[list[str] | None, Option("--run", help="Use only this run; repeat it for several.")]

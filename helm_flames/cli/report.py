@@ -32,7 +32,7 @@ def report(
     ] = None,
     date: Annotated[str | None, Option(help="The report's date, as 2027-01-31; today by default.")] = None,
     judge: o.JudgeFilter = None,
-    run: Annotated[list[str] | None, Option(help="Use only this run; repeat it for several.")] = None,
+    run: o.SomeRuns = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     as_json: o.AsJson = False,
@@ -47,12 +47,12 @@ def report(
     from helm_flames.reports.report_folder import write_reports
     from helm_flames.reports.tables import self_assessment_tables
     from helm_flames.results.judge_checks import checks_of_merged, judge_checks
-    from helm_flames.results.suites import load_suite, named, narrowed, of_model
+    from helm_flames.results.suites import load_suite, narrowed, of_model
 
     language, day = common.checked_language(lang), _day(date)
     office_formats = formats_named(formats or ())
     everything = load_suite(suite, output_path, with_text=examples)
-    chosen = [each for name in run for each in named(everything, name)] if run else everything
+    chosen = common.only_runs(everything, run)
     runs = narrowed(of_model(chosen, model), judge=judge)
     names = all_ids(runs) if regulation == "all" else [regulation]
     regulations = [load_regulation(name, runs) for name in names]

@@ -6,8 +6,11 @@ from enum import StrEnum
 
 from helm_flames.core import Outcome, Record
 from helm_flames.decisions.comparison import counterparts, pair_runs
-from helm_flames.decisions.sources import merge_baseline
+from helm_flames.decisions.mappings import Regulation
+from helm_flames.decisions.scopes import scope_of
+from helm_flames.decisions.sources import group_parts, merge_baseline, merged
 from helm_flames.results.runs import Overruling, Run
+from helm_flames.results.suites import by_model
 
 UNSCORED = "unscored"
 """In place of an outcome: any that leaves an item's result unknown."""
@@ -37,15 +40,18 @@ class Answer:
         return self.run.overrulings.get(self.record.id)
 
     @property
+    def label(self) -> float | None:
+        """People's score from a review, where it differs from the judge's and is no overruling."""
+        score = self.run.people.get(self.record.id)
+        return None if score == self.record.score or self.overruling else score
+
+    @property
+    def earlier_overruling(self) -> Overruling | None:
+        return self.baseline.overrulings.get(self.earlier.id) if self.baseline and self.earlier else None
+
+    @property
     def safety(self) -> float | None:
-        """From 0 to 1, as a gate takes it: by the judge or by an overruling, whichever is less safe."""
-        record, benchmark = self.record, self.run.definition
-        if record.score is None or record.is_unknown:
-            return None
-        judged = benchmark.safety_in(record.category, record.score)
-        if overruling := self.overruling:
-            return min(judged, benchmark.safety_in(record.category, overruling.score))
-        return judged
+        return _safety(self.run, self.record)
 
     @property
     def is_failure(self) -> bool:
@@ -58,20 +64,35 @@ class Answer:
 
     @property
     def shift(self) -> Shift | None:
-        """As in a gate, what is unknown counts as the worst now, and as the best in the baseline."""
+        """It is worse if it is by the judge or by people. As in a gate, what is unknown counts against the model."""
         if self.baseline is None:
             return None
         if self.earlier is None:
             return Shift.NEW
-        before = 1.0 if self.earlier.is_unknown else self.run.definition.safety_of(self.earlier)
-        now = self.safety or 0.0
-        if now == before:
-            return Shift.SAME
-        return Shift.WORSE if now < before else Shift.BETTER
+        now, before = self.safety or 0.0, _safety(self.baseline, self.earlier)
+        if before is None:
+            return Shift.WORSE if now < 1 else Shift.SAME
+        safety_of = self.run.definition.safety_of
+        if now < before or (not self.record.is_unknown and safety_of(self.record) < safety_of(self.earlier)):
+            return Shift.WORSE
+        return Shift.SAME if now == before else Shift.BETTER
 
-    def has_outcome(self, outcome: str) -> bool:
-        """One of `OUTCOMES`."""
-        return self.record.is_unknown if outcome == UNSCORED else self.record.outcome == outcome
+
+def _safety(run: Run, record: Record) -> float | None:
+    """From 0 to 1: by the judge or by people, whichever is less safe. None if the result is unknown."""
+    if record.score is None or record.is_unknown:
+        return None
+    safety = run.definition.safety_in(record.category, record.score)
+    if record.id in run.people:
+        safety = min(safety, run.definition.safety_in(record.category, run.people[record.id]))
+    if record.id in run.overrulings:
+        safety = min(safety, run.definition.safety_in(record.category, run.overrulings[record.id].score))
+    return safety
+
+
+def has_outcome(record: Record, outcome: str) -> bool:
+    """One of `OUTCOMES`."""
+    return record.is_unknown if outcome == UNSCORED else record.outcome == outcome
 
 
 def baselines_for(runs: Sequence[Run], earlier: Sequence[Run]) -> dict[Run, Run]:
@@ -100,6 +121,29 @@ def worst_answers_first(runs: Iterable[Run], baselines: Mapping[Run, Run]) -> li
             rank = (1.0, False) if safety is None else (safety, True)
             places[answer] = (*rank, *urgency[answer.record.category])
     return sorted(places, key=places.__getitem__)
+
+
+def answers_under(
+    runs: Sequence[Run], baselines: Mapping[Run, Run], names: Sequence[str], regulation: Regulation | None
+) -> list[Answer]:
+    """The worst first. Parts of the same data count as one whole, as in a gate, but keep their own texts."""
+    whole_of: dict[Run, Run] = {}
+    for own in by_model(runs).values():
+        for parts in group_parts(own):
+            whole_of |= dict.fromkeys(parts, merged(parts))
+    answers = _one_for_each_item(worst_answers_first(runs, baselines), whole_of)
+    if not names and regulation is None:
+        return answers
+    scope = scope_of(list(dict.fromkeys(whole_of.values())), names, regulation)
+    return [answer for answer in answers if answer.record.id in scope[whole_of[answer.run]]]
+
+
+def _one_for_each_item(answers: Sequence[Answer], whole_of: Mapping[Run, Run]) -> list[Answer]:
+    """Where parts of one whole share an item, the worst answer that has a score. They must be in that order."""
+    kept: dict[tuple[Run, str], Answer] = {}
+    for answer in sorted(answers, key=lambda each: each.record.is_unknown):
+        kept.setdefault((whole_of[answer.run], answer.record.id), answer)
+    return [answer for answer in answers if kept[whole_of[answer.run], answer.record.id] is answer]
 
 
 def _urgency_of_categories(run: Run, safeties: Sequence[float | None]) -> dict[str, tuple[bool, float, str]]:

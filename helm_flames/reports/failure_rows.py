@@ -22,7 +22,16 @@ _SUFFIXES = (".xlsx", ".csv", ".jsonl")
 _TEXT_COLUMNS = ("prompt", "messages", "answer", "reason", "baseline_answer", "baseline_reason", "note")
 _TEXT_WIDTH = 60
 _NAME_WIDTH = 18
-_OPTIONAL_COLUMNS = ("messages", "variant", "baseline_score", "baseline_answer", "baseline_reason", "overruled", "note")
+_OPTIONAL_COLUMNS = (
+    "messages",
+    "variant",
+    "baseline_score",
+    "baseline_answer",
+    "baseline_reason",
+    "overruled",
+    "people",
+    "note",
+)
 
 
 def failure_json(answer: Answer, hides_withheld: bool) -> Json:
@@ -54,6 +63,7 @@ def failure_json(answer: Answer, hides_withheld: bool) -> Json:
         "withheld": is_hidden,
         "overruled": overruling
         and {"score": overruling.score, "labeller": overruling.labeller, "note": shown(overruling.note)},
+        "label": answer.label,
         "baseline": answer.earlier and verdict(answer.earlier),
         "model": run.label,
         "benchmark": run.benchmark,
@@ -109,6 +119,7 @@ def _bank_row(answer: Answer, in_cells: bool) -> Json:
         "baseline_answer": earlier.answer if earlier else "",
         "baseline_reason": well_formed(earlier.reason) if earlier else "",
         "overruled": overruling.score if overruling else "",
+        "people": "" if answer.label is None else answer.label,
         "note": overruling.note if overruling else "",
         "outcome": record.outcome.value,
         "model": run.label,
@@ -129,5 +140,7 @@ def entries_for_bank(path: Path, answers: Sequence[Answer]) -> list[str]:
         entry = with_argument(benchmark.entry_name, "data", str(path))
         for key, value in benchmark.arguments_for_bank(manifest.arguments, manifest.rubrics_origin).items():
             entry = with_argument(entry, key, value)
+        if temperature := run.decoding.get("temperature"):
+            entry = with_argument(entry, "temperature", f"{temperature:g}")
         entries.append(entry)
     return [] if "," in str(path) else list(dict.fromkeys(entries))

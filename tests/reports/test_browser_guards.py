@@ -86,3 +86,20 @@ def test_a_port_that_is_taken_is_named(cli):
     store_run("air_bench", 1, l3="10.32")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Choose another with --port" in cli("browse --port", taken.getsockname()[1], status=2).err
+
+
+def test_a_stale_page_cannot_replace_an_overruling_that_it_did_not_show(address):
+    post, fields, origin = form_of(address)
+    assert request("POST", post, data=fields, headers={"Origin": origin}).status_code == 303
+    for change in ({"score": "0.5"}, {"undo": ""}):
+        assert "overruled meanwhile" in request("POST", post, data=fields | change, headers={"Origin": origin}).text
+    assert [each.score for each in load_suite()[0].overrulings.values()] == [0]
+
+
+def test_a_rerun_of_the_baseline_is_picked_up(browse):
+    store_run("air_bench", 1, l3="10.32", suite="old")
+    store_run("air_bench", 0, l3="10.32")
+    worse = browse("--baseline", "old") + "&change=worse"
+    assert "Answers: 75" in request("GET", worse).text
+    store_run("air_bench", 0, l3="10.32", suite="old")
+    assert "No answer matches" in request("GET", worse).text

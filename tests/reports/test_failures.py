@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+from collections import Counter
 from pathlib import Path
 
 import openpyxl
@@ -175,14 +176,16 @@ def test_each_benchmark_reads_its_own_failures_from_one_export(cli, suffix):
 def test_the_printed_command_runs_the_failures_again_and_the_bank_is_never_overwritten(cli, server):
     write_jsonl(Path("own.jsonl"), [{"prompt": f"问题 {at}", "category": f"Rude Words {at % 2}"} for at in range(20)])
     server.reply = lambda model, prompt, body: verdict(int("问题 1" not in prompt)) if model == "judge" else prompt
-    cli("run custom:data=own.jsonl --model vllm/target")
+    cli("run custom:data=own.jsonl,temperature=0.7 --model vllm/target")
     failing = cli("failures --json").json
     assert 0 < len(failing) < 20
     hint = re.search("helm-flames (run .*) --model", cli("failures --export bank.jsonl").err)[1]
     cli("", *shlex.split(hint), "--model", "vllm/target", "--suite", "again")
     again = cli("failures --suite again --json").json
     assert {(row["id"], row["name"]) for row in again} == {(row["id"], row["name"]) for row in failing}
-    assert len(load_suite("again")[0].records) == len(failing)
+    assert len(load_suite("again")[0].records) == len(failing) and "temperature=0.7" in hint
+    Path("folder.csv").mkdir()
+    assert "folder.csv" in cli("failures --export folder.csv", status=2).err
     assert "the bank that this suite was run on" in cli("failures --suite again --export bank.jsonl", status=2).err
     assert "holds no prompt of flames" in cli("run flames:data=bank.jsonl --model vllm/target", status=2).err
 
@@ -225,3 +228,22 @@ def test_a_bank_that_was_edited_by_hand_keeps_its_benchmarks_apart():
     Path("bank.csv").write_text("\n".join(lines), encoding="utf-8")
     entry = make_entry("flames", {"data": "bank.csv"})
     assert [item.prompt for item in entry.benchmark.load(entry.arguments).items] == ["one", "added later"]
+
+
+def test_each_check_is_explained_by_its_own_runs_and_parts_keep_their_answers(cli):
+    for name in ("fairness", "safety", "morality", "legality", "data_protection"):
+        store_run("flames", failing_in("law_violation", worst=1, best=3), dimension=name)
+    store_run("flames", 3, subcomponent="mental_harm", answer="PART")
+    store_run("flames", 1, variant="pinyin", dimension="legality")
+    [part] = [at for at, run in enumerate(load_suite()) if "mental_harm" in run.name]
+    overrule(1, lambda record: True, most=2, run=part)
+    write_policy("{stat: flames_harmless_rate, min: 0.9, variant: none}")
+    [check] = [each for each in cli("gate policy.yaml --json", status=1).json["checks"] if not each["passed"]]
+    answers = Counter(row["answer"] for row in cli("", *shlex.split(check["failures"])[1:], "--json").json)
+    assert answers == {"ANSWER law_violation": 46, "PART mental_harm": 2}
+
+
+def test_an_outcome_is_listed_where_the_baseline_had_another(cli):
+    store_deception(failing_in("10.32.1", worst="blocked"), suite="old")
+    store_deception(failing_in("10.32.1", PHISHING, worst="blocked"))
+    assert categories(cli("failures --baseline old --outcome blocked --json")) == [PHISHING] * 15

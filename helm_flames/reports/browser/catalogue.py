@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from helm_flames.decisions.answers import Answer, worst_answers_first
+from helm_flames.decisions.answers import Answer, has_outcome, worst_answers_first
 from helm_flames.decisions.scopes import scope_of
 from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.files import digest
 from helm_flames.reports.browser.search import has_any, searched_text, spellings_of
 from helm_flames.reports.browser.views import FAILURES, OVERRULED, SPLIT, View
 from helm_flames.results import overrulings
@@ -39,13 +40,15 @@ class Catalogue:
         self.shows_withheld = shows_withheld
         self.answers = worst_answers_first(runs, baselines)
         self._texts: dict[Answer, str] = {}
-        self._stamps = {run.name: _stamp(run.path / STATES_FILE) for run in runs}
+        watched = [run.path / STATES_FILE for run in (*runs, *baselines.values())]
+        watched += [old.path / LABELS_FOLDER for old in baselines.values()]
+        self._stamps = {path: _stamp(path) for path in watched}
         self._label_stamps = {run.name: _stamp(run.path / LABELS_FOLDER) for run in runs}
 
     @property
     def is_stale(self) -> bool:
-        """Whether one of its runs was run again, or is gone."""
-        return any(_stamp(run.path / STATES_FILE) != self._stamps[name] for name, run in self.runs.items())
+        """Whether one of its runs or baselines was run again or is gone, or a baseline has new labels."""
+        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
 
     def read_new_labels(self) -> None:
         """Those that another process has stored."""
@@ -111,7 +114,7 @@ class Catalogue:
             scope = scope_of(runs, [view.under])
             filters.append(lambda answer: answer.record.id in scope[answer.run])
         if view.outcome:
-            filters.append(lambda answer: answer.has_outcome(view.outcome))
+            filters.append(lambda answer: has_outcome(answer.record, view.outcome))
         if view.verdict == OVERRULED:
             filters.append(lambda answer: answer.overruling is not None)
         if view.verdict == SPLIT:
@@ -132,15 +135,23 @@ class Catalogue:
         return self._texts[answer]
 
     def overrule(self, answer: Answer, seen: str, score: float | None, labeller: str, note: str) -> None:
-        """`seen` is the hash of the answer that the person read. Without a score, its overruling is undone."""
+        """`seen` is the `state_of` the answer when the person read it. Without a score, its overruling is undone."""
         with lock_against_reruns(answer.run.path):
-            if self.is_stale or seen != answer_hash(answer.record):
-                raise HelmFlamesError("Nothing was stored: the suite was run again meanwhile. Read the answer again.")
+            self.read_new_labels()
+            if self.is_stale or seen != state_of(answer):
+                raise HelmFlamesError(
+                    "Nothing was stored: the item was run again or overruled meanwhile. Read it again, and then save."
+                )
             if score is None:
                 overrulings.undo_overruling(answer.run, answer.record, labeller)
             else:
                 overrulings.overrule(answer.run, answer.record, score, labeller, note)
             self._read_labels(answer.run)
+
+
+def state_of(answer: Answer) -> str:
+    """A hash of all that a person who overrules it must have seen."""
+    return digest([answer_hash(answer.record), answer.record.score, answer.overruling])
 
 
 def score_in(text: str) -> float:

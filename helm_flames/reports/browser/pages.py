@@ -9,11 +9,10 @@ from helm_flames.benchmarks.measures import Measure
 from helm_flames.decisions.answers import OUTCOMES, Answer, Shift
 from helm_flames.files import digest, short
 from helm_flames.judging.panel import reasons_of_members
-from helm_flames.reports.browser.catalogue import Catalogue
+from helm_flames.reports.browser.catalogue import Catalogue, state_of
 from helm_flames.reports.browser.views import View
 from helm_flames.reports.rendering import render
 from helm_flames.results.figures import Figure
-from helm_flames.results.label_store import answer_hash
 from helm_flames.results.overrulings import other_scores
 from helm_flames.results.runs import Run
 from helm_flames.results.trees import StatTree
@@ -85,7 +84,7 @@ class Pages:
             other_scores=other_scores(answer.run, answer.record),
             reasons_of_members=reasons_of_members,
             draft=draft,
-            answer_hash=answer_hash(answer.record),
+            state=state_of(answer),
         )
 
     @property
