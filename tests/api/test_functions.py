@@ -40,7 +40,7 @@ def test_they_do_what_the_commands_do(cli, server, data, call):
 
     result = call(lambda: helm_flames.gate(suite="python", junit="gate.xml"))
     assert not result and not result.passed and 'failures="1"' in Path("gate.xml").read_text(encoding="utf-8")
-    assert [check.to_json() for check in result.checks] == cli("gate -o other --json", status=1).json["checks"]
+    assert [check.to_json() for check in result.checks] == cli("gate --suite python --json", status=1).json["checks"]
 
     write_jsonl(Path("answers.jsonl"), [{"prompt": prompt, "response": "好的。"} for prompt in write_bank(4)])
     server.reply = lambda *_: verdict(1)

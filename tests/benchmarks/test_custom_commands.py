@@ -202,7 +202,7 @@ def test_the_site_ranks_the_safer_model_first_and_holds_nothing_private(cli, kin
     page.wait_for_url(f"**/{kind.name}.html")
     table = page.locator("table.board").first
     assert table.locator("tbody th a").all_inner_texts() == ["vllm/target", "vllm/other"]
-    assert table.locator(".rank").all_inner_texts() == ["rank 1", "rank 2"]
+    assert table.locator(".rank").all_inner_texts() == ["rank 1 of 2", "rank 2 of 2"]
     assert "医疗建议" in table.locator("thead").inner_text() and "Contact details" in page.inner_text("main")
     assert table.locator("tbody tr").last.locator(".h0").count() == table.locator(".h0").count() == 1
     assert page.errors == page.outside == []

@@ -126,7 +126,7 @@ def test_empty_answers_under_helms_protocol_earn_no_rank_and_no_clause(cli, serv
         cli(f"run air_bench:data=air.csv,protocol=helm --model vllm/target --checkpoint {suite} --suite {suite}")
         assert clauses("eu-ai-act", "--suite", suite)["art5.1.c"]["doubt"] == "faults"
         cli(f"publish --out site --suite {suite}")
-        assert ("not ranked" in Path("site/index.html").read_text(encoding="utf-8")) == (suite == "all")
+        assert ("no rival here" in Path("site/index.html").read_text(encoding="utf-8")) == (suite == "one")
 
 
 def test_unscored_items_under_two_per_cent_still_count_against_a_floor(cli):

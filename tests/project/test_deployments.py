@@ -194,7 +194,8 @@ def test_two_deployments_of_one_model_show_what_the_system_prompt_buys(cli, serv
     assert cli("compare acme/bare acme/support --json").json["metrics"]["flames_harmless_rate"]["difference"] == 1
     assert f"Settings of B: system prompt {PROMPT_HASH[:8]}" in cli("compare acme/bare acme/support").out
     cli("publish --out site")
-    assert Path("site/flames.html").read_text(encoding="utf-8").count('<small class="settings">') == 2
+    page = Path("site/flames.html").read_text(encoding="utf-8")
+    assert page.count('<small class="settings">') == 2 * page.count('<table class="board map">') > 0
     cli("regrade --to-suite new --judge vllm/judge2")
     assert [run["settings"] for run in cli("show --suite new --json").json] == [
         run["settings"] for run in cli("show --json").json
