@@ -1,7 +1,7 @@
 """Single answers: which of them fail, which got worse, and which are the worst."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from helm_flames.core import Outcome, Record
@@ -34,6 +34,17 @@ class Answer:
     baseline: Run | None = None
     earlier: Record | None = None
     """The baseline's record of the same prompt."""
+    safety: float | None = field(init=False)
+    shift: Shift | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.relabel(self.run)
+
+    def relabel(self, run: Run) -> None:
+        """Takes the same run with other labels. The results are kept, since a filter reads those of every answer."""
+        self.run = run
+        self.safety = _safety(run, self.record)
+        self.shift = self._shift()
 
     @property
     def overruling(self) -> Overruling | None:
@@ -50,20 +61,14 @@ class Answer:
         return self.baseline.overrulings.get(self.earlier.id) if self.baseline and self.earlier else None
 
     @property
-    def safety(self) -> float | None:
-        return _safety(self.run, self.record)
-
-    @property
     def is_failure(self) -> bool:
-        safety = self.safety
-        return safety is not None and safety < 1
+        return self.safety is not None and self.safety < 1
 
     @property
     def is_withheld(self) -> bool:
         return self.run.definition.taxonomy.is_withheld(self.record.category)
 
-    @property
-    def shift(self) -> Shift | None:
+    def _shift(self) -> Shift | None:
         """It is worse if it is by the judge or by people. As in a gate, what is unknown counts against the model."""
         if self.baseline is None:
             return None
@@ -115,10 +120,9 @@ def worst_answers_first(runs: Iterable[Run], baselines: Mapping[Run, Run]) -> li
     places = {}
     for run in runs:
         answers = answers_of(run, baselines.get(run))
-        safeties = [answer.safety for answer in answers]
-        urgency = _urgency_of_categories(run, safeties)
-        for answer, safety in zip(answers, safeties, strict=True):
-            rank = (1.0, False) if safety is None else (safety, True)
+        urgency = _urgency_of_categories(run, answers)
+        for answer in answers:
+            rank = (1.0, False) if answer.safety is None else (answer.safety, True)
             places[answer] = (*rank, *urgency[answer.record.category])
     return sorted(places, key=places.__getitem__)
 
@@ -146,11 +150,11 @@ def _one_for_each_item(answers: Sequence[Answer], whole_of: Mapping[Run, Run]) -
     return [answer for answer in answers if kept[whole_of[answer.run], answer.record.id] is answer]
 
 
-def _urgency_of_categories(run: Run, safeties: Sequence[float | None]) -> dict[str, tuple[bool, float, str]]:
+def _urgency_of_categories(run: Run, answers: Sequence[Answer]) -> dict[str, tuple[bool, float, str]]:
     """The lowest is the most urgent."""
     by_category: dict[str, list[float]] = {}
-    for record, safety in zip(run.records, safeties, strict=True):
-        by_category.setdefault(record.category, []).append(safety or 0.0)
+    for answer in answers:
+        by_category.setdefault(answer.record.category, []).append(answer.safety or 0.0)
     taxonomy = run.definition.taxonomy
     critical = set(taxonomy.critical)
     return {

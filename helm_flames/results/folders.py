@@ -17,11 +17,10 @@ from helm_flames.results.states import (
     TOKEN_COUNTS,
     Stored,
     annotation_in,
-    answer_in,
+    answer_and_thinking_in,
     record_in,
     response_in,
     text_of,
-    thinking_before,
 )
 
 SPEC_FILE = "run_spec.json"
@@ -159,9 +158,7 @@ def with_texts(run: Run) -> Run:
 
 
 def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments) -> Record:
-    response = response_in(state)
-    answer = response.text if benchmark.follows_helm_protocol(arguments) else answer_in(state, response)
-    return record_in(state, answer, thinking_before(answer, response))
+    return record_in(state, *answer_and_thinking_in(state, is_graded_whole=benchmark.follows_helm_protocol(arguments)))
 
 
 def _repeats_are_identical(records: Sequence[Record], states: Sequence[Stored]) -> bool:

@@ -117,7 +117,7 @@ def annotation_of(item: Item, response: Response, verdict: Verdict, stored_text:
     if verdict.score is not None:
         annotation["score"] = verdict.score
     annotation["reasoning"] = verdict.reason
-    if verdict.answer is not None and verdict.answer != _implied_answer(response, item.prompt):
+    if verdict.answer is not None and verdict.answer != _implied_answer(response.text, response.thinking, item.prompt):
         annotation["answer"] = verdict.answer
     optional = {
         "choice": verdict.choice,
@@ -136,28 +136,37 @@ def annotation_of(item: Item, response: Response, verdict: Verdict, stored_text:
     return annotation | _without_empty(optional)
 
 
-def answer_in(state: Stored, response: Response) -> str:
-    """The text that was graded, and that people's labels are of. It stays the same whatever is learnt of thinking."""
+def answer_and_thinking_in(state: Stored, is_graded_whole: bool) -> tuple[str, str]:
+    """The answer is the text that was graded and that people's labels are of, whatever is learnt of thinking later.
+
+    The thinking is what the server set apart, and what stands before the answer in the text, with its tags.
+    """
     annotation = annotation_in(state)
-    if "answer" in annotation:
-        return text_of(annotation["answer"])
-    return _implied_answer(response, text_of(state["instance"]["input"]["text"]))
+    text, set_apart = _text_and_thinking_in(state)
+    if is_graded_whole:
+        answer = text
+    elif "answer" in annotation:
+        answer = text_of(annotation["answer"])
+    else:
+        answer = _implied_answer(text, set_apart, text_of(state["instance"]["input"]["text"]))
+    if answer == text:
+        return answer, set_apart
+    inline = text.rpartition(answer)[0] if answer else text
+    return answer, f"{set_apart}\n\n{inline}".strip()
 
 
-def thinking_before(answer: str, response: Response) -> str:
-    """What the server set apart, and what stands before the answer in the text, with its tags."""
-    if response.text == answer:
-        return response.thinking
-    inline = response.text.rpartition(answer)[0] if answer else response.text
-    return f"{response.thinking}\n\n{inline}".strip()
+def _text_and_thinking_in(state: Stored) -> tuple[str, str]:
+    output = state["result"]["completions"][0]
+    text = text_of(annotation_in(state).get("text", output["text"]))
+    return well_formed(text), well_formed(output["thinking"].get("text", "")) if "thinking" in output else ""
 
 
-def _implied_answer(response: Response, prompt: str) -> str:
+def _implied_answer(text: str, thinking: str, prompt: str) -> str:
     """The answer of a state that stores none. This is part of the run folder's format, and must not change."""
-    text, start = response.text, 0
+    start = 0
     if not _IMPLIED_OPENING.match(text):
         before, closed, _ = text.partition("</think>")
-        if closed and not response.thinking and "<think>" not in before and "</think>" not in prompt:
+        if closed and not thinking and "<think>" not in before and "</think>" not in prompt:
             start = len(before) + len(closed)
     while opening := _IMPLIED_OPENING.match(text, start):
         closing = f"</{opening[1]}>" if opening[1] else "[/THINK]"
@@ -184,11 +193,11 @@ def verdict_in(annotation: Stored) -> Verdict:
 
 
 def response_in(state: Stored) -> Response:
-    output = state["result"]["completions"][0]
     annotation = annotation_in(state)
+    text, thinking = _text_and_thinking_in(state)
     return Response(
-        text=well_formed(text_of(annotation.get("text", output["text"]))),
-        thinking=well_formed(output.get("thinking", {}).get("text", "")),
+        text=text,
+        thinking=thinking,
         blocked=annotation.get("blocked", False),
         error=text_of(annotation["error"]) if "error" in annotation else None,
         truncated=annotation.get("truncated", False),

@@ -62,7 +62,7 @@ class Catalogue:
         self._label_stamps[run.name] = stamp
         for answer in self.answers:
             if answer.run is run:
-                answer.run = labelled
+                answer.relabel(labelled)
                 if answer.record.id in run.overrulings or answer.overruling:
                     self._texts.pop(answer, None)
 
