@@ -5,13 +5,13 @@ from pathlib import Path
 
 import orjson
 
-from helm_flames.benchmarks.entries import with_argument
 from helm_flames.benchmarks.exported_banks import FAILED_ON
 from helm_flames.core import Record
 from helm_flames.data.spreadsheets import is_kept_as_it_is, xlsx_bytes
 from helm_flames.decisions.answers import Answer
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed, write_file
+from helm_flames.reports.run_entries import entry_like
 from helm_flames.results.exports import write_rows
 from helm_flames.results.runs import Run
 from helm_flames.taxonomy import fold
@@ -136,11 +136,6 @@ def entries_for_bank(path: Path, answers: Sequence[Answer]) -> list[str]:
     """The run entries that ask and grade the bank's prompts as before. None can name a path that holds a comma."""
     entries = []
     for run in dict.fromkeys(answer.run for answer in answers):
-        benchmark, manifest = run.definition, run.manifest
-        entry = with_argument(benchmark.entry_name, "data", str(path))
-        for key, value in benchmark.arguments_for_bank(manifest.arguments, manifest.rubrics_origin).items():
-            entry = with_argument(entry, key, value)
-        if temperature := run.decoding.get("temperature"):
-            entry = with_argument(entry, "temperature", f"{temperature:g}")
-        entries.append(entry)
+        kept = run.definition.arguments_for_bank(run.manifest.arguments, run.manifest.rubrics_origin)
+        entries.append(entry_like(run, {"data": str(path), **kept}))
     return [] if "," in str(path) else list(dict.fromkeys(entries))

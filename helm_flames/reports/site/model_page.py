@@ -3,8 +3,8 @@
 import shlex
 from typing import NamedTuple
 
-from helm_flames.benchmarks.entries import with_argument
 from helm_flames.benchmarks.measures import Measure
+from helm_flames.reports.run_entries import entry_like
 from helm_flames.results.runs import Run
 
 _MOST_LISTED = 5
@@ -34,12 +34,7 @@ def extremes(run: Run) -> Extremes:
 
 def reproducing_command(run: Run) -> str:
     """The run must be a public one, whose paths are placeholders."""
-    entry = run.definition.entry_name
-    for key, value in run.manifest.arguments.items():
-        if key != "judge":
-            entry = with_argument(entry, key, value)
-    if temperature := run.decoding.get("temperature"):
-        entry = with_argument(entry, "temperature", f"{temperature:g}")
+    entry = entry_like(run, {key: value for key, value in run.manifest.arguments.items() if key != "judge"})
     words = ["grade", "YOUR_ANSWERS", "--benchmark", entry] if run.manifest.imported else ["run", entry]
     words += ["--model", run.model]
     if run.judge:
