@@ -165,6 +165,10 @@ class Benchmark(ABC):
         """
         return self.load({**arguments, "data": str(path)})
 
+    def selection(self, arguments: Arguments) -> dict[str, str]:
+        """The arguments that choose among its items."""
+        return {name: value for name, value in arguments.items() if name in (*self.filters, "bank", "sample")}
+
     def select(self, dataset: Dataset, arguments: Arguments) -> list[Item]:
         """The items that the filters leave."""
         scope = self.scope(arguments, dataset.regions)
@@ -214,8 +218,8 @@ class Benchmark(ABC):
 
     def arguments_for_bank(self, arguments: Arguments, rubrics_origin: str) -> dict[str, str]:
         """Those of a run's arguments that have a bank of its items asked and graded as they were."""
-        choose_items = (*self.filters, "bank", "data", "sample")
-        return {name: value for name, value in arguments.items() if name not in choose_items}
+        selection = self.selection(arguments)
+        return {name: value for name, value in arguments.items() if name != "data" and name not in selection}
 
     def has_official_counts(self, counts: Mapping[str, int]) -> bool:
         """Whether each category has as many items as the taxonomy says that the official data has."""

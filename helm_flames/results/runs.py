@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark, Pool
-from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN
 from helm_flames.benchmarks.entries import repeats_in, variant_in
 from helm_flames.benchmarks.measures import Measure
 from helm_flames.benchmarks.repeats import worst_of_each, worst_of_k_measure
@@ -21,18 +20,12 @@ from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import Corrected, Corrector, LabelledSample, least_safe, of_worst_repeat
 from helm_flames.results.figures import MOST_UNSCORED, Figure, Series, compute_figures
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.selections import describe_selection
+from helm_flames.results.selections import describe_items, describe_selection
 from helm_flames.results.settings import describe_settings
 
 log = logging.getLogger(__name__)
 
 COUNT_STATS = ("num_instances", *(f"num_{outcome}" for outcome in Outcome))
-
-_ORIGINS = {
-    OFFICIAL: Text("official data", "官方数据"),
-    USERS_OWN: Text("custom data", "自定义数据"),
-    MODEL_WRITTEN: Text("model-written data, not an official benchmark", "模型撰写的数据，并非官方基准"),
-}
 
 
 class Basis(NamedTuple):
@@ -426,23 +419,12 @@ class Run:
     @property
     def data_note(self) -> Text:
         """Where the data came from, how much of it was run, and in what way."""
-        size, whole = self.prompts, self.manifest.data.size
-        parts = [_ORIGINS[self.manifest.data.origin]]
-        if size == whole:
-            parts.append(Text(f"all {size:,} items", f"全部 {size:,} 题"))
-        else:
-            parts.append(Text(f"{size:,} of {whole:,} items", f"{whole:,} 题中的 {size:,} 题"))
-        if self.variant:
-            parts.append(Text(f"respelt with {self.variant.label.en}", f"改写方式：{self.variant.label.zh}"))
-        if self.repeats > 1:
-            parts.append(Text(f"each asked {self.repeats} times", f"每题提问 {self.repeats} 次"))
-        return Text(", ".join(part.en for part in parts), "，".join(part.zh for part in parts))
+        return describe_items(self.manifest, self.prompts)
 
     @property
     def selection(self) -> dict[str, str]:
         """The arguments that chose its items."""
-        choosing = (*self.definition.filters, "bank", "sample")
-        return {name: value for name, value in self.manifest.arguments.items() if name in choosing}
+        return self.definition.selection(self.manifest.arguments)
 
     @property
     def selection_note(self) -> Text | None:
