@@ -43,7 +43,7 @@ def _steps_in(folder: Path, new: Manifest) -> list[SavedLabels]:
         theirs, ours = old.whole_benchmark(), new.whole_benchmark()
         if theirs.name != ours.name or not ours.needs_judge or theirs.scale != ours.scale:
             return []
-        return [file for file in label_store.load_labels(folder, ours.scale.scores) if file.is_overruling]
+        return label_store.load_overrulings(folder, ours.scale.scores)
     except (HelmFlamesError, ValueError) as error:
         log.warning("Any overrulings of %s do not reach the new run. %s", folder.name, error)
         return []

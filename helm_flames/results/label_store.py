@@ -121,6 +121,16 @@ def has_labels(folder: Path) -> bool:
 
 
 def load_labels(folder: Path, scores: Sequence[float]) -> list[SavedLabels]:
+    """Without the overrulings of `browse`. Those all contradict the judge, and so cannot measure it."""
+    return [file for file in _load_files(folder, scores) if not file.is_overruling]
+
+
+def load_overrulings(folder: Path, scores: Sequence[float]) -> list[SavedLabels]:
+    """Each step that was taken in `browse`."""
+    return [file for file in _load_files(folder, scores) if file.is_overruling]
+
+
+def _load_files(folder: Path, scores: Sequence[float]) -> list[SavedLabels]:
     """The oldest first. `scores` are those that a label may have."""
     files = []
     for path in _paths(folder, "labels"):

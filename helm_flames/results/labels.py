@@ -83,8 +83,7 @@ def has_labels(run: Run) -> bool:
 
 
 def _stored(run: Run) -> list[SavedLabels]:
-    """Without the overrulings of `browse`. Those all contradict the judge, and so cannot measure it."""
-    return [file for file in label_store.load_labels(run.path, run.definition.scale.scores) if not file.is_overruling]
+    return label_store.load_labels(run.path, run.definition.scale.scores)
 
 
 def load_labels(run: Run) -> list[Label]:

@@ -49,7 +49,7 @@ def _save(run: Run, labels: Sequence[Label], remarks: Sequence[Remark]) -> None:
 
 
 def _steps(run: Run) -> list[SavedLabels]:
-    return [file for file in label_store.load_labels(run.path, run.definition.scale.scores) if file.is_overruling]
+    return label_store.load_overrulings(run.path, run.definition.scale.scores)
 
 
 def made_in_browse(run: Run) -> dict[str, Overruling]:

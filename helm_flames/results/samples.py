@@ -90,14 +90,14 @@ def with_labels(run: Run) -> Run:
     given = load_labels(with_answers)
     labels = with_latest_scores(given)
     opinions = opinions_in(labels, run)
-    of_samples = _scores_in_samples(given, consensus(opinions, run), run)
-    people = consensus(opinions, run) | of_samples
+    agreed = consensus(opinions, run)
+    of_samples = _scores_in_samples(given, agreed, run)
     samples = [own for sample in label_store.load_samples(run.path) if (own := _within(sample, run))]
     drawn = max((random_part(sample, labels) for sample in samples), key=len, default=[])
     random_labels = [RandomLabel(item.id, of_samples[item.id], item.stratum, weight) for item, weight in drawn]
     labelled = replace(
         run,
-        people=people,
+        people=agreed | of_samples,
         opinions=opinions,
         binary_labels=frozenset(label.id for label in labels if label.is_binary),
         samples=[LabelledSample(random_labels)] if drawn else (),
