@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from helm_flames.core import Record, Text
+from helm_flames.taxonomy import fold
 
 OVERALL = Text("Overall", "总体")
 
@@ -129,6 +130,10 @@ class Measure:
         if None in self.strata:
             return None
         return frozenset(category for stratum in self.strata for category in stratum or ())
+
+    def has_label(self, name: str) -> bool:
+        """In either language, however it is typed."""
+        return fold(name) in (fold(self.label.en), fold(self.label.zh))
 
     def title(self, label: str) -> str:
         """The label, with what tells it from the others in a list of all the benchmark's stats."""

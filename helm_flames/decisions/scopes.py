@@ -11,7 +11,7 @@ from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import by_model
 from helm_flames.results.trees import records_behind
-from helm_flames.taxonomy import fold, matching, matching_in_part
+from helm_flames.taxonomy import matching, matching_in_part
 
 Scope = dict[Run, set[str]]
 """The ids of each run's items."""
@@ -55,9 +55,7 @@ def _named_in(run: Run, name: str) -> set[str] | None:
     if categories or any(record.category == name for record in run.records):
         return _ids_under(run, categories or {name})
     measures = [
-        measure
-        for measure in run.measures.values()
-        if fnmatchcase(measure.name, name) or fold(name) in (fold(measure.label.en), fold(measure.label.zh))
+        measure for measure in run.measures.values() if fnmatchcase(measure.name, name) or measure.has_label(name)
     ]
     return {record.id for measure in measures for record in records_behind(run, measure)} if measures else None
 

@@ -16,7 +16,7 @@ from helm_flames.results.figures import Figure
 from helm_flames.results.overrulings import other_scores
 from helm_flames.results.runs import Run
 from helm_flames.results.trees import StatTree
-from helm_flames.taxonomy import fold, matching_in_part
+from helm_flames.taxonomy import matching_in_part
 
 PAGE_SIZE = 50
 _MOST_RUNS_OPEN = 5
@@ -135,8 +135,7 @@ class Pages:
 
 
 def _is_called(measure: Measure, name: str) -> bool:
-    is_its_label = fold(name) in (fold(measure.label.en), fold(measure.label.zh))
-    return bool(name) and (name in (measure.name, measure.category) or is_its_label)
+    return bool(name) and (name in (measure.name, measure.category) or measure.has_label(name))
 
 
 def _figure(run: Run, measure: Measure) -> Figure | None:
