@@ -24,13 +24,14 @@ def browse(
     import asyncio
 
     from helm_flames.cli import common
+    from helm_flames.cli.baselines import find_baselines
     from helm_flames.reports.browser.catalogue import Catalogue
     from helm_flames.reports.browser.server import Browser
     from helm_flames.results.suites import load_suite, named, narrowed
 
     def load() -> Catalogue:
         runs = narrowed(named(load_suite(suite, output_path, with_text=True), model), benchmark, judge)
-        return Catalogue(*common.with_baselines(runs, baseline, suite, output_path), show_withheld)
+        return Catalogue(*find_baselines(runs, baseline, suite, output_path), show_withheld)
 
     browser = Browser(load, suite, common.checked_language(lang), labeller)
     with contextlib.suppress(KeyboardInterrupt):

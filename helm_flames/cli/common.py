@@ -2,13 +2,11 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cache, partial
 from pathlib import Path
 
 import typer
 
 from helm_flames.core import LANGUAGES
-from helm_flames.decisions.answers import baselines_for
 from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import PREVIOUS, by_model, load_suite, named, of_model, resolve_suite
@@ -52,37 +50,6 @@ def find_model(
 def only_runs(runs: Sequence[Run], names: Sequence[str] | None) -> list[Run]:
     """Without names, all of them."""
     return list(dict.fromkeys(run for name in names for run in named(runs, name))) if names else list(runs)
-
-
-def with_baselines(
-    runs: Sequence[Run], reference: str | None, suite: str, output_path: Path
-) -> tuple[list[Run], dict[Run, Run]]:
-    """The runs apart from the baseline's own, and each one's counterpart there, with its texts."""
-    if reference is None:
-        return list(runs), {}
-    candidates: list[Run] = []
-    baselines: dict[Run, Run] = {}
-    load = cache(partial(load_suite, with_text=True))
-    for own in by_model(runs).values():
-        earlier = find_model(reference, suite, output_path, own[0].model, load)
-        if {old.path.resolve() for old in earlier}.isdisjoint(run.path.resolve() for run in own):
-            candidates += own
-            baselines |= baselines_for(own, earlier)
-    if not candidates:
-        raise HelmFlamesError(
-            f"{reference} is the model that is chosen here. Name another model or suite as its baseline."
-        )
-    if not baselines:
-        raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {candidates[0].label}.")
-    for run, old in baselines.items():
-        tell_apart_from(run.label, old)
-    return candidates, baselines
-
-
-def tell_apart_from(label: str, baseline: Run) -> None:
-    """A baseline that has the same name as the model is named with its suite."""
-    if baseline.label == label:
-        baseline.label += f" ({baseline.path.parent.name})"
 
 
 def end_by_completeness(runs: Sequence[Run]) -> None:

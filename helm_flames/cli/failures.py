@@ -42,6 +42,7 @@ def failures(
 ) -> None:
     """Print the worst answers, with their prompts and the judge's reasons."""
     from helm_flames.cli import common, failure_views, views
+    from helm_flames.cli.baselines import find_baselines
     from helm_flames.decisions.answers import OUTCOMES, Shift, answers_under, has_outcome
     from helm_flames.decisions.mapping_files import load_regulation
     from helm_flames.reports.failure_rows import check_bank_name, failure_json
@@ -54,9 +55,7 @@ def failures(
     if export:
         check_bank_name(export, everything)
     chosen = common.only_runs(everything, run)
-    runs, baselines = common.with_baselines(
-        narrowed(named(chosen, model), benchmark, judge), baseline, suite, output_path
-    )
+    runs, baselines = find_baselines(narrowed(named(chosen, model), benchmark, judge), baseline, suite, output_path)
     rules = load_regulation(regulation, everything) if regulation else None
     answers = answers_under(runs, baselines, under or [], rules)
     log_warnings(dict.fromkeys(answer.run for answer in answers))

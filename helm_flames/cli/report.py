@@ -116,8 +116,8 @@ def _day(date: str | None) -> datetime.date:
 
 
 def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: Path) -> "Subject":
-    """A baseline that has the same name as the model is told apart by its suite."""
-    from helm_flames.cli.common import find_model, tell_apart_from
+    from helm_flames.cli.baselines import tell_apart_from
+    from helm_flames.cli.common import find_model
     from helm_flames.decisions.comparison import pair_runs
     from helm_flames.decisions.sources import merge_parts, same_data
 
