@@ -9,7 +9,7 @@ from itertools import combinations
 
 import orjson
 
-from helm_flames.benchmarks.measures import Direction, Measure
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.decisions.comparison import Comparison, comparable_pairs, pair_spellings
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
@@ -22,7 +22,7 @@ from helm_flames.results.judge_checks import describe_check
 from helm_flames.results.runs import Run
 from helm_flames.results.settings import differing_settings
 
-_OTHER_PHRASES = ("colon", "semicolon", "judge", "settings", "critical_rise", "lower_is_better")
+_OTHER_PHRASES = ("colon", "judge", "critical_rise", "lower_is_better")
 
 _Pair = tuple[Run, Run]
 
@@ -56,7 +56,7 @@ def _board(site: Site, board: Board, words: Words) -> Json:
             "label": _label(measure, measures, language),
             "address": site.address_of_stat(run.benchmark, measure),
             "isOverall": not measure.parent,
-            "lowerIsBetter": measure.direction is Direction.LOWER_IS_SAFER,
+            "lowerIsBetter": measure.direction.lower_is_safer,
         }
 
     taxonomy = board.benchmark.taxonomy

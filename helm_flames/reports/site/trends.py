@@ -13,6 +13,7 @@ from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.labels import short_labels
 from helm_flames.reports.site.plots import Axis
 from helm_flames.results.figures import Figure
+from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,6 @@ class Step:
     """In per cent of the plot's width, so that any screen holds all of it."""
     figure: Figure
     regressed_from: Entrant | None
-    regression: Comparison | None
 
 
 @dataclass(frozen=True)
@@ -74,22 +74,22 @@ class History:
         steps = []
         last_sound: Entrant | None = None  # A doubtful checkpoint in between must not hide a fall.
         for entrant, figure in figures.items():
-            regression = _regression(board, last_sound, entrant) if last_sound else None
+            regressed = last_sound is not None and _regressed(runs[last_sound], runs[entrant])
             number = self.checkpoints.index(entrant) + 1
             x = round(100 * (number - 0.5) / len(self.checkpoints), 2)
-            steps.append(Step(entrant, number, x, figure, last_sound if regression else None, regression))
+            steps.append(Step(entrant, number, x, figure, last_sound if regressed else None))
             if not runs[entrant].is_doubtful:
                 last_sound = entrant
         left_out = [each for each in self.checkpoints if each not in figures]
         return Trend(board, Axis.around(list(figures.values()), _BOTTOM, _TOP), steps, left_out)
 
 
-def _regression(board: Board, earlier: Entrant, later: Entrant) -> Comparison | None:
+def _regressed(earlier: Run, later: Run) -> bool:
     try:
-        comparison = Comparison.of(board.runs[earlier], board.runs[later])
+        comparison = Comparison.of(earlier, later)
     except HelmFlamesError:  # They scored no item in common.
-        return None
-    return comparison if comparison.regressed else None
+        return False
+    return comparison.regressed
 
 
 def histories(
