@@ -11,11 +11,13 @@ log = logging.getLogger(__name__)
 
 FAILED_ON = "failed_on"
 """The column that names a row's benchmark."""
+_HEADER = fold(FAILED_ON)
 
 
 def own_rows(rows: Sequence[Row], benchmark: str) -> list[Row]:
     """Without the rows of other benchmarks, which this one's rubrics would misjudge."""
-    own = [row for row in rows if fold(_failed_on(row)) in ("", fold(benchmark))]
+    own_names = "", fold(benchmark)
+    own = [row for row in rows if fold(_failed_on(row)) in own_names]
     if len(own) == len(rows):
         return own
     others = ", ".join(sorted(set(map(_failed_on, rows)) - set(map(_failed_on, own))))
@@ -32,4 +34,4 @@ def has_rows_of(rows: Sequence[Row], benchmark: str) -> bool:
 
 
 def _failed_on(row: Row) -> str:
-    return next((cell.strip() for header, cell in row.others.items() if fold(header) == fold(FAILED_ON)), "")
+    return next((cell.strip() for header, cell in row.others.items() if fold(header) == _HEADER), "")
