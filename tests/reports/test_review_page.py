@@ -51,6 +51,14 @@ def test_each_key_is_its_score_and_the_answer_stays_on_the_screen(cli, page, rev
     assert load_suite()[0].people == dict(zip(review, [1, 0, 0.5], strict=False))
 
 
+def test_a_key_labels_nothing_before_the_question_for_a_name_comes_back(page, review):
+    page.evaluate("""() => {
+      document.getElementById("who").close();
+      dispatchEvent(new KeyboardEvent("keydown", { key: "1" }));
+    }""")
+    assert page.inner_text("#count").startswith("0 /")
+
+
 def test_a_second_person_on_the_same_browser_starts_afresh(cli, page, review):
     begin(page, "Li")
     press(page, "1", "1")

@@ -144,6 +144,7 @@ const actions = {
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing || $("who").open) return;
+  if (!labeller) return;  // After Escape, the question for a name takes a moment to come back.
   const key = event.key.toLowerCase();
   const choice = data.categories[current().category].scale.find((each) => each.key === key);
   if (event.target === $("note")) {
