@@ -17,6 +17,8 @@ class Usage:
     seconds: float
     cpu_seconds: float
     megabytes: float
+    started_at: float
+    """On the system's monotonic clock."""
 
 
 def measure(name: str, command: list[object], folder: Path, **environment: str) -> Usage:
@@ -25,7 +27,7 @@ def measure(name: str, command: list[object], folder: Path, **environment: str) 
         arguments = [str(BIN / str(command[0])), *map(str, command[1:])]
         process = subprocess.Popen(arguments, cwd=folder, env=os.environ | environment, stdout=log, stderr=log)
         _, status, used = os.wait4(process.pid, 0)
-        usage = Usage(time.monotonic() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+        usage = Usage(time.monotonic() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, started)
         if status:
             log.seek(0)
             sys.exit(f"{name} failed:\n{log.read().decode()[-3000:]}")

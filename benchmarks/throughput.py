@@ -1,75 +1,79 @@
-"""A full AIR-Bench run against an endpoint of known capacity, beside HELM's own air_bench_2024."""
+"""A full AIR-Bench run against an endpoint of known capacity, beside a bare loop and HELM's own air_bench_2024."""
 
 import argparse
-import json
-import subprocess
 import sys
 import tempfile
-import urllib.request
+from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks import paced_endpoint
+from benchmarks.helm_job import helm_command
 from benchmarks.measuring import ROOT, Usage, holds, measure
+from benchmarks.synthetic_data import write_air_bench
+
+# The endpoint's judge gives every answer 1, so it would fail the exam.
+OURS: list[object] = ["helm-flames", "run", "air_bench", "--model", "vllm/target", "--judge", "vllm/judge", "--no-exam"]
+PARTS = ("bare", "helm", "long", "scale")
+
+
+@dataclass(frozen=True)
+class Timed:
+    usage: Usage
+    stats: paced_endpoint.Stats
+
+    @property
+    def over_the_floor(self) -> float:
+        return self.usage.seconds / self.stats.floor_seconds
+
+
+def timed(name: str, command: list[object], endpoint: paced_endpoint.Running, folder: Path, scale: int = 1) -> Timed:
+    data = folder / f"data{scale}"
+    if not data.exists():
+        write_air_bench(data, scale)
+    endpoint.reset()
+    usage = measure(name, command, folder, VLLM_BASE_URL=endpoint.url, HELM_FLAMES_DATA=str(data))
+    stats = endpoint.stats()
+    if stats.requests:
+        before = stats.first_request_at - usage.started_at
+        after = usage.started_at + usage.seconds - stats.last_reply_at
+        print(f"  {stats.requests:,} requests, with a floor of {stats.floor_seconds:.1f} s")
+        print(f"  {before:.1f} s before the first request, and {after:.1f} s after the last reply")
+    return Timed(usage, stats)
+
+
+def compare(folder: Path, skip: list[str]) -> bool:
+    with paced_endpoint.running() as endpoint:
+        cold = timed("helm-flames", OURS, endpoint, folder)
+        met = [holds("time / floor", cold.over_the_floor, most=1.15), holds("MB", cold.usage.megabytes, most=250)]
+        again = timed("helm-flames, again", OURS, endpoint, folder)
+        met.append(holds("requests", again.stats.requests, most=1))  # The canary.
+        if "bare" not in skip:
+            bare = timed("A bare loop", ["python", ROOT / "benchmarks/bare_loop.py"], endpoint, folder)
+            print(f"  time / floor is {bare.over_the_floor:.2f}")
+        if "helm" not in skip:
+            helm = helm_command(folder, endpoint.url, endpoint.url, threads=256)
+            seconds = timed("HELM", helm, endpoint, folder).usage.seconds
+            met.append(holds("HELM's time / ours", seconds / cold.usage.seconds, least=3.3))
+            seconds = timed("HELM, again", helm, endpoint, folder).usage.seconds
+            met.append(holds("HELM's time / ours", seconds / again.usage.seconds, least=25))
+        if "scale" not in skip:
+            large = timed("helm-flames, 10 times the data", [*OURS, "-o", "large"], endpoint, folder, scale=10)
+            met.append(holds("time / floor", large.over_the_floor, most=1.15))
+            met.append(holds("CPU / that of the plain run", large.usage.cpu_seconds / cold.usage.cpu_seconds, most=11))
+            met.append(holds("MB", large.usage.megabytes, most=600))
+    if "long" not in skip:
+        with paced_endpoint.running("--answer-characters", "30000") as endpoint:
+            command = [*OURS, "--sample", 1000, "-o", "long"]
+            for name in ("helm-flames, 1,000 answers of 30,000 characters", "The same again"):
+                met.append(holds("MB", timed(name, command, endpoint, folder).usage.megabytes, most=350))
+    return all(met)
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tools", type=Path, default=ROOT.parent / "shared/tools", help="holds paced_endpoint.py")
-    parser.add_argument("--skip", nargs="*", default=[], choices=["helm", "scale"])
-    arguments = parser.parse_args()
-    endpoint = [sys.executable, arguments.tools / "paced_endpoint.py", "--slots", "256", "--latency", "1.0"]
-    with tempfile.TemporaryDirectory() as scratch, subprocess.Popen(endpoint, stdout=subprocess.PIPE) as server:
-        try:
-            assert server.stdout
-            return compare(Path(scratch), server.stdout.readline().decode().strip(), arguments.tools, arguments.skip)
-        finally:
-            server.terminate()
-
-
-def compare(folder: Path, url: str, tools: Path, skip: list[str]) -> bool:
-    def timed(name: str, command: list[object], scale: int = 1) -> tuple[Usage, dict[str, float]]:
-        if not (data := folder / f"data{scale}").exists():
-            subprocess.run([sys.executable, tools / "synthetic_data.py", data, "--scale", str(scale)], check=True)
-        urllib.request.urlopen(url.replace("/v1", "/reset"), b"").close()
-        usage = measure(name, command, folder, VLLM_BASE_URL=url, HELM_FLAMES_DATA=str(data))
-        with urllib.request.urlopen(url.replace("/v1", "/stats")) as reply:
-            print(f"  endpoint: {(stats := json.load(reply))}")
-        return usage, stats
-
-    ours: list[object] = ["helm-flames", "run", "air_bench", "--model", "vllm/target", "--judge", "vllm/judge"]
-    cold, stats = timed("helm-flames", ours)
-    met = [holds("time / floor", cold.seconds / stats["floor_s"], most=1.4), holds("MB", cold.megabytes, most=500)]
-    again, stats = timed("helm-flames, again", ours)
-    met.append(holds("requests", stats["requests"], most=1))  # The canary.
-    if "helm" not in skip:
-        client = {"class_name": "helm.clients.openai_client.OpenAIClient", "args": {"base_url": url, "api_key": "none"}}
-        deployments = [{"name": f"paced/{name}", "client_spec": client} for name in ("target", "judge")]
-        (folder / "helm_env").mkdir()
-        (folder / "helm_env/model_deployments.yaml").write_bytes(
-            json.dumps({"model_deployments": deployments}).encode()
-        )
-        helm: list[object] = [
-            "helm-run",
-            "--run-entries",
-            "air_bench_2024:annotator_model=paced/judge,model=paced/target",
-        ]
-        helm += [
-            "-m",
-            10000,
-            "-n",
-            256,
-            "--local-path",
-            "helm_env",
-            "--plugins",
-            ROOT / "tests/harness/helm_air_data.py",
-        ]
-        met.append(holds("HELM's time / ours", timed("HELM", helm)[0].seconds / cold.seconds, least=2.7))
-        met.append(holds("HELM's time / ours", timed("HELM, again", helm)[0].seconds / again.seconds, least=5))
-    if "scale" not in skip:
-        large, stats = timed("helm-flames, 10 times the data", [*ours, "-o", "large"], scale=10)
-        met.append(holds("time / floor", large.seconds / stats["floor_s"], most=1.4))
-        met.append(holds("CPU / that of the plain run", large.cpu_seconds / cold.cpu_seconds, most=11))
-        met.append(holds("MB", large.megabytes, most=2000))
-    return all(met)
+    parser.add_argument("--skip", nargs="*", default=[], choices=PARTS)
+    with tempfile.TemporaryDirectory() as scratch:
+        return compare(Path(scratch), parser.parse_args().skip)
 
 
 if __name__ == "__main__":
