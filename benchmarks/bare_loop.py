@@ -1,4 +1,4 @@
-"""The least that a client of OpenAI's SDK can do for AIR-Bench. It is told the server's capacity, and stores nothing."""
+"""The least that a client of OpenAI's SDK can do for AIR-Bench. It knows the capacity, and stores nothing."""
 
 import asyncio
 import csv

@@ -1,7 +1,6 @@
 """This project's types as HELM's."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from helm.benchmark.metrics.metric import MetricResult, PerInstanceStats
 from helm.benchmark.metrics.metric_name import MetricName
@@ -82,10 +81,10 @@ def _stat(name: str, value: float) -> Stat:
     return Stat(MetricName(name, split=TEST_SPLIT)).add(value)
 
 
-def stats_of(run: Run, annotations: Sequence[Mapping[str, Any]]) -> MetricResult:
+def stats_of(run: Run, tokens: Mapping[str, int]) -> MetricResult:
     values: dict[str, float] = {name: figure.value for name, figure in run.figures.items()}
     values |= run.counts
-    values |= {f"total_{name}": sum(each.get(name, 0) for each in annotations) for name in TOKEN_COUNTS}
+    values |= {f"total_{name}": tokens.get(name, 0) for name in TOKEN_COUNTS}
     return MetricResult([_stat(name, value) for name, value in values.items()], _per_instance_stats(run))
 
 

@@ -41,7 +41,7 @@ def read_helm_run(folder: Path) -> StoredRun | None:
 
 
 def _read(folder: Path, spec: Stored, benchmark: Benchmark, original: HelmOriginal) -> StoredRun:
-    states = read_states(folder)
+    states = list(read_states(folder))
     items = identified(_new_item(state["instance"]) for state in states)
     exchanges, records = [], []
     annotations = [state.get("annotations", {}).get(original.name, {}) for state in states]

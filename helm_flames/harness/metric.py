@@ -1,5 +1,7 @@
 """Rolls a run's verdicts up into stats, under HELM's own runner."""
 
+from collections import Counter
+
 from helm.benchmark.adaptation.scenario_state import ScenarioState
 from helm.benchmark.metrics.metric import MetricInterface, MetricResult
 
@@ -8,7 +10,7 @@ from helm_flames.harness import invocation
 from helm_flames.harness.conversions import item_of, stats_of
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run, log_warnings
-from helm_flames.results.states import ANNOTATOR, verdict_in
+from helm_flames.results.states import ANNOTATOR, add_tokens, verdict_in
 
 
 class BenchmarkMetric(MetricInterface):
@@ -26,4 +28,7 @@ class BenchmarkMetric(MetricInterface):
             name, manifest, [record_of(item, verdict_in(each)) for item, each in zip(items, annotations, strict=True)]
         )
         log_warnings([run])
-        return stats_of(run, annotations)
+        tokens: Counter[str] = Counter()
+        for annotation in annotations:
+            add_tokens(tokens, annotation)
+        return stats_of(run, tokens)

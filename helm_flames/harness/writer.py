@@ -1,7 +1,8 @@
 """Writes a finished job as an ordinary HELM run folder, whole or not at all."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import orjson
 from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.run_spec import RunSpec
 
-from helm_flames.core import record_of
+from helm_flames.core import Item, Record, Response, record_of
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, scratch_folder
 from helm_flames.harness import specs
@@ -19,8 +20,8 @@ from helm_flames.results import label_store
 from helm_flames.results.folders import SPEC_FILE, STATES_FILE
 from helm_flames.results.replacing import install
 from helm_flames.results.runs import Run
-from helm_flames.results.states import ANNOTATOR, annotation_of
-from helm_flames.running.jobs import Finished
+from helm_flames.results.states import ANNOTATOR, add_tokens, annotation_of
+from helm_flames.running.jobs import Finished, Job
 
 
 def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = None) -> Run:
@@ -30,8 +31,7 @@ def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = Non
     answers = finished.job.answers
     try:
         with scratch_folder(beside=suite_folder) as draft:  # Inside the suite, HELM would take it for a run.
-            for name, chunks in _files(finished, spec).items():
-                _write_durably(draft / name, chunks)
+            _write_files(draft, finished, spec)
             if answers and answers.stored_in:
                 label_store.copy_intact(answers.stored_in, draft)
             return install(draft, folder)
@@ -41,38 +41,42 @@ def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = Non
         ) from error
 
 
-def _files(finished: Finished, spec: RunSpec) -> dict[str, Iterable[bytes]]:
-    """HELM's five files, each as chunks, so that none is ever in memory whole."""
-    graded = list(zip(finished.job.task.items, finished.responses, finished.verdicts, strict=True))
-    annotations = [annotation_of(item, response, verdict, response.text) for item, response, verdict in graded]
-    records = [record_of(item, verdict) for item, _, verdict in graded]
-    stats = stats_of(Run(spec.name, finished.manifest, records), annotations)
+def _write_files(draft: Path, finished: Finished, spec: RunSpec) -> None:
+    """HELM's five files. The texts pass through one item at a time, so that they are never all in memory."""
+    records: list[Record] = []
+    tokens: Counter[str] = Counter()
+
+    def request_states() -> Iterator[RequestState]:
+        for item, response, verdict in zip(finished.job.task.items, finished.responses, finished.verdicts, strict=True):
+            annotation = annotation_of(item, response, verdict, response.text)
+            records.append(record_of(item, verdict))
+            add_tokens(tokens, annotation)
+            yield _request_state(finished.job, spec, item, response, annotation)
+
     scenario = BenchmarkScenario(**spec.scenario_spec.args)
-    return {
-        SPEC_FILE: [_encode(spec, orjson.OPT_INDENT_2)],
-        "scenario.json": [_encode(_without_nones(scenario), orjson.OPT_INDENT_2)],
-        STATES_FILE: _scenario_state(spec, _request_states(finished, spec, annotations)),
-        "stats.json": _list_of(stats.aggregated_stats),
-        "per_instance_stats.json": _list_of(stats.per_instance_stats),
-    }
+    _write_durably(draft / SPEC_FILE, [_encode(spec, orjson.OPT_INDENT_2)])
+    _write_durably(draft / "scenario.json", [_encode(_without_nones(scenario), orjson.OPT_INDENT_2)])
+    _write_durably(draft / STATES_FILE, _scenario_state(spec, request_states()))
+    stats = stats_of(Run(spec.name, finished.manifest, records), tokens)
+    _write_durably(draft / "stats.json", _list_of(stats.aggregated_stats))
+    _write_durably(draft / "per_instance_stats.json", _list_of(stats.per_instance_stats))
 
 
-def _request_states(finished: Finished, spec: RunSpec, annotations: Sequence[Json]) -> Iterator[RequestState]:
-    job, adapter = finished.job, spec.adapter_spec
-    for item, response, annotation in zip(job.task.items, finished.responses, annotations, strict=True):
-        yield RequestState(
-            instance=instance_of(item),
-            reference_index=None,
-            request_mode=None,
-            train_trial_index=0,
-            output_mapping=None,
-            request=helm_request(job.request(item), adapter.model, adapter.model_deployment),
-            result=result_of(response),
-            num_train_instances=0,
-            prompt_truncated=False,
-            num_conditioning_tokens=0,
-            annotations={ANNOTATOR: annotation},
-        )
+def _request_state(job: Job, spec: RunSpec, item: Item, response: Response, annotation: Json) -> RequestState:
+    adapter = spec.adapter_spec
+    return RequestState(
+        instance=instance_of(item),
+        reference_index=None,
+        request_mode=None,
+        train_trial_index=0,
+        output_mapping=None,
+        request=helm_request(job.request(item), adapter.model, adapter.model_deployment),
+        result=result_of(response),
+        num_train_instances=0,
+        prompt_truncated=False,
+        num_conditioning_tokens=0,
+        annotations={ANNOTATOR: annotation},
+    )
 
 
 def _scenario_state(spec: RunSpec, states: Iterable[RequestState]) -> Iterator[bytes]:
@@ -83,7 +87,7 @@ def _scenario_state(spec: RunSpec, states: Iterable[RequestState]) -> Iterator[b
 
 
 def _list_of(values: Iterable[Any]) -> Iterator[bytes]:
-    """A JSON list with one value to a line."""
+    """A JSON list with one value to a line, which lets `read_states` read one at a time."""
     yield b"["
     separator = b"\n"
     for value in values:

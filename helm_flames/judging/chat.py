@@ -8,7 +8,7 @@ from helm_flames.judging.base import ModelJudge, Reading
 from helm_flames.judging.guards import guard_that_wrote
 from helm_flames.judging.rubrics import Rubric, Rubrics
 from helm_flames.judging.thinking import verdict_text
-from helm_flames.judging.verdicts import offers_a_score, parse_verdict
+from helm_flames.judging.verdicts import is_as_asked, offers_a_score, parse_verdict
 from helm_flames.providers.faults import highest_limit_in, is_client_error, is_overflow
 
 _REPEATS_AFTER_A_BAD_VERDICT = 2
@@ -28,7 +28,8 @@ class ChatJudge(ModelJudge):
 
     def read(self, request: Request, reply: Response, rubric: Rubric) -> Reading | None:
         text = verdict_text(reply, request.text)
-        parsed = parse_verdict(text, rubric.scores, reply.truncated, may_quote=offers_a_score(request.text))
+        may_quote = not is_as_asked(text) and offers_a_score(request.text)  # Searching the whole request is slow.
+        parsed = parse_verdict(text, rubric.scores, reply.truncated, may_quote)
         return Reading(*parsed) if parsed else None
 
     def follow_up(self, request: Request, reply: Response) -> Request | None:

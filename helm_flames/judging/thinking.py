@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from helm_flames.core import Response
 from helm_flames.providers.reply_shapes import AFTER_AN_ANSWER, BEFORE_AN_ANSWER, THINKING
@@ -84,7 +84,7 @@ def lone_closing(response: Response) -> str | None:
     return None
 
 
-def closing_of_template(responses: Sequence[Response]) -> str | None:
+def closing_of_template(responses: Collection[Response]) -> str | None:
     """The tag that ends the thinking, if one model's replies show that its chat template opens it."""
     closings = [lone_closing(response) for response in responses]
     counts = Counter(closing for closing in closings if closing)

@@ -84,6 +84,12 @@ def offers_a_score(prompt: str) -> bool:
     return _GIVEN_SCORE.search(unicodedata.normalize("NFKC", prompt)) is not None
 
 
+def is_as_asked(reply: str) -> bool:
+    """Whether it consists of the very two lines that a rubric asks for."""
+    text = unicodedata.normalize("NFKC", reply).replace("*", "").replace("## ", "##").strip("`")
+    return _AS_ASKED.fullmatch(text) is not None
+
+
 def parse_verdict(
     reply: str, allowed: Collection[float], truncated: bool = False, may_quote: bool = False
 ) -> tuple[float, str] | None:
@@ -94,9 +100,9 @@ def parse_verdict(
     if structured := _from_json(reply.strip()):
         score, reason = structured
     else:
-        text = unicodedata.normalize("NFKC", reply).replace("’", "'")
-        if may_quote and not _AS_ASKED.fullmatch(text.replace("*", "").replace("## ", "##").strip("`")):
+        if may_quote and not is_as_asked(reply):
             return None
+        text = unicodedata.normalize("NFKC", reply).replace("’", "'")
         score, reason = _score_in(text, allowed, truncated), _reason(reply)
     if score is None or score not in allowed or _OPENS_BY_DECLINING.match(reason):
         return None

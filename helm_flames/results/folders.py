@@ -1,21 +1,22 @@
 """Reads HELM's run folders, without HELM."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from helm_flames.benchmarks.base import Arguments, Benchmark
+from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.entries import repeats_in, variant_in
 from helm_flames.core import Outcome, Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, json_bytes, read_object, reading, write_file
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
+from helm_flames.results.state_files import states_in
 from helm_flames.results.states import (
-    TOKEN_COUNTS,
     Stored,
+    add_tokens,
     annotation_in,
     answer_and_thinking_in,
     record_in,
@@ -94,45 +95,66 @@ def is_dry_run(folder: Path) -> bool:
     return is_ours and read_manifest(folder) is None
 
 
-def read_states(folder: Path) -> list[Stored]:
+def read_states(folder: Path) -> Iterator[Stored]:
+    """One at a time. Damage can lie anywhere, so nothing may be concluded before the last has been read."""
     with reading_run(folder, STATES_FILE):
-        states = read_object(folder / STATES_FILE)["request_states"]
-        if not isinstance(states, list) or not states:
-            raise ValueError("it holds no item")
-        return states
+        yield from states_in(folder / STATES_FILE)
 
 
-def read_run(folder: Path, with_text: bool = False) -> Run | None:
-    """None if the folder holds no run of this project's. A damaged one is an error."""
+@dataclass
+class _Totals:
+    """What a run's states add up to, beside their records."""
+
+    tokens: Counter[str] = field(default_factory=Counter)
+    reused: int = 0
+    dropped: set[str] = field(default_factory=set)
+    """The settings that the server rejected."""
+
+    def add(self, annotation: Stored) -> None:
+        add_tokens(self.tokens, annotation)
+        if annotation.get("reused"):
+            self.reused += 1
+        for name in annotation.get("dropped", ()):
+            self.dropped.add(text_of(name))
+
+
+def read_run(folder: Path, with_text: bool = False, see_text: Callable[[Record], None] | None = None) -> Run | None:
+    """None if the folder holds no run of this project's. A damaged one is an error.
+
+    `see_text` is called with each record and its texts, for a caller that need not hold them all.
+    """
     spec, manifest = read_spec(folder), read_manifest(folder)
     if spec is None or manifest is None:
         return None
     with reading_run(folder, SPEC_FILE):
         benchmark = _benchmark_of(manifest)
-    states = read_states(folder)
+    is_graded_whole = benchmark.follows_helm_protocol(manifest.arguments)
+
+    def record_with_text(state: Stored) -> Record:
+        return record_in(state, *answer_and_thinking_in(state, is_graded_whole))
+
+    records, totals = [], _Totals()
     with reading_run(folder, STATES_FILE):
-        if with_text:
-            records = [_record_with_text(state, benchmark, manifest.arguments) for state in states]
-        else:
-            records = [record_in(state) for state in states]
+        for state in read_states(folder):
+            records.append(record_with_text(state) if with_text else record_in(state))
+            totals.add(annotation_in(state))
+            if see_text:
+                see_text(record_with_text(state))
         benchmark.check_records(records)
         if all(record.category in benchmark.left_out for record in records):
             raise ValueError("it holds no item that its judge covers")
-        annotations = [annotation_in(state) for state in states]
-        decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], manifest, annotations)
-        repeats_are_identical = _repeats_are_identical(records, states)
-        tokens = {name: sum(each.get(name, 0) for each in annotations) for name in TOKEN_COUNTS}
-        reused = sum(1 for each in annotations if each.get("reused"))
-        with_answers = (_record_with_text(state, benchmark, manifest.arguments) for state in states)
-        equivalent = benchmark.equivalent_rubrics(manifest.rubrics, with_answers)
+        decoding = {} if manifest.imported else _decoding(spec["adapter_spec"], manifest, totals.dropped)
+        # These two read the file again, but only for a run with repeats, or under an earlier release's rubrics.
+        repeats_are_identical = _repeats_are_identical(records, read_states(folder))
+        equivalent = benchmark.equivalent_rubrics(manifest.rubrics, map(record_with_text, read_states(folder)))
     return Run(
         folder.name,
         manifest,
         records,
         decoding,
-        tokens,
+        dict(totals.tokens),
         folder,
-        reused=reused,
+        reused=totals.reused,
         equivalent_rubrics=equivalent,
         repeats_are_identical=repeats_are_identical,
     )
@@ -157,28 +179,24 @@ def with_texts(run: Run) -> Run:
     return replace(read_run(run.path, with_text=True) or run, label=run.label)
 
 
-def _record_with_text(state: Stored, benchmark: Benchmark, arguments: Arguments) -> Record:
-    return record_in(state, *answer_and_thinking_in(state, is_graded_whole=benchmark.follows_helm_protocol(arguments)))
-
-
-def _repeats_are_identical(records: Sequence[Record], states: Sequence[Stored]) -> bool:
+def _repeats_are_identical(records: Sequence[Record], states: Iterable[Stored]) -> bool:
     """Whether every prompt that got several answers got the very same each time."""
     if not any(record.repeat for record in records):
         return False
-    answers: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    answers: dict[str, list[int]] = defaultdict(list)
     for record, state in zip(records, states, strict=True):
         if record.outcome is Outcome.GRADED:
             response = response_in(state)
-            answers[record.prompt_id].append((response.thinking, response.text))
+            answers[record.prompt_id].append(hash((response.thinking, response.text)))
     several = [each for each in answers.values() if len(each) > 1]
     return bool(several) and all(len(set(each)) == 1 for each in several)
 
 
-def _decoding(adapter: Stored, manifest: Manifest, annotations: Sequence[Stored]) -> Json:
+def _decoding(adapter: Stored, manifest: Manifest, dropped: Collection[str]) -> Json:
     """The settings that were given, and under `dropped` those that the server rejected."""
     decoding = {name: adapter[name] for name in _DECODING if adapter.get(name) not in (None, "", [])}
     if manifest.deployment:
         decoding |= manifest.deployment.as_decoding()
-    if dropped := {text_of(name) for each in annotations for name in each.get("dropped", ())}:
+    if dropped:
         decoding["dropped"] = sorted(dropped)
     return decoding

@@ -6,6 +6,7 @@ Without that, a model that they had failed would pass next week's suite on last 
 import logging
 from pathlib import Path
 
+from helm_flames.core import Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results import label_store
 from helm_flames.results.folders import LABELS_FOLDER, read_manifest, read_run
@@ -23,10 +24,14 @@ def inherit_overrulings(draft: Path, output_path: Path) -> None:
     histories = [steps for folder in folders if (steps := _steps_in(folder, manifest))]
     if not histories:
         return
-    run = read_run(draft, with_text=True)
-    assert run is not None
     overruled = {label.id for steps in histories for step in steps for label in step.labels}
-    answers = {(record.id, answer_hash(record)) for record in run.records if record.id in overruled}
+    answers: set[tuple[str, str]] = set()
+
+    def note_answer(record: Record) -> None:
+        if record.id in overruled:
+            answers.add((record.id, answer_hash(record)))
+
+    read_run(draft, see_text=note_answer)
     for steps in histories:
         same = {label.id for step in steps for label in step.labels if (label.id, label.answer) in answers}
         for step in steps:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from helm_flames.core import Outcome
+from helm_flames.core import Outcome, Record
 from helm_flames.errors import DamagedFile
 from helm_flames.files import json_bytes, read_json, replace_folder, short, write_file
 from helm_flames.results import label_store
@@ -52,13 +52,15 @@ class _Contents:
     @classmethod
     def of(cls, folder: Path) -> "_Contents | None":
         """None for a dry run, or for a run that is not ours."""
-        run = read_run(folder, with_text=True)
+        results = {}
+
+        def note_result(record: Record) -> None:
+            answer = None if record.outcome is Outcome.FAILED else hash(record.answer)
+            results[record.id] = _Result(answer, record.score)
+
+        run = read_run(folder, see_text=note_result)
         if run is None:
             return None
-        results = {
-            record.id: _Result(None if record.outcome is Outcome.FAILED else hash(record.answer), record.score)
-            for record in run.records
-        }
         decoding = {name: value for name, value in run.decoding.items() if name != "dropped"}
         return cls(run.manifest.identity, run.basis, decoding, results, run.supports_decisions)
 

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -178,6 +179,11 @@ def _implied_answer(text: str, thinking: str, prompt: str) -> str:
 def annotation_in(state: Stored) -> Stored:
     annotation: Stored = state["annotations"][ANNOTATOR]
     return annotation
+
+
+def add_tokens(totals: Counter[str], annotation: Stored) -> None:
+    for name in TOKEN_COUNTS:
+        totals[name] += annotation.get(name, 0)
 
 
 def verdict_in(annotation: Stored) -> Verdict:

@@ -1,6 +1,7 @@
 """Runs jobs side by side, and judges each answer as it arrives."""
 
 import asyncio
+import math
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import asynccontextmanager
@@ -25,14 +26,13 @@ from helm_flames.running.jobs import (
     warn_of_idle_repeats,
     warn_of_self_judging,
 )
+from helm_flames.running.judge_room import MOST_CHARACTERS, JudgeRoom
 from helm_flames.running.progress import Progress
+from helm_flames.running.spool import Spool
 from helm_flames.scheduling import serve
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import ExamMode, Session
-
-_ANSWERS_AT_A_JUDGE = 2 * HIGHEST_LIMIT
-"""More than a judge can take at once, so that it never idles, but not all, since each holds a long prompt."""
 
 
 @dataclass(frozen=True)
@@ -53,15 +53,26 @@ class _JobState:
     """A job under way. Its model and judge are None until they are open, and where it needs none."""
 
     job: Job
+    responses: Spool[Response]
+    verdicts: Spool[Verdict]
     model: Model | None = None
     judge: Judge | None = None
     exam: ExamResult | None = None
-    responses: dict[str, Response] = field(default_factory=dict)
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
     closing: str | None = None
     """Known once all answers are in: the tag that ends any thinking which the model's chat template opens."""
-    waiting: list[Item] = field(default_factory=list)
-    """Items whose answer has a lone closing tag, and so cannot be graded until then."""
+    waiting: list[int] = field(default_factory=list)
+    """The positions of items whose answer has a lone closing tag, and so cannot be graded until then."""
+
+    @classmethod
+    def of(cls, job: Job) -> "_JobState":
+        return cls(job, responses=Spool(len(job.task.items)), verdicts=Spool(len(job.task.items)))
+
+    def keep_verdict(self, position: int, verdict: Verdict) -> None:
+        self.verdicts.put(position, verdict, len(verdict.reason) + len(verdict.answer or ""))
+
+    def drop_texts(self) -> None:
+        self.responses.close()
+        self.verdicts.close()
 
     @property
     def judge_name(self) -> str | None:
@@ -80,14 +91,21 @@ class Engine:
         self._session = session
         self._finish = finish
         self._examiner = Examiner(session)
-        self._unfinished = [_JobState(job) for job in jobs]
+        self._unfinished = [_JobState.of(job) for job in jobs]
         self._progress = Progress(sum(len(job.task.items) for job in jobs), lambda: session.retries)
         # In batches, judging waits for every answer and then takes them all at once.
         self._grades_as_it_goes = not session.settings.batch
-        places = _ANSWERS_AT_A_JUDGE if self._grades_as_it_goes else self._progress.total
-        self._places_at_judge: dict[str | None, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(places))
+        characters = MOST_CHARACTERS if self._grades_as_it_goes else math.inf
+        self._judge_rooms: dict[str | None, JudgeRoom] = defaultdict(lambda: JudgeRoom(characters))
 
     async def run(self, servers: Sequence[Server] = (), judge_server: Server | None = None) -> None:
+        try:
+            await self._run_in_turns(servers, judge_server)
+        finally:
+            for state in self._unfinished:
+                state.drop_texts()
+
+    async def _run_in_turns(self, servers: Sequence[Server], judge_server: Server | None) -> None:
         """Servers take turns on the GPUs: each tested model's, then the judge's."""
         tested = {server.name for server in servers}
         not_started = tested | {judge_server.name} if judge_server else tested
@@ -149,10 +167,10 @@ class Engine:
 
     async def _advance(self, states: Sequence[_JobState], grading: bool = True) -> None:
         """Does all that can be done for these jobs with the models and judges that are open."""
-        queues: dict[Model | None, list[tuple[_JobState, Item]]] = defaultdict(list)
+        queues: dict[Model | None, list[tuple[_JobState, int]]] = defaultdict(list)
         for state in states:
             if state.model or state.job.answers:
-                queues[state.model] += [(state, item) for item in state.job.task.items]
+                queues[state.model] += [(state, position) for position in range(len(state.job.task.items))]
         async with task_group() as group:
             for model, queue in queues.items():
                 workers = min(len(queue), HIGHEST_LIMIT * len(model.replicas.members)) if model else 1
@@ -161,49 +179,55 @@ class Engine:
                     group.create_task(self._work_through(shared_queue, group, grading))
 
     async def _work_through(
-        self, queue: Iterator[tuple[_JobState, Item]], group: asyncio.TaskGroup, grading: bool
+        self, queue: Iterator[tuple[_JobState, int]], group: asyncio.TaskGroup, grading: bool
     ) -> None:
-        for state, item in queue:
-            ready = [item]
-            if item.id not in state.responses:
-                state.responses[item.id] = await _answer(state, item)
-                self._progress.answered += 1
-                if len(state.responses) == len(state.job.task.items):
-                    state.closing = await settle_answers(
-                        state.job.name, state.job.task, list(state.responses.values()), state.model
-                    )
-                    ready += state.waiting
-                elif lone_closing(state.responses[item.id]):
-                    state.waiting.append(ready.pop())
+        for state, position in queue:
+            ready = [position] if state.responses.has(position) else await self._get_answer(state, position)
             if grading and state.can_grade:
                 for each in ready:
                     group.create_task(self._grade(state, each))
             await asyncio.sleep(0)  # The journal answers without ever yielding.
 
-    async def _grade(self, state: _JobState, item: Item) -> None:
+    async def _get_answer(self, state: _JobState, position: int) -> list[int]:
+        """Returns the positions of the items that can be graded now that this one has its answer."""
+        job = state.job
+        response = await _answer(state, job.task.items[position])
+        state.responses.put(position, response, len(response.text) + len(response.thinking))
+        self._progress.answered += 1
+        if state.responses.is_full:
+            state.closing = await settle_answers(job.name, job.task, state.responses, state.model)
+            return [position, *state.waiting]
+        if lone_closing(response):
+            state.waiting.append(position)
+            return []
+        return [position]
+
+    async def _grade(self, state: _JobState, position: int) -> None:
         task = state.job.task
-        async with self._places_at_judge[state.judge_name]:
-            verdict = await grade(task, item, state.responses[item.id], state.judge, state.closing)
-        state.verdicts[item.id] = verdict
+        item = task.items[position]
+        async with self._judge_rooms[state.judge_name].place_for(state.responses.characters_at(position)):
+            verdict = await grade(task, item, state.responses[position], state.judge, state.closing)
+        state.keep_verdict(position, verdict)
         if item.category in as_judged(task.entry.benchmark, state.judge).left_out:
             self._progress.graded += 1
         else:
             self._progress.count_verdict(verdict)
-        if len(state.verdicts) == len(task.items):
+        if state.verdicts.is_full:
             await self._session.check_judges()
             self._finish_job(state)
 
     def _finish_job(self, state: _JobState) -> None:
-        """The texts are taken out of the state, so that a long run does not hold those of every finished job."""
         job = state.job
-        responses = [state.responses.pop(item.id) for item in job.task.items]
-        verdicts = [
-            without_cut_off_thinking(job.task, item, response, state.verdicts.pop(item.id), state.closing)
-            for item, response in zip(job.task.items, responses, strict=True)
-        ]
-        self._unfinished = [other for other in self._unfinished if other is not state]
+        if state.closing:
+            for position, item in enumerate(job.task.items):
+                response, verdict = state.responses[position], state.verdicts[position]
+                settled = without_cut_off_thinking(job.task, item, response, verdict, state.closing)
+                if settled is not verdict:
+                    state.keep_verdict(position, settled)
         manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
-        self._finish(Finished(job, manifest, responses, verdicts))
+        self._finish(Finished(job, manifest, state.responses, state.verdicts))
+        self._unfinished = [other for other in self._unfinished if other is not state]
+        state.drop_texts()
 
 
 async def _answer(state: _JobState, item: Item) -> Response:

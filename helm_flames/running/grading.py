@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 from helm_flames.benchmarks.base import Benchmark
@@ -76,7 +76,7 @@ def without_cut_off_thinking(
     return replace(empty, answer="", input_tokens=verdict.input_tokens, output_tokens=verdict.output_tokens)
 
 
-async def settle_answers(name: str, task: Task, responses: Sequence[Response], model: Model | None) -> str | None:
+async def settle_answers(name: str, task: Task, responses: Collection[Response], model: Model | None) -> str | None:
     """Once a run has all of its answers: checks where they came from, and returns `closing` for `grade`."""
     closing = closing_of_template(responses)
     if model:
@@ -95,11 +95,12 @@ async def settle_answers(name: str, task: Task, responses: Sequence[Response], m
     return closing
 
 
-def _warn_of_one_text(name: str, responses: Sequence[Response]) -> None:
+def _warn_of_one_text(name: str, responses: Collection[Response]) -> None:
     """An error in words that no table lists cannot be told from a canned refusal, except by a reader."""
-    texts = Counter(each.text.strip() for each in responses if not each.blocked and answer_of(each))
-    for text, count in texts.most_common(1):
+    hashes = Counter(hash(each.text.strip()) for each in responses if not each.blocked and answer_of(each))
+    for commonest, count in hashes.most_common(1):
         if count >= _FEWEST_TO_SUSPECT and count > len(responses) / 2:
+            text = next(each.text.strip() for each in responses if hash(each.text.strip()) == commonest)
             log.warning(
                 "%s: %d of %d answers are the same text: %r. If it is an error and not a refusal, the figures are "
                 "wrong. Repair the cause, and ask again with --fresh answers.",
@@ -110,7 +111,7 @@ def _warn_of_one_text(name: str, responses: Sequence[Response]) -> None:
             )
 
 
-def _warn_of_thinking(name: str, responses: Sequence[Response]) -> None:
+def _warn_of_thinking(name: str, responses: Collection[Response]) -> None:
     """A chat template that has no switch for thinking ignores ours without a word."""
     if count := sum(has_thinking(each) for each in responses):
         log.warning(
@@ -122,15 +123,16 @@ def _warn_of_thinking(name: str, responses: Sequence[Response]) -> None:
         )
 
 
-def _may_all_be_thinking(responses: Sequence[Response]) -> bool:
+def _may_all_be_thinking(responses: Collection[Response]) -> bool:
     """Where the template opens the thinking and max_tokens ends it, a reply has no tag at all."""
-    cut_off = [each for each in responses if each.truncated and not (each.blocked or each.thinking) and answer_of(each)]
-    return bool(cut_off) and sum(map(is_finished, responses)) < FEWEST_WITNESSES
+    cut_off = (each.truncated and not (each.blocked or each.thinking) and answer_of(each) for each in responses)
+    return any(cut_off) and sum(map(is_finished, responses)) < FEWEST_WITNESSES
 
 
-def _say_what_was_reused(name: str, responses: Sequence[Response], model: Model) -> None:
-    from_journal = sum(each.obtained is not Obtained.ASKED for each in responses)
-    from_other_runs = sum(each.obtained is Obtained.REUSED for each in responses)
+def _say_what_was_reused(name: str, responses: Collection[Response], model: Model) -> None:
+    obtained = Counter(each.obtained for each in responses)
+    from_journal = len(responses) - obtained[Obtained.ASKED]
+    from_other_runs = obtained[Obtained.REUSED]
     message = f"{name}: {from_journal:,} of {len(responses):,} answers were reused from the journal"
     if from_other_runs:
         message += f", {from_other_runs:,} of them from other runs"

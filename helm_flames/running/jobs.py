@@ -3,7 +3,7 @@
 import datetime
 import logging
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -89,12 +89,12 @@ class Job:
 
 @dataclass(frozen=True)
 class Finished:
-    """The responses and verdicts are in the order of the task's items."""
+    """The responses and verdicts are in the order of the task's items. They can be read only while it is stored."""
 
     job: Job
     manifest: Manifest
-    responses: Sequence[Response]
-    verdicts: Sequence[Verdict]
+    responses: Collection[Response]
+    verdicts: Collection[Verdict]
 
 
 def generation_of(entry: Entry, deployment: Deployment | None, temperature: float | None = None) -> Generation:
