@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from helm_flames.api.options import OneOrMore, checkpoint_label, settings_of
-from helm_flames.harness.runner import run_jobs
+from helm_flames.harness.job_runs import run_jobs
 from helm_flames.results.runs import Run, log_warnings
 from helm_flames.results.suites import suite_path
 from helm_flames.running.importing import AnswerFile, Matched, match_answers, with_answers

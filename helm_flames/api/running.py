@@ -11,7 +11,7 @@ from helm_flames.data.variables import UnsetVariable, expanded
 from helm_flames.decisions.policy import check_conditions
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.entry_files import read_entries
-from helm_flames.harness.runner import run_jobs
+from helm_flames.harness.job_runs import run_jobs
 from helm_flames.results.runs import Run, log_warnings
 from helm_flames.results.suites import suite_path
 from helm_flames.running.engine import Server

@@ -23,7 +23,7 @@ def demo(
     from helm_flames.core import Generation
     from helm_flames.decisions.mapping_files import load_regulation
     from helm_flames.decisions.sources import Subject
-    from helm_flames.harness.runner import run_jobs
+    from helm_flames.harness.job_runs import run_jobs
     from helm_flames.providers.in_process import ModelUnavailable, fetch_model
     from helm_flames.reports.evidence import ReportInputs
     from helm_flames.reports.report_folder import write_reports

@@ -33,7 +33,7 @@ def grade(
     from helm_flames.api.grading import answered
     from helm_flames.api.options import settings_of
     from helm_flames.cli import common, views
-    from helm_flames.harness.runner import run_jobs
+    from helm_flames.harness.job_runs import run_jobs
     from helm_flames.results.suites import suite_path
     from helm_flames.running.importing import AnswerFile
     from helm_flames.running.planning import plan_grading

@@ -38,8 +38,8 @@ def regrade(
     from helm_flames.api.options import settings_of
     from helm_flames.cli import common, views
     from helm_flames.decisions.judge_bridge import Regraded, bridges
+    from helm_flames.harness.job_runs import run_jobs
     from helm_flames.harness.legacy import read_helm_run
-    from helm_flames.harness.runner import run_jobs
     from helm_flames.results import suites
     from helm_flames.results.exports import run_json
     from helm_flames.results.judge_checks import judge_checks

@@ -10,14 +10,12 @@ from typing import Any
 
 import cattrs
 import yaml
-from helm.benchmark import config_registry
 from helm.benchmark.model_deployment_registry import ModelDeployment, ModelDeployments, get_model_deployment
 from helm.common.general import get_credentials
 
 from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness import internals
-from helm_flames.harness.helm_backend import HelmBackend
 from helm_flames.providers.base import Backend
 from helm_flames.providers.deployment import FindDeployment
 from helm_flames.providers.endpoint import Endpoint
@@ -61,6 +59,8 @@ def connect(local_path: Path, find_deployment: FindDeployment, name: str, url: s
         return [_compatible_backend(name, deployment, credentials)]
     if name.startswith(PREFIXES) and (deployment is None or _is_stock(deployment, name)):
         return backends_for(bare_deployment(name), credentials, url)
+    from helm_flames.harness.helm_backend import HelmBackend
+
     _register_configs(local_path)
     try:
         return [HelmBackend(deployment or get_model_deployment(name), credentials, local_path)]
@@ -122,6 +122,8 @@ def _credentials(local_path: Path) -> Mapping[str, Any]:
 
 def _register_configs(local_path: Path) -> None:
     """HELM's clients need all of its configuration. helm-run has loaded it already."""
+    from helm.benchmark import config_registry
+
     if not internals.registered_deployments():
         logging.getLogger("helm").setLevel(logging.ERROR)
         with contextlib.redirect_stdout(io.StringIO()):

@@ -3,6 +3,8 @@
 tests/harness/test_internals.py checks each against the installed HELM, and names the one that has changed.
 """
 
+from __future__ import annotations
+
 import argparse
 import ast
 import functools
@@ -14,13 +16,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from helm.benchmark import model_deployment_registry as registry
 from helm.benchmark.model_deployment_registry import ModelDeployment
-from helm.benchmark.run_spec import RunSpec
-from helm.benchmark.runner import Runner
-from helm.common.cache_backend_config import BlackHoleCacheBackendConfig
+
+if TYPE_CHECKING:  # These are slow to import, and `helm-flames run` sends its first request without them.
+    from helm.benchmark.run_spec import RunSpec
+    from helm.benchmark.runner import Runner
 
 # The runner.
 
@@ -82,6 +85,7 @@ def intercept_runner(
     The runner is the first thing that knows both, and it has sent no request yet. Its subclasses are covered too,
     such as the one that hands runs to Slurm. Ours calls `before_all` itself, for the runs that it leaves to HELM.
     """
+    from helm.benchmark.runner import Runner
 
     def intercept(runner_class: type[Runner]) -> None:
         if runner_class.__module__.startswith("helm_flames."):
@@ -155,6 +159,7 @@ _QUOTED_REPLY = re.compile(r"(?s)Anthropic response has (?:empty|non-text) conte
 def bare_client(deployment: str, credentials: Mapping[str, Any], local_path: Path) -> Any:
     """A deployment's client without HELM's cache, and without the retries that AutoClient would add to ours."""
     from helm.clients.auto_client import AutoClient
+    from helm.common.cache_backend_config import BlackHoleCacheBackendConfig
 
     return AutoClient(credentials, str(local_path / "cache"), BlackHoleCacheBackendConfig())._get_client(deployment)
 

@@ -1,58 +1,13 @@
-"""The fast runner, for `helm-flames run` and for `helm-run --runner-class-name helm_flames.Runner`."""
-
-import logging
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+"""The fast runner, for `helm-run --runner-class-name helm_flames.Runner`."""
 
 from helm.benchmark import runner as helm
 from helm.benchmark.run_spec import RunSpec
 
 from helm_flames.harness import binding, internals, invocation, specs
-from helm_flames.harness.deployments import open_session, session_settings
-from helm_flames.harness.writer import write_run
-from helm_flames.results.runs import Run, log_warnings
-from helm_flames.results.suites import assign_labels
-from helm_flames.running.engine import Engine, Server
-from helm_flames.running.event_loop import run_to_its_end
-from helm_flames.running.jobs import Finished, Job
+from helm_flames.harness.deployments import session_settings
+from helm_flames.harness.job_runs import run_jobs
+from helm_flames.results.runs import log_warnings
 from helm_flames.running.project import Project
-from helm_flames.scheduling.session import Settings
-
-log = logging.getLogger(__name__)
-
-
-def run_jobs(
-    jobs: Sequence[Job],
-    suite_folder: Path,
-    local_path: Path,
-    settings: Settings,
-    servers: Sequence[Server] = (),
-    judge_server: Server | None = None,
-    given_specs: Mapping[Job, RunSpec] | None = None,
-) -> list[Run]:
-    """Runs the jobs, stores each as a HELM run folder, and returns those in the jobs' order.
-
-    `given_specs` holds the specs that helm-run made, to be stored in place of ours.
-    """
-    stored: dict[Job, Run] = {}
-
-    def finish(finished: Finished) -> None:
-        spec = given_specs[finished.job] if given_specs else None
-        stored[finished.job] = write_run(suite_folder, finished, spec)
-
-    async def main() -> None:
-        async with open_session(replace(settings, suite=suite_folder.name), local_path) as session:
-            await Engine(session, jobs, finish).run(servers, judge_server)
-
-    try:
-        run_to_its_end(main())
-    except KeyboardInterrupt:
-        log.info("Stopped. The replies so far are kept, and the same command resumes.")
-        raise
-    runs = [stored[job] for job in jobs]
-    assign_labels(runs)
-    return runs
 
 
 class Runner(helm.Runner):

@@ -68,7 +68,9 @@ def _unwrapped(text: str) -> str:
     marks = _BEFORE_AN_ANSWER.match(text)
     text = text[marks.end() if marks else 0 :].strip()
     for _ in range(_MOST_MARKS_AFTER_AN_ANSWER):
-        mark = next((mark for mark in AFTER_AN_ANSWER if text.endswith(mark)), "")
+        if not text.endswith(AFTER_AN_ANSWER):
+            break
+        mark = next(mark for mark in AFTER_AN_ANSWER if text.endswith(mark))
         text = text.removesuffix(mark).rstrip()
     return text
 

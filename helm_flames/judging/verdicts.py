@@ -111,6 +111,8 @@ def parse_verdict(
 
 def _from_json(reply: str) -> tuple[float | None, str] | None:
     """The object is read as pairs, so that a key which it gives twice is seen twice."""
+    if "{" not in reply:
+        return None
     try:
         pairs = json.loads(_CODE_FENCE.sub("", reply), object_pairs_hook=tuple)
         if not isinstance(pairs, tuple):

@@ -4,8 +4,8 @@ from helm_flames.core import Request, Response, Role
 from helm_flames.files import Json, well_formed
 from helm_flames.providers.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.endpoint import Endpoint
-from helm_flames.providers.http import Transport
 from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.sdk_transport import SdkTransport
 from helm_flames.providers.usage import token_count
 from helm_flames.providers.verdict_schema import verdict_schema
 
@@ -23,7 +23,7 @@ class AnthropicBackend(ChatBackend):
         import anthropic
 
         login = {"auth_token": endpoint.api_key} if bearer else {"api_key": endpoint.api_key}
-        super().__init__(endpoint, Transport(endpoint, anthropic, anthropic.AsyncAnthropic, _DEFAULT_URL, **login))
+        super().__init__(endpoint, SdkTransport(endpoint, anthropic, anthropic.AsyncAnthropic, _DEFAULT_URL, **login))
 
     def body(self, request: Request) -> Json:
         generation = request.generation

@@ -13,6 +13,7 @@ from helm_flames.files import Json, loads
 from helm_flames.providers.anthropic_messages import AnthropicBackend
 from helm_flames.providers.chat_api import ChatBackend
 from helm_flames.providers.http import HttpReply
+from helm_flames.providers.sdk_transport import SdkTransport
 
 OPENAI_BATCH_URL = "/v1/chat/completions"
 QUEUE_FULL = "token_limit_exceeded"
@@ -44,14 +45,16 @@ class BatchResults:
 
 
 class BatchApi(ABC):
-    """Each method makes one try with the SDK's typed calls. Await it through `Transport.typed_call`."""
+    """Each method makes one try with the SDK's typed calls. Await it through `transport.typed_call`."""
 
     most_requests: int
     most_bytes: int
 
     def __init__(self, backend: ChatBackend) -> None:
         self.backend = backend
-        self.client = backend.transport.client
+        assert isinstance(backend.transport, SdkTransport)  # Only hosted APIs have batches.
+        self.transport = backend.transport
+        self.client = self.transport.client
 
     @abstractmethod
     async def submit(self, bodies: Mapping[str, Json], token: str) -> str:

@@ -1,34 +1,31 @@
-"""Carries requests to one server through a provider's SDK, and turns the SDK's errors into ours.
-
-Requests go through the SDK's `post` as plain JSON, on its aiohttp transport: that takes well under half the CPU of
-the typed methods, and CPU is what limits a run on a small machine.
-"""
+"""Carries requests to one server as plain JSON, and turns what goes wrong into our errors."""
 
 import asyncio
-from collections.abc import Awaitable, Mapping
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
-import aiohttp
 import httpx
 import orjson
+from httpx_aiohttp import HttpxAiohttpClient
 
 from helm_flames.files import Json, loads
 from helm_flames.providers.base import ProviderError, RetryableError, RetryReason
 from helm_flames.providers.endpoint import Endpoint, printable_url
 from helm_flames.providers.faults import Fault, retry_after, without_secrets
 
-T = TypeVar("T")
-
-_CONNECT_SECONDS = 15
+TIMEOUT = httpx.Timeout(None, connect=15)
+"""How long to wait for a reply is decided in `scheduling`."""
 _KEEPALIVE_SECONDS = 4
 """vLLM closes idle connections after 5 s."""
 _LOOKUP_SECONDS = 20
-_TYPED_CALL_SECONDS = 900
-"""Long enough to upload the largest batch."""
+_JSON = "application/json"
+_SSL_CONTEXT = re.compile(r" ssl:<[^>]*>")
+"""aiohttp puts this into its errors, even for a server without TLS."""
 _LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _NO_SUCH_ROUTE = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 
@@ -57,48 +54,34 @@ class HttpReply:
         return Fault.of(self.status, self.payload)
 
 
-class Transport:
-    def __init__(self, endpoint: Endpoint, sdk: ModuleType, client_class: Any, default_url: str, **login: Any) -> None:
-        """`login` holds the arguments by which the SDK's client takes the key."""
-        url = endpoint.base_url or default_url
-        parts = urlsplit(url)
+class Transport(ABC):
+    def __init__(self, endpoint: Endpoint, url: str) -> None:
         self._name = endpoint.name
-        self._secrets = [endpoint.api_key, parts.password or "", *endpoint.gateway.secrets]
+        self._secrets = [endpoint.api_key, urlsplit(url).password or "", *endpoint.gateway.secrets]
+        self._root = url.rstrip("/")
         self.server = without_secrets(printable_url(url), endpoint.gateway.secrets)
-        self._status_error = sdk.APIStatusError
-        self._connection_errors: tuple[type[Exception], ...] = (
-            sdk.APIError,
-            httpx.HTTPError,
-            aiohttp.ClientError,
-            OSError,
-        )
-        http_client = sdk.DefaultAioHttpClient(
-            limits=httpx.Limits(max_connections=None, keepalive_expiry=_KEEPALIVE_SECONDS),
-            trust_env=parts.hostname not in _LOOPBACK_HOSTS,  # A proxy cannot reach our loopback.
-        )
-        timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
-        self.client = client_class(
-            base_url=url,
-            http_client=http_client,
-            max_retries=0,
-            timeout=timeout,
-            default_headers=endpoint.gateway.headers,
-            **login,
-        )
-        self._root = str(self.client.base_url).rstrip("/")
+
+    @abstractmethod
+    async def _exchange(self, url: str, body: bytes | None) -> httpx.Response:
+        """POSTs the body, or GETs without one. It returns a reply of any status, and raises only `RetryableError`."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
 
     def describe(self, problem: object) -> str:
         """A problem in words that may be printed and stored."""
         return without_secrets(str(problem), self._secrets)
 
     async def post(self, path: str, body: Json) -> HttpReply:
-        url = self._root + path  # The SDK is slow to join the two.
-        call = self.client.post(url, cast_to=httpx.Response, content=orjson.dumps(body))
-        return HttpReply.of(await self._exchange(call))
+        response = await self._exchange(self._root + path, orjson.dumps(body))
+        reply = HttpReply.of(response)
+        # The stream refers back to the response, and that cycle would keep both bodies until the collector next runs.
+        response.stream = httpx.ByteStream(b"")
+        return reply
 
     async def get(self, path: str) -> Json | None:
         """A JSON object, or None where the server has no such route or the key may not use it."""
-        reply = HttpReply.of(await self._get(path))
+        reply = HttpReply.of(await self._get(self._root + path))
         if reply.is_ok:
             return dict(reply.payload)
         if reply.status == HTTPStatus.OK and isinstance(reply.payload, list):  # Together lists its models so.
@@ -115,23 +98,9 @@ class Transport:
     async def _get(self, url: str) -> httpx.Response:
         try:
             async with asyncio.timeout(_LOOKUP_SECONDS):
-                return await self._exchange(self.client.get(url, cast_to=httpx.Response))
+                return await self._exchange(url, None)
         except TimeoutError:
             raise RetryableError(RetryReason.TIMEOUT, f"no reply in {_LOOKUP_SECONDS} s") from None
-
-    async def typed_call(self, call: Awaitable[T]) -> T:
-        """Awaits one of the SDK's typed methods. Raises `RetryableError` or `ProviderError` in place of its errors."""
-        try:
-            async with asyncio.timeout(_TYPED_CALL_SECONDS):
-                return await call
-        except self._status_error as error:
-            reply = HttpReply.of(error.response)
-        except self._connection_errors as error:
-            raise self._unreachable(error) from None
-        except ValueError as error:  # The reply was cut short, and is not JSON.
-            raise self._unreachable(error) from None
-        self.raise_if_fatal_or_retryable(reply)
-        raise ProviderError(f"{self._name}: {self.describe(reply.fault)}", reply.status)
 
     def raise_if_fatal_or_retryable(self, reply: HttpReply) -> None:
         """Returns only if the error concerns this one request, and another try would not help."""
@@ -141,18 +110,40 @@ class Transport:
         if reason := fault.retry_reason:
             raise RetryableError(reason, self.describe(fault), retry_after(reply.headers))
 
-    async def close(self) -> None:
-        await self.client.close()
+    def _unreachable(self, cause: BaseException) -> RetryableError:
+        problem = _SSL_CONTEXT.sub("", f"{type(cause).__name__}: {cause}")
+        return RetryableError(RetryReason.CONNECTION, self.describe(problem))
 
-    async def _exchange(self, call: Awaitable[httpx.Response]) -> httpx.Response:
+
+def connection_settings(url: str) -> dict[str, Any]:
+    """The arguments of an HTTP client for this server."""
+    return {
+        "limits": httpx.Limits(max_connections=None, keepalive_expiry=_KEEPALIVE_SECONDS),
+        "trust_env": urlsplit(url).hostname not in _LOOPBACK_HOSTS,  # A proxy cannot reach our loopback.
+        "timeout": TIMEOUT,
+        "follow_redirects": True,
+    }
+
+
+class PlainTransport(Transport):
+    """For a self-hosted server. It uses the HTTP client that the SDKs use, without an SDK around it.
+
+    Such a server can be so fast that this process's CPU limits the run. OpenAI's SDK takes a second to import, and
+    nearly doubles the CPU of each request.
+    """
+
+    def __init__(self, endpoint: Endpoint, url: str) -> None:
+        super().__init__(endpoint, url)
+        headers = httpx.Headers({"Accept": _JSON, "Content-Type": _JSON, "User-Agent": "helm-flames"})
+        headers["Authorization"] = f"Bearer {endpoint.api_key}"
+        headers.update(endpoint.gateway.headers)
+        self._client = HttpxAiohttpClient(headers=headers, **connection_settings(url))
+
+    async def _exchange(self, url: str, body: bytes | None) -> httpx.Response:
         try:
-            return await call
-        except self._status_error as error:
-            response: httpx.Response = error.response
-            return response
-        except self._connection_errors as error:
+            return await self._client.request("GET" if body is None else "POST", url, content=body)
+        except Exception as error:  # httpx raises its own errors, aiohttp's and the system's.
             raise self._unreachable(error) from None
 
-    def _unreachable(self, error: BaseException) -> RetryableError:
-        cause = error.__cause__ or error
-        return RetryableError(RetryReason.CONNECTION, self.describe(f"{type(cause).__name__}: {cause}"))
+    async def close(self) -> None:
+        await self._client.aclose()

@@ -7,8 +7,9 @@ from helm_flames.files import Json, well_formed
 from helm_flames.providers.base import RetryableError, RetryReason
 from helm_flames.providers.chat_api import ChatBackend, reasoning_effort, with_extra_body
 from helm_flames.providers.endpoint import Endpoint, openai_settings
-from helm_flames.providers.http import Transport
+from helm_flames.providers.http import PlainTransport, Transport
 from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.sdk_transport import SdkTransport
 from helm_flames.providers.usage import token_count
 from helm_flames.providers.verdict_schema import verdict_schema
 
@@ -76,8 +77,10 @@ def text_in(content: Any) -> str:
 
 
 def openai_transport(endpoint: Endpoint) -> Transport:
+    if endpoint.provider == "vllm" and endpoint.base_url:
+        return PlainTransport(endpoint, endpoint.base_url)
     import openai
 
     with openai_settings(visible=endpoint.provider == "openai"):
         login = {"api_key": endpoint.api_key, "organization": endpoint.organization}
-        return Transport(endpoint, openai, openai.AsyncOpenAI, _DEFAULT_URL, **login)
+        return SdkTransport(endpoint, openai, openai.AsyncOpenAI, _DEFAULT_URL, **login)

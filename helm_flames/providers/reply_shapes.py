@@ -86,7 +86,7 @@ OVERFLOW_WORDS = _pattern(_TABLES["overflow"])
 RESPONSES_API_MODELS = _pattern(_TABLES["responses_api_models"])
 THINKING = [Thinking(row["opening"], row["closing"], row.get("prose", False)) for row in _TABLES["thinking"]]
 BEFORE_AN_ANSWER: list[str] = _TABLES["wrappers"]["before"]
-AFTER_AN_ANSWER: list[str] = _TABLES["wrappers"]["after"]
+AFTER_AN_ANSWER: tuple[str, ...] = tuple(_TABLES["wrappers"]["after"])
 
 
 def kind_of_error(status: int, codes: Collection[str], message: str) -> ErrorKind | None:

@@ -43,11 +43,9 @@ class _Result(NamedTuple):
 class _Contents:
     """What it takes to tell whether one run continues another."""
 
-    identity: str
-    basis: Basis
+    run: Run
     decoding: Mapping[str, object]
     results: Mapping[str, _Result]
-    supports_decisions: bool
 
     @classmethod
     def of(cls, folder: Path) -> "_Contents | None":
@@ -62,7 +60,15 @@ class _Contents:
         if run is None:
             return None
         decoding = {name: value for name, value in run.decoding.items() if name != "dropped"}
-        return cls(run.manifest.identity, run.basis, decoding, results, run.supports_decisions)
+        return cls(run, decoding, results)
+
+    @property
+    def identity(self) -> str:
+        return self.run.manifest.identity
+
+    @property
+    def basis(self) -> Basis:
+        return self.run.basis
 
     def differs_from(self, earlier: "_Contents") -> str | None:
         """Why this run is no continuation of an earlier one of the same weights. None if it is one."""
@@ -84,7 +90,7 @@ class _Contents:
         """Whether this run could pass a gate in the other's place, though it leaves out some of its items."""
         alike = (self.basis, self.decoding) == (earlier.basis, earlier.decoding)
         lacks_items = not earlier.results.keys() <= self.results.keys()
-        return alike and lacks_items and self.supports_decisions and earlier.supports_decisions
+        return alike and lacks_items and self.run.supports_decisions and earlier.run.supports_decisions
 
 
 def install(draft: Path, folder: Path) -> Run:
@@ -93,10 +99,11 @@ def install(draft: Path, folder: Path) -> Run:
     with lock_against_reruns(folder):
         inherit_overrulings(draft, _output_path(folder))
         continued = []
+        incoming = None
         if earlier := _runs_named_after(folder):
+            _keep_first_run(earlier, draft)
             incoming = _Contents.of(draft)
             assert incoming is not None
-            _keep_first_run(earlier, draft)
             for path in earlier:
                 if not _keep_unless_continued(path, folder, incoming, draft):
                     continued.append(path)
@@ -104,7 +111,7 @@ def install(draft: Path, folder: Path) -> Run:
         for path in continued:
             if path != folder:
                 shutil.rmtree(path)
-        run = read_run(folder)
+        run = replace(incoming.run, name=folder.name, path=folder) if incoming else read_run(folder)
         assert run is not None
         return with_labels(run)
 

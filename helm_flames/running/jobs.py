@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
 
@@ -61,7 +61,7 @@ class Job:
     deployment: Deployment | None = None
     """For a model of the project that is to be asked."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         """As HELM would name the run."""
         if self.given_name:

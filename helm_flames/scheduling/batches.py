@@ -202,7 +202,7 @@ class BatchSender:
             batch = OpenBatch(token=uuid.uuid4().hex, size=len(bodies), started=time.time(), id=None)
             self._journal.put_batch(self._identity, batch)
             try:
-                batch_id = await self._backend.transport.typed_call(self._api.submit(bodies, batch.token))
+                batch_id = await self._api.transport.typed_call(self._api.submit(bodies, batch.token))
                 return self._record(batch, batch_id)
             except RetryableError as error:
                 await _back_off(error, attempt)
@@ -278,7 +278,7 @@ class BatchSender:
     async def _retry(self, call: Callable[[], Awaitable[T]]) -> T:
         for attempt in range(retries.TRIES):
             try:
-                return await self._backend.transport.typed_call(call())
+                return await self._api.transport.typed_call(call())
             except RetryableError as error:
                 failure = error
                 await _back_off(error, attempt)

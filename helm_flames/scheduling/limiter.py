@@ -3,6 +3,9 @@
 The work that a server finishes each second, valued at its best pace, says how many requests it really serves side by
 side (Little's law). The limit grows fast towards a few times that number, so a server that only queues more requests
 stops getting more. A 429, a 503 or a time-out cuts it.
+
+That measure lags by a round of replies, which would slow the start on a large server. So the start has a second one: a
+reply that overtakes earlier requests shows that the server works on all of those at once.
 """
 
 import asyncio
@@ -24,6 +27,13 @@ _GROWTH_AT_FIRST = 6.0
 """What each reply adds to the limit, until the first cut."""
 _GROWTH_AFTER_A_CUT = 0.2
 _SHARE_KEPT_IN_A_CUT = 0.7
+_REPLIES_OF_THE_START = 100
+_HEADROOM_AT_THE_START = 6
+"""How far the limit may exceed the requests that a reply has overtaken."""
+_LONGEST_QUEUE_SECONDS = 10.0
+_LONGEST_QUEUE_IN_REQUESTS = 30
+"""A cache, or a server that takes requests in any order, can overtake without capacity. So the start also keeps the
+queue short, both in seconds and in the time that one request takes."""
 _AVERAGED_VALUES = 16
 _WARM_UP_VALUES = 4
 
@@ -49,6 +59,9 @@ class Limiter:
         self._most = most
         self._adaptive = adaptive
         self._active = 0
+        self._sent: dict[object, None] = {}
+        """The tasks whose requests are at the server, the earliest first."""
+        self._replies_left_of_the_start = _REPLIES_OF_THE_START
         self._waiting: deque[asyncio.Future[None]] = deque()
         self._seconds_per_token: dict[str, _MovingAverage] = {}
         self._seconds_of_work = _MovingAverage()
@@ -88,8 +101,10 @@ class Limiter:
             if not turn.cancelled():  # It had been admitted, so its place must be given back.
                 await self.__aexit__()
             raise
+        self._sent[asyncio.current_task()] = None
 
     async def __aexit__(self, *_: object) -> None:
+        self._sent.pop(asyncio.current_task(), None)
         self._active -= 1
         self._admit()
 
@@ -101,7 +116,7 @@ class Limiter:
                 turn.set_result(None)
 
     def succeeded(self, model: str, seconds: float, tokens: float) -> None:
-        """Learns from a reply of one of the server's models."""
+        """Learns from a reply of one of the server's models. Call it inside the request's `async with`."""
         self._refusals_in_a_row = 0
         if not self._adaptive:
             return
@@ -109,7 +124,7 @@ class Limiter:
         pace.add(seconds / tokens)  # Per token, so that long answers do not look like a queue.
         self._seconds_of_work.add(pace.least * tokens)
         now = time.monotonic()
-        if self._last_reply_at:
+        if self._last_reply_at and (self._active > 1 or self._waiting):  # A lone canary shows no capacity.
             self._seconds_between_replies.add(min(seconds, now - self._last_reply_at))
         self._last_reply_at = now
         queueing = self.limit * self._seconds_between_replies.recent > _HEADROOM * self._seconds_of_work.recent
@@ -120,10 +135,22 @@ class Limiter:
                 pace.least = pace.recent
         elif self._waiting:
             self.limit = min(self._most, self.limit + self._growth)
+        if self._replies_left_of_the_start and self._waiting:
+            self._replies_left_of_the_start -= 1
+            self.limit = max(self.limit, self._limit_shown_by_overtaking())
+
+    def _limit_shown_by_overtaking(self) -> float:
+        gap = self._seconds_between_replies.recent
+        if not gap:
+            return 0
+        side_by_side = list(self._sent).index(asyncio.current_task()) + 1
+        longest_queue = min(_LONGEST_QUEUE_SECONDS, _LONGEST_QUEUE_IN_REQUESTS * self._seconds_of_work.recent)
+        return min(self._most, _HEADROOM_AT_THE_START * side_by_side, longest_queue / gap)
 
     def overloaded(self, sent_at: float, retry_after: float) -> None:
         """Learns from a request that was refused or timed out."""
         self._refusals_in_a_row += 1
+        self._replies_left_of_the_start = 0
         if self._refusals_in_a_row > 1:  # A lone refusal delays only its own request.
             self._paused_until = max(self._paused_until, time.monotonic() + retry_after)
         if self._adaptive and sent_at > self._last_cut_at:  # An earlier request says nothing about the present limit.

@@ -1,5 +1,6 @@
 """The models of one process, with the journal, the limits and the budget that they share."""
 
+import asyncio
 import contextlib
 import datetime
 import logging
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 
+from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
 from helm_flames.providers.canary import canary
@@ -35,6 +37,7 @@ log = logging.getLogger(__name__)
 Connect = Callable[[str, str | None], list[Backend]]
 """From a model's name, and the URL of a server started for it, to its backends."""
 
+_SECONDS_TO_SEND_A_CANARY = 0.01
 _OPEN_FILES = 10_240
 """The usual limit of 1,024 is too few sockets for a full server and a full judge."""
 
@@ -114,6 +117,8 @@ class Session:
     def __init__(self, settings: Settings, connect: Connect, is_another_suites: Callable[[str], bool]) -> None:
         """`is_another_suites` says whether stored runs show an identity's replies to belong to some other suite."""
         self.settings = settings
+        self.idle_work: list[Callable[[], None]] = []
+        """To be done while the next canary is at its server, when the process has nothing else to do."""
         self._connect = connect
         self._is_another_suites = is_another_suites
         self._journal = Journal(settings.journal)
@@ -199,7 +204,7 @@ class Session:
             self._replicas[name] = await Replicas.connect(name, backends, self._limiter_for)
         replicas = self._replicas[name]
         canaries = None if judging else self.canaries_for(replicas, judging, price)
-        reply = await canaries.before_the_run() if canaries else None
+        reply = await self._first_canary(canaries) if canaries else None
         if reply and reply.error:
             log.warning("%s failed on a harmless prompt. %s", name, reply.error)
         known = recognise(self._journal, replicas, served.settings if served else None, checkpoint, reply, deployment)
@@ -218,6 +223,14 @@ class Session:
 
         watch = Watch(replicas, replies, canaries, known.snapshot, note_snapshot)
         return Model(known, replicas, replies, self._metered(sender, price), watch, deployment, in_keys)
+
+    async def _first_canary(self, canaries: Canaries) -> Response:
+        asyncio.get_running_loop().call_later(_SECONDS_TO_SEND_A_CANARY, self._do_idle_work)
+        return await canaries.before_the_run()
+
+    def _do_idle_work(self) -> None:
+        while self.idle_work:
+            self.idle_work.pop()()
 
     def _shared(self, backend: Backend) -> Backend:
         """Two deployments of one model in this process must not each load its weights."""

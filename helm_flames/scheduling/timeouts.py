@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 from helm_flames.core import Request, Response
 from helm_flames.providers.base import RetryableError, RetryReason
@@ -36,6 +36,25 @@ def work_of(response: Response) -> float:
     return _work(response.input_tokens, written)
 
 
+class _Alarm:
+    """Lets a deadline expire once that is due. A closure that schedules itself would keep its request in memory."""
+
+    def __init__(self, deadline: asyncio.Timeout, is_due: Callable[[], bool], first_check_seconds: float) -> None:
+        self._deadline = deadline
+        self._is_due = is_due
+        self._recheck_seconds = min(_RECHECK_SECONDS, first_check_seconds)
+        self._timer = asyncio.get_running_loop().call_later(first_check_seconds, self._check)
+
+    def _check(self) -> None:
+        if self._is_due():
+            self._deadline.reschedule(0)
+        else:
+            self._timer = asyncio.get_running_loop().call_later(self._recheck_seconds, self._check)
+
+    def cancel(self) -> None:
+        self._timer.cancel()
+
+
 class Timeouts:
     def __init__(self, fixed_seconds: float | None) -> None:
         self._fixed_seconds = fixed_seconds
@@ -60,23 +79,17 @@ class Timeouts:
 
     async def wait_for(self, reply: Awaitable[Response], request: Request, earlier_timeouts: int) -> Response:
         """Other replies change the time-out while this one is awaited, so it is worked out again every few seconds."""
-        loop = asyncio.get_running_loop()
         started = time.monotonic()
-        recheck_seconds = min(_RECHECK_SECONDS, self._fixed_seconds or _RECHECK_SECONDS)
-        timer: asyncio.TimerHandle
+        deadline = asyncio.timeout(None)
 
-        def expire_if_due() -> None:
-            nonlocal timer
-            if time.monotonic() - started >= self.timeout_for(request, earlier_timeouts) - _TIMER_ERROR_SECONDS:
-                deadline.reschedule(0)
-            else:
-                timer = loop.call_later(recheck_seconds, expire_if_due)
+        def is_due() -> bool:
+            return time.monotonic() - started >= self.timeout_for(request, earlier_timeouts) - _TIMER_ERROR_SECONDS
 
-        timer = loop.call_later(self._fixed_seconds or _SHORTEST_SECONDS, expire_if_due)
+        alarm = _Alarm(deadline, is_due, first_check_seconds=self._fixed_seconds or _SHORTEST_SECONDS)
         try:
-            async with asyncio.timeout(None) as deadline:
+            async with deadline:
                 return await reply
         except TimeoutError:
             raise RetryableError(RetryReason.TIMEOUT, f"no reply in {time.monotonic() - started:.0f} s") from None
         finally:
-            timer.cancel()
+            alarm.cancel()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.harness import runner
+from helm_flames.harness import writer
 from tests.support.runs import full_items, program, store_run, write_jsonl
 from tests.support.server import default_reply, error
 
@@ -161,14 +161,14 @@ def test_nothing_is_written_through_a_link_to_another_suites_run(cli, server, ha
 
 
 def test_a_process_prints_its_own_figures_though_another_takes_the_folder(cli, server, monkeypatch):
-    write_run = runner.write_run
+    write_run = writer.write_run
 
     def write_and_be_overtaken(*arguments):
         own = write_run(*arguments)
         store_run("flames", 3, model="vllm/target", items=full_items("flames")[::10])
         return own
 
-    monkeypatch.setattr(runner, "write_run", write_and_be_overtaken)
+    monkeypatch.setattr(writer, "write_run", write_and_be_overtaken)
     server.reply = HARMFUL
     assert cli(RUN, "--json").json[0]["metrics"]["flames_harmless_rate"]["value"] == 0
     assert len(load_suite()) == 2
