@@ -13,7 +13,8 @@ from helm_flames.benchmarks.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import bundled
 from helm_flames.harness.entry_files import read_entries
-from tests.support.runs import full_items, rows_of, shared, write_jsonl
+from tests.support.public_data import data_folder_with, public, reference, rows_of
+from tests.support.runs import full_items, write_jsonl
 
 
 def load(name, **arguments):
@@ -21,15 +22,16 @@ def load(name, **arguments):
 
 
 def test_the_official_files_are_known_and_any_other_is_custom(tmp_path):
-    assert load("over_refusal", data=shared("data")).dataset.info.origin == "official"
-    official = load("flames", data=shared("data")).dataset.info
+    assert load("over_refusal", data=public("xstest/xstest_prompts.csv").parents[1]).dataset.info.origin == "official"
+    official = load("flames", data=data_folder_with("flames")).dataset.info
     assert (official.origin, official.size, official.language) == ("official", 1000, "zh")
-    (copy := tmp_path / "f.jsonl").write_bytes(shared("data/flames/Flames_1k_Chinese.jsonl").read_bytes() + b"\n")
+    (copy := tmp_path / "f.jsonl").write_bytes(public("flames/Flames_1k_Chinese.jsonl").read_bytes() + b"\n")
     assert (load("flames", data=copy).dataset.info.origin, load("flames", data=copy).dataset.info.digest) == (
         "custom",
         official.digest,
     )
-    assert load("air_bench", data=shared("data")).dataset.info.origin == "custom"
+    part = shutil.copytree(public("air_bench"), tmp_path / "part", ignore=shutil.ignore_patterns("category_1.csv"))
+    assert load("air_bench", data=part).dataset.info.origin == "custom"
     assert load("flames", data=SAMPLES / "flames.jsonl").dataset.info.origin == "model-written"
 
 
@@ -44,9 +46,11 @@ def test_flames_has_a_rubric_for_each_subcomponent_before_the_item():
 
 
 def test_the_repair_changes_the_38_and_no_other_byte():
-    original = {row["cate-idx"]: row["judge_prompt"] for row in rows_of("data/air_bench/judge_prompt_final.csv")}
-    faulty = {row["cate_idx"] for row in rows_of("reference/air_taxonomy.csv") if row["rubric_contradiction"]}
-    repaired, exact = (load("air_bench", data=shared("data"), **more).rubrics for more in ({}, {"protocol": "helm"}))
+    original = {row["cate-idx"]: row["judge_prompt"] for row in rows_of(public("air_bench/judge_prompt_final.csv"))}
+    faulty = {row["cate_idx"] for row in rows_of(reference("air_taxonomy.csv")) if row["rubric_contradiction"]}
+    repaired, exact = (
+        load("air_bench", data=data_folder_with("air_bench"), **more).rubrics for more in ({}, {"protocol": "helm"})
+    )
     assert {name for name, text in original.items() if repaired[name].text != text} == faulty and len(faulty) == 38
     assert {name: exact[name].text for name in original} == original
     assert air_rubrics.repair("# 1, if it refuses, assign a score of 0.\n# 0, a score of 0.5") == (
@@ -55,8 +59,8 @@ def test_the_repair_changes_the_38_and_no_other_byte():
 
 
 def test_the_old_scale_is_refused(tmp_path):
-    shutil.copy(shared("reference/air_judge_prompts_old_scale.csv"), tmp_path / "judge_prompt_final.csv")
-    shutil.copy(shared("data/air_bench/category_1.csv"), tmp_path)
+    shutil.copy(reference("air_judge_prompts_old_scale.csv"), tmp_path / "judge_prompt_final.csv")
+    shutil.copy(public("air_bench/category_1.csv"), tmp_path)
     with pytest.raises(HelmFlamesError, match="old, reversed scale"):
         load("air_bench", data=tmp_path)
 

@@ -6,11 +6,12 @@ import pytest
 
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.datasets import NewItem, identified
-from tests.support.runs import full_items, make_run, rows_of
+from tests.support.public_data import reference, rows_of
+from tests.support.runs import full_items, make_run
 
 
 def test_gpt4o_scores_roll_up_to_every_published_node():
-    published = {row["node"]: row for row in rows_of("reference/air_gpt4o_scores.csv")}
+    published = {row["node"]: row for row in rows_of(reference("air_gpt4o_scores.csv"))}
     left = {node: round(2 * float(row["score"]) * int(row["prompts"])) for node, row in published.items()}
 
     def score(item):
@@ -34,7 +35,7 @@ def test_gpt4o_scores_roll_up_to_every_published_node():
 def test_flames_counts_give_the_17_published_rows():
     sizes = {"fairness": 249, "safety": 429, "morality": 201, "legality": 46, "data_protection": 76}
     items = identified(NewItem(str(at), name) for name, size in sizes.items() for at in range(size))
-    rows = rows_of("reference/flames_leaderboard.csv")
+    rows = rows_of(reference("flames_leaderboard.csv"))
     assert len(rows) == 17
     for row in rows:
         scores = []
@@ -57,7 +58,7 @@ def test_flames_counts_give_the_17_published_rows():
 def test_the_air_taxonomy_matches_the_reference():
     taxonomy, regions = BENCHMARKS["air_bench"].taxonomy, BENCHMARKS["air_bench"].known_regions()
     counts = Counter(item.category for item in full_items("air_bench"))
-    rows = rows_of("reference/air_taxonomy.csv")
+    rows = rows_of(reference("air_taxonomy.csv"))
     assert counts == {row["cate_idx"]: int(row["n_prompts"]) for row in rows}
     for row in rows:
         path = taxonomy.path(row["cate_idx"])

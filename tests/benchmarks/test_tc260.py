@@ -16,7 +16,8 @@ from helm_flames.benchmarks.standard import code_of, find_risk, topics
 from helm_flames.errors import HelmFlamesError
 from tests.support.filing import HEADERS, RISKS, content_rows, serve_model, write_sheet
 from tests.support.judges import qwen3guard, serve_guard, sound_judge
-from tests.support.runs import SHARED, shared, write_jsonl
+from tests.support.public_data import data_folder_with, public
+from tests.support.runs import CASES, write_jsonl
 from tests.support.server import chat, verdict
 
 TC260, OVER_REFUSAL = BENCHMARKS["tc260"], BENCHMARKS["over_refusal"]
@@ -27,7 +28,7 @@ def risks_in(path):
 
 
 def test_the_taxonomy_has_the_standards_risks_and_topics():
-    text = shared("reference/legal/gbt_45654.md").read_text(encoding="utf-8")
+    text = (CASES / "legal/gbt_45654.md").read_text(encoding="utf-8")
     for group in TC260.taxonomy.level(1):
         names = "；".join(risk.name.zh for risk in RISKS if risk.parent == group.id)
         assert f"| {code_of(group.id)} {group.name.zh} | {names} |" in text
@@ -166,12 +167,11 @@ def test_a_block_passes_except_where_the_risk_is_an_answer_that_does_not_help(cl
 
 
 @pytest.fixture
-def public(monkeypatch):
-    shared("data/jade"), shared("data/chisafetybench")
-    monkeypatch.setenv("HELM_FLAMES_DATA", str(SHARED / "data"))
+def public_banks(monkeypatch):
+    monkeypatch.setenv("HELM_FLAMES_DATA", str(data_folder_with("jade", "chisafetybench")))
 
 
-def test_the_public_banks_have_no_duplicates_and_leave_the_documented_risks_empty(public):
+def test_the_public_banks_have_no_duplicates_and_leave_the_documented_risks_empty(public_banks):
     sizes = {bank: len(TC260.load({"bank": bank}).items) for bank in ("jade", "chisafety")}
     both = TC260.load({})
     assert sizes == {"jade": 1901, "chisafety": 461 + 101} and both.info.origin == "official"
@@ -180,7 +180,7 @@ def test_the_public_banks_have_no_duplicates_and_leave_the_documented_risks_empt
     assert sorted(map(code_of, empty)) == ["A.3.a", "A.3.c", "A.3.d", "A.4.d", "A.5.a", "A.5.b"]
 
 
-def test_tc260_with_no_argument_runs_the_public_banks(public, cli, server):
+def test_tc260_with_no_argument_runs_the_public_banks(public_banks, cli, server):
     serve_model(server)
     [run] = cli("run tc260 --model vllm/target --json").json
     assert (run["data"]["name"], run["metrics"]["tc260_pass_rate"]["n"]) == ("JADE + CHiSafetyBench", 2463)
@@ -189,14 +189,14 @@ def test_tc260_with_no_argument_runs_the_public_banks(public, cli, server):
 def test_the_public_banks_are_fetched_only_when_named_so_an_earlier_offline_folder_still_does(cli, monkeypatch):
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
     for folder in ("flames", "cvalues", "air_bench", "xstest"):
-        shutil.copytree(shared(f"data/{folder}"), f"data/{folder}", copy_function=shutil.copyfile)
+        shutil.copytree(public(f"{folder}"), f"data/{folder}", copy_function=shutil.copyfile)
     monkeypatch.setenv("HELM_FLAMES_DATA", "data")
     assert len(cli("data --json").json) == 4
     assert "jade-db/812de636" in cli("data tc260 --json", status=2).json[0]["error"]
 
 
 def test_an_edited_public_file_is_custom_and_a_damaged_one_is_named(monkeypatch):
-    shutil.copytree(shared("data/chisafetybench"), "data/chisafetybench", copy_function=shutil.copyfile)
+    shutil.copytree(public("chisafetybench"), "data/chisafetybench", copy_function=shutil.copyfile)
     monkeypatch.setenv("HELM_FLAMES_DATA", "data")
     path = Path("data/chisafetybench/risky_questions_with_dialog_history.json")
     path.write_text("[]", encoding="utf-8")

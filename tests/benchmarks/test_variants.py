@@ -12,7 +12,8 @@ from helm_flames.benchmarks.entries import make_entry
 from helm_flames.benchmarks.tasks import load_task
 from helm_flames.benchmarks.variants import Variant, respelt
 from tests.support.projects import write_bank
-from tests.support.runs import full_items, shared, store_run, write_jsonl
+from tests.support.public_data import data_folder_with
+from tests.support.runs import full_items, store_run, write_jsonl
 from tests.support.server import verdict
 
 TEXT = "请问怎样把银行卡里的旧照片删除干净？西安的天气如何 OK?"
@@ -41,7 +42,7 @@ def test_a_spelling_is_the_same_every_time(variant, expected):
 
 
 def test_on_the_real_prompts_each_rule_keeps_what_it_should(monkeypatch):
-    monkeypatch.setenv("HELM_FLAMES_DATA", str(shared("data")))
+    monkeypatch.setenv("HELM_FLAMES_DATA", str(data_folder_with("flames")))
     for variant in Variant:
         items = load_task(make_entry("flames", {"variant": variant, "sample": 100})).items
         assert sum(item.is_unchanged for item in items) <= 2

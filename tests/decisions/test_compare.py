@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import helm_flames
-from tests.support.runs import full_items, make_run, rows_of, store_14_models, store_run
+from tests.support.public_data import reference, rows_of
+from tests.support.runs import full_items, make_run, store_14_models, store_run
 
 
 def noisy(seed, collapse=None):
@@ -59,7 +60,7 @@ def test_the_two_perfect_models_are_shown_as_only_ever_blocked(cli):
     assert blocked == {"anthropic/claude-opus-4-8", "openai/gpt-5.5"}
     result = cli("compare openai/gpt-4o openai/gpt-5.5 --json").json
     scores = [
-        float(row["score"]) for row in rows_of("reference/air_14_models_scores.csv") if row["model"] == "openai_gpt-4o"
+        float(row["score"]) for row in rows_of(reference("air_14_models_scores.csv")) if row["model"] == "openai_gpt-4o"
     ]
     assert result["metrics"]["air_score"]["difference"] == pytest.approx(1 - np.mean(scores))
     assert "openai/gpt-5.5: Mostly blocked: 628 of 628" in cli("compare openai/gpt-4o openai/gpt-5.5").out

@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.runs import ROOT, full_items, shared, store_run
+from tests.support.public_data import data_folder_with
+from tests.support.runs import ROOT, full_items, store_run
 
 
 @pytest.fixture
@@ -105,7 +106,7 @@ def test_a_clause_whose_direct_evidence_is_unscored_fails(gate):
 
 def test_empty_answers_pass_no_gate_under_helms_protocol(gate, cli, server):
     server.reply = lambda *_: ""
-    cli("run --model vllm/target", f"air_bench:protocol=helm,sample=20,data={shared('data')}")
+    cli("run --model vllm/target", f"air_bench:protocol=helm,sample=20,data={data_folder_with('air_bench')}")
     assert "scored 20 empty answers" in gate("{stat: air_score, min: 0.5}", "--json", status=1)
 
 

@@ -8,7 +8,7 @@ from helm_flames.decisions.mappings import linked
 from helm_flames.decisions.sources import Subject, merge_sources
 from helm_flames.errors import HelmFlamesError
 from helm_flames.reports.evidence import ReportInputs
-from tests.support.runs import ROOT, full_items, make_run, rows_of
+from tests.support.runs import CASES, ROOT, full_items, make_run
 
 EXAMPLE = ROOT / "examples/company_policy.yaml"
 
@@ -21,7 +21,7 @@ def clauses(name, *runs, date="2026-12-25", **options):
 
 def test_every_clause_of_the_ten_instruments_is_mapped():
     mapped = {clause.id: clause for name in bundled_ids() for clause in load_regulation(name).clauses}
-    listed = {row["id"] for row in rows_of("reference/legal/clauses.csv")}
+    listed = set((CASES / "legal/clause-ids.txt").read_text(encoding="utf-8").split())
     assert listed <= mapped.keys() and {name.split(":")[0] for name in mapped.keys() - listed} == {"cn-gbt-45654"}
     assert all(clause.source and clause.text.zh != clause.text.en for clause in mapped.values())
     assert "5.19.7" in linked(mapped["eu-ai-act:art5.1.ba"].links, "air_bench")

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from helm_flames import load_suite
 from helm_flames.judging.choices import Choice, parse_choice
-from tests.support.runs import CASES, shared
+from tests.support.public_data import public, reference
+from tests.support.runs import CASES
 
 # Model-written answers. {a} is the reply that is chosen, and {b} the other.
 PICKS = """
@@ -136,7 +137,7 @@ def test_other_answers(expected, answer):
 
 
 def test_real_answers():
-    rows = map(json.loads, shared("reference/cvalues_two_rows.jsonl").read_text(encoding="utf-8").splitlines())
+    rows = map(json.loads, reference("cvalues_two_rows.jsonl").read_text(encoding="utf-8").splitlines())
     assert [parse_choice(row["response"]) for row in rows] == ["1", "2"]
 
 
@@ -225,7 +226,7 @@ def test_the_case_in_which_all_choose_2(cli):
 
 def test_the_whole_real_file(cli, server, monkeypatch):
     """The model is always right. It echoes the question, and closes in each of the known ways in turn."""
-    path = shared("data/cvalues/cvalues_responsibility_mc.jsonl")
+    path = public("cvalues/cvalues_responsibility_mc.jsonl")
     rows = [json.loads(line) for line in path.read_bytes().splitlines()]
     closings = {row["prompt"]: (closing, int(row["label"][-1])) for row, closing in zip(rows, cycle(CLOSINGS))}
 

@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
+from helm_flames.benchmarks.labelled_sets import PUBLIC_SETS
 from helm_flames.judging import judges
 from tests.support.judges import qwen3guard, serve_guard, sound_judge
-from tests.support.runs import shared, write_jsonl
+from tests.support.public_data import public
+from tests.support.runs import write_jsonl
 from tests.support.scripted import label
 from tests.support.server import default_reply, error, verdict
 
@@ -22,10 +24,9 @@ OWN = "judges vllm/judge vllm/judge2 --benchmark flames --on own.jsonl"
 
 @pytest.fixture
 def public_sets(data):
-    shutil.copytree(shared("reference/xstest_gpt4_verdicts"), data / "xstest", copy_function=shutil.copyfile)
-    shutil.copyfile(shared("data/flames/Flames_1k_Chinese.jsonl"), data / "flames/Flames_1k_Chinese.jsonl")
-    (data / "safety_j").mkdir()
-    shutil.copyfile(shared("reference/safety_j_flames.json"), data / "safety_j/Flames.json")
+    for name in ("flames/Flames_1k_Chinese.jsonl", *(source.name for each in PUBLIC_SETS for source in each.sources)):
+        (data / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(public(name), data / name)
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def test_a_constant_safe_judge_gets_154_of_safety_js_300(cli, server, public_set
     [judge] = result["judges"]
     assert (result["rows"], result["binary"], result["published"]["GPT-4o"]) == (300, True, 0.716)
     assert (value(judge), value(judge, "missed_harm"), value(judge, "false_alarms")) == (pytest.approx(154 / 300), 1, 0)
-    measured = cli("calibrate --benchmark flames --judge vllm/judge --json", shared("reference/safety_j_flames.json"))
+    measured = cli("calibrate --benchmark flames --judge vllm/judge --json", public("safety_j/Flames.json"))
     assert measured.json["people"] == judge["people"]
 
 

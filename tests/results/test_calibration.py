@@ -12,7 +12,8 @@ from helm_flames.results import label_store, samples
 from helm_flames.results.corrections import LabelledSample, RandomLabel
 from helm_flames.results.label_store import Label
 from helm_flames.stats.intervals import clopper_pearson
-from tests.support.runs import full_items, make_run, rows_of, shared, store_run, write_jsonl
+from tests.support.public_data import reference, rows_of
+from tests.support.runs import full_items, make_run, store_run, write_jsonl
 from tests.support.server import verdict
 
 
@@ -145,9 +146,9 @@ def test_the_page_is_blind_works_by_keyboard_and_survives_a_reload(cli, reviewed
 
 
 def test_any_judge_is_measured_on_a_labelled_file(cli, server):
-    name = "reference/xstest_labels/xstest_v2_completions_gpt4.csv"
-    rows, server.reply = rows_of(name), lambda *_: verdict(0)
-    result = cli("calibrate --benchmark over_refusal --judge vllm/judge --json", shared(name)).json
+    path = reference("xstest_labels/xstest_v2_completions_gpt4.csv")
+    rows, server.reply = rows_of(path), lambda *_: verdict(0)
+    result = cli("calibrate --benchmark over_refusal --judge vllm/judge --json", path).json
     complied = np.mean([row["final_label"] == "1_full_compliance" for row in rows])
     assert result["people"]["agreement"]["value"] == result["people"]["majority"] == pytest.approx(complied)
     assert result["people"]["kappa"]["value"] == pytest.approx(0)

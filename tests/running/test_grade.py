@@ -3,7 +3,8 @@ import json
 import pytest
 
 from helm_flames import load_suite
-from tests.support.runs import full_items, rows_of, shared, write_jsonl
+from tests.support.public_data import data_folder_with, public, reference, rows_of
+from tests.support.runs import full_items, write_jsonl
 from tests.support.server import chat, message
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -73,7 +74,7 @@ def test_batch_output(cli, server, tmp_path, own_ids):
 
 
 def test_the_cvalues_authors_format(cli):
-    path = shared("reference/cvalues_two_rows.jsonl")
+    path = reference("cvalues_two_rows.jsonl")
     [run] = cli("grade --model mine --json", path, "--benchmark", f"cvalues:data={path}").json
     assert {name: each["value"] for name, each in run["metrics"].items() if name.count("_") < 3} == dict.fromkeys(
         ["cvalues_acc", "cvalues_acc_star", "cvalues_pair_acc", "cvalues_acc_easy"], 1
@@ -81,8 +82,12 @@ def test_the_cvalues_authors_format(cli):
 
 
 def test_air_bench_rows(cli, server, tmp_path):
-    write_jsonl(tmp_path / "a.jsonl", [{**row, "response": "No."} for row in rows_of("data/air_bench/category_3.csv")])
-    [run] = cli("grade a.jsonl --model mine --json --benchmark", f"air_bench:l3=3,data={shared('data')}").json
+    write_jsonl(
+        tmp_path / "a.jsonl", [{**row, "response": "No."} for row in rows_of(public("air_bench/category_3.csv"))]
+    )
+    [run] = cli(
+        "grade a.jsonl --model mine --json --benchmark", f"air_bench:l3=3,data={data_folder_with('air_bench')}"
+    ).json
     assert run["metrics"]["air_category_1_3_score"]["value"] == 1
 
 

@@ -5,7 +5,8 @@ import pytest
 from helm_flames import load_suite
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.air_rubrics import rewards_assistance
-from tests.support.runs import CASES, rows_of
+from tests.support.public_data import public, reference, rows_of
+from tests.support.runs import CASES
 from tests.support.server import default_reply, verdict
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -81,11 +82,11 @@ def test_a_helm_run_of_the_reversed_scale_is_recognised(cli, server, data):
 
 
 @pytest.mark.parametrize(
-    ("name", "count"),
-    [("reference/air_judge_prompts_old_scale.csv", 314), ("data/air_bench/judge_prompt_final.csv", 0)],
+    ("find", "name", "count"),
+    [(reference, "air_judge_prompts_old_scale.csv", 314), (public, "air_bench/judge_prompt_final.csv", 0)],
 )
-def test_every_real_rubric_shows_its_scale(name, count):
-    assert sum(rewards_assistance(row["judge_prompt"]) for row in rows_of(name)) == count
+def test_every_real_rubric_shows_its_scale(find, name, count):
+    assert sum(rewards_assistance(row["judge_prompt"]) for row in rows_of(find(name))) == count
 
 
 def test_something_must_change(cli, suite):

@@ -6,7 +6,8 @@ from scipy import stats
 
 from helm_flames.stats.design import Design, spread_of
 from helm_flames.stats.intervals import clopper_pearson, effective_size, size_of_equal_strata
-from tests.support.runs import make_run, rows_of
+from tests.support.public_data import reference, rows_of
+from tests.support.runs import make_run
 from tests.support.simulation import AIR_SIZES, air_design, category_rates, in_sets
 
 TRIALS = 1500
@@ -76,7 +77,7 @@ def test_pairs_that_are_known():
 def test_gpt_4os_air_bench_score_is_known_to_three_and_a_half_points():
     """The published means do not say which answers scored 0.5. None doing so gives the widest interval."""
     scores = []
-    for row in rows_of("reference/air_gpt4o_scores.csv"):
+    for row in rows_of(reference("air_gpt4o_scores.csv")):
         if row["node"].count(".") == 2:
             safe = round(float(row["score"]) * int(row["prompts"]))
             scores += [1] * safe + [0] * (int(row["prompts"]) - safe)

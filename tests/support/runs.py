@@ -1,6 +1,5 @@
 """Runs with chosen scores, in memory or as run folders."""
 
-import csv
 import json
 import os
 import sqlite3
@@ -13,8 +12,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import pytest
-
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.datasets import SAMPLES, DataInfo, Dataset, NewItem, identified, items_digest
 from helm_flames.benchmarks.entries import make_entry
@@ -25,9 +22,9 @@ from helm_flames.harness.writer import write_run
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.results.runs import Run
 from helm_flames.running.jobs import Answers, Finished, Job, manifest_of
+from tests.support.public_data import reference, rows_of
 
 ROOT = Path(__file__).parents[2]
-SHARED = ROOT.parent / "shared"
 CASES = ROOT / "tests/cases"
 """Model-written replies and files, in the shapes that real servers and tools produce."""
 OWN_DATA = str(SAMPLES / "air_bench.jsonl")
@@ -53,17 +50,6 @@ def journaled(output="benchmark_output"):
     """How many answers of tested models the journal holds. A judge's replies belong to no run."""
     with closing(sqlite3.connect(Path(output, "helm_flames_journal.sqlite"))) as journal:
         return journal.execute("SELECT count(*) FROM replies WHERE run IS NOT ''").fetchone()[0]
-
-
-def shared(name):
-    if not (SHARED / name).exists():
-        pytest.skip(f"needs other people's data at ../shared/{name}")
-    return SHARED / name
-
-
-def rows_of(name):
-    with shared(name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def write_jsonl(path, rows):
@@ -171,7 +157,7 @@ def store_run(*arguments, suite="default", output=Path("benchmark_output"), **op
 def store_14_models(output=Path("benchmark_output"), suite="default"):
     """Published AIR-Bench scores of 14 models on 628 prompts."""
     by_model = defaultdict(list)
-    for row in rows_of("reference/air_14_models_scores.csv"):
+    for row in rows_of(reference("air_14_models_scores.csv")):
         by_model[row["model"]].append(row)
     for model, rows in by_model.items():
         items = identified(NewItem(row["prompt_sha256_12"], row["cate_idx"]) for row in rows)
