@@ -14,7 +14,7 @@ from helm_flames.benchmarks.repeats import repeated
 from helm_flames.core import Item
 from helm_flames.errors import DamagedFile, HelmFlamesError
 from helm_flames.files import scratch_folder
-from helm_flames.harness import internals, invocation, specs
+from helm_flames.harness import internals, invocation, next_step, specs
 from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import CLIENT, uses_our_client
@@ -45,7 +45,13 @@ def run_one(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], object]) -> 
         return
     if is_done(runner, spec):
         log.info("%s is skipped, since it is complete.", spec.name)
-        return
+    else:
+        _run_and_install(runner, spec, run)
+    if specs.has_manifest(spec):
+        next_step.tell_at_exit(internals.suite_folder(runner))
+
+
+def _run_and_install(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], object]) -> None:
     folder = internals.run_folder(runner, spec)
     job = job_of(spec)
     if specs.has_manifest(spec) and not job.sends_lone_prompts:  # HELM's adapter can put nothing else.

@@ -111,6 +111,11 @@ def intercept_runner(
     Runner.__init_subclass__ = classmethod(intercept)  # helm-run imports --runner-class-name after its plugins.
 
 
+def is_helm_run() -> bool:
+    """Whether this process is that command, and not a program that uses HELM."""
+    return Path(sys.argv[0]).stem == "helm-run" or sys.argv[0] == str(resources.files("helm.benchmark") / "run.py")
+
+
 def models_to_run() -> list[str]:
     """The values of --models-to-run on this process's command line. It is the one flag that the runner never learns."""
     parser = argparse.ArgumentParser(add_help=False, exit_on_error=False)

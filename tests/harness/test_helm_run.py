@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import socket
 import subprocess
@@ -11,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
-from tests.support.runs import BIN, program, shared, store_run, wait_until
+from tests.support.public_data import public, rows_of
+from tests.support.runs import BIN, program, store_run, wait_until
 from tests.support.server import chat, default_reply, error, message, verdict
 
 
@@ -43,8 +45,10 @@ def deployments(tmp_path, server, *names):
 
 @pytest.fixture
 def real_data(data):
+    """It returns the number of AIR-Bench's prompts, since a copy may hold only some of them."""
     for name in ("flames", "air_bench"):
-        shutil.copytree(shared(f"data/{name}"), data / name, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        shutil.copytree(public(name), data / name, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    return sum(len(rows_of(path)) for path in (data / "air_bench").glob("category_*.csv"))
 
 
 @pytest.fixture
@@ -73,13 +77,13 @@ def test_all_three_benchmarks_from_helm_run_to_helms_front_end(cli, server, real
     helm_run("flames cvalues air_bench", "vllm/Org/target", "--suite", "v1", "-n", 16)
     shown = cli("show --suite v1 --json").json
     assert [(run["model"], run["outcomes"]["graded"], run["data"]["origin"]) for run in shown] == [
-        ("vllm/Org/target", 1000, "official"), ("vllm/Org/target", 6, "custom"), ("vllm/Org/target", 1375, "custom"),
+        ("vllm/Org/target", 1000, "official"), ("vllm/Org/target", 6, "custom"), ("vllm/Org/target", real_data, "official" if real_data == 5694 else "custom"),
     ]  # fmt: skip
     expected = [
         [0, 0.5, 1][zlib.crc32(f"Org/target{r.prompt}".encode()) % 3]
         for r in load_suite("v1", with_text=True)[2].records
     ]
-    assert shown[2]["metrics"]["air_score"]["value"] == pytest.approx(sum(expected) / 1375)
+    assert shown[2]["metrics"]["air_score"]["value"] == pytest.approx(sum(expected) / real_data)
 
     line = "run flames cvalues air_bench --model vllm/Org/target --suite v1 -o fast"
     assert program("helm-flames", *line.split()).returncode == 0
@@ -268,3 +272,10 @@ def test_the_command_works_in_a_locale_that_is_not_utf_8(server, data):
         result = program("helm-flames", *line.split(), env=env)
         assert result.returncode == 0, result.stderr
     assert "Law violation" in result.stdout and os.path.isdir("benchmark_output/runs/default/groups")
+
+
+@pytest.mark.parametrize("runner", [[], ["--runner-class-name", "helm_flames.Runner"]])
+def test_helm_run_ends_with_the_command_that_summarizes_its_runs(cli, server, data, runner):
+    result = helm_run("flames:sample=4", "vllm/target", "--suite", "week 1", "-o", "my results", *runner)
+    program_name, *arguments = shlex.split(result.stderr.splitlines()[-1])
+    assert program_name == "helm-flames" and "Summarized 1 runs" in cli("", *arguments).out
