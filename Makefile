@@ -1,22 +1,39 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
-.PHONY: install test test-lowest lint browser office demo constraints
+.PHONY: install light test test-lowest lint browser office demo docs reference constraints
+
+# uv downloads and unpacks many packages at once, and can override HELM's pins.
+$(BIN)/uv:
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt uv
 
 install: $(VENV)/.installed
 
 # HELM brings 6 GB with it, so the venv is kept and only brought up to date.
-$(VENV)/.installed: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+$(VENV)/.installed: pyproject.toml constraints.txt overrides.txt | $(BIN)/uv
+	$(INSTALL) -c constraints.txt --overrides overrides.txt -e '.[dev]'
 	touch $@
+
+# All but torch, for models behind a server. It installs a copy, so run it again after an update.
+light: | $(BIN)/uv
+	$(INSTALL) -c constraints.txt --overrides light.txt --reinstall-package helm-flames .
+	rm -f $(VENV)/.installed
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+# The manual as a site, in docs_site/. A broken link or anchor fails the build.
+docs: install
+	$(BIN)/mkdocs build --strict --quiet
+
+reference: install
+	$(BIN)/python -m scripts.reference
 
 # Page tests need Chromium. Root on Debian gets it installed; elsewhere they skip without it.
 browser:
@@ -32,7 +49,10 @@ office:
 test test-lowest: export PYTHONDONTWRITEBYTECODE =
 test test-lowest: export OMP_NUM_THREADS = 1
 
-test: lint browser office
+# The tutorial's tests run in a light install of their own, which is made without a C compiler.
+test: export LIGHT_VENV = $(abspath $(VENV))/light
+test: lint docs browser office
+	CC=false $(MAKE) light VENV=$(LIGHT_VENV)
 	$(BIN)/python -m pytest -n 2 --dist worksteal
 	$(MAKE) test-lowest
 
@@ -45,9 +65,11 @@ LOWEST_TESTS := tests/providers/test_outcomes.py tests/providers/test_servers.py
 
 test-lowest: install
 	rm -rf $(LOWEST)
-	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $(LOWEST) $(LOWEST_PINS)
+	$(INSTALL) --no-deps --target $(LOWEST) $(LOWEST_PINS)
 	PYTHONPATH=$(LOWEST) PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest -p xdist.plugin -n 2 --tb=short $(LOWEST_TESTS)
 
+# The demo takes the real prompts from a copy beside the clone if there is one, and otherwise downloads them.
+demo: export HELM_FLAMES_DATA ?= $(wildcard ../shared/data)
 demo: install
 	$(BIN)/helm-flames demo
 

@@ -24,7 +24,7 @@ def demo(
     from helm_flames.decisions.mapping_files import load_regulation
     from helm_flames.decisions.sources import Subject
     from helm_flames.harness.job_runs import run_jobs
-    from helm_flames.providers.in_process import ModelUnavailable, fetch_model
+    from helm_flames.providers.in_process import ModelUnavailable, fetch_model, require_torch
     from helm_flames.reports.evidence import ReportInputs
     from helm_flames.reports.report_folder import write_reports
     from helm_flames.reports.site.build import publish
@@ -32,6 +32,7 @@ def demo(
     from helm_flames.running.jobs import Job
     from helm_flames.running.project import Project
 
+    require_torch("The demo's model")
     chosen = (model or MODEL).removeprefix("local/")
     try:
         fetch_model(chosen)

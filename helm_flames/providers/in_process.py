@@ -4,6 +4,8 @@ import asyncio
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatch
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from helm_flames.providers.faults import LONGEST_MESSAGE
 from helm_flames.providers.fingerprints import fingerprint
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken"]
+_FILES_THAT_ARE_LOADED = ("*config.json", "*.index.json", "*token*", "vocab.*", "merges.txt", "chat_template.*")
 _GATHERING_SECONDS = 0.02
 """How long a request waits for others to share its batch."""
 
@@ -22,25 +25,45 @@ class ModelUnavailable(HelmFlamesError):
     """A model is neither a folder here nor to be had from the hub."""
 
 
+def require_torch(what: str) -> None:
+    """The light install leaves it out. Call this before a download of several gigabytes."""
+    if find_spec("torch") is None:
+        raise HelmFlamesError(
+            f"{what} runs in this process and needs torch, which the light install leaves out. Add it with "
+            "`make install` in the clone, or with `pip install torch` in this environment."
+        )
+
+
 def fetch_model(name: str) -> Path:
     """A local folder, or the hub's copy in the user's cache. No code is downloaded."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     if name.startswith(("/", ".", "~")):
         raise ModelUnavailable(f"There is no folder {name}.")
-    from huggingface_hub import snapshot_download
-
-    patterns = [*_SMALL_FILES, "model*.safetensors"]
     try:
-        folder = Path(snapshot_download(name, allow_patterns=patterns))
+        folder = _download(name, "model*.safetensors")
         if not any(folder.glob("*.safetensors")):
-            snapshot_download(name, allow_patterns=["pytorch_model*.bin"])
+            _download(name, "pytorch_model*.bin")
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
         raise ModelUnavailable(
             f"Cannot get {name}: it is no folder here, and the hub did not give it ({type(error).__name__}). "
             "Check the name, or set HF_ENDPOINT to a mirror."
         ) from error
     return folder
+
+
+def _download(name: str, weights: str) -> Path:
+    from huggingface_hub import hf_hub_download, model_info, snapshot_download
+    from huggingface_hub.errors import LocalEntryNotFoundError
+
+    try:
+        return Path(snapshot_download(name, allow_patterns=[*_SMALL_FILES, weights]))
+    except LocalEntryNotFoundError:  # Some mirrors serve only what transformers loads, and so no whole snapshot.
+        files = [each.rfilename for each in model_info(name).siblings or ()]
+    for file in files:
+        if any(fnmatch(file, pattern) for pattern in (*_FILES_THAT_ARE_LOADED, weights)):
+            hf_hub_download(name, file)
+    return Path(hf_hub_download(name, "config.json")).parent
 
 
 def placement(stored: Any = None) -> tuple[str, Any]:
@@ -103,6 +126,7 @@ class InProcessBackend(Backend):
         return self._weights
 
     async def _fetch_and_load(self) -> Weights:
+        require_torch(self.name)
         folder = await asyncio.to_thread(fetch_model, self.name)
         try:
             await asyncio.to_thread(self.load, folder)
