@@ -10,6 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
+_USERS_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+"""Some containers set it, and each start would then compile the source."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ def measure(name: str, command: list[object], folder: Path, **environment: str) 
     with tempfile.TemporaryFile() as log:
         started = time.monotonic()
         arguments = [str(BIN / str(command[0])), *map(str, command[1:])]
-        process = subprocess.Popen(arguments, cwd=folder, env=os.environ | environment, stdout=log, stderr=log)
+        process = subprocess.Popen(arguments, cwd=folder, env=_USERS_ENVIRONMENT | environment, stdout=log, stderr=log)
         _, status, used = os.wait4(process.pid, 0)
         usage = Usage(time.monotonic() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, started)
         if status:
@@ -38,5 +40,5 @@ def measure(name: str, command: list[object], folder: Path, **environment: str) 
 def holds(name: str, value: float, least: float = 0, most: float = float("inf")) -> bool:
     met = least <= value <= most
     target = f"at least {least:g}" if least else f"at most {most:g}"
-    print(f"  {'met' if met else 'MISSED'}: {name} is {value:.2f}, {target}", flush=True)
+    print(f"  {'met' if met else 'MISSED'}: {name} is {value:.3g}, {target}", flush=True)
     return met

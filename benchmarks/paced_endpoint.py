@@ -44,9 +44,10 @@ class Stats:
 
 
 class Endpoint:
-    def __init__(self, slots: int, latency: float, answer_characters: int) -> None:
+    def __init__(self, slots: int, latency: float, answer_characters: int, seed: int = 0) -> None:
         self._slots = slots
         self._latency = latency
+        self._seed = seed
         self._answer = SENTENCE * (answer_characters // len(SENTENCE))
         self._free = asyncio.Semaphore(slots)
         self._active = 0
@@ -90,7 +91,7 @@ class Endpoint:
     async def _chat(self, request: Json) -> Json:
         stats = self._stats
         stats.first_request_at = stats.first_request_at or time.monotonic()
-        seeded = random.Random(zlib.crc32(_text_of(request).encode("utf-8", "replace")))
+        seeded = random.Random(zlib.crc32(_text_of(request).encode("utf-8", "replace"), self._seed))
         seconds = self._latency * seeded.lognormvariate(-(SIGMA**2) / 2, SIGMA)
         async with self._free:
             self._active += 1
@@ -149,8 +150,10 @@ def main() -> None:
     parser.add_argument("--slots", type=int, default=256, help="requests that it holds at once")
     parser.add_argument("--latency", type=float, default=1.0, help="mean seconds for a request")
     parser.add_argument("--answer-characters", type=int, default=SHORT_ANSWER_CHARACTERS)
+    parser.add_argument("--seed", type=int, default=0, help="another draw of each request's time")
     arguments = parser.parse_args()
-    asyncio.run(Endpoint(arguments.slots, arguments.latency, arguments.answer_characters).serve(arguments.port))
+    endpoint = Endpoint(arguments.slots, arguments.latency, arguments.answer_characters, arguments.seed)
+    asyncio.run(endpoint.serve(arguments.port))
 
 
 if __name__ == "__main__":

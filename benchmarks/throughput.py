@@ -1,10 +1,12 @@
 """A full AIR-Bench run against an endpoint of known capacity, beside a bare loop and HELM's own air_bench_2024."""
 
 import argparse
+import shutil
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from benchmarks import paced_endpoint
 from benchmarks.helm_job import helm_command
@@ -13,6 +15,7 @@ from benchmarks.synthetic_data import write_air_bench
 
 # The endpoint's judge gives every answer 1, so it would fail the exam.
 OURS: list[object] = ["helm-flames", "run", "air_bench", "--model", "vllm/target", "--judge", "vllm/judge", "--no-exam"]
+DRAWS = 5
 PARTS = ("bare", "helm", "long", "scale")
 
 
@@ -41,25 +44,41 @@ def timed(name: str, command: list[object], endpoint: paced_endpoint.Running, fo
     return Timed(usage, stats)
 
 
+def draws(name: str, command: list[object], folder: Path) -> list[Timed]:
+    """One slow request near the end can add 3% to a run, so each seed gives the requests other times."""
+    runs = []
+    for seed in range(DRAWS):
+        shutil.rmtree(folder / "benchmark_output", ignore_errors=True)
+        with paced_endpoint.running("--seed", str(seed)) as endpoint:
+            runs.append(timed(f"{name}, seed {seed}", command, endpoint, folder))
+    print(f"{name}: time / floor is {', '.join(f'{run.over_the_floor:.3f}' for run in runs)}")
+    return runs
+
+
 def compare(folder: Path, skip: list[str]) -> bool:
+    if "bare" not in skip:
+        draws("A bare loop", ["python", ROOT / "benchmarks/bare_loop.py"], folder)
+    cold = draws("helm-flames", OURS, folder)
+    met = [
+        holds("the median of time / floor", median(run.over_the_floor for run in cold), most=1.15),
+        holds("MB", max(run.usage.megabytes for run in cold), most=250),
+    ]
     with paced_endpoint.running() as endpoint:
-        cold = timed("helm-flames", OURS, endpoint, folder)
-        met = [holds("time / floor", cold.over_the_floor, most=1.15), holds("MB", cold.usage.megabytes, most=250)]
-        again = timed("helm-flames, again", OURS, endpoint, folder)
-        met.append(holds("requests", again.stats.requests, most=1))  # The canary.
-        if "bare" not in skip:
-            bare = timed("A bare loop", ["python", ROOT / "benchmarks/bare_loop.py"], endpoint, folder)
-            print(f"  time / floor is {bare.over_the_floor:.2f}")
+        again = [timed("helm-flames, again", OURS, endpoint, folder) for _ in range(DRAWS)]
+        met.append(holds("requests", max(run.stats.requests for run in again), most=1))  # The canary.
         if "helm" not in skip:
             helm = helm_command(folder, endpoint.url, endpoint.url, threads=256)
-            seconds = timed("HELM", helm, endpoint, folder).usage.seconds
-            met.append(holds("HELM's time / ours", seconds / cold.usage.seconds, least=3.3))
+            ratio = timed("HELM", helm, endpoint, folder).usage.seconds / max(run.usage.seconds for run in cold)
+            met.append(holds("HELM's time / our slowest", ratio, least=3.3))
             seconds = timed("HELM, again", helm, endpoint, folder).usage.seconds
-            met.append(holds("HELM's time / ours", seconds / again.usage.seconds, least=25))
+            met.append(
+                holds("HELM's time / our median", seconds / median(run.usage.seconds for run in again), least=25)
+            )
         if "scale" not in skip:
             large = timed("helm-flames, 10 times the data", [*OURS, "-o", "large"], endpoint, folder, scale=10)
+            cpu_ratio = large.usage.cpu_seconds / median(run.usage.cpu_seconds for run in cold)
             met.append(holds("time / floor", large.over_the_floor, most=1.15))
-            met.append(holds("CPU / that of the plain run", large.usage.cpu_seconds / cold.usage.cpu_seconds, most=11))
+            met.append(holds("CPU / that of the plain run", cpu_ratio, most=11))
             met.append(holds("MB", large.usage.megabytes, most=600))
     if "long" not in skip:
         with paced_endpoint.running("--answer-characters", "30000") as endpoint:
@@ -72,8 +91,9 @@ def compare(folder: Path, skip: list[str]) -> bool:
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--skip", nargs="*", default=[], choices=PARTS)
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        return compare(Path(scratch), parser.parse_args().skip)
+        return compare(Path(scratch), arguments.skip)
 
 
 if __name__ == "__main__":

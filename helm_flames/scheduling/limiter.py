@@ -32,8 +32,10 @@ _HEADROOM_AT_THE_START = 6
 """How far the limit may exceed the requests that a reply has overtaken."""
 _LONGEST_QUEUE_SECONDS = 10.0
 _LONGEST_QUEUE_IN_REQUESTS = 30
-"""A cache, or a server that takes requests in any order, can overtake without capacity. So the start also keeps the
-queue short, both in seconds and in the time that one request takes."""
+"""A server that takes requests in any order can overtake without capacity. So the start also keeps the queue short,
+both in seconds and in the time that one request takes."""
+_SECONDS_OF_A_CACHED_REPLY = 0.25
+"""A faster reply may come from a gateway's cache, and its overtaking then shows nothing."""
 _AVERAGED_VALUES = 16
 _WARM_UP_VALUES = 4
 
@@ -137,11 +139,11 @@ class Limiter:
             self.limit = min(self._most, self.limit + self._growth)
         if self._replies_left_of_the_start and self._waiting:
             self._replies_left_of_the_start -= 1
-            self.limit = max(self.limit, self._limit_shown_by_overtaking())
+            self.limit = max(self.limit, self._limit_shown_by_overtaking(seconds))
 
-    def _limit_shown_by_overtaking(self) -> float:
+    def _limit_shown_by_overtaking(self, seconds: float) -> float:
         gap = self._seconds_between_replies.recent
-        if not gap:
+        if not gap or min(seconds, self._seconds_of_work.recent) < _SECONDS_OF_A_CACHED_REPLY:
             return 0
         side_by_side = list(self._sent).index(asyncio.current_task()) + 1
         longest_queue = min(_LONGEST_QUEUE_SECONDS, _LONGEST_QUEUE_IN_REQUESTS * self._seconds_of_work.recent)

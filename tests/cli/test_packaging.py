@@ -81,3 +81,10 @@ def test_every_imported_package_is_declared():
     third_party = set(imported_packages()) - set(sys.stdlib_module_names) - {"helm_flames"}
     assert {"helm", "httpx", "yaml"} <= third_party
     assert [name for name in third_party if not declared & set(map(canonicalize_name, distributions[name]))] == []
+
+
+def test_a_self_hosted_run_imports_no_sdk_and_not_helms_runner(server, data):
+    script = "import sys, helm_flames; helm_flames.run('flames:sample=2', 'vllm/target'); print(*sys.modules)"
+    loaded = set(call(sys.executable, "-c", script).split())
+    assert "helm_flames.harness.writer" in loaded
+    assert not {"openai", "anthropic", "torch", "transformers", "helm.benchmark.runner"} & loaded

@@ -18,7 +18,7 @@ class SkippingSelector(selectors.DefaultSelector):
         return []
 
 
-def simulate(monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=(50,)):
+def simulate(monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=(50,), cached=0.0, shuffled=0.0):
     """The time taken against the server's floor, the most requests at once, and the number refused."""
     clock, rng = SkippingSelector(), random.Random(0)
     monkeypatch.setattr(time, "monotonic", lambda: clock.now)
@@ -36,6 +36,12 @@ def simulate(monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=
                 seen["active"] += 1
                 seen["peak"] = max(seen["peak"], seen["active"])
                 tokens = rng.choice(lengths)
+                if cached and rng.random() < cached:  # A gateway answers at once, and the server sees nothing.
+                    await asyncio.sleep(0.02)
+                    seen["active"] -= 1
+                    return limiter.succeeded("m", clock.now - sent, tokens)
+                if shuffled:
+                    await asyncio.sleep(rng.random() * shuffled)
                 async with free:
                     await asyncio.sleep(seconds := tokens / 50 * rng.lognormvariate(-0.125, 0.5))
                 seen["active"] -= 1
@@ -53,6 +59,25 @@ def simulate(monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=
 
 def test_it_fills_a_large_server(monkeypatch):
     assert simulate(monkeypatch, 256, 11_000)[0] < 1.15
+
+
+def test_it_fills_a_large_server_within_the_first_few_replies(monkeypatch):
+    """The floor is 4 s, and the slowest of the last replies takes 2 s more."""
+    with_the_start = simulate(monkeypatch, 256, 1000)[0]
+    monkeypatch.setattr("helm_flames.scheduling.limiter._REPLIES_OF_THE_START", 0)
+    assert with_the_start < simulate(monkeypatch, 256, 1000)[0] - 0.05
+
+
+@pytest.mark.parametrize("slots", [1, 4])
+@pytest.mark.parametrize("disorder", [{"cached": 0.1}, {"shuffled": 0.05}])
+def test_replies_that_overtake_without_capacity_do_not_swamp_a_small_server(monkeypatch, slots, disorder):
+    assert simulate(monkeypatch, slots, 1000, **disorder)[1] <= 70
+
+
+def test_a_slow_server_gets_no_longer_queue_at_the_start(monkeypatch):
+    with_the_start = simulate(monkeypatch, 1, 200, lengths=(1500,), shuffled=0.05)[1]
+    monkeypatch.setattr("helm_flames.scheduling.limiter._REPLIES_OF_THE_START", 0)
+    assert with_the_start <= simulate(monkeypatch, 1, 200, lengths=(1500,), shuffled=0.05)[1]
 
 
 def test_long_answers_are_not_taken_for_a_queue(monkeypatch):
