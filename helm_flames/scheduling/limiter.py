@@ -23,6 +23,8 @@ _LOWEST_LIMIT_FOR_A_QUEUE = 4
 _HEADROOM = 5.0
 """How far the limit may exceed the measured capacity. The best pace is a lucky one, so this is nearer two times."""
 _LONG_WAIT_SECONDS = 150.0
+_SHARE_OF_THE_TIMEOUT = 0.5
+"""A reply that takes longer than both lowers the limit, queue or not, so that the next ones do not time out."""
 _GROWTH_AT_FIRST = 6.0
 """What each reply adds to the limit, until the first cut."""
 _GROWTH_AFTER_A_CUT = 0.2
@@ -117,7 +119,7 @@ class Limiter:
                 self._active += 1
                 turn.set_result(None)
 
-    def succeeded(self, model: str, seconds: float, tokens: float) -> None:
+    def succeeded(self, model: str, seconds: float, tokens: float, longest_timeout: float) -> None:
         """Learns from a reply of one of the server's models. Call it inside the request's `async with`."""
         self._refusals_in_a_row = 0
         if not self._adaptive:
@@ -130,7 +132,7 @@ class Limiter:
             self._seconds_between_replies.add(min(seconds, now - self._last_reply_at))
         self._last_reply_at = now
         queueing = self.limit * self._seconds_between_replies.recent > _HEADROOM * self._seconds_of_work.recent
-        if queueing or seconds > _LONG_WAIT_SECONDS:
+        if queueing or seconds > max(_LONG_WAIT_SECONDS, _SHARE_OF_THE_TIMEOUT * longest_timeout):
             if self.limit > _LOWEST_LIMIT_FOR_A_QUEUE:
                 self.limit -= 1
             else:

@@ -98,7 +98,7 @@ class RetryingSender:
                 self._fatal_error = error
                 raise
             if response.error is None:
-                self._record_success(replica, response, time.monotonic() - sent_at)
+                self._record_success(replica, request, response, time.monotonic() - sent_at)
             return response
 
     async def _send(self, replica: Replica, request: Request, timeouts: int) -> Response:
@@ -106,7 +106,7 @@ class RetryingSender:
             return await replica.backend.send(request)
         return await self._timeouts.wait_for(replica.backend.send(request), request, timeouts)
 
-    def _record_success(self, replica: Replica, response: Response, seconds: float) -> None:
+    def _record_success(self, replica: Replica, request: Request, response: Response, seconds: float) -> None:
         self._rate_limited_since = None
         self._silent_rounds = 0
         self._last_silent_round_ended = 0.0
@@ -114,7 +114,7 @@ class RetryingSender:
         replica.replies += 1
         work = work_of(response)
         self._timeouts.record(seconds, work)
-        replica.limiter.succeeded(self._replicas.name, seconds, work)
+        replica.limiter.succeeded(self._replicas.name, seconds, work, self._timeouts.longest_for(request))
 
     def _record_failure(self, replica: Replica, error: RetryableError, sent_at: float) -> None:
         rate_limited = error.reason is RetryReason.BUSY or error.retry_after > 0

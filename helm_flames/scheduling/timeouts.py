@@ -66,12 +66,16 @@ class Timeouts:
         self._replies += 1
         self._slowest_pace = max(_FORGETTING * self._slowest_pace, seconds / work)
 
+    def longest_for(self, request: Request) -> float:
+        """No reply to it is ever awaited for longer."""
+        return self._fixed_seconds or max(_LONGEST_SECONDS, request.generation.max_tokens / _SLOWEST_TOKENS_PER_SECOND)
+
     def timeout_for(self, request: Request, earlier_timeouts: int) -> float:
         """Long enough for the longest possible reply. It doubles each time that the request has timed out."""
         if self._fixed_seconds:
             return self._fixed_seconds
         max_tokens = request.generation.max_tokens
-        longest = max(_LONGEST_SECONDS, max_tokens / _SLOWEST_TOKENS_PER_SECOND)
+        longest = self.longest_for(request)
         if self._replies < _REPLIES_TO_KNOW_THE_PACE:
             return longest
         needed = _MARGIN * self._slowest_pace * _work(estimate_tokens(request.text), max_tokens)

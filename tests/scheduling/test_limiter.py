@@ -39,14 +39,14 @@ def simulate(monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=
                 if cached and rng.random() < cached:  # A gateway answers at once, and the server sees nothing.
                     await asyncio.sleep(0.02)
                     seen["active"] -= 1
-                    return limiter.succeeded("m", clock.now - sent, tokens)
+                    return limiter.succeeded("m", clock.now - sent, tokens, longest_timeout=900)
                 if shuffled:
                     await asyncio.sleep(rng.random() * shuffled)
                 async with free:
                     await asyncio.sleep(seconds := tokens / 50 * rng.lognormvariate(-0.125, 0.5))
                 seen["active"] -= 1
                 seen["busy"] += seconds
-                return limiter.succeeded("m", clock.now - sent, tokens)
+                return limiter.succeeded("m", clock.now - sent, tokens, longest_timeout=900)
 
     async def everything():
         limiter, free = Limiter(most), asyncio.Semaphore(slots)
@@ -93,6 +93,15 @@ def test_it_does_not_swamp_a_small_server(monkeypatch, slots):
 def test_it_backs_off_when_refused(monkeypatch):
     ratio, _, refused = simulate(monkeypatch, 1000, 3000, refuse_over=20)
     assert ratio < 1.35 and refused < 300
+
+
+def test_answers_that_take_five_minutes_still_fill_the_server(monkeypatch):
+    """The slowest seventh of them come near their time-out, which holds the limit back a little."""
+    assert simulate(monkeypatch, 64, 2000, lengths=(15_000,))[0] < 1.5
+
+
+def test_answers_that_come_near_their_time_out_get_few_requests_at_once(monkeypatch):
+    assert simulate(monkeypatch, 64, 200, lengths=(75_000,))[1] <= 16
 
 
 def test_the_cap_holds(monkeypatch):
