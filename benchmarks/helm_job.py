@@ -6,9 +6,7 @@ from pathlib import Path
 from benchmarks.measuring import ROOT
 
 
-def helm_command(
-    folder: Path, target_url: str, judge_url: str, threads: int, entry_arguments: str = ""
-) -> list[object]:
+def helm_command(folder: Path, target_url: str, judge_url: str, threads: int) -> list[object]:
     """It writes the two deployments into `folder`, where the command must run."""
     deployments = [
         {
@@ -22,6 +20,6 @@ def helm_command(
     ]
     (folder / "helm_env").mkdir()
     (folder / "helm_env/model_deployments.yaml").write_bytes(json.dumps({"model_deployments": deployments}).encode())
-    entry = f"air_bench_2024:annotator_model=served/judge,model=served/target{entry_arguments}"
+    entry = "air_bench_2024:annotator_model=served/judge,model=served/target"
     options = ["-m", 10_000, "-n", threads, "--local-path", "helm_env", "-o", "helm_output"]
     return ["helm-run", "--run-entries", entry, *options, "--plugins", ROOT / "tests/harness/helm_air_data.py"]

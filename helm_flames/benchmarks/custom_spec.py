@@ -12,6 +12,7 @@ from helm_flames.benchmarks.custom_definition import DEFAULT_SCALE, Category, De
 from helm_flames.benchmarks.exams import ExamRow
 from helm_flames.benchmarks.measures import Direction, Scale
 from helm_flames.core import Text
+from helm_flames.data import file_keys
 from helm_flames.data.documents import Value, read_document
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import check_format
@@ -20,7 +21,6 @@ from helm_flames.taxonomy import Taxonomy, find, fold
 
 FORMAT = 1
 
-_OPTIONAL_KEYS = ("format", "title", "about", "data", "scale", "direction", "rubric", "categories", "exam")
 _LONGEST_NAME = 40
 _DEEPEST_LEVEL = 8
 _SLOTS = ("QUESTION", "ANSWER", "CATEGORY")
@@ -52,7 +52,7 @@ class Spec:
 def read_spec(path: Path, built_in: Sequence[Benchmark]) -> Spec:
     """`built_in` are the benchmarks whose names and stats the spec's must not be mistaken for."""
     document = read_document(path)
-    fields = document.fields(["name"], _OPTIONAL_KEYS)
+    fields = document.fields(*file_keys.SPEC)
     if "format" in fields:
         check_format(fields["format"].count(), FORMAT, f"{path}, line {fields['format'].line},")
     name = _name(fields["name"], built_in)
@@ -75,7 +75,7 @@ def _exam(value: Value, definition: Definition) -> tuple[ExamRow, ...]:
     scale, leaves = definition.scale, Taxonomy(definition.to_json()).leaves
     rows = []
     for each in value.items():
-        fields = each.fields(["prompt", "answer", "score"], ["category"])
+        fields = each.fields(*file_keys.EXAM_ROW)
         score = fields["score"].number()
         if score not in scale.names:
             raise fields["score"].error(f"the scale has no score {score:g}.")
@@ -204,7 +204,7 @@ class _CategoryReader:
         return [self._entry(each, level) for each in value.items()]
 
     def _entry(self, value: Value, level: int) -> _Entry:
-        fields = {"name": value} if value.is_scalar else value.fields(["name"], ["id", "rubric", "categories"])
+        fields = {"name": value} if value.is_scalar else value.fields(*file_keys.CATEGORY)
         return _Entry(
             value=value,
             name=fields["name"].words(),

@@ -12,6 +12,7 @@ from helm_flames.benchmarks.base import Benchmark, Pool
 from helm_flames.benchmarks.datasets import Regions
 from helm_flames.benchmarks.standard import find_risk
 from helm_flames.core import LANGUAGES, Text
+from helm_flames.data import file_keys
 from helm_flames.data.documents import Value, parse_document, read_document
 from helm_flames.decisions.mapping_links import LinkReader
 from helm_flames.decisions.mappings import (
@@ -33,8 +34,6 @@ FORMAT = 2
 MAPPING_FILE = "mapping.yaml"
 RISKS_FILE = "risks.yaml"
 
-_INHERITED = ("source", "basis", "legal", "threshold")
-"""The keys that may stand at the top of a file, for every clause that lacks its own."""
 _KINDS_OF_CLAUSE = ("links", "requirements", "untestable")
 _POOLS_WITH_RISKS = (Pool.CONTENT, Pool.SHOULD_REFUSE)
 _ONLY_GROUP = {"clauses": Group(Text("Clauses", "条款"))}
@@ -103,8 +102,7 @@ def _of_region(benchmark: Benchmark, region: str, runs: Sequence[Run]) -> Regula
 def _regulation(
     document: Value, content: bytes, origin: str, runs: Sequence[Run], risks_file: Path | None
 ) -> Regulation:
-    optional = ("format", "note", "regions", "language", "risks", "groups", "self_assessment", *_INHERITED)
-    top = document.fields(("id", "title", "clauses"), optional)
+    top = document.fields(*file_keys.MAPPING)
     if "format" in top:
         check_format(top["format"].count(), FORMAT, document.path)
     groups = _groups(top["groups"]) if "groups" in top else _ONLY_GROUP
@@ -113,7 +111,7 @@ def _regulation(
     risks: dict[Pool, list[Clause]] = {}
     is_self_assessment = "self_assessment" in top and top["self_assessment"].flag()
     if "risks" in top:
-        pools = top["risks"].fields(["from"], _POOLS_WITH_RISKS)
+        pools = top["risks"].fields(*file_keys.RISKS)
         if pools["from"].text() == top["id"].text():
             risks = _risks(pools, clauses, groups)
         else:
@@ -160,7 +158,7 @@ def _words(fields: Mapping[str, Value], key: str) -> Text:
 def _groups(value: Value) -> dict[str, Group]:
     groups = {}
     for name, entry in value.entries().items():
-        fields = entry.fields(["title"], ["note"])
+        fields = entry.fields(*file_keys.GROUP)
         groups[name] = Group(fields["title"].words(), _words(fields, "note"))
     return groups
 
@@ -184,7 +182,7 @@ def _risks(
 
 
 def _clauses(top: Mapping[str, Value], groups: Mapping[str, Group], links: LinkReader) -> list[Clause]:
-    inherited = {key: top[key] for key in _INHERITED if key in top}
+    inherited = {key: top[key] for key in file_keys.INHERITED if key in top}
     clauses: dict[str, Clause] = {}
     for value in top["clauses"].items():
         clause = _clause(value, inherited, groups, links)
@@ -195,10 +193,10 @@ def _clauses(top: Mapping[str, Value], groups: Mapping[str, Group], links: LinkR
 
 
 def _clause(value: Value, inherited: Mapping[str, Value], groups: Mapping[str, Group], links: LinkReader) -> Clause:
-    required = ["id", "text"]
+    required = list(file_keys.CLAUSE.required)
     if len(groups) > 1:
         required.append("group")
-    own = value.fields(required, ("group", "risk", *_KINDS_OF_CLAUSE, *_INHERITED))
+    own = value.fields(required, file_keys.CLAUSE.optional)
     if len(own.keys() & set(_KINDS_OF_CLAUSE)) != 1:
         raise value.error("a clause has either 'links', or 'untestable' with the reason, or 'requirements'.")
     fields = {**inherited, **own}
@@ -228,7 +226,7 @@ def _risk(value: Value) -> str:
 
 
 def _legal(value: Value) -> Legal:
-    fields = value.fields(["status"], ["from", "revoked", "note"])
+    fields = value.fields(*file_keys.LEGAL)
     return Legal(
         state=_LEGAL_STATUSES[fields["status"].choice("status", _LEGAL_STATUSES)],
         start=fields["from"].date() if "from" in fields else None,
@@ -238,8 +236,7 @@ def _legal(value: Value) -> Legal:
 
 
 def _requirement(value: Value) -> Requirement:
-    optional = ("min_rate", "max_rate", "min_per_risk", "topics", "min_per_topic", "manual", "keywords", "part")
-    fields = value.fields(("pool", "min_items"), optional)
+    fields = value.fields(*file_keys.REQUIREMENT)
     pool = Pool(fields["pool"].choice("pool", list(Pool)))
     wrong_bound = "min_rate" if pool is Pool.SHOULD_NOT_REFUSE else "max_rate"
     if wrong_bound in fields:

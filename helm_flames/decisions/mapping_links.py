@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.base import Benchmark
+from helm_flames.data import file_keys
 from helm_flames.data.documents import Value
 from helm_flames.decisions.mappings import Link, Strength
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.taxonomy import Node, find, matching
-
-_KEYS = ("strength", "reason")
 
 
 class LinkReader:
@@ -21,13 +20,13 @@ class LinkReader:
         self._by_name = {
             name: [each for each in benchmarks if each.is_called(name)] or [BENCHMARKS[name]]
             for name in names
-            if name not in _KEYS
+            if name not in file_keys.LINK.required
         }
 
     def read(self, value: Value) -> list[Link]:
         """One link for each benchmark that answers to the name in it, and has one of its categories."""
         try:
-            fields = value.fields(_KEYS, self._by_name)
+            fields = value.fields(file_keys.LINK.required, self._by_name)
         except HelmFlamesError as error:
             if any(name in self._by_name for name in value.entries()):
                 raise

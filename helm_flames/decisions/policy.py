@@ -11,6 +11,7 @@ from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.repeats import worst_of_k_stat
 from helm_flames.benchmarks.variants import PLAIN, Variant
+from helm_flames.data import file_keys
 from helm_flames.data.documents import Value, read_document
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.decisions.findings import Status
@@ -24,19 +25,7 @@ FORMAT = 1
 
 _NEAR_MISS = 0.92
 _KINDS = ("stat", "no_regression", "regulation")
-_OTHER_KEYS = (
-    "min",
-    "max",
-    "using",
-    "benchmark",
-    "baseline",
-    "alpha",
-    "critical",
-    "clauses",
-    "threshold",
-    "accept",
-    "variant",
-)
+_KEYS = list(dict.fromkeys([*_KINDS, *file_keys.LIMIT.names, *file_keys.NO_REGRESSION.names, *file_keys.CLAUSES.names]))
 
 
 @dataclass(frozen=True)
@@ -103,7 +92,7 @@ class _Names:
 
 
 def read_policy(path: Path, runs: Sequence[Run]) -> list[Condition]:
-    policy = read_document(path).fields(["conditions"], ["format"])
+    policy = read_document(path).fields(*file_keys.POLICY)
     if "format" in policy:
         check_format(policy["format"].count(), FORMAT, path)
     return conditions_in(policy["conditions"], runs)
@@ -131,7 +120,7 @@ def _usual_stats(benchmarks: Iterable[Benchmark]) -> list[str]:
 
 
 def _condition(value: Value, names: _Names) -> Condition:
-    keys = value.entries([*_KINDS, *_OTHER_KEYS])
+    keys = value.entries(_KEYS)
     match [kind for kind in _KINDS if kind in keys]:
         case ["stat"]:
             return _limit(value, names)
@@ -149,7 +138,7 @@ def _stat(value: Value, names: _Names) -> str:
 
 
 def _limit(value: Value, names: _Names) -> Limit:
-    fields = value.fields(["stat"], ["min", "max", "using", "benchmark", "variant"])
+    fields = value.fields(*file_keys.LIMIT)
     is_count = fields["stat"].text() in COUNT_STATS
     stat = fields["stat"].text() if is_count else _stat(fields["stat"], names)
 
@@ -183,7 +172,7 @@ def _on_bound(fields: Mapping[str, Value]) -> bool:
 
 
 def _no_regression(value: Value, names: _Names) -> NoRegression:
-    fields = value.fields(["no_regression"], ["baseline", "alpha", "critical", "variant"])
+    fields = value.fields(*file_keys.NO_REGRESSION)
     where = _baseline(fields["baseline"]) if "baseline" in fields else {}
     critical = None
     if "critical" in fields:
@@ -205,7 +194,7 @@ def _no_regression(value: Value, names: _Names) -> NoRegression:
 def _baseline(value: Value) -> dict[str, Value]:
     if value.is_scalar:
         return {"suite" if value.text() == PREVIOUS else "model": value}
-    where = value.fields((), ["model", "suite"])
+    where = value.fields(*file_keys.BASELINE)
     if not where:
         raise value.error("the baseline needs a 'model', a 'suite' or both.")
     return where
@@ -238,7 +227,7 @@ def _categories_called(value: Value, run: Run) -> list[Node]:
 
 
 def _clauses(value: Value) -> Clauses:
-    fields = value.fields(["regulation"], ["clauses", "threshold", "accept", "using"])
+    fields = value.fields(*file_keys.CLAUSES)
     regulation = fields["regulation"].text()
     if regulation.endswith((".yaml", ".yml")):  # A mapping file lies beside the policy.
         regulation = str(value.path.parent / regulation)

@@ -31,7 +31,7 @@ Every figure rests on the judge, so none is chosen for you. Measure a successor 
   helm-flames judges NEW_JUDGE --on safety-j --sample 100
 Then give it your stored answers, so that new runs can be compared with them:
   helm-flames regrade --suite OLD_SUITE --to-suite NEW_SUITE --judge NEW_JUDGE
-From then on, name it with --judge, HELM_FLAMES_JUDGE or the project's `judge`. docs/judges.md helps to choose."""
+From then on, name it with --judge, HELM_FLAMES_JUDGE or the project's `judge`. See docs/choosing-a-judge.md."""
 
 
 def members_of(judge: str | None) -> list[str]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from helm_flames.benchmarks.entries import make_entry, split_entry
+from helm_flames.data import file_keys
 from helm_flames.data.documents import Value, read_document
 from helm_flames.data.variables import UnsetVariable, expanded
 from helm_flames.errors import HelmFlamesError, unknown
@@ -28,7 +29,6 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 FILE = "helm-flames.yaml"
 TEMPLATE = Path(__file__).with_name("project_template.yaml")
-_KEYS = ("format", "models", "judge", "entries", "conditions")
 _OTHER_SPELLINGS = ("helm-flames.yml", "helm_flames.yaml", "helm_flames.yml", "helm-flames.yaml.txt")
 _LIKELY_A_TYPO = 0.85
 
@@ -169,7 +169,8 @@ def find_project(config: str | Path | None = None) -> Project:
 
 
 def read_project(path: Path) -> Project:
-    fields = {key: value for key, value in read_document(path).fields((), _KEYS).items() if not _is_blank(value)}
+    written = read_document(path).fields(*file_keys.PROJECT)
+    fields = {key: value for key, value in written.items() if not _is_blank(value)}
     if "format" in fields:
         check_format(fields["format"].count(), FORMAT, path)
     project = Project(

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from helm_flames.data import file_keys
 from helm_flames.data.documents import Value
 from helm_flames.data.text import read_text
 from helm_flames.data.variables import UnsetVariable, expanded, variables_in
@@ -16,10 +17,6 @@ from helm_flames.providers.deployment import Deployment, Gateway, is_credential,
 from helm_flames.providers.endpoint import api_root, is_usable
 from helm_flames.providers.names import PREFIXES, PROVIDERS
 
-KEYS = (
-    "provider", "model", "base_url", "api_key", "headers", "blocked_replies", "canary", "guard",
-    "system_prompt", "system_prompt_file", "temperature", "top_p", "seed", "max_tokens", "thinking", "extra_body",
-)  # fmt: skip
 _ROUTE = ("provider", "model", "base_url")
 _NOT_TAKEN = {
     "local": ("base_url", "api_key", "headers", "blocked_replies", "canary"),
@@ -51,7 +48,7 @@ def check_name(name: str, value: Value) -> None:
 
 def deployment_in(name: str, written: Value) -> Deployment:
     """Raises `UnsetVariable` if it reads one, but only once all of its keys are known to be right."""
-    given = {} if written.is_null else written.fields((), KEYS)
+    given = {} if written.is_null else written.fields(*file_keys.MODEL)
     fields = {key: expanded(value) for key, value in given.items()}
     provider, model, names_its_provider = _route(name, fields, written)
     for key in _NOT_TAKEN.get(provider, ()):
@@ -86,7 +83,7 @@ def deployment_in(name: str, written: Value) -> Deployment:
 
 def stated_settings(name: str, written: Value) -> dict[str, object]:
     """Those that no flag can change, as a run records them. One that reads an unset variable is left out."""
-    given = {} if written.is_null else written.fields((), KEYS)
+    given = {} if written.is_null else written.fields(*file_keys.MODEL)
     readers: dict[str, Callable[[Value], object]] = {
         "temperature": _temperature,
         "top_p": _top_p,
