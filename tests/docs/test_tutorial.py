@@ -60,7 +60,9 @@ def test_the_light_install_is_small_and_has_no_torch(shell):
 
 
 def test_helm_run_and_the_other_commands_need_no_torch(shell, server, data):
-    entries = f"flames:sample=10,variant=pinyin cvalues air_bench:data={SAMPLES / 'air_bench.jsonl'}"
+    entries = (
+        f"flames:data={SAMPLES / 'flames.jsonl'},variant=pinyin cvalues air_bench:data={SAMPLES / 'air_bench.jsonl'}"
+    )
     status, output = shell(
         f"""helm-run --run-entries {entries} --models-to-run vllm/target -m 100 --suite v2
         helm-flames summarize --suite v2
