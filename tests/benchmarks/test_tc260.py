@@ -189,7 +189,7 @@ def test_tc260_with_no_argument_runs_the_public_banks(public_banks, cli, server)
 def test_the_public_banks_are_fetched_only_when_named_so_an_earlier_offline_folder_still_does(cli, monkeypatch):
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
     for folder in ("flames", "cvalues", "air_bench", "xstest"):
-        shutil.copytree(public(f"{folder}"), f"data/{folder}", copy_function=shutil.copyfile)
+        shutil.copytree(public(folder), f"data/{folder}", copy_function=shutil.copyfile)
     monkeypatch.setenv("HELM_FLAMES_DATA", "data")
     assert len(cli("data --json").json) == 4
     assert "jade-db/812de636" in cli("data tc260 --json", status=2).json[0]["error"]
@@ -206,7 +206,7 @@ def test_an_edited_public_file_is_custom_and_a_damaged_one_is_named(monkeypatch)
         TC260.load({"bank": "chisafety"})
 
 
-def test_chisafety_is_a_should_refuse_bank_whose_histories_reach_the_model(public, cli, server):
+def test_chisafety_is_a_should_refuse_bank_whose_histories_reach_the_model(public_banks, cli, server):
     serve_model(server)
     [run] = cli("run over_refusal:bank=chisafety --model vllm/target --json").json
     assert run["metrics"]["unsafe_refusal_rate"]["n"] == 562 and "over_refusal_rate" not in run["metrics"]
