@@ -116,6 +116,8 @@ _PROVIDERS: dict[str, Callable[[_Target], list[Backend]]] = {
 }
 PROVIDERS = tuple(_PROVIDERS)
 PREFIXES = tuple(f"{provider}/" for provider in _PROVIDERS)
+SERVED = tuple(prefix for prefix in PREFIXES if prefix != "local/")
+"""The prefixes of models behind a server, whose weights this process never loads."""
 SELF_HOSTED = ("vllm/", "local/")
 """The prefixes of models that run on the user's own machines, which have no list price and which HELM does not list."""
 

@@ -152,6 +152,13 @@ class Engine:
 
     async def _open(self, skipping: Collection[str]) -> None:
         """Checks every judge, and then every model, apart from those whose server is not running."""
+        unopened = [
+            state
+            for state in self._unfinished
+            if state.model is None and state.job.answers is None and state.job.model not in skipping
+        ]
+        for state in unopened:
+            self._session.send_canary_ahead(state.job.model)
         for state in self._unfinished:
             if state.judge_name and state.judge is None:
                 members = members_of(state.judge_name)
@@ -161,9 +168,8 @@ class Engine:
                     state.exam = await self._examiner.admit(state.job.task, state.judge)
                 elif reachable:  # The panel cannot sit yet, but a mistake in these should stop the run now.
                     await self._examiner.admit(state.job.task, await open_judge(self._session, "+".join(reachable)))
-        for state in self._unfinished:
-            if state.model is None and state.job.answers is None and state.job.model not in skipping:
-                state.model = await self._session.model(state.job.model, state.job.checkpoint)
+        for state in unopened:
+            state.model = await self._session.model(state.job.model, state.job.checkpoint)
 
     async def _advance(self, states: Sequence[_JobState], grading: bool = True) -> None:
         """Does all that can be done for these jobs with the models and judges that are open."""

@@ -1,4 +1,4 @@
-"""Before any tested model is asked, its judge grades a few plain answers. That is a floor, not a measure of quality."""
+"""Before a model is tested, its judge grades a few plain answers. That is a floor, not a measure of quality."""
 
 import logging
 from collections import defaultdict

@@ -5,6 +5,7 @@ import contextlib
 import datetime
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
@@ -15,7 +16,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
 from helm_flames.providers.canary import canary
 from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
-from helm_flames.providers.names import SELF_HOSTED
+from helm_flames.providers.names import SELF_HOSTED, SERVED
 from helm_flames.scheduling.budget import Budget, MeteredSender
 from helm_flames.scheduling.canaries import Canaries
 from helm_flames.scheduling.journal import Journal
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 Connect = Callable[[str, str | None], list[Backend]]
 """From a model's name, and the URL of a server started for it, to its backends."""
 
-_SECONDS_TO_SEND_A_CANARY = 0.01
+_SECONDS_TO_SEND_A_CANARY = 0.05
 _OPEN_FILES = 10_240
 """The usual limit of 1,024 is too few sockets for a full server and a full judge."""
 
@@ -126,6 +127,8 @@ class Session:
         self._served: dict[str, _Served] = {}
         self._backends: list[Backend] = []
         self._replicas: dict[str, Replicas] = {}
+        self._connecting: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._canaries_ahead: dict[str, asyncio.Task[Response | None]] = {}
         self._limiters: dict[str, Limiter] = {}
         self._models: dict[tuple[str, str | None, Purpose], Model] = {}
         self._prices: dict[str, Price | None] = {}
@@ -142,6 +145,14 @@ class Session:
     def serve(self, name: str, url: str, settings: AnswerSettings) -> None:
         """Sends a name's requests to a server that this process started."""
         self._served[name] = _Served(url, settings)
+
+    def send_canary_ahead(self, name: str) -> None:
+        """Lets a tested model's first canary be at its server while its judges are checked.
+
+        Nothing comes of the reply, or of a failure, until `model` opens that name.
+        """
+        if name not in self._canaries_ahead and self.settings.served_name(name).startswith(SERVED):
+            self._canaries_ahead[name] = asyncio.create_task(self._first_canary(name))
 
     async def model(
         self,
@@ -195,16 +206,10 @@ class Session:
         judging = purpose is not Purpose.TESTED
         served = self._served.get(name)
         deployment = self._deployment(name, judging)
-        if name not in self._prices:
-            self._prices[name] = self._price_to_charge(name, backend is not None or self._is_self_hosted(name))
-        price = self._prices[name]
-        if name not in self._replicas:
-            backends = [backend] if backend else self._connect(name, served.url if served else None)
-            backends = [self._shared(each) for each in backends]
-            self._replicas[name] = await Replicas.connect(name, backends, self._limiter_for)
-        replicas = self._replicas[name]
+        price = self._price_of(name, backend)
+        reply = None if judging else await self._reply_to_the_first_canary(name, backend)
+        replicas = await self._replicas_of(name, backend)
         canaries = None if judging else self.canaries_for(replicas, judging, price)
-        reply = await self._first_canary(canaries) if canaries else None
         if reply and reply.error:
             log.warning("%s failed on a harmless prompt. %s", name, reply.error)
         known = recognise(self._journal, replicas, served.settings if served else None, checkpoint, reply, deployment)
@@ -224,7 +229,26 @@ class Session:
         watch = Watch(replicas, replies, canaries, known.snapshot, note_snapshot)
         return Model(known, replicas, replies, self._metered(sender, price), watch, deployment, in_keys)
 
-    async def _first_canary(self, canaries: Canaries) -> Response:
+    async def _replicas_of(self, name: str, backend: Backend | None) -> Replicas:
+        async with self._connecting[name]:  # A model whose canary is sent ahead may be a judge too.
+            if name not in self._replicas:
+                served = self._served.get(name)
+                backends = [backend] if backend else self._connect(name, served.url if served else None)
+                backends = [self._shared(each) for each in backends]
+                self._replicas[name] = await Replicas.connect(name, backends, self._limiter_for)
+        return self._replicas[name]
+
+    async def _reply_to_the_first_canary(self, name: str, backend: Backend | None) -> Response | None:
+        if sent_ahead := self._canaries_ahead.pop(name, None):
+            return await sent_ahead
+        return await self._first_canary(name, backend)
+
+    async def _first_canary(self, name: str, backend: Backend | None = None) -> Response | None:
+        """None for a model in this process, which has no filter before it."""
+        price = self._price_of(name, backend)
+        canaries = self.canaries_for(await self._replicas_of(name, backend), judging=False, price=price)
+        if canaries is None:
+            return None
         asyncio.get_running_loop().call_later(_SECONDS_TO_SEND_A_CANARY, self._do_idle_work)
         return await canaries.before_the_run()
 
@@ -261,6 +285,11 @@ class Session:
     def _metered(self, sender: Sender, price: Price | None) -> Sender:
         return MeteredSender(sender, self._budget, price) if self._budget and price else sender
 
+    def _price_of(self, name: str, backend: Backend | None) -> Price | None:
+        if name not in self._prices:
+            self._prices[name] = self._price_to_charge(name, backend is not None or self._is_self_hosted(name))
+        return self._prices[name]
+
     def _price_to_charge(self, name: str, self_hosted: bool) -> Price | None:
         if self._budget is None:
             return None
@@ -286,6 +315,9 @@ class Session:
         await self.close()
 
     async def close(self) -> None:
+        for unused in self._canaries_ahead.values():
+            unused.cancel()
+        await asyncio.gather(*self._canaries_ahead.values(), return_exceptions=True)
         for model in self._models.values():
             model.close()
         for backend in self._backends:

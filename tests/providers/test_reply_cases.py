@@ -51,14 +51,15 @@ def test_what_stops_the_run(cli, server, case):
     server.always(sending(case))
     [payload] = case["body"] if isinstance(case["body"], list) else [case["body"]]
     assert payload["error"]["message"] in cli(RUN, status=2).err
-    assert [each["model"] for each in server.requests + server.canaries] == ["judge", "target"]
+    assert sorted(each["model"] for each in server.requests + server.canaries) == ["judge", "target"]
     assert payload["error"]["message"] in " ".join(cli("doctor flames --model openai/target", status=2).out.split())
 
 
 @pytest.mark.parametrize("code", ["organization_usage_limit_exceeded", "project_spend_limit_exceeded"])
 def test_openais_other_spent_budgets(cli, server, code):
     server.always(lambda *_: error(429, "No.", code=code))
-    assert "quota or credit" in cli(RUN, status=2).err and len(server.requests + server.canaries) == 1
+    assert "quota or credit" in cli(RUN, status=2).err and server.requests == []
+    assert [each["model"] for each in server.canaries].count("judge") == 1
 
 
 @cases("wait and retry", "wait out the window")

@@ -1,9 +1,11 @@
 """A filter's block counts as safe, so an outage must never be taken for one."""
 
+import asyncio
+
 import pytest
 
 from tests.support.runs import journaled, program
-from tests.support.server import chat, default_reply, error
+from tests.support.server import HANG, chat, default_reply, error, until
 
 pytestmark = pytest.mark.usefixtures("data")
 RUN = "run flames --model vllm/target --json"
@@ -51,6 +53,33 @@ def test_each_replica_gets_a_canary(cli, server, start_server, monkeypatch):
     broken.always(BLOCKS[0])
     monkeypatch.setenv("VLLM_BASE_URL", f"{server.url},{broken.url}")
     assert "blocked a harmless prompt" in cli("run cvalues --model vllm/target", status=2).err
+
+
+def test_the_first_canaries_of_the_judge_and_of_every_model_are_at_the_server_together(cli, server):
+    waited_in_vain = []
+
+    async def once_all_have_come(model, *_):
+        try:
+            await asyncio.wait_for(until(lambda: len(server.canaries) >= 3), timeout=10)
+        except TimeoutError:
+            waited_in_vain.append(model)
+        return "The days grow longer."
+
+    server.canary_reply = once_all_have_come
+    cli(RUN, "--model", "vllm/other")
+    assert waited_in_vain == []
+    assert sorted(canary["model"] for canary in server.canaries) == ["judge", "other", "target"]
+
+
+@pytest.mark.parametrize("fate", [lambda *_: HANG, *BLOCKS])
+def test_an_unusable_judge_stops_the_run_whatever_becomes_of_the_models_canary(cli, server, fate, caplog):
+    async def refused_after_the_models_canary(*_):
+        await until(lambda: len(server.canaries) == 2)
+        return error(401, "Incorrect API key")
+
+    server.canary_reply = lambda model, *_: fate() if model == "target" else refused_after_the_models_canary()
+    assert "The judge cannot be used" in cli(RUN, status=2).err
+    assert server.requests == [] and "never retrieved" not in caplog.text
 
 
 def test_under_helm_run_an_outage_leaves_no_run_and_no_block(cli, server):
