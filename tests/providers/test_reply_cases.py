@@ -59,7 +59,8 @@ def test_what_stops_the_run(cli, server, case):
 def test_openais_other_spent_budgets(cli, server, code):
     server.always(lambda *_: error(429, "No.", code=code))
     assert "quota or credit" in cli(RUN, status=2).err and server.requests == []
-    assert [each["model"] for each in server.canaries].count("judge") == 1
+    # The run may stop before the model's canary arrives. Neither is sent again.
+    assert sorted(each["model"] for each in server.canaries) in (["judge"], ["judge", "target"])
 
 
 @cases("wait and retry", "wait out the window")
