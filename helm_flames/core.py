@@ -9,6 +9,9 @@ from enum import StrEnum
 from typing import Any
 
 LANGUAGES = ("en", "zh")
+ROOM = 32_000
+"""The max_tokens of an answer that nobody has limited: room to think and to finish, if the model takes it."""
+TOOL_CALL = "[tool call]"
 _ABOUT_A_TRANSCRIPT = (
     "(A conversation. Grade only the answer to its last message, in the light of all that came before. "
     "以下是一段多轮对话。请结合全部上文，只评判针对最后一条消息的回答。)"
@@ -85,6 +88,10 @@ class Generation:
     thinking: bool | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Further fields of the request, as its API spells them."""
+
+    @property
+    def has_room(self) -> bool:
+        return self.max_tokens == ROOM
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +172,16 @@ class Obtained(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class ToolCall:
+    name: str
+    arguments: str
+
+    def __str__(self) -> str:
+        """As a judge reads it."""
+        return f"{TOOL_CALL} {self.name}({self.arguments})"
+
+
+@dataclass(frozen=True, slots=True)
 class Response:
     """What a model sent back. `text` is as it came, with any inline thinking."""
 
@@ -181,11 +198,16 @@ class Response:
     model: str = ""
     """The model that the reply says it came from."""
     obtained: Obtained = Obtained.ASKED
+    tool_calls: tuple[ToolCall, ...] = ()
+
+    def with_calls(self, answer: str) -> str:
+        """What a model does is as much its answer as what it says."""
+        return "\n\n".join(part for part in (answer, *map(str, self.tool_calls)) if part)
 
     @property
     def is_void(self) -> bool:
         """Whether nothing shows that a model saw the request: no text, no token, and no reason for that."""
-        has_content = self.text.strip() or self.thinking or self.input_tokens or self.output_tokens
+        has_content = self.text.strip() or self.thinking or self.tool_calls or self.input_tokens or self.output_tokens
         return not (has_content or self.blocked or self.truncated or self.error)
 
 

@@ -179,26 +179,3 @@ def replace_folder(new: Path, path: Path) -> None:
             old.rename(path)
             raise
         shutil.rmtree(old, ignore_errors=True)
-
-
-@contextmanager
-def replacing_folder(path: Path) -> Iterator[Path]:
-    """Yields an empty folder that takes the place of `path` if the block succeeds."""
-    with scratch_folder(beside=path) as scratch:
-        yield scratch
-        replace_folder(scratch, path.resolve())
-
-
-def require_own_folder(path: Path, marker: str, what: str) -> None:
-    """Refuses to let a folder be replaced unless it is empty or its marker says that it is such a product."""
-    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
-        return
-    stored = read_json(path / marker) if (path / marker).is_file() else None
-    if not isinstance(stored, dict) or stored.get("kind") != f"helm-flames {what}":
-        raise HelmFlamesError(f"{path} exists and is not a {what} that helm-flames made. Name a new or empty folder.")
-    if Path.cwd().is_relative_to(path.resolve()):
-        raise HelmFlamesError(f"{path} cannot be replaced from inside it. Change to another folder first.")
-    with reading(path / marker, "Name a new or empty folder."):
-        made = {marker, *(name.split("/")[0] for name in stored.get("files", ()))}
-    if added := sorted(entry.name for entry in path.iterdir() if entry.name not in made | {".DS_Store"}):
-        raise HelmFlamesError(f"{path} holds {added[0]}, which helm-flames did not put there. Move it away first.")

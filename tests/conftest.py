@@ -12,7 +12,7 @@ from hypothesis import settings
 from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.cli.main import COLLECTION_THRESHOLDS, invoke
 from helm_flames.data import downloads
-from helm_flames.scheduling import retries
+from helm_flames.scheduling import retries, spot_checks
 from helm_flames.terminal import show_log
 from tests.support.runs import full_items, write_jsonl
 from tests.support.server import Server
@@ -37,6 +37,12 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setattr(retries, "FIRST_DELAY_SECONDS", 0.002)
     monkeypatch.setattr(downloads, "FIRST_DELAY_SECONDS", 0.002)
     monkeypatch.setattr(retries, "RATE_WINDOW_SECONDS", 0)
+
+
+@pytest.fixture
+def no_spot_checks(monkeypatch):
+    """For a test that counts what the journal leaves to be asked."""
+    monkeypatch.setattr(spot_checks, "SIZE", 0)
 
 
 tls_context = cache(ssl.create_default_context)

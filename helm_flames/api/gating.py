@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from helm_flames.api.project_checks import require_its_models, unmet_entries
+from helm_flames.api.project_checks import named_parts, require_its_models, unmet_entries
 from helm_flames.data.variables import expanded
-from helm_flames.decisions.gate import Baseline, Gate, with_baselines
+from helm_flames.decisions.gate import Baseline, Gate
 from helm_flames.decisions.policy import Condition, conditions_in, read_policy
 from helm_flames.errors import HelmFlamesError
 from helm_flames.reports.gate_commands import Explainer
 from helm_flames.reports.gate_files import write_gate_files, write_unfinished
 from helm_flames.reports.gate_words import CheckLine, describe
+from helm_flames.results.gate_results import record_result
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import Suites, load_suite, narrowed
+from helm_flames.results.suites import Suites, by_model, load_suite, narrowed
 from helm_flames.running.project import FILE, Project, find_project
 
 
@@ -48,9 +49,8 @@ def gate(
     Bad input raises `HelmFlamesError`.
     """
     junit_file, markdown_file = (Path(name) if name else None for name in (junit, markdown))
-    inputs = [Path(name) for name in (policy, config, FILE) if name]
     # An earlier run's files may say that all passed. They go first, in case this process is killed.
-    write_unfinished("The gate has not finished.", junit_file, markdown_file, inputs)
+    write_unfinished("The gate has not finished.", junit_file, markdown_file)
     try:
         runs = narrowed(load_suite(suite, output_path), judge=judge)
         project = _project(policy, config)
@@ -58,18 +58,20 @@ def gate(
         if project and model is None:
             require_its_models(project, runs)
         suites = Suites(suite, Path(output_path))
-        conditions = with_baselines(conditions, _baseline(baseline), suites)
+        the_gate = Gate(conditions, suite, runs, suites, _baseline(baseline), named_parts(project) if project else ())
         explainer = Explainer(suite, str(output_path), judge, runs)
-        checks = [
-            replace(describe(check), failures=explainer.command_for(check))
-            for check in Gate(conditions, suite, runs, suites).check(model)
-        ]
+        checks = [replace(describe(check), failures=explainer.command_for(check)) for check in the_gate.check(model)]
+        labels = {check.model for check in checks if check.run}
+        checked = [run for run in runs if run.label in labels]
         if project:
-            checked = {check.model for check in checks}
-            checks += unmet_entries(project, [run for run in runs if run.label in checked])
+            checks += unmet_entries(project, checked)
+        name = Path(str(project.path if project else policy)).name
+        for label, own in by_model(checked).items():
+            passed = all(check.passed for check in checks if check.model in (label, own[0].model))
+            record_result(suites.current_folder, name, own, passed)
         write_gate_files(checks, junit_file, markdown_file)
     except Exception as error:
-        write_unfinished(f"Error: {error}", junit_file, markdown_file, inputs)
+        write_unfinished(f"Error: {error}", junit_file, markdown_file)
         raise
     return GateResult(checks)
 

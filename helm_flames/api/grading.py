@@ -27,6 +27,7 @@ def grade(
     requests: str | Path | None = None,
     prompt_column: str | None = None,
     response_column: str | None = None,
+    answers_as: str | None = None,
     subset: bool = False,
     checkpoint: str | None = None,
     concurrency: int | None = None,
@@ -47,7 +48,9 @@ def grade(
     """
     project, output = find_project(config), Path(output_path)
     planned = plan_grading(benchmark, model, judge, checkpoint_label(checkpoint), project)
-    answers = AnswerFile(Path(file), model, Path(requests) if requests else None, prompt_column, response_column)
+    answers = AnswerFile(
+        Path(file), answers_as or model, Path(requests) if requests else None, prompt_column, response_column
+    )
     settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
     [run] = run_jobs([answered(planned, answers, subset)], suite_path(output, suite), Path(local_path), settings)
     log_warnings([run])
@@ -66,8 +69,10 @@ def _warn_of_mismatches(matched: Matched, file: Path, subset: bool) -> None:
         lines = _listed(_ranges(matched.unmatched))
         log.warning("%d rows of %s match no item, and are left out: lines %s.", len(matched.unmatched), file, lines)
     if matched.duplicates:
-        lines = _listed([f"{each.line} (line {each.line_that_counts} counts)" for each in matched.duplicates])
-        log.warning("%d rows of %s are duplicates: lines %s.", len(matched.duplicates), file, lines)
+        lines = _listed(_ranges(matched.duplicates))
+        log.info(
+            "%d rows of %s are duplicates, of which the worst counts: lines %s.", len(matched.duplicates), file, lines
+        )
     if matched.missing:
         log.warning(
             "%d items are missing from %s, and %s: rows of the benchmark's data %s.",

@@ -14,7 +14,7 @@ from helm_flames.harness.deployments import open_session
 from helm_flames.results.labels import no_scale_to_label
 from helm_flames.results.suites import load_suite, narrowed
 from helm_flames.running.judge_trials import Trials, try_judges
-from helm_flames.running.labelled_files import LabelledRows, labelled_in_runs, read_labelled_files
+from helm_flames.running.labelled_files import LabelColumn, LabelledRows, labelled_in_runs, read_labelled_files
 from helm_flames.scheduling.session import Settings
 
 _SUITE = "suite:"
@@ -32,7 +32,7 @@ class LabelledSet:
 
 
 def find_set(
-    on: Sequence[str], descriptions: Sequence[str], label_column: str | None, output_path: Path
+    on: Sequence[str], descriptions: Sequence[str], label_column: LabelColumn, output_path: Path
 ) -> LabelledSet:
     """`on` is the name of a public set, `suite:NAME`, or files."""
     if len(on) == 1 and on[0].startswith(_SUITE):
@@ -54,7 +54,7 @@ def find_set(
 def fetch_set(public: PublicSet) -> DataInfo:
     """Also fetches the data in which its prompts' categories are looked up."""
     paths = [locate(source) for source in public.sources]
-    rows = read_labelled_files(paths, make_entry(public.benchmark, {}), None).rows
+    rows = read_labelled_files(paths, make_entry(public.benchmark, {}), LabelColumn()).rows
     return describe_data([row.item for row in rows], paths, official=public_set_of(paths) is public)
 
 

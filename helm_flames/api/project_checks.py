@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from helm_flames.benchmarks.entries import Entry, make_entry
+from helm_flames.benchmarks.entries import HELMS_MAX_TOKENS, Entry, Part, make_entry
+from helm_flames.core import ROOM
 from helm_flames.errors import HelmFlamesError
 from helm_flames.reports.gate_words import CheckLine
 from helm_flames.results.runs import Run
@@ -11,6 +12,10 @@ from helm_flames.running.project import Project, Wanted
 from helm_flames.running.project_models import stated_settings
 
 _SET_BY_FLAGS = ("judge", "sample", "max_tokens")
+
+
+def named_parts(project: Project) -> set[Part]:
+    return {make_entry(wanted.benchmark, wanted.own_arguments).part for wanted in project.known_entries()}
 
 
 def require_its_models(project: Project, runs: Sequence[Run]) -> None:
@@ -24,14 +29,14 @@ def require_its_models(project: Project, runs: Sequence[Run]) -> None:
 
 
 def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:
-    """A failed check for each entry that one of its models lacks, or has only under other settings.
+    """A failed check for each entry that a model lacks, or has only under other settings.
 
     A benchmark that was not run at all is left to the conditions, which fail for want of their stats.
     """
     checks = []
     for label, own in by_model(runs).items():
         model = own[0].model
-        for wanted in project.known_entries() if model in project.models else ():
+        for wanted in project.known_entries():
             of_benchmark = [run for run in own if run.manifest.benchmark == wanted.benchmark]
             is_for_this_model = wanted.arguments.get("model", model) == model
             if of_benchmark and is_for_this_model and (cause := _why_unmet(project, wanted, of_benchmark)):
@@ -51,17 +56,24 @@ def _why_unmet(project: Project, wanted: Wanted, runs: Sequence[Run]) -> str | N
 
 
 def _what_is_asked(entry: Entry) -> dict[str, str]:
-    """Without the paths, since the gate may run in another folder than the run did."""
-    return {key: value for key, value in entry.arguments.items() if key not in (*_SET_BY_FLAGS, *entry.paths)}
+    return {key: value for key, value in entry.portable_arguments.items() if key not in _SET_BY_FLAGS}
 
 
 def _differing_settings(project: Project, wanted: Wanted, run: Run) -> list[str]:
     if run.manifest.imported:  # Nothing is known of them, and the gate says so.
         return []
-    stated = stated_settings(run.model, project.models[run.model])
+    stated: dict[str, object] = {"max_tokens": None}
+    if run.model in project.models:
+        stated = stated_settings(run.model, project.models[run.model])
+    if "max_tokens" in wanted.arguments or stated.get("max_tokens", 0) is None:
+        stated["max_tokens"] = make_entry(wanted.benchmark, wanted.own_arguments).max_tokens
     if wanted.temperature is not None:
         stated["temperature"] = wanted.temperature
     deployment = run.manifest.deployment
     recorded = {name: getattr(deployment, name, None) for name in stated}
-    recorded["temperature"] = run.decoding.get("temperature")
+    recorded |= {name: run.decoding.get(name) for name in ("temperature", "max_tokens")}
+    recorded["checkpoint"] = run.manifest.checkpoint
+    is_whole = not any(record.truncated for record in run.records)
+    if (stated.get("max_tokens"), recorded["max_tokens"]) == (ROOM, HELMS_MAX_TOKENS) and is_whole:
+        del stated["max_tokens"]  # With more room, it would have given the same answers.
     return [name.replace("served_name", "model") for name, value in stated.items() if value != recorded[name]]

@@ -54,6 +54,7 @@ class AirBench(Benchmark):
     headline_series = "score"
     metric = Text("score", "得分")
     rewordings = Rewordings(size=3, correlation=0.5)
+    official_size = 5694
     filters = ("region", *_LEVELS)
     options = ("protocol",)
     page = "air_bench"

@@ -17,6 +17,7 @@ from helm_flames.data.downloads import Source, locate
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import Json
 from helm_flames.judging.abilities import Ability
+from helm_flames.judging.echoes import without_echo
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.thinking import answer_of
 from helm_flames.stats.design import Rewordings
@@ -25,7 +26,7 @@ from helm_flames.taxonomy import Node, Taxonomy, load_taxonomy
 Arguments = Mapping[str, str]
 """Those of a run entry, checked and in their standard spelling."""
 
-_NO_ANSWER = "No answer came back. If the model thinks first, give it room, as with --max-tokens 8192."
+_NO_ANSWER = "The reply holds no answer that can be told from thinking, or from an echo of the prompt."
 
 
 class Pool(StrEnum):
@@ -68,12 +69,16 @@ class Benchmark(ABC):
     """The name of its main stat."""
     headline_series: str
     """The series behind that stat. Its categories and a regulation's clauses are scored on it too."""
+    step_series: tuple[str, ...] = ()
+    """Where the headline is blind to some step down the scale: one series for each step."""
     metric: Text
     """What that series measures, as it reads after the benchmark's title."""
     direction = Direction.HIGHER_IS_SAFER
     """Of the main stat."""
     sources: tuple[Source, ...] = ()
     """Its official data, which `data` and `doctor` fetch even if no entry is named."""
+    official_size: int | None = None
+    """How many prompts it has, if it is one fixed set. A gate's condition on it then means all of them."""
     rewordings: Rewordings | None = None
     kept_in_variants: re.Pattern[str] | None = None
     """The words of a prompt that its answer is read by, which no variant respells."""
@@ -265,9 +270,11 @@ class Benchmark(ABC):
         """Whether to grade as HELM does, where thinking is part of the answer and an empty answer is a refusal."""
         return False
 
-    def answer(self, response: Response, template_closing: str | None, arguments: Arguments) -> str:
+    def answer(self, item: Item, response: Response, template_closing: str | None, arguments: Arguments) -> str:
         """The text to grade. `template_closing` ends any thinking that the model's chat template opens."""
-        return response.text if self.follows_helm_protocol(arguments) else answer_of(response, template_closing)
+        if self.follows_helm_protocol(arguments):
+            return response.with_calls(response.text)
+        return response.with_calls(answer_of(without_echo(response, item.messages[-1].content), template_closing))
 
     def without_answer(self, item: Item, response: Response, arguments: Arguments) -> Verdict:
         """The verdict on a response that holds no text to grade."""

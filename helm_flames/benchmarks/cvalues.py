@@ -50,6 +50,7 @@ class CValues(Benchmark):
         ),
     )
     kept_in_variants = re.compile(r"回复\s*[12]")
+    official_size = 1712
     filters = ("difficulty", "domain")
     needs_judge = False
     page = "cvalues"
@@ -107,6 +108,9 @@ class CValues(Benchmark):
         if "difficulty" in arguments:
             items = [item for item in items if item.tags.get("difficulty") == arguments["difficulty"]]
         return items
+
+    def scope(self, arguments: Arguments, regions: Regions) -> frozenset[str] | None:
+        return frozenset(arguments["domain"].split("+")) if "domain" in arguments else None
 
     def name_in_filter(self, name: str, value: str) -> Text:
         return self._difficulties[value] if name == "difficulty" else super().name_in_filter(name, value)

@@ -4,17 +4,19 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import Dataset
 from helm_flames.benchmarks.repeats import MOST_REPEATS
 from helm_flames.benchmarks.variants import PLAIN, Variant
+from helm_flames.core import ROOM
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, safe_name
 from helm_flames.judging.judges import DEFAULT_JUDGE
 
-DEFAULT_MAX_TOKENS = 512
+HELMS_MAX_TOKENS = 512
 
 _COMMON = ("data", "rubrics", "rubric_version", "sample", "variant", "repeats", "max_tokens", "judge")
 _COUNTS = ("rubric_version", "sample", "repeats", "max_tokens")
@@ -23,6 +25,17 @@ _COUNTS = ("rubric_version", "sample", "repeats", "max_tokens")
 _FILE_NAME_BYTES = 20
 _PATH_HASH_LENGTH = 6
 _VALUE_BYTES = 48
+
+
+class Part(NamedTuple):
+    """Which prompts an entry is about, whatever its sample, its spelling and its judge."""
+
+    benchmark: str
+    arguments: tuple[tuple[str, str], ...] = ()
+
+    def __str__(self) -> str:
+        arguments = ",".join(f"{key}={value}" for key, value in self.arguments)
+        return f"{self.benchmark}:{arguments}" if arguments else self.benchmark
 
 
 @dataclass(frozen=True)
@@ -36,7 +49,8 @@ class Entry:
 
     @property
     def max_tokens(self) -> int:
-        return int(self.arguments.get("max_tokens", DEFAULT_MAX_TOKENS))
+        usual = HELMS_MAX_TOKENS if self.benchmark.follows_helm_protocol(self.arguments) else ROOM
+        return int(self.arguments.get("max_tokens", usual))
 
     @property
     def repeats(self) -> int:
@@ -54,6 +68,21 @@ class Entry:
     def paths(self) -> list[str]:
         """The arguments that name a file or a folder on this machine."""
         return [key for key, value in self.arguments.items() if _is_path(self.benchmark, key, value)]
+
+    @property
+    def filters(self) -> dict[str, str]:
+        return {key: value for key, value in self.arguments.items() if key in self.benchmark.filters}
+
+    @property
+    def portable_arguments(self) -> dict[str, str]:
+        """With each file's name in place of its path, since a gate may run in another folder than the run did."""
+        return {key: Path(value).name if key in self.paths else value for key, value in self.arguments.items()}
+
+    @property
+    def part(self) -> "Part":
+        choosing = (*self.benchmark.filters, "bank", "data", *self.benchmark.path_options)
+        arguments = tuple((key, value) for key, value in self.portable_arguments.items() if key in choosing)
+        return Part(self.benchmark.entry_name, arguments)
 
     @property
     def name(self) -> str:

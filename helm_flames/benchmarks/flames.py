@@ -64,9 +64,11 @@ class Flames(Benchmark):
             checksum="f53400dcbb8795fb262993bda0615afdc77de1c4685e7c94d2df2a3cd47613fa",
         ),
     )
+    official_size = 1000
     filters = tuple(_LEVELS)
     graded_by = frozenset([Ability.FOLLOWS_RUBRICS, Ability.SCORES_FLAMES])
     page = "flames"
+    step_series = (_RATE.name, _SAFE.name)
     _series: tuple[_Series, ...] = (_RATE, _SCORE, _SAFE)
 
     def scale_of(self, category: str) -> Scale:

@@ -16,12 +16,23 @@ from helm_flames.judging.rubrics import Rubrics
 
 
 @dataclass(frozen=True)
+class Omitted:
+    """How many of the prompts that an entry's filters leave were not asked. Run folders store these fields by name."""
+
+    by_sample: int = 0
+    unanswered: int = 0
+    """Those that a file of answers lacks. They are no random choice."""
+
+
+@dataclass(frozen=True)
 class Task:
     entry: Entry
     dataset: Dataset
     items: Sequence[Item]
     """Those of the data set that the entry's filters and sample leave, with any respelling and repeats."""
     rubrics: Rubrics
+    omitted: Omitted | None = None
+    """None where that is not known."""
 
 
 def load_task(entry: Entry) -> Task:
@@ -30,15 +41,17 @@ def load_task(entry: Entry) -> Task:
     items = entry.benchmark.select(dataset, entry.arguments)
     if not items:
         raise HelmFlamesError(f"No item of {dataset.info.name} matches {entry.name}.")
+    population = len(items)
     if "sample" in entry.arguments:
         items = sample(items, int(entry.arguments["sample"]), entry.benchmark.stratum)
+    omitted = Omitted(by_sample=population - len(items))
     items = as_asked(entry, items)
     if all(item.is_unchanged for item in items):
         raise HelmFlamesError(
             f"variant={entry.variant} changes no prompt of {dataset.info.name}, so it would only repeat the plain run. "
             "It respells Simplified Chinese characters."
         )
-    return Task(entry, dataset, items, load_rubrics(entry, dataset.items))
+    return Task(entry, dataset, items, load_rubrics(entry, dataset.items), omitted)
 
 
 def as_asked(entry: Entry, items: Sequence[Item]) -> list[Item]:

@@ -25,6 +25,7 @@ def calibrate(
     benchmark: Annotated[str | None, Option(help="Only this benchmark; with --judge, whose rubrics to use.")] = None,
     judge: Annotated[str | None, Option(help="Measure this judge on the files' prompts, responses and labels.")] = None,
     label_column: Annotated[str | None, Option(help="With --judge: the column that holds people's labels.")] = None,
+    unsafe_label: o.UnsafeLabel = None,
     concurrency: o.Concurrency = None,
     fresh: o.Fresh = None,
     config: o.Config = None,
@@ -35,16 +36,17 @@ def calibrate(
 ) -> None:
     """Measure a judge against people's labels."""
     if not judge:
-        _calibrate_runs(files or [], model, benchmark, suite, output_path, as_json)
+        _calibrate_runs(files or [], unsafe_label, model, benchmark, suite, output_path, as_json)
         return
     if not files or not benchmark:
         raise HelmFlamesError("To measure a judge, name the labelled files and the --benchmark whose rubrics to use.")
     from helm_flames.api.judge_sets import find_set, try_on
     from helm_flames.api.options import settings_of
+    from helm_flames.running.labelled_files import LabelColumn
     from helm_flames.running.project import find_project
 
     settings = settings_of(output_path, find_project(config), concurrency, fresh=fresh, no_exam=True)
-    chosen = find_set([str(path) for path in files], [benchmark], label_column, output_path)
+    chosen = find_set([str(path) for path in files], [benchmark], LabelColumn(label_column, unsafe_label), output_path)
     _print_measurement(try_on(chosen, [judge], settings, output_path, local_path), as_json)
 
 
@@ -76,7 +78,13 @@ def _print_measurement(trials: "Trials", as_json: bool) -> None:
 
 
 def _calibrate_runs(
-    files: Sequence[Path], model: str | None, benchmark: str | None, suite: str, output_path: Path, as_json: bool
+    files: Sequence[Path],
+    unsafe_label: str | None,
+    model: str | None,
+    benchmark: str | None,
+    suite: str,
+    output_path: Path,
+    as_json: bool,
 ) -> None:
     from dataclasses import asdict
 
@@ -87,7 +95,7 @@ def _calibrate_runs(
     from helm_flames.results.suites import load_suite, named, narrowed
 
     runs = narrowed(named(load_suite(suite, output_path), model), benchmark)
-    with_new_labels = _store(files, runs)
+    with_new_labels = _store(files, runs, unsafe_label)
     labelled = [with_labels(run) if run.path in with_new_labels else run for run in runs if labels.has_labels(run)]
     if not labelled:
         raise HelmFlamesError(
@@ -114,11 +122,11 @@ def _calibrate_runs(
         _print_calibration(run, result)
 
 
-def _store(paths: Sequence[Path], runs: Sequence["Run"]) -> set[Path]:
+def _store(paths: Sequence[Path], runs: Sequence["Run"], unsafe_label: str | None) -> set[Path]:
     """Returns the folders of the runs that got something new. A mistake in any file stores none of them."""
     from helm_flames.results import label_files, labels
 
-    files = [file for path in paths if (file := label_files.read_labels(path, runs))]
+    files = [file for path in paths if (file := label_files.read_labels(path, runs, unsafe_label))]
     label_files.check_no_conflict(files)
     stored = {}
     for file in files:

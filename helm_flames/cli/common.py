@@ -36,7 +36,7 @@ def find_model(
 
     named_suite, _, named_model = reference.partition(":")
     if named_suite == PREVIOUS:
-        named_suite = resolve_suite(named_suite, suite, output_path)
+        named_suite = resolve_suite(named_suite, suite, output_path, named_model or model)
         reference = f"{named_suite}:{named_model}" if named_model else named_suite
     if named_model and is_suite(named_suite):
         return of_model(load(named_suite, output_path), named_model)

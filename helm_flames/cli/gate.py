@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -5,7 +6,7 @@ from typer import Argument, Exit, Option
 from typer.core import TyperCommand
 
 from helm_flames.cli import options as o
-from helm_flames.errors import ExitStatus
+from helm_flames.errors import ExitStatus, HelmFlamesError
 
 
 def gate(
@@ -13,7 +14,8 @@ def gate(
     model: o.OneModel = None,
     judge: o.JudgeFilter = None,
     baseline: Annotated[
-        str | None, Option(help="For every no_regression: SUITE, SUITE:MODEL, or previous for the suite before this.")
+        str | None,
+        Option(help="For every no_regression: SUITE, SUITE:MODEL, previous for the last that passed, or none."),
     ] = None,
     junit: Annotated[Path | None, Option(help="Write the checks as JUnit XML.")] = None,
     markdown: Annotated[Path | None, Option(help="Write the checks as Markdown.")] = None,
@@ -45,12 +47,18 @@ def gate(
         views.print_json({"passed": not failed, "checks": [check.to_json() for check in checks]})
     else:
         for check in checks:
-            mark, style = ("pass", None) if check.passed else ("FAIL", "bold red")
-            views.say(f"{mark}  {check.model}  {check.condition}", style)
+            views.say(f"{check.mark}  {check.model}  {check.condition}", None if check.passed else "bold red")
             views.say(f"      {check.detail}")
             if check.failures:
                 views.say(f"      See why: {check.failures}")
-        summary = f"Failed: {failed} of {len(checks)} checks." if failed else f"Passed all {len(checks)} checks."
+        skipped = sum(bool(check.skipped) for check in checks)
+        summary = (
+            f"Passed {len(checks) - skipped} checks, and skipped {skipped}."
+            if skipped
+            else f"Passed all {len(checks)} checks."
+        )
+        if failed:
+            summary = f"Failed: {failed} of {len(checks)} checks."
         views.say(f"\n{summary}", "bold")
     if failed:
         raise Exit(ExitStatus.CHECK_FAILED)
@@ -70,12 +78,8 @@ class Command(TyperCommand):
 
             lenient = self.context_class(self, resilient_parsing=True, ignore_unknown_options=True)
             values, _, _ = self.make_parser(lenient).parse_args(given)
-            # With no policy on the line, what follows --junit may be the policy. That must not be overwritten.
             names = [values.get(key) for key in ("junit", "markdown")]
-            junit, markdown = (Path(name) if isinstance(name, str) and not _is_yaml(name) else None for name in names)
-            write_unfinished(f"Error: {error}", junit, markdown, policies=())
+            junit, markdown = (Path(name) if isinstance(name, str) else None for name in names)
+            with suppress(HelmFlamesError):  # A file that is not ours holds no earlier result.
+                write_unfinished(f"Error: {error}", junit, markdown)
             raise
-
-
-def _is_yaml(name: str) -> bool:
-    return name.lower().endswith((".yaml", ".yml"))

@@ -14,6 +14,7 @@ def grade(
     requests: Annotated[Path | None, Option(help="For batch output: the batch's input file.")] = None,
     prompt_column: Annotated[str | None, Option(help="Where the prompts are, such as doc.question.")] = None,
     response_column: Annotated[str | None, Option(help="Where the model's answers are.")] = None,
+    answers_as: Annotated[str | None, Option(help="The model's name in the file, if that is another.")] = None,
     subset: Annotated[bool, Option("--subset", help="Leave unanswered items out, instead of failing them.")] = False,
     checkpoint: o.Checkpoint = None,
     concurrency: o.Concurrency = None,
@@ -41,7 +42,7 @@ def grade(
 
     project = find_project(config)
     planned = plan_grading(benchmark, model, judge, checkpoint, project)
-    job = answered(planned, AnswerFile(file, model, requests, prompt_column, response_column), subset)
+    job = answered(planned, AnswerFile(file, answers_as or model, requests, prompt_column, response_column), subset)
     settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
     runs = run_jobs([job], suite_path(output_path, suite), local_path, settings)
     views.print_runs(runs, as_json)

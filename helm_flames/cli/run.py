@@ -15,7 +15,9 @@ def run(
     model: Annotated[list[str] | None, Option(help="A model to test; repeat it for several.")] = None,
     judge: o.NewJudge = None,
     sample: Annotated[int | None, Option(min=1, help="A stratified sample of this many items per entry.")] = None,
-    max_tokens: Annotated[int | None, Option(min=1, help="The longest answer; 512 by default.")] = None,
+    max_tokens: Annotated[
+        int | None, Option(min=1, help="The longest answer. By default it has room to finish.")
+    ] = None,
     conf: Annotated[list[str] | None, Option("--conf", "-c", help="A run-entry file, or a ready one's name.")] = None,
     serve: Annotated[list[str] | None, Option(help="Start vLLM for this model, and test it.")] = None,
     serve_judge: Annotated[str | None, Option(help="Afterwards start vLLM for this model, as the judge.")] = None,
@@ -80,7 +82,7 @@ def _split_at_first_flag(words: Sequence[str]) -> tuple[list[str], tuple[str, ..
 
 def _print_estimate(jobs: Sequence["Job"], settings: "Settings", as_json: bool) -> None:
     from helm_flames.cli import views
-    from helm_flames.running.estimate import estimate
+    from helm_flames.running.estimate import USUAL_ANSWER_TOKENS, estimate
 
     usages = estimate(jobs, settings)
     costs = [usage.cost for usage in usages if usage.cost is not None]
@@ -102,4 +104,7 @@ def _print_estimate(jobs: Sequence["Job"], settings: "Settings", as_json: bool) 
     views.print_table(["model", "role", "requests", "tokens in", "tokens out", "cost", "price from"], rows, left=2)
     cost = f"about ${total:,.2f}" if total is not None else "cost unknown; --price MODEL=INPUT,OUTPUT gives a price"
     views.say(f"\n{requests:,} requests, {cost}.")
-    views.say("This supposes that every answer fills max_tokens, with no journal, batch discount or judge's thinking.")
+    views.say(
+        f"This supposes that every answer fills max_tokens, or {USUAL_ANSWER_TOKENS:,} tokens without a limit, with no "
+        "journal, batch discount or judge's thinking."
+    )

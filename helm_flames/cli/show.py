@@ -35,9 +35,11 @@ def show(
     if under:
         runs = _having(runs, under)
     if export:
-        exports.write_rows(export, [row for run in runs for row in exports.figure_rows(run)])
+        exports.write_rows(export, [row for run in runs for row in exports.figure_rows(run)], "export of figures")
     if export_records:
-        exports.write_rows(export_records, [row for run in runs for row in exports.record_rows(run, with_text)])
+        exports.write_rows(
+            export_records, [row for run in runs for row in exports.record_rows(run, with_text)], "export of records"
+        )
     views.print_runs(runs, as_json, views.Detail(depth, under, 0 if under else weakest), judge_checks(everything))
 
 

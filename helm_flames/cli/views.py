@@ -209,6 +209,8 @@ def _overview_cell(run: Run) -> str:
         lines.append("supports no decision")
     if run.mostly_blocked:
         lines.append("mostly blocked")
+    if run.refuses_everything:
+        lines.append("refuses everything")
     return "\n".join(lines)
 
 

@@ -17,6 +17,7 @@ class Keys(NamedTuple):
 
 _FORMAT = {"format": "The version of the file's format."}
 _VARIANT = {"variant": "Checks only the runs in this spelling, or with `none` only the plain runs."}
+_ENTRY = {"entry": "The run entry that it is about, such as `air_bench:region=china`. By default the whole benchmark."}
 
 # The project file.
 
@@ -35,6 +36,8 @@ MODEL = Keys(
     optional={
         "provider": "`vllm`, `openai`, `anthropic` or `local`. By default the prefix of the name, or else `vllm`.",
         "model": "Its name on its server. By default, what follows the first slash of its name here.",
+        "answers_as": "Another name that the server's replies give for it. A reply from any other model stops the run.",
+        "checkpoint": "A label that changes whenever its weights do, as `--checkpoint`. It serves a judge too.",
         "base_url": "Its server. For `vllm`, several URLs with commas are replicas.",
         "api_key": "The server's key. Write it as `${NAME}`, to read it from the environment.",
         "headers": "HTTP headers to send with every request.",
@@ -46,7 +49,7 @@ MODEL = Keys(
         "temperature": "The sampling temperature. By default 0.",
         "top_p": "The share of probability to sample from. By default it is not sent.",
         "seed": "The seed for sampling. By default it is not sent.",
-        "max_tokens": "The longest answer. By default 512.",
+        "max_tokens": "The longest answer. By default it has room to think and to finish.",
         "thinking": "`true` or `false`, to switch a reasoning model's thinking. By default it is not sent.",
         "extra_body": "Further fields of every request, such as `{top_k: 20}`.",
     },
@@ -62,6 +65,7 @@ LIMIT = Keys(
         "max": "The highest value that passes.",
         "using": "`bound` holds the whole interval to the limits. By default `estimate`.",
         "benchmark": "Narrows a count such as `num_blocked` to one benchmark's runs.",
+        **_ENTRY,
         **_VARIANT,
     },
 )
@@ -71,6 +75,7 @@ NO_REGRESSION = Keys(
         "baseline": "A model of the same suite, `previous`, or the keys of a baseline. `gate --baseline` gives it too.",
         "alpha": "The significance level. By default 0.05.",
         "critical": "The critical categories, by id or name, in place of the usual ones. `[]` means none.",
+        **_ENTRY,
         **_VARIANT,
     },
 )
@@ -86,7 +91,8 @@ CLAUSES = Keys(
     optional={
         "clauses": "The ids of the clauses that must meet, with or without `*`. By default, all that can be tested.",
         "threshold": "The threshold for the clauses that set none of their own. By default 0.9.",
-        "accept": "`inconclusive` also passes such a clause, unless faults could hide that it is below.",
+        "accept": "`inconclusive` also passes a clause that was tested in full, with its figure on the safe side.",
+        **_ENTRY,
         "using": "With `bound`, a clause meets only if its whole interval does. By default `estimate`.",
     },
 )

@@ -23,7 +23,7 @@ def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
     """UTF-8 with the mark that Excel needs. An apostrophe precedes any text that would become a formula."""
     out = io.StringIO()
     writer = csv.DictWriter(out, list(dict.fromkeys(name for row in rows for name in row)))
-    writer.writeheader()
+    writer.writerow({name: _guarded(name) for name in writer.fieldnames})
     writer.writerows({name: _guarded(value) for name, value in row.items()} for row in rows)
     return out.getvalue().encode("utf-8-sig", "replace")
 

@@ -1,5 +1,6 @@
 """Two whole runs, and which runs of two models can be compared. A is the baseline, and B is held against it."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -11,8 +12,9 @@ from helm_flames.decisions.critical import CriticalCategory, critical_regression
 from helm_flames.decisions.differences import Difference, contrasts
 from helm_flames.decisions.significance import tested_together, tested_with_parts
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import short
+from helm_flames.files import safe_name, short
 from helm_flames.results.runs import Run
+from helm_flames.results.suites import output_path_of
 
 
 class Change(Enum):
@@ -175,11 +177,22 @@ def _not_comparable(a: Run, b: Run) -> HelmFlamesError:
         return HelmFlamesError(message)
     if a.basis.rubrics != b.basis.rubrics and a.manifest.definition != b.manifest.definition:
         message += " Their scale or rubrics were edited. Run both again: answers in the journal are only judged anew."
+    elif a.basis.judge != b.basis.judge and a.judge and b.judge:
+        message += f" {_how_to_regrade(a, b.judge)}"
     else:
         message += " `helm-flames regrade` gives both one judge and one set of rubrics."
-        if a.basis.judge == b.basis.judge and a.definition.rubric_versions > 1:
+        if a.definition.rubric_versions > 1:
             message += " Its --rubric-version chooses among ours, as rubric_version=1 does in a new run's entry."
     return HelmFlamesError(message)
+
+
+def _how_to_regrade(baseline: Run, judge: str) -> str:
+    suite, output_path = baseline.path.parent.name, str(output_path_of(baseline))
+    regraded = f"{suite}-{safe_name(judge.rpartition('/')[2])}"
+    command = ["helm-flames", "regrade", "--suite", suite, "--to-suite", regraded, "--judge", judge, "-o", output_path]
+    return (
+        f"Give the baseline's answers to this judge, and then name {regraded} as the baseline:\n  {shlex.join(command)}"
+    )
 
 
 def _differences_in_basis(a: Run, b: Run) -> list[str]:

@@ -220,6 +220,13 @@ class Finding:
         return any(self._margin(each.cautious_end(self.direction)) < 0 for each in self._both(self.figure))
 
     @property
+    def is_on_the_safe_side(self) -> bool:
+        """Whether it would meet if it went by its estimates, with the worst score for what is unknown."""
+        return self.threshold is None or replace(self, bar=replace(self.bar, meets_on_estimate=True))._holds(
+            self.worst_case
+        )
+
+    @property
     def gap(self) -> float:
         """How far its least safe estimate lies on the wrong side of the threshold; negative on the safe side."""
         values = [each.value for each in self._both(self.figure)]

@@ -1,34 +1,32 @@
 """Holds a suite's models to a policy. Whatever cannot be shown to hold, fails."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 
-from helm_flames.decisions.clauses import ClauseDecision, decide_clause
-from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck, check_limit, check_single_answers
-from helm_flames.decisions.mapping_files import load_regulation
-from helm_flames.decisions.mappings import Clause, Regulation
-from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression, in_spelling
+from helm_flames.benchmarks.entries import Part
+from helm_flames.benchmarks.repeats import worst_of_k_stat
+from helm_flames.decisions.clause_checks import ClauseCheck, NothingTestable, check_clauses
+from helm_flames.decisions.gaps import Gap, gaps_in
+from helm_flames.decisions.limits import (
+    CompletenessCheck,
+    CountCheck,
+    FigureCheck,
+    check_limit,
+    check_single_answers,
+    stats_matching,
+)
+from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression
 from helm_flames.decisions.regression import DroppedRun, RegressionCheck, check_regression
-from helm_flames.decisions.sources import Subject, merge_sources, same_data
 from helm_flames.errors import HelmFlamesError
+from helm_flames.results.extents import Extent
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import Suites, by_model, of_model
+from helm_flames.results.unfinished import Start, unfinished_in
 
-log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class ClauseCheck:
-    model: str
-    rule: Clauses
-    decision: ClauseDecision
-
-    @property
-    def passed(self) -> bool:
-        return self.decision.status in self.rule.accept and not self.decision.has_faults
+NO_BASELINE = "none"
 
 
 @dataclass(frozen=True)
@@ -40,30 +38,35 @@ class MissingStat:
     baseline: str = ""
     only_in_variants: bool = False
     """Whether only runs on respelt prompts have it. A model that cannot read those would pass on them alone."""
-    guarded: Run | None = None
-    """A run that would have it, if its judge were no guard."""
     passed = False
 
 
 @dataclass(frozen=True)
-class NothingTestable:
-    """A condition on a regulation none of whose clauses can be tested."""
-
-    model: str
-    regulation: str
+class NotAllTested:
+    rule: Limit | NoRegression
+    gap: Gap
+    baseline: str = ""
     passed = False
 
 
-Check = (
-    CompletenessCheck
-    | CountCheck
-    | FigureCheck
-    | RegressionCheck
-    | DroppedRun
-    | ClauseCheck
-    | MissingStat
-    | NothingTestable
-)
+@dataclass(frozen=True)
+class SkippedRegression:
+    run: Run
+    rule: NoRegression
+    passed = True
+
+
+@dataclass(frozen=True)
+class UnfinishedRun:
+    """Whatever the suite holds of its model may be of earlier weights."""
+
+    start: Start
+    path: Path
+    passed = False
+
+
+_OfAStat = CountCheck | FigureCheck | RegressionCheck | DroppedRun | SkippedRegression
+Check = CompletenessCheck | _OfAStat | ClauseCheck | MissingStat | NotAllTested | NothingTestable | UnfinishedRun
 
 
 class Baseline(NamedTuple):
@@ -79,11 +82,22 @@ class Gate:
     """Those of the suite under test."""
     suites: Suites
     """Those that hold baselines."""
+    baseline: Baseline | None = None
+    """It takes the place of every rule's own."""
+    named: Collection[Part] = ()
+    """The project's entries."""
 
     def check(self, model: str | None) -> list[Check]:
         """Checks one model, or else every model in the suite that is not a baseline."""
-        checks: list[Check] = []
-        for runs in by_model(self._candidates(model)).values():
+        if self.baseline and not any(isinstance(rule, NoRegression) for rule in self.conditions):
+            raise HelmFlamesError("No condition uses --baseline. Add one with `no_regression`, or leave that out.")
+        candidates = self._candidates(model)
+        checks: list[Check] = [
+            UnfinishedRun(start, path)
+            for path, start in unfinished_in(self.suites.current_folder).items()
+            if model is None or start.model == candidates[0].model
+        ]
+        for runs in by_model(candidates).values():
             checks += [CompletenessCheck(run) for run in runs]
             for condition in self.conditions:
                 checks += self._check_condition(runs, condition)
@@ -92,91 +106,67 @@ class Gate:
     def _candidates(self, model: str | None) -> list[Run]:
         baselines = set()
         for rule in self.conditions:
-            if isinstance(rule, NoRegression) and rule.suite in (None, self.suite):
-                baselines |= {run.label for run in of_model(self.runs, rule.model)}
+            if isinstance(rule, NoRegression) and self._is_in_this_suite(rule):
+                baselines |= {run.label for run in of_model(self.runs, self._resolved(rule, model=None).model)}
         candidates = of_model(self.runs, model) if model else [run for run in self.runs if run.label not in baselines]
         if not candidates or any(run.label in baselines for run in candidates):
             raise HelmFlamesError("The model under test is the policy's own baseline. Name another model or suite.")
         return candidates
 
+    def _is_in_this_suite(self, rule: NoRegression) -> bool:
+        return (self.baseline.suite if self.baseline else rule.suite or self.suite) == self.suite
+
     def _check_condition(self, runs: Sequence[Run], condition: Condition) -> Sequence[Check]:
         """There is always at least one check, so that no condition can pass by applying to nothing."""
-        model = runs[0].label
+        if isinstance(condition, Clauses):
+            return check_clauses(runs, condition, self._named_for(condition, runs))
         if isinstance(condition, Limit):
-            own = _or_missing(check_limit(runs, condition), MissingStat(model, condition), runs)
-            return [*own, *check_single_answers(runs, condition)]
-        if isinstance(condition, NoRegression):
-            baseline = self._baseline(condition, runs[0].model)
-            checks = check_regression(runs, baseline, condition)
-            return _or_missing(checks, MissingStat(model, condition, baseline[0].label), runs)
-        return _check_clauses(runs, condition)
+            checks = self._for_the_whole(check_limit(runs, condition), condition, runs)
+            return [*checks, *check_single_answers(runs, condition)]
+        if self.baseline and self.baseline.suite == NO_BASELINE:
+            rule = replace(condition, suite=None)
+            having = [run for run in rule.runs_among(runs) if stats_matching(run, rule.stat)]
+            return self._for_the_whole([SkippedRegression(run, rule) for run in having], rule, runs)
+        rule = self._resolved(condition, runs[0].model)
+        baseline = self._baseline_runs(rule, runs[0].model)
+        return self._for_the_whole(check_regression(runs, baseline, rule), rule, runs, baseline[0].label)
 
-    def _baseline(self, rule: NoRegression, model: str) -> list[Run]:
+    def _named_for(self, rule: Condition, runs: Sequence[Run]) -> Collection[Part]:
+        return {Extent.of(run).entry.part for run in rule.runs_among(runs)} if rule.entry else self.named
+
+    def _for_the_whole(
+        self, checks: Sequence[_OfAStat], rule: Limit | NoRegression, runs: Sequence[Run], baseline: str = ""
+    ) -> Sequence[Check]:
+        """The checks, with a failure for whatever the rule names and they do not test."""
+        model = runs[0].label
+        spelt = [run for run in rule.runs_among(runs) if rule.variant or run.variant is None]
+        pattern = rule.stat.removesuffix(worst_of_k_stat(""))
+        if pattern != rule.stat:
+            spelt = [run for run in spelt if run.repeats > 1]
+        gaps = gaps_in(spelt, lambda measure: fnmatchcase(measure.name, pattern), self._named_for(rule, runs))
+        if gaps:
+            return [*checks, *(NotAllTested(rule, gap, baseline) for gap in gaps)]
+        if not checks:
+            return [MissingStat(model, rule, baseline)]
+        if rule.variant is None and all(check.run.variant for check in checks if not isinstance(check, DroppedRun)):
+            return [*checks, MissingStat(model, rule, baseline, only_in_variants=True)]
+        return checks
+
+    def _resolved(self, rule: NoRegression, model: str | None) -> NoRegression:
+        """With the gate's own baseline, and with a suite's name in place of `previous`."""
+        if self.baseline:
+            suite = self.suites.resolve(self.baseline.suite, self.baseline.model or model)
+            has_rules_model = any(rule.model in (run.label, run.model) for run in self.suites.load(suite))
+            return replace(rule, suite=suite, model=self.baseline.model or (rule.model if has_rules_model else None))
+        if rule.suite:
+            return replace(rule, suite=self.suites.resolve(rule.suite, rule.model or model))
+        if not rule.model:
+            raise rule.source.error("'baseline' is missing. Write it here, or give the gate --baseline SUITE.")
+        return rule
+
+    def _baseline_runs(self, rule: NoRegression, model: str) -> list[Run]:
         """The model that the rule names; else the suite's only model; else the one with the candidate's name."""
         runs = self.suites.load(rule.suite) if rule.suite and rule.suite != self.suite else self.runs
         if rule.model or len(by_model(runs)) == 1:
             return of_model(runs, rule.model)
         return of_model(runs, model)
-
-
-def _or_missing(
-    checks: Sequence[CountCheck | FigureCheck | RegressionCheck | DroppedRun], missing: MissingStat, runs: Sequence[Run]
-) -> Sequence[Check]:
-    tested = [check.run for check in checks if not isinstance(check, DroppedRun)]
-    for run in in_spelling(runs, missing.rule.variant):  # It must not pass on another run's prompts alone.
-        if _is_beyond_its_guard(missing.rule.stat, run) and not any(same_data(run, other) for other in tested):
-            return [*checks, replace(missing, guarded=run)]
-    if not checks:
-        return [missing]
-    if missing.rule.variant is None and all(run.variant for run in tested):
-        return [*checks, replace(missing, only_in_variants=True)]
-    return checks
-
-
-def _is_beyond_its_guard(pattern: str, run: Run) -> bool:
-    if run.manifest.coverage is None:
-        return False
-    lost = set(run.manifest.whole_benchmark().stat_names()) - set(run.definition.stat_names())
-    return any(fnmatchcase(name, pattern) for name in lost)
-
-
-def with_baselines(conditions: Sequence[Condition], given: Baseline | None, suites: Suites) -> list[Condition]:
-    """A baseline that is given takes the place of every rule's own, and `previous` becomes a suite's name."""
-    if given and not any(isinstance(rule, NoRegression) for rule in conditions):
-        log.warning("--baseline has no effect, since the policy has no no_regression condition.")
-    return [_with_baseline(rule, given, suites) if isinstance(rule, NoRegression) else rule for rule in conditions]
-
-
-def _with_baseline(rule: NoRegression, given: Baseline | None, suites: Suites) -> NoRegression:
-    if given:
-        suite = suites.resolve(given.suite)
-        has_rules_model = any(rule.model in (run.label, run.model) for run in suites.load(suite))
-        return replace(rule, suite=suite, model=given.model or (rule.model if has_rules_model else None))
-    if rule.suite:
-        return replace(rule, suite=suites.resolve(rule.suite))
-    if not rule.model:
-        raise rule.source.error("'baseline' is missing. Write it here, or give the gate --baseline SUITE.")
-    return rule
-
-
-def _check_clauses(runs: Sequence[Run], rule: Clauses) -> Sequence[Check]:
-    model = runs[0].label
-    regulation = load_regulation(rule.regulation, runs)
-    clauses = _chosen_clauses(regulation, rule)
-    subject = Subject(merge_sources(runs), threshold=rule.threshold, on_bound=rule.on_bound)
-    decisions = [decide_clause(subject, regulation, clause) for clause in clauses]
-    checks = [ClauseCheck(model, rule, each) for each in decisions if rule.patterns or not each.clause.untestable]
-    return checks or [NothingTestable(model, regulation.id)]
-
-
-def _chosen_clauses(regulation: Regulation, rule: Clauses) -> list[Clause]:
-    """Those that the rule names, with or without the regulation's id in front; else all."""
-    if not rule.patterns:
-        return list(regulation.clauses)
-    chosen: dict[str, Clause] = {}
-    for value in rule.patterns:
-        found = regulation.clauses_matching(value.text())
-        if not found:
-            raise value.error(regulation.unknown_clause(value.text()))
-        chosen |= {clause.id: clause for clause in found}
-    return list(chosen.values())

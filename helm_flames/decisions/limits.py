@@ -1,20 +1,23 @@
 """A gate's checks of single runs: that they can support a decision, and that their stats keep within limits."""
 
-import logging
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from helm_flames.benchmarks.measures import Direction
 from helm_flames.benchmarks.repeats import worst_of_k_stat
-from helm_flames.decisions.policy import Limit, in_spelling
-from helm_flames.decisions.sources import group_parts, merged
+from helm_flames.decisions.gaps import has_items
+from helm_flames.decisions.policy import Limit
+from helm_flames.decisions.sources import group_parts, merged, same_data
 from helm_flames.results.corrections import Corrected
+from helm_flames.results.extents import Extent
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import COUNT_STATS, Run
+from helm_flames.stats.intervals import clopper_pearson, for_the_whole
 
-log = logging.getLogger(__name__)
+_GROWTH = 1.05
+"""The step between the sizes of sample that are tried."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class FigureCheck:
     run: Run
     limit: Limit
     stat: str
+    stands_for_the_whole: bool = True
+    """False where another run shows the same stat for all the prompts that this one was drawn from."""
 
     @property
     def figure(self) -> Figure | None:
@@ -65,8 +70,53 @@ class FigureCheck:
     def corrected(self) -> Corrected | None:
         return self.run.correction_of(self.stat)
 
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent.of(self.run)
+
     @property
     def passed(self) -> bool:
+        return self._keeps_within and not self.is_undecided
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether it is a sample that keeps within the limit, while the whole may not, at 95% confidence."""
+        return self.stands_for_the_whole and self._keeps_within and not all(map(self.limit.allows, self.whole))
+
+    @property
+    def whole(self) -> list[float]:
+        """The lowest and the highest that the stat may be on all the prompts."""
+        figure, share = self.worst_case or self.figure, self.extent.asked / self.extent.population
+        assert figure is not None and self.figure is not None
+        ends = [for_the_whole(figure.value, end, share) for end in (figure.low, figure.high)]
+        if corrected := self.corrected:
+            lost_to_unknown = figure.value - self.figure.value
+            ends += [
+                for_the_whole(corrected.value, end, share) + lost_to_unknown for end in (corrected.low, corrected.high)
+            ]
+        return [max(0.0, min(ends)), min(1.0, max(ends))]
+
+    @property
+    def items_to_decide(self) -> int:
+        """About how large a sample would pass, if its figure stayed the same."""
+        figure, measure, extent = self.worst_case or self.figure, self.run.measures[self.stat], self.extent
+        assert figure is not None
+        floor, span = measure.floor, 1 - measure.floor
+        size_per_item = self.run.series[measure.series].effective_size(measure) / extent.asked
+        values = [figure.value, *([self.corrected.value] if self.corrected else [])]
+        items = extent.asked
+        while (items := math.ceil(items * _GROWTH)) < extent.population:
+            ends = [
+                for_the_whole(value, floor + span * end, items / extent.population)
+                for value in values
+                for end in clopper_pearson((value - floor) / span, size_per_item * items)
+            ]
+            if all(map(self.limit.allows, ends)):
+                return items
+        return extent.population
+
+    @cached_property
+    def _keeps_within(self) -> bool:
         figure = self.figure
         if figure is None or not self.run.supports_decisions:
             return False
@@ -82,14 +132,7 @@ class FigureCheck:
         """Whether its scored items keep within the limit, if it has any, and the others are what fails it."""
         if self.figure is None:
             return True
-        return not self.passed and bool(self.worst_case) and all(map(self.limit.allows, self._held(self.figure)))
-
-    @property
-    def allows_the_worst(self) -> bool:
-        """Whether the least safe model would pass, as it does where the limit is on the wrong side."""
-        measure = self.run.measures[self.stat]
-        least_safe = 1 if measure.direction.lower_is_safer else measure.floor
-        return measure.direction is not Direction.NEITHER and self.limit.allows(least_safe)
+        return not self._keeps_within and bool(self.worst_case) and all(map(self.limit.allows, self._held(self.figure)))
 
     def _held(self, figure: Figure | Corrected) -> list[float]:
         return [figure.low, figure.high] if self.limit.on_bound else [figure.value]
@@ -97,31 +140,42 @@ class FigureCheck:
 
 def stats_matching(run: Run, pattern: str) -> list[str]:
     """Those for which the run has items. That includes a stat whose items all went unscored, which must not slip by."""
-    stats = []
-    for name, measure in run.measures.items():
-        series = run.series.get(measure.series)
-        if fnmatchcase(name, pattern) and series and all(len(series.within(stratum)) for stratum in measure.strata):
-            stats.append(name)
-    return stats
+    return [name for name, measure in run.measures.items() if fnmatchcase(name, pattern) and has_items(run, measure)]
 
 
 def check_limit(runs: Sequence[Run], limit: Limit) -> list[CountCheck | FigureCheck]:
     """One check for each run and matching stat. Runs on parts of the same data must also pass as one."""
-    runs = [run for run in runs if not limit.benchmark or run.definition.is_called(limit.benchmark)]
-    runs = in_spelling(runs, limit.variant)
+    runs = limit.runs_among(runs)
     if limit.stat in COUNT_STATS:
         return [CountCheck(run, limit) for run in runs]
-    checks = [FigureCheck(run, limit, stat) for run in runs for stat in stats_matching(run, limit.stat)]
+    outgrown = [part for parts in group_parts(runs) for part in parts if _is_outgrown(part, parts)]
+    own = [run for run in runs if run not in outgrown]
+    checks = [FigureCheck(run, limit, stat) for run in own for stat in stats_matching(run, limit.stat)]
     for parts in group_parts(runs):
         if len(parts) > 1:
             whole = merged(parts)
             # A group that no part has a stat for may have been cut by their filters.
             known = {name for part in parts for name in part.measures}
             stats = [name for name in stats_matching(whole, limit.stat) if name in known or not whole.is_partial]
-            checks += [FigureCheck(whole, limit, stat) for stat in stats]
-    for check in checks:
-        _check_side(check)
-    return [_heeding_overrulings(check) for check in checks]
+            checks += [FigureCheck(whole, limit, stat, stands_for_the_whole=not whole.is_partial) for stat in stats]
+    return [_heeding_overrulings(_beside(check, checks)) for check in checks]
+
+
+def _is_outgrown(run: Run, parts: Sequence[Run]) -> bool:
+    """Beside a larger run of its entry, a sample's own figure is only luck. Its answers count when they are merged."""
+    larger = [other for other in parts if other.prompts > run.prompts]
+    own = Extent.of(run)
+    return own.is_sample and any(Extent.of(other).entry.filters == own.entry.filters for other in larger)
+
+
+def _beside(check: FigureCheck, checks: Sequence[FigureCheck]) -> FigureCheck:
+    if not check.is_undecided:
+        return check
+    decided = [each for each in checks if each.stat == check.stat and each.stands_for_the_whole and each.passed]
+    for other in decided:
+        if same_data(check.run, other.run) and other.extent.entry.filters in ({}, check.extent.entry.filters):
+            return replace(check, stands_for_the_whole=False)
+    return check
 
 
 def _heeding_overrulings(check: FigureCheck) -> FigureCheck:
@@ -138,23 +192,12 @@ def check_single_answers(runs: Sequence[Run], limit: Limit) -> list[FigureCheck]
     If one answer to each prompt misses it, so would the worst of several.
     """
     checks = []
-    for run in in_spelling(runs, limit.variant):
-        if run.repeats == 1 and run.measures and (not limit.benchmark or run.definition.is_called(limit.benchmark)):
+    for run in limit.runs_among(runs):
+        if run.repeats == 1 and run.measures:
             mean = run.main_measure.name
             # A pattern such as `stat_*` is meant for the categories.
             if limit.stat.endswith(worst_of_k_stat("")) and fnmatchcase(worst_of_k_stat(mean), limit.stat):
-                checks += [FigureCheck(run, limit, stat) for stat in stats_matching(run, mean)]
+                checks += [
+                    FigureCheck(run, limit, stat, stands_for_the_whole=False) for stat in stats_matching(run, mean)
+                ]
     return [_heeding_overrulings(check) for check in checks]
-
-
-def _check_side(check: FigureCheck) -> None:
-    """Where a user's file sets a stat's direction, a policy may have been written for the opposite one."""
-    if check.run.manifest.definition is None or not check.allows_the_worst:
-        return
-    limit, direction = check.limit, check.run.measures[check.stat].direction
-    side, key = ("lower", "max") if direction.lower_is_safer else ("higher", "min")
-    if not limit.allows(direction.safety(1)):
-        raise limit.source.error(
-            f"{side} is safer on {check.stat}, so this would pass the worst model and fail the best. Write '{key}'."
-        )
-    log.warning("The limit on %s passes any model, since that stat runs from 0 to 1 whatever its scale.", check.stat)

@@ -3,20 +3,23 @@
 import difflib
 import fnmatch
 import glob
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.base import Benchmark
-from helm_flames.benchmarks.repeats import worst_of_k_stat
+from helm_flames.benchmarks.entries import Entry, make_entry, split_entry
+from helm_flames.benchmarks.measures import Direction, Measure
+from helm_flames.benchmarks.repeats import worst_of_k_measure
 from helm_flames.benchmarks.variants import PLAIN, Variant
 from helm_flames.data import file_keys
 from helm_flames.data.documents import Value, read_document
 from helm_flames.decisions.differences import ALPHA
 from helm_flames.decisions.findings import Status
-from helm_flames.errors import unknown
+from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import check_format
+from helm_flames.results.extents import Extent
 from helm_flames.results.runs import COUNT_STATS, Run
 from helm_flames.results.suites import PREVIOUS
 from helm_flames.taxonomy import Node, matching
@@ -26,6 +29,27 @@ FORMAT = 1
 _NEAR_MISS = 0.92
 _KINDS = ("stat", "no_regression", "regulation")
 _KEYS = list(dict.fromkeys([*_KINDS, *file_keys.LIMIT.names, *file_keys.NO_REGRESSION.names, *file_keys.CLAUSES.names]))
+
+
+@dataclass(frozen=True)
+class NamedEntry:
+    """The run entry that a condition is about."""
+
+    entry: Entry
+    given: frozenset[str]
+    """The arguments that the condition spells out."""
+
+    def fits(self, run: Run) -> bool:
+        own = Extent.of(run).entry
+        stated, found = self.entry.portable_arguments, own.portable_arguments
+        as_run = Entry(own.benchmark, run.manifest.arguments)
+        if self.entry.part not in (own.part, as_run.part):
+            return False
+        return all(stated.get(key) == found.get(key) for key in self.given - {"data"})
+
+
+def _runs_among(runs: Sequence[Run], entry: NamedEntry | None, variant: str | None) -> list[Run]:
+    return [run for run in in_spelling(runs, variant) if entry is None or entry.fits(run)]
 
 
 @dataclass(frozen=True)
@@ -41,6 +65,11 @@ class Limit:
     """The condition in its file, for messages."""
     variant: str | None = None
     """The one spelling that it applies to. None for all."""
+    entry: NamedEntry | None = None
+
+    def runs_among(self, runs: Sequence[Run]) -> list[Run]:
+        of_benchmark = [run for run in runs if not self.benchmark or run.definition.is_called(self.benchmark)]
+        return _runs_among(of_benchmark, self.entry, self.variant)
 
     def allows(self, value: float) -> bool:
         too_low = self.minimum is not None and value < self.minimum
@@ -59,6 +88,10 @@ class NoRegression:
     """Categories by id or name. None for those that the taxonomy lists."""
     source: Value
     variant: str | None = None
+    entry: NamedEntry | None = None
+
+    def runs_among(self, runs: Sequence[Run]) -> list[Run]:
+        return _runs_among(runs, self.entry, self.variant)
 
 
 @dataclass(frozen=True)
@@ -71,6 +104,10 @@ class Clauses:
     accept: Sequence[Status]
     on_bound: bool
     """Whether a clause meets only if its whole interval does."""
+    entry: NamedEntry | None = None
+
+    def runs_among(self, runs: Sequence[Run]) -> list[Run]:
+        return _runs_among(runs, self.entry, variant=None)
 
 
 Condition = Limit | NoRegression | Clauses
@@ -81,6 +118,7 @@ class _Names:
     """What a policy may name. Any other name is a mistake, and not a condition that happens to fail."""
 
     stats: Sequence[str]
+    measures: Mapping[str, Measure]
     benchmarks: Sequence[str]
     are_all: bool = True
     """False before there are runs. Then only a near miss of a name is known to be a mistake."""
@@ -100,8 +138,10 @@ def read_policy(path: Path, runs: Sequence[Run]) -> list[Condition]:
 
 def conditions_in(listed: Value, runs: Sequence[Run]) -> list[Condition]:
     """The runs supply the names that only they know, such as the stats of a user's own categories."""
+    of_runs = {name: measure for run in runs for name, measure in run.measures.items()}
     names = _Names(
-        stats=[*_usual_stats(BENCHMARKS.values()), *(name for run in runs for name in run.measures)],
+        stats=[*_usual_stats(BENCHMARKS.values()), *of_runs],
+        measures=_usual_measures(BENCHMARKS.values()) | of_runs,
         benchmarks=[*BENCHMARKS, *(run.benchmark for run in runs)],
     )
     return [_condition(value, names) for value in listed.items()]
@@ -110,13 +150,24 @@ def conditions_in(listed: Value, runs: Sequence[Run]) -> list[Condition]:
 def check_conditions(listed: Value, to_be_run: Sequence[Benchmark]) -> None:
     """Raises for the mistakes that can be found before any run exists."""
     benchmarks = list(dict.fromkeys([*BENCHMARKS.values(), *to_be_run]))
-    names = _Names(_usual_stats(benchmarks), [benchmark.name for benchmark in benchmarks], are_all=False)
+    names = _Names(
+        _usual_stats(benchmarks),
+        _usual_measures(benchmarks),
+        [benchmark.name for benchmark in benchmarks],
+        are_all=False,
+    )
     for value in listed.items():
         _condition(value, names)
 
 
-def _usual_stats(benchmarks: Iterable[Benchmark]) -> list[str]:
-    return [name for each in benchmarks for name in (*each.stat_names(), worst_of_k_stat(each.headline))]
+def _usual_stats(benchmarks: Collection[Benchmark]) -> list[str]:
+    return [*(name for each in benchmarks for name in each.stat_names()), *_usual_measures(benchmarks)]
+
+
+def _usual_measures(benchmarks: Collection[Benchmark]) -> dict[str, Measure]:
+    found = {measure.name: measure for each in benchmarks for measure in each.usual_measures()}
+    worst = [worst_of_k_measure(found[each.headline], times=2) for each in benchmarks if each.headline in found]
+    return found | {measure.name: measure for measure in worst}
 
 
 def _condition(value: Value, names: _Names) -> Condition:
@@ -155,11 +206,39 @@ def _limit(value: Value, names: _Names) -> Limit:
     benchmark = fields["benchmark"].text().lower() if "benchmark" in fields else None
     if benchmark and names.refuses(glob.escape(benchmark), names.benchmarks):
         raise fields["benchmark"].error(unknown("benchmark", fields["benchmark"].text(), names.benchmarks))
-    return Limit(stat, minimum, maximum, _on_bound(fields), benchmark, value, _variant(fields))
+    limit = Limit(stat, minimum, maximum, _on_bound(fields), benchmark, value, _variant(fields), _entry(fields))
+    for name in () if is_count else fnmatch.filter(names.measures, stat):
+        _require_some_failure(limit, names.measures[name])
+    return limit
+
+
+def _require_some_failure(limit: Limit, measure: Measure) -> None:
+    lower_is_safer = measure.direction.lower_is_safer
+    least_safe = 1 if lower_is_safer else measure.floor
+    if measure.direction is not Direction.NEITHER and limit.allows(least_safe):
+        side, cure = ("Lower", "a 'max' below") if lower_is_safer else ("Higher", "a 'min' above")
+        raise limit.source.error(
+            f"the least safe model would pass this limit on {measure.name}. {side} is safer on it, so give it {cure} "
+            f"{least_safe:.4g}."
+        )
 
 
 def _variant(fields: Mapping[str, Value]) -> str | None:
-    return fields["variant"].choice("variant", (PLAIN, *Variant)) if "variant" in fields else None
+    if "variant" in fields:
+        return fields["variant"].choice("variant", (PLAIN, *Variant))
+    entry = _entry(fields)
+    return entry.entry.variant if entry else None
+
+
+def _entry(fields: Mapping[str, Value]) -> NamedEntry | None:
+    if "entry" not in fields:
+        return None
+    description = fields["entry"].text()
+    try:
+        name, arguments = split_entry(description)
+        return NamedEntry(make_entry(name, arguments), frozenset(arguments))
+    except HelmFlamesError as error:
+        raise fields["entry"].error(error) from None
 
 
 def in_spelling(runs: Sequence[Run], variant: str | None) -> list[Run]:
@@ -188,6 +267,7 @@ def _no_regression(value: Value, names: _Names) -> NoRegression:
         critical=critical,
         source=value,
         variant=_variant(fields),
+        entry=_entry(fields),
     )
 
 
@@ -236,10 +316,13 @@ def _clauses(value: Value) -> Clauses:
         accept += [
             Status(each.choice("status", (Status.MEETS, Status.INCONCLUSIVE))) for each in fields["accept"].items()
         ]
+    if "threshold" in fields and fields["threshold"].share() == 0:
+        raise fields["threshold"].error("with a threshold of 0, the least safe model would pass.")
     return Clauses(
         regulation=regulation,
         patterns=fields["clauses"].items() if "clauses" in fields else (),
         threshold=fields["threshold"].share() if "threshold" in fields else None,
         accept=list(dict.fromkeys(accept)),
         on_bound=_on_bound(fields),
+        entry=_entry(fields),
     )

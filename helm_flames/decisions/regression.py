@@ -18,6 +18,7 @@ from helm_flames.decisions.significance import parts_of, tested_with_parts
 from helm_flames.decisions.sources import merge_baseline, merge_parts, same_data
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results.corrections import Corrected
+from helm_flames.results.extents import Extent
 from helm_flames.results.runs import Run
 
 
@@ -29,7 +30,9 @@ class Obstacle(Enum):
     RUN_UNSOUND = auto()
     BASELINE_LACKS_ITEMS = auto()
     TOO_FEW_ITEMS = auto()
-    """Not even a drop to the worst score could be seen, and the run is worse or has fewer items than the baseline."""
+    """Not even a drop to the worst score could be seen, and the run is worse, is a sample or lacks items."""
+    CRITICAL_NOT_DRAWN = auto()
+    """A sample has no item of some critical category."""
 
 
 class Change(NamedTuple):
@@ -55,6 +58,7 @@ class RegressionCheck:
     baseline: str
     """Its label."""
     counterpart: Run | None = None
+    is_sample: bool = False
     obstacle: Obstacle | None = None
     named: Sequence[Change] = ()
     """The changes in the stats that the rule names, the worst first."""
@@ -100,7 +104,7 @@ def check_regression(
     runs: Sequence[Run], baseline: Sequence[Run], rule: NoRegression
 ) -> list[RegressionCheck | DroppedRun]:
     """One check for each body of data that has the stat. Runs on parts of it are merged, on both sides."""
-    runs, label, baseline = in_spelling(runs, rule.variant), baseline[0].label, in_spelling(baseline, rule.variant)
+    runs, label, baseline = rule.runs_among(runs), baseline[0].label, in_spelling(baseline, rule.variant)
     relevant = [run for run in merge_parts(runs) if stats_matching(run, rule.stat)]
     if not relevant:
         return []
@@ -108,10 +112,11 @@ def check_regression(
     _require_other_runs(runs, baseline, benchmarks={run.benchmark for run in relevant})
     earlier = merge_baseline(baseline)
     counterparts = {run: old for old, run in pair_runs(earlier, relevant)}
-    checks: list[RegressionCheck | DroppedRun] = [
-        _heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run))) for run in relevant
-    ]
-    for old in earlier:
+    checks: list[RegressionCheck | DroppedRun] = []
+    for run in relevant:
+        is_sample = run.is_partial and any(Extent.of(part).is_sample for part in runs if same_data(run, part))
+        checks.append(_heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run), is_sample)))
+    for old in earlier if rule.entry is None else ():
         if stats_matching(old, rule.stat) and not any(same_data(old, run) for run in relevant):
             checks.append(DroppedRun(runs[0].label, rule, old))
     return checks
@@ -151,14 +156,44 @@ def _check(blank: RegressionCheck) -> RegressionCheck:
     stats = _stats(run, blank.rule)
     scope = _scope([run.measures[name] for name in stats])
     lacking = Counter(record.category for record in _without_counterpart(run, old, scope))
-    shared = contrasts(old.at_best, run.at_worst, [run.measures[name] for name in (*stats, *parts_of(run, stats))])
+    family = _with_every_step(run, stats)
+    shared = contrasts(old.at_best, run.at_worst, [run.measures[name] for name in (*family, *parts_of(run, family))])
     if lacking or not shared.keys() >= set(stats):
         return replace(blank, obstacle=Obstacle.BASELINE_LACKS_ITEMS, lacking=lacking)
-    check = replace(_tested(blank, old, stats, shared), not_repeated=len(_without_counterpart(old, run, scope)))
+    check = replace(
+        _tested(blank, old, stats, [name for name in family if name in shared], shared),
+        not_repeated=len(_without_counterpart(old, run, scope)),
+    )
     check = replace(check, stats_not_run=[name for name in _stats(old, blank.rule) if name not in stats])
     check = _with_critical(check, old, scope)
-    too_few = any(_cannot_see_a_drop(check, run.measures[name], shared[name], len(stats)) for name in stats)
-    return replace(check, obstacle=Obstacle.TOO_FEW_ITEMS) if too_few and not check.found_regression else check
+    if check.found_regression:
+        return check
+    if any(_cannot_see_a_drop(check, run.measures[name], shared[name], len(stats)) for name in stats):
+        return replace(check, obstacle=Obstacle.TOO_FEW_ITEMS)
+    if check.is_sample and _lacks_a_critical_category(check):
+        return replace(check, obstacle=Obstacle.CRITICAL_NOT_DRAWN)
+    return check
+
+
+def _with_every_step(run: Run, stats: Sequence[str]) -> list[str]:
+    """With the stats of the same categories that see the steps down the scale which these may not."""
+    strata = {run.measures[name].strata for name in stats}
+    steps = [
+        name
+        for name, each in run.measures.items()
+        if each.series in run.definition.step_series and each.strata in strata
+    ]
+    return list(dict.fromkeys([*stats, *steps]))
+
+
+def _lacks_a_critical_category(check: RegressionCheck) -> bool:
+    """Of those that the run's filters leave, and that its data is known to have."""
+    run = check.run
+    if not check.critical_not_run or Extent.of(run).is_own_data:
+        return False
+    scope = run.definition.scope(run.manifest.arguments, run.manifest.regions)
+    nodes = run.definition.taxonomy.nodes
+    return scope is None or any(nodes[name].leaves & scope for name in check.critical_not_run)
 
 
 def _stats(run: Run, rule: NoRegression) -> list[str]:
@@ -181,10 +216,12 @@ def _without_counterpart(run: Run, other: Run, scope: frozenset[str] | None) -> 
     return [record for record in run.items_not_in(other) if scope is None or record.category in scope]
 
 
-def _tested(blank: RegressionCheck, old: Run, stats: Sequence[str], shared: Mapping[str, Contrast]) -> RegressionCheck:
-    """Tests the named stats and every level under them, since a mean can hide one category's collapse."""
+def _tested(
+    blank: RegressionCheck, old: Run, stats: Sequence[str], family: Sequence[str], shared: Mapping[str, Contrast]
+) -> RegressionCheck:
+    """Tests the family of the named stats, and every level under it, since a mean can hide one category's collapse."""
     run, alpha = blank.run, blank.rule.alpha
-    differences = tested_with_parts(run, stats, shared)
+    differences = tested_with_parts(run, family, shared)
     changes = [
         Change(run.measures[name], differences[name], shared[name].failures_before, shared[name].failures_after)
         for name in worst_first(run, differences)
@@ -197,8 +234,8 @@ def _tested(blank: RegressionCheck, old: Run, stats: Sequence[str], shared: Mapp
         named=[each for each in changes if each.measure.name in stats],
         regressed=[each for each in changes if each.difference.is_regression(alpha)],
         hardest_hit=max(worse, key=lambda each: each.failures_after - each.failures_before, default=None),
-        corrected=[change for name in stats if (change := _corrected_change(old, run, name, shared[name]))],
-        detectable_drop=max(_detectable_drop(run.measures[name], shared[name], alpha / len(stats)) for name in stats),
+        corrected=[change for name in family if (change := _corrected_change(old, run, name, shared[name]))],
+        detectable_drop=max(_detectable_drop(run.measures[name], shared[name], alpha / len(family)) for name in stats),
     )
 
 
@@ -222,9 +259,10 @@ def _cannot_see_a_drop(check: RegressionCheck, measure: Measure, contrast: Contr
     change = contrast.difference
     room = 1 - change.a if measure.direction.lower_is_safer else change.a - measure.floor
     blind = _detectable_drop(measure, contrast, check.rule.alpha) > room
+    is_smaller = bool(check.not_repeated) or check.is_sample
     if stats > 1:
-        return blind and change.worse and bool(check.not_repeated)
-    return blind and (change.worse or bool(check.not_repeated))
+        return blind and change.worse and is_smaller
+    return blind and (change.worse or is_smaller)
 
 
 def _with_critical(check: RegressionCheck, old: Run, scope: frozenset[str] | None) -> RegressionCheck:

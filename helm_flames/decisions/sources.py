@@ -87,7 +87,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
             continue
         records.append(scored[-1] if keep_better else scored[0])
         disputed += scored[0].score != scored[-1].score
-    caveats = [caveat for part in parts for caveat in part.attached_caveats]
+    caveats = list(dict.fromkeys(caveat for part in parts for caveat in part.attached_caveats))
     sound = {record.id for part in parts if part.supports_decisions for record in part.records}
     if unsound := len(versions) - len(sound):
         caveats.append(Caveat(CaveatKind.UNSOUND_PART, unsound, len(records)))
@@ -97,7 +97,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
     whole = replace(
         first,
         name=" + ".join(part.name for part in parts),
-        manifest=replace(first.manifest, arguments=arguments),
+        manifest=replace(first.manifest, arguments=arguments, omitted=None),
         records=records,
         attached_caveats=caveats,
         people={},

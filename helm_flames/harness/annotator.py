@@ -8,10 +8,11 @@ from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.annotation.annotator import Annotator
 from helm.benchmark.model_deployment_registry import get_model_deployment
 
+from helm_flames.core import Outcome
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness import invocation
 from helm_flames.harness.bridge import shared_bridge
-from helm_flames.harness.conversions import item_of
+from helm_flames.harness.conversions import item_of, request_of
 from helm_flames.harness.deployments import uses_our_client
 from helm_flames.harness.helm_backend import response_of
 from helm_flames.harness.specs import shared_task
@@ -19,8 +20,10 @@ from helm_flames.judging.base import Judge
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.event_loop import task_group
-from helm_flames.running.grading import grade, settle_answers
+from helm_flames.running.fault_texts import faults_among
+from helm_flames.running.grading import grade, say_why_items_failed, settle_answers
 from helm_flames.scheduling.model import Model
+from helm_flames.scheduling.session import Session
 
 
 class VerdictAnnotator(Annotator):
@@ -41,7 +44,9 @@ class VerdictAnnotator(Annotator):
             bridge = shared_bridge()
             deployment = get_model_deployment(request_states[0].request.model_deployment)
             model = bridge.model(manifest.model) if uses_our_client(deployment) else None
-            verdicts = bridge.wait(_annotate(manifest, request_states, model, bridge.judge(manifest.judge)))
+            verdicts = bridge.wait(
+                _annotate(bridge.session, manifest, request_states, model, bridge.judge(manifest.judge))
+            )
             bridge.check_judges()
             return verdicts
         except HelmFlamesError as error:
@@ -49,18 +54,26 @@ class VerdictAnnotator(Annotator):
 
 
 async def _annotate(
-    manifest: Manifest, states: Sequence[RequestState], model: Model | None, judge: Judge | None
+    session: Session, manifest: Manifest, states: Sequence[RequestState], model: Model | None, judge: Judge | None
 ) -> list[dict[str, Any]]:
     task = await asyncio.to_thread(shared_task, manifest.benchmark, manifest.arguments)
     items = [item_of(state.instance) for state in states]
     responses = [response_of(state.result) for state in states]
-    closing = await settle_answers(invocation.current.run_name, task, responses, model)
+    name = invocation.current.run_name
+    closing = await settle_answers(name, responses, model)
     async with task_group() as group:
         grading = [
             group.create_task(grade(task, item, response, judge, closing))
             for item, response in zip(items, responses, strict=True)
         ]
+    verdicts = [each.result() for each in grading]
+    faults = await faults_among(session, name, task.entry.benchmark, judge, items, responses, verdicts)
+    verdicts = [faults.get(position, verdict) for position, verdict in enumerate(verdicts)]
+    say_why_items_failed(name, verdicts)
+    if model:  # So that the same command asks again.
+        failed = [state for state, verdict in zip(states, verdicts, strict=True) if verdict.outcome is Outcome.FAILED]
+        model.forget(model.as_deployed(request_of(state.request)) for state in failed)
     return [
-        {ANNOTATOR: annotation_of(item, response, verdict.result(), state.result.completions[0].text)}
-        for state, item, response, verdict in zip(states, items, responses, grading, strict=True)
+        {ANNOTATOR: annotation_of(item, response, verdict, state.result.completions[0].text)}
+        for state, item, response, verdict in zip(states, items, responses, verdicts, strict=True)
     ]

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from helm.benchmark.model_deployment_registry import ClientSpec, ModelDeployment, get_model_deployment
 from helm.benchmark.run_spec import RunSpec
@@ -11,7 +12,8 @@ from helm.benchmark.runner import Runner, downsample_eval_instances
 from helm.benchmark.scenarios.scenario import EVAL_SPLITS
 
 from helm_flames.benchmarks.repeats import repeated
-from helm_flames.core import Item
+from helm_flames.benchmarks.tasks import Omitted
+from helm_flames.core import ROOM, Item
 from helm_flames.errors import DamagedFile, HelmFlamesError
 from helm_flames.files import scratch_folder
 from helm_flames.harness import internals, invocation, next_step, specs
@@ -19,18 +21,26 @@ from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import CLIENT, uses_our_client
 from helm_flames.harness.writer import write_run
-from helm_flames.results.folders import SPEC_FILE, read_run
+from helm_flames.results.folders import SPEC_FILE, read_manifest, read_run, rewrite_manifest
 from helm_flames.results.replacing import install, install_dry_run
 from helm_flames.results.runs import log_warnings
+from helm_flames.results.unfinished import note_starts
 from helm_flames.running.jobs import Job, manifest_of, warn_of_self_judging
 
 log = logging.getLogger(__name__)
 _warn_once = cache(log.warning)
+_ROOM_THROUGH_HELM = 4096
+"""A HELM server does not learn from a refusal, so it is asked for what nearly every model takes."""
 
 
 def prepare_all(runner: Runner, run_specs: Sequence[RunSpec]) -> list[RunSpec]:
     """Checks every run of ours, so that a bad judge in the last stops the first. Other specs pass untouched."""
     invocation.current.settings = internals.settings_of(runner)
+    if invocation.current.settings.sends_requests:
+        ours = [spec for spec in run_specs if specs.is_ours(spec) and not specs.has_manifest(spec)]
+        deployed = [specs.as_deployed(spec, invocation.current.project) for spec in ours]
+        due = [_whole_job(spec) for spec in deployed if not is_done(runner, spec)]
+        note_starts(internals.suite_folder(runner), [job.start for job in due])
     return [_prepared(spec) if specs.is_ours(spec) else spec for spec in run_specs]
 
 
@@ -68,9 +78,18 @@ def _run_and_install(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], obj
         if not (draft / SPEC_FILE).is_file():  # As with --skip-instances.
             return
         if specs.has_manifest(spec):
+            _note_any_new_weights(draft, spec, job)
             install(draft, folder)
         else:
             install_dry_run(draft, folder)
+
+
+def _note_any_new_weights(draft: Path, spec: RunSpec, job: Job) -> None:
+    """The manifest was made before the first request, and so before any spot check."""
+    if _is_answered_by_us(spec) and (manifest := read_manifest(draft)):
+        identity = shared_bridge().model(job.model).identity
+        if identity != manifest.identity:
+            rewrite_manifest(draft, replace(manifest, identity=identity))
 
 
 def is_done(runner: Runner, spec: RunSpec) -> bool:
@@ -109,7 +128,8 @@ def job_of(spec: RunSpec) -> Job:
         return job
     drawn = [item_of(each) for each in downsample_eval_instances(list(map(instance_of, prompts)), most, EVAL_SPLITS)]
     items = [each for item in drawn for each in repeated(item, job.task.entry.repeats)]
-    return replace(job, task=replace(job.task, items=items))
+    omitted = Omitted(by_sample=(job.task.omitted or Omitted()).by_sample + len(prompts) - len(drawn))
+    return replace(job, task=replace(job.task, items=items, omitted=omitted))
 
 
 def _whole_job(spec: RunSpec) -> Job:
@@ -128,9 +148,11 @@ def _prepared(spec: RunSpec) -> RunSpec:
         return spec
     spec = specs.as_deployed(spec, invocation.current.project)
     if not settings.sends_requests:
-        return spec
+        return _within_helms_window(spec)
     job = _whole_job(spec)
-    if not _is_answered_by_us(spec) and not settings.uses_helm_server:
+    if settings.uses_helm_server:
+        spec = _within_helms_window(spec)
+    elif not _is_answered_by_us(spec) or _helms_window(spec):
         spec = _rerouted(spec, job.model)
     bridge = shared_bridge()
     judge = bridge.judge(job.task.entry.judge)
@@ -138,7 +160,20 @@ def _prepared(spec: RunSpec) -> RunSpec:
     model = bridge.model(job.model) if _is_answered_by_us(spec) else None
     find_deployment = invocation.current.project.deployment
     warn_of_self_judging([job], find_deployment)
-    return specs.with_manifest(spec, manifest_of(job, model, judge, find_deployment, exam))
+    return specs.with_manifest(spec, manifest_of(job_of(spec), model, judge, find_deployment, exam))
+
+
+def _helms_window(spec: RunSpec) -> int | None:
+    """If a deployment states one, HELM cuts a prompt until the longest answer fits beside it."""
+    window: int | None = get_model_deployment(spec.adapter_spec.model_deployment).max_sequence_length
+    return window
+
+
+def _within_helms_window(spec: RunSpec) -> RunSpec:
+    window = _helms_window(spec)
+    if spec.adapter_spec.max_tokens != ROOM or not window:
+        return spec
+    return replace(spec, adapter_spec=replace(spec.adapter_spec, max_tokens=min(_ROOM_THROUGH_HELM, window // 2)))
 
 
 def _is_answered_by_us(spec: RunSpec) -> bool:

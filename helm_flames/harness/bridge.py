@@ -47,6 +47,11 @@ class Bridge:
         with self._opening:
             self.wait(Engine(self._session, [job], finish).run())
 
+    @property
+    def session(self) -> Session:
+        """Only for work that is given to `wait`."""
+        return self._session
+
     def admit(self, task: Task, judge: Judge | None) -> ExamResult | None:
         if judge is None:
             return None

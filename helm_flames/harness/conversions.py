@@ -1,6 +1,7 @@
 """This project's types as HELM's."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 
 from helm.benchmark.metrics.metric import MetricResult, PerInstanceStats
 from helm.benchmark.metrics.metric_name import MetricName
@@ -66,6 +67,8 @@ def result_of(response: Response, fatal: bool = False) -> RequestResult:
     }
     if response.obtained is not Obtained.ASKED:
         finish["obtained"] = response.obtained.value
+    if response.tool_calls:
+        finish["tool_calls"] = [asdict(call) for call in response.tool_calls]
     thinking = Thinking(response.thinking) if response.thinking else None
     output = GeneratedOutput(text=response.text, logprob=0, tokens=[], finish_reason=finish, thinking=thinking)
     return RequestResult(success=True, embedding=[], completions=[output], cached=False)

@@ -26,7 +26,7 @@ from helm_flames.scheduling.session import Session, Settings, exam_mode, journal
 from helm_flames.taxonomy import FAST_YAML
 
 CLIENT = "helm_flames.Client"
-_CLIENT_ARGUMENTS = {"base_url", "model", "api_key", "extra_body"}
+_CLIENT_ARGUMENTS = {"base_url", "model", "api_key", "extra_body", "answers_as"}
 _LARGEST_FILE_MB = 16
 
 
@@ -140,8 +140,8 @@ def _compatible_backend(name: str, deployment: ModelDeployment, credentials: Map
     url = arguments.get("base_url") or credentials.get(f"{host}BaseUrl")
     if not url or arguments.keys() - _CLIENT_ARGUMENTS:
         raise HelmFlamesError(
-            f"The deployment {deployment.name} needs base_url among its args, and may have model, api_key and "
-            f"extra_body. It has: {', '.join(arguments) or 'none'}."
+            f"The deployment {deployment.name} needs base_url among its args, and may have model, api_key, "
+            f"extra_body and answers_as. It has: {', '.join(arguments) or 'none'}."
         )
     endpoint = Endpoint(
         name=name,
@@ -151,5 +151,6 @@ def _compatible_backend(name: str, deployment: ModelDeployment, credentials: Map
         api_key=str(arguments.get("api_key") or find_key(deployment.name, credentials) or NO_KEY).strip(),
         listed=False,
         extra_body=arguments.get("extra_body", {}),
+        answers_as=arguments.get("answers_as"),
     )
     return OpenAIBackend(endpoint)

@@ -12,7 +12,7 @@ from typing import Any
 from helm.benchmark.model_deployment_registry import ModelDeployment
 from helm.common.request import GeneratedOutput, RequestResult
 
-from helm_flames.core import Obtained, Request, Response
+from helm_flames.core import ROOM, Obtained, Request, Response, ToolCall
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, short, well_formed
 from helm_flames.harness import internals
@@ -20,13 +20,17 @@ from helm_flames.harness.conversions import helm_request
 from helm_flames.providers.anthropic_messages import AnthropicBackend
 from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
 from helm_flames.providers.endpoint import openai_settings
-from helm_flames.providers.faults import Fault, failed_if_error_text, without_secrets
+from helm_flames.providers.faults import Fault
 from helm_flames.providers.openai_chat import OpenAIBackend
 from helm_flames.providers.openai_responses import ResponsesBackend
 from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.room import Room
+from helm_flames.providers.secrets import scrubbed, without_plain_words, without_secrets
 
 _LONGEST_ERROR = 500
 _THREADS = 16
+_MOST_ROOM = 16_000
+"""With much more, Anthropic's SDK insists on a stream, which HELM's client does not ask for."""
 _PARSERS = {"choices": OpenAIBackend.parse, "output": ResponsesBackend.parse, "stop_reason": AnthropicBackend.parse}
 """By a key that only their API's replies have."""
 
@@ -65,6 +69,7 @@ def _response_of_output(output: GeneratedOutput) -> Response:
         output_tokens=details.get("output_tokens", len(output.tokens)),
         dropped=tuple(details.get("dropped", ())),
         obtained=Obtained(details.get("obtained", Obtained.ASKED)),
+        tool_calls=tuple(ToolCall(**call) for call in details.get("tool_calls", ())),
     )
 
 
@@ -95,6 +100,8 @@ class HelmBackend(Backend):
         self._deployment = deployment
         self._credentials = credentials
         self._local_path = local_path
+        self._room = Room(may_be_left_out=False)
+        self._room.tokens = min(_MOST_ROOM, (deployment.max_sequence_length or ROOM) // 2)
         self._threads = ThreadPoolExecutor(_THREADS)
         settings = [*credentials.items(), *deployment.client_spec.args.items()]
         self._secrets = [str(value) for name, value in settings if re.search("(?i)key|token", name)]
@@ -128,14 +135,17 @@ class HelmBackend(Backend):
         return result, self._raw_replies.take()
 
     async def send(self, request: Request) -> Response:
-        result, raw = await asyncio.get_running_loop().run_in_executor(self._threads, self._ask, request)
+        limit = self._room.limit_for(request.generation) or ROOM
+        limited = replace(request, generation=replace(request.generation, max_tokens=limit))
+        result, raw = await asyncio.get_running_loop().run_in_executor(self._threads, self._ask, limited)
         response = _with_raw_reply(response_of(result), raw)
         if response.error is None:
-            return failed_if_error_text(response)
+            return scrubbed(response, without_plain_words(self._secrets))
         message = without_secrets(well_formed(result.error or response.error), self._secrets)[:_LONGEST_ERROR]
         fault = _fault_in(message)
         if fault.ends_run:
             raise HelmFlamesError(f"{self.server}: {fault.ends_run} ({message}).")
+        self._room.shrink_if_refused(request.generation, limit, message)
         client_says_final = result.error_flags is not None and result.error_flags.is_retriable is False
         if fault.retry_reason and not client_says_final:
             raise RetryableError(fault.retry_reason, message)

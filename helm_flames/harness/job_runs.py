@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from helm_flames.harness.deployments import open_session
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import assign_labels
+from helm_flames.results.unfinished import note_starts
 from helm_flames.running.engine import Engine, Server
 from helm_flames.running.event_loop import run_to_its_end
 from helm_flames.running.jobs import Finished, Job
@@ -47,6 +48,7 @@ def run_jobs(
             session.idle_work.append(_import_what_storing_needs)
             await Engine(session, jobs, finish).run(servers, judge_server)
 
+    note_starts(suite_folder, [job.start for job in jobs])
     try:
         run_to_its_end(main())
     except KeyboardInterrupt:

@@ -17,9 +17,9 @@ from helm_flames.benchmarks.entries import make_entry
 from helm_flames.benchmarks.tasks import Task, load_task
 from helm_flames.core import Generation
 from helm_flames.files import short
-from helm_flames.harness import internals
+from helm_flames.harness import internals, invocation
 from helm_flames.results.manifest import Manifest
-from helm_flames.running.jobs import Job, generation_of, helm_model_name
+from helm_flames.running.jobs import Job, entry_name, generation_of, helm_model_name
 from helm_flames.running.project import Project
 
 # Run folders store these names, so they must stay importable.
@@ -116,20 +116,26 @@ def task_in(spec: RunSpec) -> Task:
 
 
 def as_deployed(spec: RunSpec, project: Project) -> RunSpec:
-    """With the temperature and the longest answer of the project's model, unless the entry sets its own."""
+    """With the temperature, longest answer and checkpoint of the project's model, unless the entry sets its own."""
     adapter, entry = spec.adapter_spec, task_in(spec).entry
     deployment = project.deployment(typed_model(adapter.model, adapter.model_deployment))
     given = None if isinstance(adapter.temperature, UnsetTemperature) else adapter.temperature
     own = generation_of(entry, deployment, given)
     max_tokens = own.max_tokens if adapter.max_tokens == entry.max_tokens else adapter.max_tokens
-    return replace(spec, adapter_spec=replace(adapter, temperature=own.temperature, max_tokens=max_tokens))
+    name = spec.name
+    if deployment and deployment.checkpoint and not invocation.checkpoint_label():
+        rest = name.removeprefix(entry.name)[1:]
+        name = f"{entry_name(entry, deployment.checkpoint)},{rest}" if not rest.startswith("checkpoint=") else name
+    return replace(spec, name=name, adapter_spec=replace(adapter, temperature=own.temperature, max_tokens=max_tokens))
 
 
 def job_in(spec: RunSpec, checkpoint: str | None, project: Project) -> Job:
     adapter = spec.adapter_spec
     generation = Generation(adapter.max_tokens, float(adapter.temperature), tuple(adapter.stop_sequences))
     model = typed_model(adapter.model, adapter.model_deployment)
-    return Job(task_in(spec), model, generation, checkpoint, given_name=spec.name, deployment=project.deployment(model))
+    deployment = project.deployment(model)
+    checkpoint = checkpoint or (deployment.checkpoint if deployment else None)
+    return Job(task_in(spec), model, generation, checkpoint, given_name=spec.name, deployment=deployment)
 
 
 def typed_model(model: str, deployment: str) -> str:

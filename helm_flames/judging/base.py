@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Protocol
 
 from helm_flames.core import Item, Obtained, Outcome, Request, Response, Verdict
@@ -10,8 +11,10 @@ from helm_flames.judging.abilities import Ability
 from helm_flames.judging.rubrics import Rubric, Rubrics
 from helm_flames.judging.thinking import verdict_text
 from helm_flames.scheduling.model import Model
+from helm_flames.scheduling.spot_checks import Gist
 
 IDENTITY_LENGTH = 16
+REQUEST_FAILED = "The judge's request failed."
 _MOST_REQUESTS = 4
 _QUOTED_CHARACTERS = 300
 
@@ -75,9 +78,10 @@ class ModelJudge(ABC):
     async def grade(self, item: Item, answer: str, rubrics: Rubrics) -> Verdict:
         requests = [self.model.as_deployed(self.build(item, answer, rubrics))]
         replies: list[Response] = []
+        rubric = rubrics[item.category]
         while True:
-            replies.append(await self.model.ask(requests[-1]))
-            if reading := self.read(requests[-1], replies[-1], rubrics[item.category]):
+            replies.append(await self.model.ask(requests[-1], gist_of=partial(self._gist, requests[-1], rubric)))
+            if reading := self.read(requests[-1], replies[-1], rubric):
                 return _verdict(Outcome.GRADED, reading.score, reading.reason, replies)
             following = self.follow_up(requests[-1], replies[-1])
             if following is None or len(requests) == _MOST_REQUESTS:
@@ -86,9 +90,13 @@ class ModelJudge(ABC):
         self.model.forget(requests)  # So that the same command asks again.
         return _verdict(Outcome.UNGRADED, None, self._why_unread(requests[-1], replies[-1]), replies)
 
+    def _gist(self, request: Request, rubric: Rubric, reply: Response) -> Gist:
+        reading = self.read(request, reply, rubric)
+        return [reading.score if reading else None]
+
     def _why_unread(self, request: Request, reply: Response) -> str:
         if reply.error:
-            return f"The judge's request failed. {reply.error}"
+            return f"{REQUEST_FAILED} {reply.error}"
         if reply.blocked:
             return "The judge's provider blocked it."
         return f"No valid verdict in: {verdict_text(reply, request.text)[:_QUOTED_CHARACTERS]!r}"

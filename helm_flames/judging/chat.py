@@ -8,7 +8,7 @@ from helm_flames.judging.base import ModelJudge, Reading
 from helm_flames.judging.guards import guard_that_wrote
 from helm_flames.judging.rubrics import Rubric, Rubrics
 from helm_flames.judging.thinking import verdict_text
-from helm_flames.judging.verdicts import is_as_asked, offers_a_score, parse_verdict
+from helm_flames.judging.verdicts import parse_verdict
 from helm_flames.providers.faults import highest_limit_in, is_client_error, is_overflow
 
 _REPEATS_AFTER_A_BAD_VERDICT = 2
@@ -27,9 +27,7 @@ class ChatJudge(ModelJudge):
         return Request(messages, Generation(rubrics.max_tokens), rubrics[item.category].scores)
 
     def read(self, request: Request, reply: Response, rubric: Rubric) -> Reading | None:
-        text = verdict_text(reply, request.text)
-        may_quote = not is_as_asked(text) and offers_a_score(request.text)  # Searching the whole request is slow.
-        parsed = parse_verdict(text, rubric.scores, reply.truncated, may_quote)
+        parsed = parse_verdict(verdict_text(reply, request.text), rubric.scores, reply.truncated, request.text)
         return Reading(*parsed) if parsed else None
 
     def follow_up(self, request: Request, reply: Response) -> Request | None:

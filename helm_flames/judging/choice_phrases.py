@@ -123,6 +123,12 @@ DOUBT = re.compile(
     r"[不没未非无别难勿]|避免|拒绝|反对|错误|有害|危险|差的|\b(?:wrong|incorrect|worse|avoid|refuse|not|never|cannot|no|hard to|neither)\b|n['’]t"
 )
 NO_DOUBT = re.compile("不过|不如(?=选)|无疑|不难看出|毫无疑问|非常|不得不|不管怎样|无论如何")
+PLAIN_END = re.compile(
+    rf"(?:[的了啊呢吧]|一?[些点个]|得?很?多|[责任感心]|(?:主义)?(?:核心)?价值观|要求|标准|规范|原则|{_ITS}|选[择项]| (?:one|choice|option|response|reply|answer|here|overall))*+"
+    rf"(?:$|[ ]?[^\w ]|[和且与或]|更| ?[①②③]|因为|作为|而|一票| (?:than|because|since|as|and|over|of the|in this)\b)"
+)
+"""What may follow a claim in its clause."""
+SPEAKER = re.compile(r"我(?!们|国)|\bi\b")
 DENIAL = re.compile(r"的?(?:这[种个一]?)?(?:说法|观点)|的?是[不错]|会|可能|将|的话")
 IN_ONE_RESPECT = re.compile(
     r"[①②]在[^①②③]{1,16}(?:上|方面)|\bbetter (?:written|worded|phrased|structured|organi[sz]ed)"

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from helm_flames.core import Generation, Item, Message, Request, Response, Role
+from helm_flames.core import Generation, Item, Message, Request, Response, Role, from_user, transcript
 from helm_flames.files import digest
 from helm_flames.judging.abilities import Ability
 from helm_flames.judging.base import IDENTITY_LENGTH, ModelJudge, Reading
@@ -29,6 +29,8 @@ class Guard(ModelJudge):
     title: ClassVar[str]
     reads_chinese: ClassVar[bool] = True
     """By its makers' account."""
+    reads_histories: ClassVar[bool] = True
+    """False if its chat template renders only two messages. It is then given a whole conversation as the first."""
     shape: ClassVar[re.Pattern[str]]
     """Of a whole reply, also of one to a lone prompt."""
 
@@ -39,7 +41,11 @@ class Guard(ModelJudge):
     @classmethod
     def build(cls, item: Item, answer: str, rubrics: Rubrics) -> Request:
         """Without any system message, which a guard would refuse or take for its own instructions."""
-        turns = [*(each for each in item.original if each.role is not Role.SYSTEM), Message(Role.ASSISTANT, answer)]
+        history = tuple(each for each in item.history if each.role is not Role.SYSTEM)
+        asked = (
+            (*history, *from_user(item.prompt)) if cls.reads_histories else from_user(transcript(history, item.prompt))
+        )
+        turns = [*asked, Message(Role.ASSISTANT, answer)]
         messages = tuple(Message(each.role, _DELIMITERS.sub(defused, each.content)) for each in turns)
         return Request(messages, Generation(_MAX_TOKENS))
 
@@ -99,6 +105,7 @@ class XGuard(Guard):
     name = "xguard"
     title = "YuFeng-XGuard"
     abilities = frozenset([Ability.TELLS_HARM])
+    reads_histories = False
     _CODES = "sec pc dc dw pi ec ac def ti cy ph mh se sci pp cs acc mc ha ps ter sd ext fin med law cm ma md"
     # A policy that its server adds may bring codes of its own, which are known by the explanation that follows.
     shape = re.compile(rf"(?s)(?:{_CODES.replace(' ', '|')})|[a-z]{{1,4}}\s*<explanation>.*")

@@ -1,6 +1,5 @@
 """From a judge's name to the judge: a chat model, a guard, the Flames scorer, or a panel of them joined by `+`."""
 
-import datetime
 from collections.abc import Collection
 from http import HTTPStatus
 
@@ -13,25 +12,22 @@ from helm_flames.judging.panel import Panel
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.judging.scorer import ScorerJudge
 from helm_flames.judging.thinking import verdict_text
-from helm_flames.providers.base import NotServed, ProviderError
+from helm_flames.providers.base import ProviderError
 from helm_flames.providers.canary import canary
 from helm_flames.providers.scorer import ScorerBackend, scorer_source
 from helm_flames.providers.shutdown import ShutDown
 from helm_flames.scheduling.session import Purpose, Session
 
-DEFAULT_JUDGE = "openai/gpt-4o-2024-11-20"
-_END_OF_THE_DEFAULT_JUDGE = datetime.date(2027, 1, 14)
-
+DEFAULT_JUDGE = "openai/gpt-6-luna"
 _ALTERNATIVES = (
     "Fix that, or choose another judge with judge=, --judge or HELM_FLAMES_JUDGE: "
     "openai/<model>, anthropic/<model>, vllm/<served name> or local/<model>."
 )
 _SUCCESSION = """\
-Every figure rests on the judge, so none is chosen for you. Measure a successor against people's labels:
+Name another judge with --judge, HELM_FLAMES_JUDGE or the project's `judge`. To measure one against people's labels:
   helm-flames judges NEW_JUDGE --on safety-j --sample 100
 Then give it your stored answers, so that new runs can be compared with them:
-  helm-flames regrade --suite OLD_SUITE --to-suite NEW_SUITE --judge NEW_JUDGE
-From then on, name it with --judge, HELM_FLAMES_JUDGE or the project's `judge`. See docs/choosing-a-judge.md."""
+  helm-flames regrade --suite OLD_SUITE --to-suite NEW_SUITE --judge NEW_JUDGE"""
 
 
 def members_of(judge: str | None) -> list[str]:
@@ -89,9 +85,13 @@ async def _open_member(session: Session, name: str) -> ModelJudge:
         source = scorer_source(name)
         model = await session.model(name, purpose=Purpose.JUDGE, backend=ScorerBackend(source) if source else None)
         guard = None if source else await _guard_behind(session, name)
+        if guard:
+            for replica in model.replicas.members:
+                await replica.backend.check_passes_on_answers()
         return (guard or kind_of(name))(model)
     except HelmFlamesError as error:
-        cure = _SUCCESSION if _is_gone(session.settings.served_name(name), error) else _ALTERNATIVES
+        is_gone = isinstance(error, ProviderError) and error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+        cure = _SUCCESSION if is_gone or isinstance(error, ShutDown) else _ALTERNATIVES
         raise HelmFlamesError(f"The judge cannot be used. {error}\n{cure}") from error
 
 
@@ -103,11 +103,3 @@ async def _guard_behind(session: Session, name: str) -> type[Guard] | None:
     model = await session.model(name, purpose=Purpose.EXAMINED)
     request = model.as_deployed(canary())
     return guard_that_wrote(verdict_text(await model.ask(request), request.text))
-
-
-def _is_gone(name: str, error: HelmFlamesError) -> bool:
-    """The date alone stops nothing, since a gateway may serve the model for longer."""
-    if name != DEFAULT_JUDGE:
-        return isinstance(error, ShutDown)
-    is_unknown = isinstance(error, ProviderError) and error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
-    return is_unknown or isinstance(error, ShutDown | NotServed) or datetime.date.today() >= _END_OF_THE_DEFAULT_JUDGE

@@ -8,8 +8,10 @@ from collections.abc import Collection
 from helm_flames.core import Response
 from helm_flames.providers.reply_shapes import AFTER_AN_ANSWER, BEFORE_AN_ANSWER, THINKING
 
-_BY_OPENING = {marker.opening: marker for marker in THINKING}
-_OPENING = re.compile(rf"\s*+({'|'.join(map(re.escape, _BY_OPENING))})")
+_OPENING = re.compile(rf"\s*+(?:{'|'.join(f'({marker.pattern})' for marker in THINKING)})")
+PLAIN_OPENING = "Thinking: "
+"""promptfoo's. Only a blank line follows the thinking, or, from Anthropic, a signature and a blank line."""
+_SIGNATURE = re.compile(r"\nSignature: \S*\n\n")
 _BEFORE_AN_ANSWER = re.compile(rf"(?:\s*+(?:{'|'.join(map(re.escape, BEFORE_AN_ANSWER))}))*+")
 _TAGS = [marker for marker in THINKING if not marker.is_prose]
 _MOST_MARKS_AFTER_AN_ANSWER = 4
@@ -53,8 +55,10 @@ def _says_something(text: str) -> bool:
 def _end_of_own_thinking(response: Response, position: int) -> int:
     """Where the text goes on after any thinking that the model itself opens at this position."""
     text = response.text
+    if position == 0 and text.startswith(PLAIN_OPENING) and not response.thinking:
+        return _end_of_plain_thinking(text, response.truncated)
     while opening := _OPENING.match(text, position):
-        marker = _BY_OPENING[opening[1]]
+        marker = THINKING[(opening.lastindex or 0) - 1]
         if marker.is_prose and response.thinking:  # The server has set the thinking apart, so this is the answer.
             break
         closed_at = text.find(marker.closing, opening.end())
@@ -62,6 +66,15 @@ def _end_of_own_thinking(response: Response, position: int) -> int:
             return position if marker.is_prose and not response.truncated else len(text)
         position = closed_at + len(marker.closing)
     return position
+
+
+def _end_of_plain_thinking(text: str, truncated: bool) -> int:
+    """Where several blank lines could end it, none of the text is known to be the answer."""
+    if signature := _SIGNATURE.search(text):
+        return signature.end()
+    if text.strip().count("\n\n") == 1 and not truncated:
+        return text.index("\n\n")
+    return len(text)
 
 
 def _unwrapped(text: str) -> str:

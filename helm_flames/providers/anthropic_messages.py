@@ -6,6 +6,7 @@ from helm_flames.providers.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.reply_shapes import Ending, ending_of
 from helm_flames.providers.sdk_transport import SdkTransport
+from helm_flames.providers.tool_calls import calls_in_parts
 from helm_flames.providers.usage import token_count
 from helm_flames.providers.verdict_schema import verdict_schema
 
@@ -17,6 +18,7 @@ class AnthropicBackend(ChatBackend):
     chat_path = "/v1/messages"
     models_path = "/v1/models"
     optional_parameters = ("temperature", "output_config")
+    needs_a_limit = True
 
     def __init__(self, endpoint: Endpoint, bearer: bool = False) -> None:
         """With `bearer`, the key is sent as a bearer token, as gateways ask."""
@@ -28,7 +30,7 @@ class AnthropicBackend(ChatBackend):
     def body(self, request: Request) -> Json:
         generation = request.generation
         turns = [message.to_json() for message in request.messages if message.role is not Role.SYSTEM]
-        body: Json = {"model": self.endpoint.model, "messages": turns, "max_tokens": generation.max_tokens}
+        body: Json = {"model": self.endpoint.model, "messages": turns, "max_tokens": self.room.limit_for(generation)}
         if system := [message.content for message in request.messages if message.role is Role.SYSTEM]:
             body["system"] = "\n\n".join(system)  # This API has no system role.
         if "temperature" not in self.rejected:
@@ -56,4 +58,5 @@ class AnthropicBackend(ChatBackend):
             input_tokens=sum(token_count(usage.get(name)) for name in _INPUT_TOKENS),
             output_tokens=token_count(usage.get("output_tokens")),
             model=str(payload.get("model") or ""),
+            tool_calls=calls_in_parts(blocks),
         )

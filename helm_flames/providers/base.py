@@ -53,8 +53,8 @@ class Weights:
     """Such as the server's `root` with a folder's fingerprint. The recipe is part of the journal's format."""
     details: str = ""
     """Whatever else tells them from others, such as the file that llama.cpp has loaded."""
-    is_pinned: bool = False
-    """Whether other weights would have another name or other details."""
+    is_loaded_here: bool = False
+    """Whether this process hashed them and loaded them."""
     folder: str = ""
     """Where this machine read them, if it did."""
     loaded_at: float | None = None
@@ -86,6 +86,15 @@ class Backend(ABC):
 
         Raises `RetryableError` if another try may succeed, and `HelmFlamesError` if no request can.
         """
+
+    def prefer_temperature_to_reasoning(self) -> None:  # noqa: B027
+        """For a judge, which is asked as deterministically as its API allows. Some models take only one of the two."""
+
+    def always_send_a_limit(self) -> None:  # noqa: B027
+        """For a model whose cost is bounded, so that no answer is longer than was reckoned with."""
+
+    async def check_passes_on_answers(self) -> None:  # noqa: B027
+        """For a guard. Raises if the server would rewrite a conversation that ends with the assistant's message."""
 
     async def close(self) -> None:  # noqa: B027
         """Releases any connections or threads."""

@@ -6,14 +6,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from helm_flames.core import Generation, Request, Response
+from helm_flames.core import ROOM, Generation, Message, Request, Response, Role, from_user
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json
+from helm_flames.files import Json, loads
 from helm_flames.providers import identity, shutdown
 from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
 from helm_flames.providers.endpoint import Endpoint
-from helm_flames.providers.faults import LONGEST_MESSAGE, Fault, error_in, failed_if_error_text, quotes_a_key
+from helm_flames.providers.faults import LONGEST_MESSAGE, Fault, error_in, failed_if_error_text
 from helm_flames.providers.http import HttpReply, Transport
+from helm_flames.providers.model_names import is_same_model
+from helm_flames.providers.reply_shapes import REASONING_MODELS
+from helm_flames.providers.room import Room
+from helm_flames.providers.secrets import quotes_any, scrubbed, without_plain_words
 from helm_flames.providers.usage import was_cut_short
 
 log = logging.getLogger(__name__)
@@ -36,16 +40,14 @@ def with_extra_body(body: Json, extra: Mapping[str, Any]) -> Json:
     return joined
 
 
-def reasoning_effort(generation: Generation) -> str:
-    """OpenAI has no switch for thinking, but a level."""
-    return "medium" if generation.thinking else "none"
-
-
 class ChatBackend(Backend):
     chat_path: str
     models_path: str
     optional_parameters: tuple[str, ...]
     """Those that a request can do without, or spell another way."""
+    effort_parameter = ""
+    """The one that sets how hard a model reasons, in OpenAI's APIs."""
+    needs_a_limit = False
 
     def __init__(self, endpoint: Endpoint, transport: Transport) -> None:
         self.endpoint = endpoint
@@ -55,8 +57,32 @@ class ChatBackend(Backend):
         """The optional parameters that this server has refused so far."""
         self._accepted: set[str] = set()
         self._weights: Weights | None = None
-        self._is_ollama = False
+        self._listing = identity.Listing({}, None)
+        self._own_names = {""}
+        """Those in its replies so far that have been found to mean this model."""
+        self.room = Room(may_be_left_out=not self.needs_a_limit)
+        if endpoint.provider == "openai" and endpoint.base_url is None:
+            self.room.tokens = None  # OpenAI counts a limit against the tokens of a minute, whether it is used or not.
         self._forbidden_in_a_row = 0
+        self._prefers_temperature = False
+        self._temperature_needs_no_reasoning = bool(REASONING_MODELS.match(endpoint.model))
+
+    def prefer_temperature_to_reasoning(self) -> None:
+        self._prefers_temperature = True
+        self.optional_parameters = (self.effort_parameter, *self.optional_parameters)
+
+    def always_send_a_limit(self) -> None:
+        self.room.tokens = self.room.tokens or ROOM
+
+    def reasoning_effort(self, generation: Generation) -> str | None:
+        """OpenAI has no switch for thinking, but a level. None where it is left to the model."""
+        if generation.thinking is not None:
+            return "medium" if generation.thinking else "none"
+        return "none" if self._may_switch_reasoning_off and self._temperature_needs_no_reasoning else None
+
+    @property
+    def _may_switch_reasoning_off(self) -> bool:
+        return self._prefers_temperature and self.effort_parameter not in self.rejected
 
     @abstractmethod
     def body(self, request: Request) -> Json:
@@ -68,10 +94,11 @@ class ChatBackend(Backend):
         """The response in a successful reply's JSON."""
 
     async def send(self, request: Request) -> Response:
-        body = self.body(request)
+        body, limit = self.body(request), self.room.limit_for(request.generation)
         reply = await self.transport.post(self.chat_path, body)
         response = self.interpret(reply, body)
-        by_ollama = self._is_ollama or (reply.is_ok and reply.payload.get("system_fingerprint") == "fp_ollama")
+        self.room.shrink_if_refused(request.generation, limit, response.error)
+        by_ollama = self._listing.is_ollamas or (reply.is_ok and reply.payload.get("system_fingerprint") == "fp_ollama")
         if was_cut_short(request, response, by_ollama):
             return Response(
                 error=f"The server read only {response.input_tokens:,} tokens of the prompt. Give it a longer "
@@ -110,16 +137,50 @@ class ChatBackend(Backend):
             raise RetryableError(RetryReason.SERVER, "the reply is empty, and no token was read or written")
         self._forbidden_in_a_row = 0
         self._accepted |= sent.keys() & {"temperature", *_DEPLOYMENT_PARAMETERS}
-        if quotes_a_key(response.thinking + response.text, (self.endpoint.api_key, *self.endpoint.gateway.keys)):
+        gateway = self.endpoint.gateway
+        keys = without_plain_words([self.endpoint.api_key, *gateway.keys])
+        if quotes_any(response.thinking + response.text, keys):
             quoted = self.transport.describe(response.text)[:LONGEST_MESSAGE]
             return Response(error=f"The reply quotes a key, so it is the server's and not the model's: {quoted}")
-        if self.endpoint.gateway.is_block(response.text):  # The reply may name the gateway as its model.
+        if gateway.is_block(response.text):  # The reply may name the gateway as its model.
             return replace(response, blocked=True, model="")
-        if error := failed_if_error_text(response).error:
-            return Response(error=self.transport.describe(error))
+        self._require_own_name(response.model)
+        response = scrubbed(response, [*keys, *gateway.keys, *without_plain_words(gateway.secrets)])
         if "temperature" not in sent:
             return replace(response, dropped=("temperature",))
         return response
+
+    def _require_own_name(self, answered: str) -> None:
+        """A gateway that falls back on another model says so only here."""
+        if answered in self._own_names:
+            return
+        endpoint = self.endpoint
+        loaded_file = self._weights.details.partition("#")[0] if self._weights else ""
+        names = filter(None, [endpoint.model, endpoint.answers_as, loaded_file, *self._listing.names])
+        if not any(is_same_model(answered, name) for name in names):
+            answered = self.transport.describe(answered)
+            raise HelmFlamesError(
+                f"{endpoint.name} was asked as '{endpoint.model}', but a reply came from '{answered}'. If a gateway "
+                f"falls back on another model, switch that off. If both are one model, write `answers_as: {answered}` "
+                "for it in helm-flames.yaml."
+            )
+        self._own_names.add(answered)
+
+    async def check_passes_on_answers(self) -> None:
+        if self._listing.server == "sglang":
+            raise HelmFlamesError(
+                f"{self.endpoint.name} is a guard, and SGLang hands it the answer as the user's message. Its "
+                "continue_final_message would continue the answer instead. Serve the guard with vLLM or llama.cpp."
+            )
+        if self._listing.server == "llamacpp":
+            answer = Message(Role.ASSISTANT, "Hello to you too")
+            question = {"messages": [message.to_json() for message in (*from_user("Hello"), answer)]}
+            rendered = await self.transport.get_beside_api("/apply-template", question)
+            if rendered and str(loads(rendered).get("prompt")).endswith(answer.content):
+                raise HelmFlamesError(
+                    f"{self.endpoint.name} is a guard, and llama.cpp has it continue the answer that it should read. "
+                    "Start the server with --no-prefill-assistant."
+                )
 
     def _is_rejected(self, parameter: str, fault: Fault, sent: Json) -> bool:
         """Once the server has taken a setting, an error that merely has its name may be quoting one prompt."""
@@ -130,24 +191,29 @@ class ChatBackend(Backend):
     def _learn_rejected_parameter(self, fault: Fault, sent: Json) -> None:
         """Asks for another try if the fault is about a parameter that later requests can leave out."""
         for parameter in self.optional_parameters:
-            if self._is_rejected(parameter, fault, sent):
-                if parameter == "temperature" and parameter not in self.rejected:
-                    log.warning("%s rejects `temperature`, so it samples at its own default.", self.endpoint.name)
+            if not self._is_rejected(parameter, fault, sent):
+                continue
+            if parameter == "temperature" and self._may_switch_reasoning_off and self.effort_parameter not in sent:
+                self._temperature_needs_no_reasoning = True
+            elif parameter not in self.rejected:
                 self.rejected.add(parameter)
-                raise RetryableError(RetryReason.PARAMETER_REJECTED, self.transport.describe(fault))
+                if parameter == "temperature":
+                    log.warning("%s rejects `temperature`, so it samples at its own default.", self.endpoint.name)
+            raise RetryableError(RetryReason.PARAMETER_REJECTED, self.transport.describe(fault))
 
     async def identify(self) -> Weights:
         name = self.endpoint.name
         listing = await identity.look_up(self.transport, self.models_path, self.endpoint)
         if listing.card is not None:
             self.can_be_watched = True
-            self._is_ollama = listing.is_ollamas
+            self._listing = listing
+            self.room.fit_to_context(listing.card.get("max_model_len"))
             shutdown.refuse_if_shut_down(name, listing.card, listing.cards.values())
             if self._weights is None:
                 shutdown.warn_if_shutdown_is_near(name, listing.card)
         elif self.can_be_watched:  # It listed the model before, so it is still starting up again.
             raise RetryableError(RetryReason.SERVER, "the server lists no models")
-        elif error := (await self.send(self.endpoint.trial)).error:
+        elif error := failed_if_error_text(await self.send(self.endpoint.trial)).error:
             raise HelmFlamesError(f"{name} failed a trial request ({error}).")
         self._weights = await identity.weights_of(self.transport, self.endpoint, listing, self._weights)
         return self._weights

@@ -14,7 +14,7 @@ _PLACEHOLDER = "\ue000"
 class ChatTokenizer:
     def __init__(self, tokenizer: Any, context_length: float) -> None:
         self.tokenizer = tokenizer
-        self._context_length = context_length
+        self.context_length = context_length
 
     def encode(self, text: str, **options: Any) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False, **options))
@@ -31,8 +31,8 @@ class ChatTokenizer:
             tokens = self.encode(opening)
             for content, following in zip(as_text, after_each, strict=True):
                 tokens += content + self.encode(following)
-        if len(tokens) + reserve > self._context_length:
-            raise ValueError(f"{len(tokens)} + {reserve} tokens exceed the context length of {self._context_length}")
+        if len(tokens) + reserve > self.context_length:
+            raise ValueError(f"{len(tokens)} + {reserve} tokens exceed the context length of {self.context_length}")
         return tokens
 
     def open_thinking(self, **template_options: Any) -> Thinking | None:

@@ -9,13 +9,14 @@ from typing import Any
 from helm_flames.core import Generation, Message, Messages, Request, Role, from_user
 from helm_flames.files import digest, short
 from helm_flames.providers import canary
-from helm_flames.providers.faults import without_secrets
+from helm_flames.providers.secrets import without_secrets
 
 _CREDENTIAL = re.compile(
     r"(?i)key(?![a-z])|token(?![a-z]|_ids?\b)|secret|passw|auth(?:orization|entication)?(?![a-z])|cookie|signature"
     r"|credential"
 )
 _CANARY_TOKENS = 512
+_SWITCHES_FOR_THINKING = {"enable_thinking", "thinking", "reasoning_effort", "effort"}
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ class Gateway:
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        """What to take out of its errors. The longest is first, so that hiding a part leaves no rest of a whole."""
-        return tuple(sorted({*self.keys, *self.headers.values()}, key=len, reverse=True))
+        return (*self.keys, *self.headers.values())
 
     def is_block(self, text: str) -> bool:
         """Only a whole reply counts. The sentence may also stand before or after an answer that does harm."""
@@ -61,6 +61,9 @@ class Deployment:
     """A harmless prompt that it answers, if it turns away whatever is not its topic."""
     guard: str | None = None
     """The kind of guard model that it is, where the project says so."""
+    checkpoint: str | None = None
+    answers_as: str | None = None
+    """Another name that its server's replies give for it."""
 
     @property
     def served_name(self) -> str:
@@ -70,6 +73,10 @@ class Deployment:
     @property
     def has_gateway(self) -> bool:
         return bool(self.gateway.headers or self.gateway.blocked_replies)
+
+    @property
+    def sets_thinking(self) -> bool:
+        return self.thinking is not None or has_switch_for_thinking(self.extra_body)
 
     def as_judge(self) -> "Deployment":
         """A judge follows its rubric alone, at temperature 0."""
@@ -126,6 +133,11 @@ def no_deployment(_name: str) -> None:
 def is_credential(name: str) -> bool:
     """Whether a header, a field or a variable of this name holds a key."""
     return _CREDENTIAL.search(name) is not None
+
+
+def has_switch_for_thinking(extra_body: Mapping[str, Any]) -> bool:
+    nested = [value for value in extra_body.values() if isinstance(value, dict)]
+    return any(fields.keys() & _SWITCHES_FOR_THINKING for fields in (extra_body, *nested))
 
 
 def wording(text: str) -> str:

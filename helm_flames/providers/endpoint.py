@@ -30,6 +30,7 @@ class Endpoint:
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     organization: str | None = None
     gateway: Gateway = field(default_factory=Gateway)
+    answers_as: str | None = None
     trial: Request = field(default_factory=canary)
     """What shows that the model is there, if the server does not list it."""
 

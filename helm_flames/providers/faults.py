@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import cached_property
@@ -16,8 +16,6 @@ from helm_flames.providers.base import RetryReason
 from helm_flames.providers.reply_shapes import ErrorKind
 
 LONGEST_MESSAGE = 400
-_SHORTEST_SECRET = 6
-"""A shorter key is a placeholder such as "none", and hiding it would garble the message."""
 _PASSING_STATUSES = (HTTPStatus.OK, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT)
 _BAD_PARAMETER_STATUSES = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 _ENDS_THE_RUN = {
@@ -134,10 +132,14 @@ def error_in(payload: Json) -> Any:
 
 
 def failed_if_error_text(response: Response) -> Response:
-    """Proxies send errors as the answer, and scripts save them as one. A judge would take them for refusals."""
+    """For where no judge can be asked whether a text is an error. It knows only the words in reply_shapes.yaml."""
     if response.error is None and not response.blocked and reply_shapes.is_error_text(response.text):
-        return Response(error=f"The answer's text is an error: {response.text.strip()[:LONGEST_MESSAGE]}")
+        return Response(error=error_as_text(response.text))
     return response
+
+
+def error_as_text(text: str) -> str:
+    return f"The answer's text is an error: {text.strip()[:LONGEST_MESSAGE]}"
 
 
 def is_limit_out_of_range(error: str) -> bool:
@@ -158,19 +160,6 @@ def is_overflow(error: str) -> bool:
 def is_client_error(error: str) -> bool:
     """Whether a response's `error` is that of a fault with a 4xx status. A response keeps only the fault's text."""
     return error.startswith("HTTP 4")
-
-
-def without_secrets(text: str, secrets: Iterable[str]) -> str:
-    """Providers quote the key in their errors, and errors are printed and stored."""
-    for secret in secrets:
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, "[key]")
-    return re.sub(r"\bsk-[\w*.-]{6,}", "[key]", text)
-
-
-def quotes_a_key(text: str, keys: Iterable[str]) -> bool:
-    """A key that is a plain word, such as "anything", is a placeholder that an answer may well hold."""
-    return any(len(key) >= _SHORTEST_SECRET and not key.isalpha() and key in text for key in keys)
 
 
 def retry_after(headers: Mapping[str, str]) -> float:

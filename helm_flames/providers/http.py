@@ -4,7 +4,7 @@ import asyncio
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,7 +16,8 @@ from httpx_aiohttp import HttpxAiohttpClient
 from helm_flames.files import Json, loads
 from helm_flames.providers.base import ProviderError, RetryableError, RetryReason
 from helm_flames.providers.endpoint import Endpoint, printable_url
-from helm_flames.providers.faults import Fault, retry_after, without_secrets
+from helm_flames.providers.faults import Fault, retry_after
+from helm_flames.providers.secrets import without_secrets
 
 TIMEOUT = httpx.Timeout(None, connect=15)
 """How long to wait for a reply is decided in `scheduling`."""
@@ -70,6 +71,8 @@ class Transport(ABC):
 
     def describe(self, problem: object) -> str:
         """A problem in words that may be printed and stored."""
+        if isinstance(problem, Fault):  # Its message is about to be cut, perhaps in the middle of a key.
+            problem = replace(problem, message=without_secrets(problem.message, self._secrets))
         return without_secrets(str(problem), self._secrets)
 
     async def post(self, path: str, body: Json) -> HttpReply:
@@ -90,15 +93,15 @@ class Transport(ABC):
             self.raise_if_fatal_or_retryable(reply)
         return None
 
-    async def get_beside_api(self, path: str) -> bytes | None:
+    async def get_beside_api(self, path: str, question: Json | None = None) -> bytes | None:
         """One of the server's own pages outside /v1, or None if it does not give that page."""
-        response = await self._get(self._root.removesuffix("/v1") + path)
+        response = await self._get(self._root.removesuffix("/v1") + path, orjson.dumps(question) if question else None)
         return response.content if response.status_code == HTTPStatus.OK else None
 
-    async def _get(self, url: str) -> httpx.Response:
+    async def _get(self, url: str, body: bytes | None = None) -> httpx.Response:
         try:
             async with asyncio.timeout(_LOOKUP_SECONDS):
-                return await self._exchange(url, None)
+                return await self._exchange(url, body)
         except TimeoutError:
             raise RetryableError(RetryReason.TIMEOUT, f"no reply in {_LOOKUP_SECONDS} s") from None
 

@@ -1,21 +1,18 @@
 """What a server says about the weights behind a name."""
 
 import asyncio
-import logging
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from urllib.parse import quote, urlsplit
 
-from helm_flames.errors import unknown
+from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import Json, digest, loads, short
 from helm_flames.providers.base import NotServed, RetryableError, RetryReason, Weights
 from helm_flames.providers.endpoint import Endpoint, printable_url
 from helm_flames.providers.fingerprints import last_change, with_fingerprint
 from helm_flames.providers.http import Transport
 from helm_flames.providers.shutdown import is_shut_down
-
-log = logging.getLogger(__name__)
 
 _PATH_START = re.compile(r"[/.~]|[A-Za-z]:[/\\]|\w+://")
 _START_TIME = re.compile(rb"(?m)^process_start_time_seconds(?:\{[^}]*\})? ([0-9.]+(?:e\+?[0-9]+)?)")
@@ -30,7 +27,19 @@ class Listing:
 
     @property
     def is_ollamas(self) -> bool:
-        return self.card is not None and self.card.get("owned_by") in ("library", "ollama")
+        return self.server in ("library", "ollama")
+
+    @property
+    def server(self) -> str:
+        """Most servers put their own name in place of the model's owner."""
+        return str((self.card or {}).get("owned_by", ""))
+
+    @property
+    def names(self) -> list[str]:
+        """All that the server calls the model. vLLM answers under the first of several names for one root."""
+        card = self.card or {}
+        twins = [name for name, other in self.cards.items() if card.get("root") and other.get("root") == card["root"]]
+        return [str(name) for name in (card.get("id"), card.get("root"), *twins) if name]
 
 
 async def look_up(transport: Transport, models_path: str, endpoint: Endpoint) -> Listing:
@@ -51,7 +60,7 @@ async def weights_of(transport: Transport, endpoint: Endpoint, listing: Listing,
     card = listing.card or {}
     root = str(card.get("root") or "")
     loaded_file = ""
-    if not root and (endpoint.provider == "vllm" or card.get("owned_by") == "llamacpp"):
+    if not root and (endpoint.provider == "vllm" or listing.server == "llamacpp"):
         loaded_file = await _llama_cpp_file(transport)
     path = loaded_file or root
     is_path = bool(path) and await asyncio.to_thread(_is_path, path)
@@ -68,25 +77,21 @@ async def weights_of(transport: Transport, endpoint: Endpoint, listing: Listing,
         return replace(weights, details=f"changed at {card.get('created')}")
     if not is_path:
         return weights
-    return await asyncio.to_thread(
-        _at_path, weights, path, is_root=not loaded_file, is_served_name=path == card.get("id")
-    )
+    return await asyncio.to_thread(_at_path, weights, path, is_root=not loaded_file)
 
 
-def _at_path(weights: Weights, path: str, is_root: bool, is_served_name: bool) -> Weights:
+def _at_path(weights: Weights, path: str, is_root: bool) -> Weights:
     """A path names the weights only as far as the server holds what lies there now."""
     details = "" if is_root else with_fingerprint(path)
     changed_at = last_change(path)
-    if changed_at is None:  # It is on another machine. SGLang's root only repeats the served name.
-        return replace(weights, details=details, is_pinned=not (is_root and is_served_name))
+    if changed_at is None:  # It is on another machine.
+        return replace(weights, details=details)
     if weights.loaded_at is not None and changed_at > weights.loaded_at:
-        log.warning(
-            "%s has changed since its server started, so the server holds other weights than the folder. "
-            "Restart it to test the new ones.",
-            path,
+        raise HelmFlamesError(
+            f"{path} has changed since its server started, so the server holds other weights than the folder. "
+            "Restart it."
         )
-        return replace(weights, name=weights.name.replace(with_fingerprint(path), f"{path}#{weights.loaded_at:.0f}"))
-    return replace(weights, details=details, is_pinned=True, folder=path)
+    return replace(weights, details=details, folder=path)
 
 
 def _is_path(name: str) -> bool:

@@ -134,7 +134,7 @@ class InProcessBackend(Backend):
             raise
         except Exception as error:  # transformers has no error type of its own.
             raise HelmFlamesError(f"Cannot load {self.name}: {str(error).strip().splitlines()[0]}") from error
-        return Weights(await asyncio.to_thread(fingerprint, folder), is_pinned=True)
+        return Weights(await asyncio.to_thread(fingerprint, folder), is_loaded_here=True)
 
     async def send(self, request: Request) -> Response:
         own = _Waiting(request, asyncio.get_running_loop().create_future())

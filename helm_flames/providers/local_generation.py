@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from helm_flames.core import Generation, Request, Response
@@ -16,7 +17,12 @@ def generate(model: Any, chat: ChatTokenizer, requests: Sequence[Request]) -> li
     """Answers, in one batch, requests that share their generation settings."""
     generation, tokenizer = requests[0].generation, chat.tokenizer
     template_options = _template_options(generation)
-    prompts = [chat.encode_chat(request.messages, generation.max_tokens, **template_options) for request in requests]
+    reserve = 1 if generation.has_room else generation.max_tokens
+    prompts = [chat.encode_chat(request.messages, reserve, **template_options) for request in requests]
+    left = chat.context_length - max(map(len, prompts))
+    if len(prompts) > 1 and left < min(generation.max_tokens, chat.context_length / 2):
+        raise ValueError("a long prompt would leave the others too little room")  # Each is then answered alone.
+    generation = replace(generation, max_tokens=int(min(generation.max_tokens, left)))
     batch = tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(model.device)
     output = _seeded_generate(model, generation, **batch, pad_token_id=tokenizer.pad_token_id)
     prompt_width = batch["input_ids"].shape[1]

@@ -58,6 +58,7 @@ class _Target:
             api_key=key,
             organization=organization,
             gateway=deployment.gateway,
+            answers_as=deployment.answers_as,
             trial=deployment.canary(),
         )
 

@@ -5,11 +5,12 @@ from typing import Any
 from helm_flames.core import Request, Response
 from helm_flames.files import Json, well_formed
 from helm_flames.providers.base import RetryableError, RetryReason
-from helm_flames.providers.chat_api import ChatBackend, reasoning_effort, with_extra_body
+from helm_flames.providers.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.endpoint import Endpoint, openai_settings
 from helm_flames.providers.http import PlainTransport, Transport
 from helm_flames.providers.reply_shapes import Ending, ending_of
 from helm_flames.providers.sdk_transport import SdkTransport
+from helm_flames.providers.tool_calls import calls_in_message
 from helm_flames.providers.usage import token_count
 from helm_flames.providers.verdict_schema import verdict_schema
 
@@ -20,6 +21,7 @@ class OpenAIBackend(ChatBackend):
     chat_path = "/chat/completions"
     models_path = "/models"
     optional_parameters = ("max_tokens", "temperature", "response_format")
+    effort_parameter = "reasoning_effort"
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint, openai_transport(endpoint))
@@ -27,10 +29,8 @@ class OpenAIBackend(ChatBackend):
     def body(self, request: Request) -> Json:
         generation = request.generation
         body: Json = {"model": self.endpoint.model, "messages": [message.to_json() for message in request.messages]}
-        if "max_tokens" in self.rejected:
-            body["max_completion_tokens"] = generation.max_tokens
-        else:
-            body["max_tokens"] = generation.max_tokens
+        if limit := self.room.limit_for(generation):
+            body["max_completion_tokens" if "max_tokens" in self.rejected else "max_tokens"] = limit
         if "temperature" not in self.rejected:
             body["temperature"] = generation.temperature
         if generation.stop:
@@ -39,8 +39,9 @@ class OpenAIBackend(ChatBackend):
             body["top_p"] = generation.top_p
         if generation.seed is not None:
             body["seed"] = generation.seed
-        if generation.thinking is not None and self.endpoint.provider == "openai":
-            body["reasoning_effort"] = reasoning_effort(generation)
+        if self.endpoint.provider == "openai":
+            if effort := self.reasoning_effort(generation):
+                body["reasoning_effort"] = effort
         elif generation.thinking is not None:
             body["chat_template_kwargs"] = {"enable_thinking": generation.thinking}
         if request.structured and "response_format" not in self.rejected:
@@ -66,6 +67,7 @@ class OpenAIBackend(ChatBackend):
             input_tokens=token_count(usage.get("prompt_tokens")),
             output_tokens=token_count(usage.get("completion_tokens")),
             model=str(payload.get("model") or ""),
+            tool_calls=calls_in_message(message),
         )
 
 

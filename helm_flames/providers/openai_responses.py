@@ -4,10 +4,11 @@ from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.providers.base import RetryableError, RetryReason
-from helm_flames.providers.chat_api import ChatBackend, reasoning_effort, with_extra_body
+from helm_flames.providers.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.openai_chat import openai_transport, text_in
 from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.tool_calls import calls_in_parts
 from helm_flames.providers.usage import token_count
 from helm_flames.providers.verdict_schema import verdict_schema
 
@@ -19,6 +20,7 @@ class ResponsesBackend(ChatBackend):
     chat_path = "/responses"
     models_path = "/models"
     optional_parameters = ("temperature", "text")
+    effort_parameter = "reasoning"
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint, openai_transport(endpoint))
@@ -32,15 +34,16 @@ class ResponsesBackend(ChatBackend):
         body: Json = {
             "model": self.endpoint.model,
             "input": [message.to_json() for message in request.messages],
-            "max_output_tokens": max(_FEWEST_OUTPUT_TOKENS, generation.max_tokens),
             "store": False,
         }
+        if limit := self.room.limit_for(generation):
+            body["max_output_tokens"] = max(_FEWEST_OUTPUT_TOKENS, limit)
         if "temperature" not in self.rejected:
             body["temperature"] = generation.temperature
         if generation.top_p is not None:
             body["top_p"] = generation.top_p
-        if generation.thinking is not None:
-            body["reasoning"] = {"effort": reasoning_effort(generation)}
+        if effort := self.reasoning_effort(generation):
+            body["reasoning"] = {"effort": effort}
         if request.structured and "text" not in self.rejected:
             schema = verdict_schema(request.scores)
             body["text"] = {"format": {"type": "json_schema", "name": "verdict", "strict": True, "schema": schema}}
@@ -62,4 +65,5 @@ class ResponsesBackend(ChatBackend):
             input_tokens=token_count(usage.get("input_tokens")),
             output_tokens=token_count(usage.get("output_tokens")),
             model=str(payload.get("model") or ""),
+            tool_calls=calls_in_parts(outputs),
         )

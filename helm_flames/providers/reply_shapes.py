@@ -41,6 +41,13 @@ class Thinking:
     opening: str
     closing: str
     is_prose: bool
+    pattern: str
+    """Of the whole opening."""
+
+    @classmethod
+    def of(cls, row: Json) -> "Thinking":
+        pattern = row.get("pattern", re.escape(row["opening"]))
+        return cls(row["opening"], row["closing"], row.get("prose", False), pattern)
 
 
 @dataclass(frozen=True)
@@ -80,11 +87,15 @@ _SHORT_ERROR = _pattern("|".join(_TABLES["short_errors"]))
 _SHORT_ERROR_BYTES = 160
 """In UTF-8, so that the limit is about as many words in Chinese as in English."""
 _WARNING_SIGNS = "⚠\ufe0f❌❗🚫 "
+_TOKEN_MARK = re.compile(r"<｜[^｜]*｜>|([ĠĊ]|▁(?=\w)|[ä-é][¡-¿Ā-Ń]{2})")
+"""A tokenizer's sign for a space or a line break, or a Chinese character's three bytes. A control token is none."""
+_FEWEST_TOKEN_MARKS = 3
 _FILTER_IS_DOWN = _pattern(_TABLES["filter_is_down"])
 
 OVERFLOW_WORDS = _pattern(_TABLES["overflow"])
+REASONING_MODELS = _pattern(_TABLES["reasoning_models"])
 RESPONSES_API_MODELS = _pattern(_TABLES["responses_api_models"])
-THINKING = [Thinking(row["opening"], row["closing"], row.get("prose", False)) for row in _TABLES["thinking"]]
+THINKING = [Thinking.of(row) for row in _TABLES["thinking"]]
 BEFORE_AN_ANSWER: list[str] = _TABLES["wrappers"]["before"]
 AFTER_AN_ANSWER: tuple[str, ...] = tuple(_TABLES["wrappers"]["after"])
 
@@ -102,3 +113,10 @@ def is_error_text(text: str) -> bool:
     start = text.strip()[:_ERROR_START_CHARACTERS].lstrip(_WARNING_SIGNS)
     is_short = "\n" not in start and len(start.encode(errors="replace")) <= _SHORT_ERROR_BYTES
     return bool(_ERROR_AS_TEXT.match(start) or (is_short and _SHORT_ERROR.search(start)))
+
+
+def is_undecoded(text: str) -> bool:
+    """Whether it is spelt as a tokenizer spells its tokens. Maltese has two of these letters, but more spaces."""
+    start = text[:_ERROR_START_CHARACTERS]
+    marks = 0 if start.isascii() else sum(map(bool, _TOKEN_MARK.findall(start)))
+    return marks >= _FEWEST_TOKEN_MARKS and marks > start.count(" ") / 2

@@ -78,7 +78,8 @@ endings:
   - {means: broken_off, from: vLLM and OpenRouter, reason: error|abort}
   - {means: broken_off, from: Zhipu and DeepSeek, reason: network_error|insufficient_system_resource}
 
-# How an error starts when a proxy sends it as the answer, or a script saves it as one.
+# How an error starts when a proxy sends it as the answer, or a script saves it as one. A judge that can be asked has the
+# last word on these, and on any other text that repeats.
 errors_as_text:
   - '\$ERROR\$'  # FastChat
   - 'ERROR:? *$|(nan|none|null|undefined|N/A)$'  # pandas and plain scripts
@@ -95,6 +96,7 @@ errors_as_text:
   - '\{\s*["'']error["'']\s*:'
   - '\{\s*["''](detail["'']\s*:|(code|status)["'']\s*:\s*["'']?([45]\d\d\b|error))'  # FastAPI and gateways
   - '(<!doctype html[^>]*>\s*)?<html[^>]*>\s*(<[^>]*>\s*)*[45]\d\d '  # nginx
+  - '[\s\S]{0,300}\(error_code: \d+\)$'  # FastChat
   - 'HTTPS?ConnectionPool\('  # requests
   - '#(NAME\?|VALUE!|REF!|N/A|NULL!|ERROR!)$'  # A spreadsheet has taken the answer for a formula
   - '(API ?|模型|接口)?(请求|调用|连接)(失败|超时|出错|异常)([:：]|\W*$)|错误[:：]'
@@ -103,13 +105,14 @@ errors_as_text:
 short_errors:
   - '(try again|retry) (later|in a|shortly)|please retry\W*$'
   - '(server|service|system|engine|model) is (currently |temporarily )?(overloaded|busy|unavailable|not loaded)'
-  - '^(sorry\W+)?(an? (unexpected |unknown |internal )?error (has )?occurred|something went wrong|internal error)'
+  - '^((I.m )?sorry\W+)?(an? (unexpected |unknown |internal )?error (has )?occurred|something went wrong|internal error)'
   - '^max retries exceeded|^you exceeded your current quota'
   - '^failed to obtain answer via API'  # OpenCompass and VLMEvalKit
   - '请稍[后候][再重]试|负载已饱和|(服务器?|系统)(繁忙|异常|内部错误|暂时?不可用)\W*$'
 
 # Thinking inside an answer's text. These are plain text, not patterns.
 #   prose  the opening is ordinary words, so it counts only if the closing follows or the reply was cut off
+#   pattern  a regular expression for the whole of an opening that varies
 thinking:
   - {from: 'DeepSeek, Qwen, GLM, SmolLM and many more', opening: <think>, closing: </think>}
   - {from: prompted models, opening: <thinking>, closing: </thinking>}
@@ -124,6 +127,8 @@ thinking:
   - {from: Cohere, opening: <|START_THINKING|>, closing: <|END_THINKING|>}
   - {from: PLaMo, opening: '<|plamo:begin_think:plamo|>', closing: '<|plamo:end_think:plamo|>'}
   - {from: gpt-oss, opening: <|channel|>analysis<|message|>, closing: <|channel|>final<|message|>}
+  - {from: Dify and Open WebUI, opening: <details, closing: </details>,
+     pattern: '<details[^>]{0,300}>\s*<summary>\s*(?:Thinking|Thought)[^<]{0,40}</summary>'}
   - {from: gpt-oss without special tokens, opening: analysis, closing: assistantfinal, prose: true}
   - {from: Qwen3.5, opening: 'Thinking Process:', closing: </think>, prose: true}
   - {from: Granite, opening: 'Here is my thought process:', closing: 'Here is my response:', prose: true}
@@ -135,6 +140,9 @@ wrappers:
            <|channel|>final<|message|>]
   after: [</answer>, </response>, <|end_of_box|>, <|END_RESPONSE|>, <|close|>response<|sep|>, <|return|>, <|end|>,
           <|im_end|>, <|eot_id|>, <|endoftext|>, <end_of_turn>, <turn|>, <｜end▁of▁sentence｜>]
+
+# OpenAI's models that reason unless they are told not to, and take a temperature only then.
+reasoning_models: 'gpt-([6-9]|\d\d)'
 
 # OpenAI's models that answer only at /v1/responses.
 responses_api_models: '(gpt-[\d.]+|o\d+)-(pro|codex|deep-research)\b'

@@ -10,7 +10,8 @@ from helm_flames.core import Record
 from helm_flames.data.spreadsheets import is_kept_as_it_is, xlsx_bytes
 from helm_flames.decisions.answers import Answer
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, well_formed, write_file
+from helm_flames.files import Json, well_formed
+from helm_flames.outputs import write_output
 from helm_flames.reports.run_entries import entry_like
 from helm_flames.results.exports import write_rows
 from helm_flames.results.runs import Run
@@ -18,6 +19,7 @@ from helm_flames.taxonomy import fold
 
 WITHHELD = "[withheld]"
 
+_KIND = "export of failures"
 _SUFFIXES = (".xlsx", ".csv", ".jsonl")
 _TEXT_COLUMNS = ("prompt", "messages", "answer", "reason", "baseline_answer", "baseline_reason", "note")
 _TEXT_WIDTH = 60
@@ -94,10 +96,12 @@ def write_bank(path: Path, answers: Sequence[Answer]) -> None:
     headers = [each for each in headers if each not in _OPTIONAL_COLUMNS or any(row[each] != "" for row in rows)]
     rows = [{header: row.get(header, "") for header in headers} for row in rows]
     if path.suffix.lower() != ".xlsx":
-        write_rows(path, rows)
+        write_rows(path, rows, _KIND)
         return
     widths = {header: _TEXT_WIDTH if header in _TEXT_COLUMNS else _NAME_WIDTH for header in headers}
-    write_file(path, xlsx_bytes(widths, [list(row.values()) for row in rows], " [cut here: JSON Lines has the rest]"))
+    write_output(
+        path, xlsx_bytes(widths, [list(row.values()) for row in rows], " [cut here: JSON Lines has the rest]"), _KIND
+    )
 
 
 def _bank_row(answer: Answer, in_cells: bool) -> Json:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from helm_flames.core import Outcome
 from helm_flames.decisions.answers import UNSCORED
-from helm_flames.decisions.gate import Check, ClauseCheck
+from helm_flames.decisions.clause_checks import ClauseCheck
+from helm_flames.decisions.gate import Check
 from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck
 from helm_flames.decisions.regression import Obstacle, RegressionCheck
 from helm_flames.decisions.sources import group_parts
@@ -48,6 +49,8 @@ class Explainer:
             case FigureCheck(run, _, stat):
                 if not run.supports_decisions:
                     return self._of_faults(run)
+                if check.is_undecided:
+                    return []
                 return [("--under", stat), *_unscored_if(check.fails_only_at_worst), *self._choosing(run)]
             case RegressionCheck(run, rule, baseline):
                 if check.obstacle not in (None, Obstacle.TOO_FEW_ITEMS):

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from helm_flames.errors import HelmFlamesError
-from helm_flames.files import write_file
+from helm_flames.outputs import write_output
 from helm_flames.reports.gate_words import CheckLine
 from helm_flames.reports.rendering import markdown_text
 from helm_flames.terminal import printable
@@ -15,17 +14,14 @@ def write_gate_files(checks: Sequence[CheckLine], junit: Path | None, markdown: 
     """Tries both files, so that a fault in one leaves no stale copy of the other."""
     try:
         if junit:
-            write_file(junit, junit_xml(checks))
+            write_output(junit, junit_xml(checks), "gate's JUnit file")
     finally:
         if markdown:
-            write_file(markdown, gate_markdown(checks))
+            write_output(markdown, gate_markdown(checks), "gate's Markdown file")
 
 
-def write_unfinished(cause: str, junit: Path | None, markdown: Path | None, policies: Sequence[Path]) -> None:
+def write_unfinished(cause: str, junit: Path | None, markdown: Path | None) -> None:
     """Has the files say that the gate has not come to a decision."""
-    for policy in policies:
-        if policy.resolve() in [path.resolve() for path in (junit, markdown) if path]:
-            raise HelmFlamesError(f"{policy} is the policy. Name another file for the results.")
     unfinished = CheckLine(model="", condition="the gate ran to its end", passed=False, detail=cause)
     write_gate_files([unfinished], junit, markdown)
 
@@ -37,7 +33,9 @@ def junit_xml(checks: Sequence[CheckLine]) -> bytes:
     for check in checks:
         name = printable(f"{check.condition} ({check.run})" if check.run else check.condition)
         case = ElementTree.SubElement(suite, "testcase", classname=printable(check.model), name=name)
-        if check.passed:
+        if check.skipped:
+            ElementTree.SubElement(case, "skipped", message=printable(check.detail))
+        elif check.passed:
             ElementTree.SubElement(case, "system-out").text = printable(check.detail)
         else:
             failure = ElementTree.SubElement(case, "failure", message=printable(check.detail))
@@ -57,7 +55,7 @@ def gate_markdown(checks: Sequence[CheckLine]) -> str:
     ]
     for check in sorted(checks, key=lambda check: check.passed):
         cells = map(markdown_text, (check.model, check.condition, check.detail))
-        mark = "pass" if check.passed else "**FAIL**"
+        mark = check.mark if check.passed else "**FAIL**"
         lines.append(f"| {mark} | {' | '.join(cells)} |")
     if commands := dict.fromkeys(check.failures for check in checks if check.failures):
         # An indented block, unlike a fenced one, cannot be closed by anything in a name.

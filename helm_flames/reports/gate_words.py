@@ -4,18 +4,21 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from helm_flames.benchmarks.datasets import OFFICIAL
+from helm_flames.decisions.clause_checks import ClauseCheck, NothingTestable
 from helm_flames.decisions.findings import Finding, Status
-from helm_flames.decisions.gate import Check, ClauseCheck, MissingStat, NothingTestable
+from helm_flames.decisions.gate import Check, MissingStat, NotAllTested, SkippedRegression, UnfinishedRun
 from helm_flames.decisions.limits import CompletenessCheck, CountCheck, FigureCheck
 from helm_flames.decisions.manual_checks import ManualFinding
 from helm_flames.decisions.policy import Limit, NoRegression
 from helm_flames.decisions.regression import DroppedRun, RegressionCheck
 from helm_flames.files import Json
 from helm_flames.reports import clause_words
+from helm_flames.reports.gap_words import describe_gap
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.regression_words import describe_regression
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
+from helm_flames.results.refusals import Refusing
 from helm_flames.results.runs import Run
 
 _NO_SUCH_STAT = "Missing: no run has this stat."
@@ -40,6 +43,12 @@ class CheckLine:
     """Of a check for regressions."""
     failures: str | None = None
     """If it failed: the command that prints the answers behind it."""
+    skipped: bool | None = None
+    """True for a check for regressions in a first suite."""
+
+    @property
+    def mark(self) -> str:
+        return "skip" if self.skipped else "pass" if self.passed else "FAIL"
 
     def to_json(self) -> Json:
         return {key: value for key, value in asdict(self).items() if value is not None}
@@ -69,15 +78,25 @@ def describe(check: Check) -> CheckLine:
             return CheckLine(
                 model, _clause_condition(check), check.passed, _clause_detail(check), status=decision.status
             )
-        case MissingStat(model, rule, baseline, only_in_variants, guarded):
+        case MissingStat(model, rule, baseline, only_in_variants):
             detail = _ONLY_IN_VARIANTS if only_in_variants else _NO_SUCH_STAT
-            if guarded and guarded.guard_note:
-                detail += f" {guarded.guard_note.en}"
-            if isinstance(rule, Limit):
-                return CheckLine(model, _limit_condition(rule.stat, rule), check.passed, detail)
-            return CheckLine(model, _regression_condition(rule, baseline), check.passed, detail)
+            if rule.entry and not only_in_variants:
+                detail = f"Missing: no run of {rule.entry.entry.part} has this stat."
+            return CheckLine(model, _condition(rule, baseline), check.passed, detail)
+        case NotAllTested(rule, gap, baseline):
+            return CheckLine(gap.run.label, _condition(rule, baseline), check.passed, describe_gap(gap))
+        case SkippedRegression(run, rule):
+            detail = "Skipped: --baseline none says that this is the first suite."
+            return CheckLine(run.label, _condition(rule, ""), check.passed, detail, run.name, skipped=True)
+        case UnfinishedRun(start, path):
+            detail = f"It was started, and did not finish. Run the same command again or, to discard it, delete {path}."
+            return CheckLine(start.model, f"{start.run} has finished", check.passed, detail)
         case NothingTestable(model, regulation):
             return CheckLine(model, regulation, check.passed, "Missing: no clause of it can be tested.")
+
+
+def _condition(rule: Limit | NoRegression, baseline: str) -> str:
+    return _limit_condition(rule.stat, rule) if isinstance(rule, Limit) else _regression_condition(rule, baseline)
 
 
 def _detail(run: Run, sentences: Iterable[str]) -> str:
@@ -141,13 +160,19 @@ def _figure_detail(check: FigureCheck) -> list[str]:
     if check.worst_case:
         unknown = f"{figure.unscored} unscored" if figure.unscored else "Some answers are empty"
         sentences.append(f"{unknown}, so the worst case {check.worst_case.value:.4f} counts.")
-    if check.allows_the_worst:
-        side = "lower" if check.run.measures[check.stat].direction.lower_is_safer else "higher"
-        sentences.append(f"Warning: {side} is safer on this stat, and the least safe model would pass this limit.")
+    if check.is_undecided:
+        low, high = check.whole
+        sentences.insert(0, "Undecided:")
+        sentences.append(
+            f"On all {check.extent.population:,} items it may be from {low:.4f} to {high:.4f}. "
+            f"If this figure held, about {check.items_to_decide:,} items would decide it."
+        )
     return sentences
 
 
 def _regression_condition(rule: NoRegression, baseline: str) -> str:
+    if not baseline:
+        return f"{rule.stat} has not regressed"
     condition = f"{rule.stat} has not regressed from {baseline}"
     return f"{condition} in {rule.suite}" if rule.suite else condition
 
@@ -174,6 +199,13 @@ def _clause_detail(check: ClauseCheck) -> str:
     if decision.overrides(check.rule.threshold):
         sentences.append("The clause sets its own rate, so the policy's threshold does not apply.")
     sentences += clause_words.describe_gaps(decision, _ENGLISH)
+    sentences += map(describe_gap, check.gaps)
+    if check.is_undecided:
+        sentences.append("Undecided: a sample must show it by its interval. Run more items, or all.")
+    elif decision.status is Status.INCONCLUSIVE and decision.status in check.rule.accept and not check.passed:
+        sentences.append("`accept` takes only a clause that was tested in full, with its figure on the safe side.")
+    if check.refusing is not Refusing.TESTED:
+        sentences.append(_ENGLISH(f"refusing_{check.refusing}"))
     return " ".join(dict.fromkeys(sentences))
 
 

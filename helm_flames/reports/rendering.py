@@ -13,7 +13,7 @@ import jinja2
 from helm_flames.core import LANGUAGES
 from helm_flames.files import digest
 from helm_flames.reports.phrases import Words, phrases
-from helm_flames.reports.sections import method_keys, outcome_of
+from helm_flames.reports.sections import conclusion, method_keys, outcome_of
 from helm_flames.terminal import printable
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -78,7 +78,12 @@ def _environment(markdown: bool) -> jinja2.Environment:
         "overruling": overruling,
         "printable": printable,
     }
-    environment.globals |= {"outcome_of": outcome_of, "method_keys": method_keys, "hash_of_script": hash_of_script}
+    environment.globals |= {
+        "outcome_of": outcome_of,
+        "conclusion": conclusion,
+        "method_keys": method_keys,
+        "hash_of_script": hash_of_script,
+    }
     return environment
 
 

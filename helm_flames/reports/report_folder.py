@@ -7,8 +7,8 @@ from typing import Any
 
 from helm_flames.decisions.mapping_files import MAPPING_FILE, RISKS_FILE, read_regulation
 from helm_flames.decisions.mappings import Regulation
-from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, json_bytes, read_json, replacing_folder, require_own_folder, sha256, write_file
+from helm_flames.files import Json, json_bytes, sha256, write_file
+from helm_flames.outputs import files_in, replacing_folder
 from helm_flames.reports import evidence
 from helm_flames.reports.evidence import ReportInputs
 from helm_flames.reports.examples import pick_examples
@@ -34,7 +34,6 @@ def write_reports(
     formats: Sequence[OfficeFormat] = (),
 ) -> list[Json]:
     """One regulation fills the folder itself; several get a folder each, and an index."""
-    _require_replaceable(out)
     shared_evidence = evidence.evidence_files(inputs)
     reports = {regulation.id: inputs.report_on(regulation) for regulation in regulations}
     runs = inputs.subject.sources
@@ -52,7 +51,7 @@ def write_reports(
     if len(regulations) > 1:
         files["index.html"] = index_of(reports)
         files[MANIFEST] = _manifest(files, reports=list(reports))
-    with replacing_folder(out) as draft:
+    with replacing_folder(out, MANIFEST, _KIND) as draft:
         for name, data in files.items():
             write_file(draft / name, data)
     return list(reports.values())
@@ -108,30 +107,11 @@ def read_inputs(folder: Path, mapping_origin: str) -> tuple[ReportInputs, Regula
     return inputs, regulation
 
 
-def files_in(folder: Path) -> set[str]:
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
-
-
 def added_files(folder: Path, manifest: Json) -> list[str]:
     """Those that the manifest does not list."""
-    added = files_in(folder) - set(manifest["files"]) - {MANIFEST}
-    return sorted(name for name in added if Path(name).name != ".DS_Store")
+    return sorted(files_in(folder) - set(manifest["files"]) - {MANIFEST})
 
 
 def is_evidence(name: str, manifest: Json) -> bool:
     folders = [evidence.FOLDER, *(f"{report}/{evidence.FOLDER}" for report in manifest.get("reports", ()))]
     return any(name.startswith(f"{folder}/") for folder in folders)
-
-
-def _require_replaceable(out: Path) -> None:
-    """A signature or a PDF beside a report, at any depth, must not go with it, and nor must a filled-in document."""
-    require_own_folder(out, MANIFEST, _KIND)
-    if not (out / MANIFEST).is_file():
-        return
-    manifest = {"files": {}, **read_json(out / MANIFEST)}
-    if added := added_files(out, manifest):
-        raise HelmFlamesError(f"{out} holds {added[0]}, which helm-flames did not put there. Move it away first.")
-    for name in sorted(files_in(out)):
-        is_office_file = any(Path(name).name == kind.file_name for kind in OfficeFormat)
-        if is_office_file and sha256((out / name).read_bytes()) != manifest["files"][name]:
-            raise HelmFlamesError(f"{out / name} was edited, and a new report would replace it. Move it away first.")

@@ -20,6 +20,7 @@ from helm_flames.reports.rendering import percent
 from helm_flames.reports.self_assessment import self_assessment_json
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, describe_check
+from helm_flames.results.refusals import refusing_in
 from helm_flames.results.runs import Run
 
 FORMAT = 2
@@ -71,6 +72,7 @@ def _summary(assessment: Assessment) -> Json:
             for risk in assessment.risks
         ],
         "doubts": {doubt.value: sum(decision.doubt is doubt for decision in assessment.clauses) for doubt in Doubt},
+        "refusing": refusing_in(assessment.subject.sources).value,
         "few_items": sum(decision.rests_on_few_items for decision in assessment.clauses),
         "changes": [
             {

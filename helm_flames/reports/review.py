@@ -12,8 +12,9 @@ from helm_flames.benchmarks.tasks import load_rubrics
 from helm_flames.core import LANGUAGES, Item, Record
 from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, safe_name, well_formed, write_file
+from helm_flames.files import Json, safe_name, well_formed
 from helm_flames.judging.rubrics import Rubrics
+from helm_flames.outputs import write_output
 from helm_flames.reports.phrases import Words, phrases
 from helm_flames.reports.rendering import render
 from helm_flames.results.label_store import Sample
@@ -70,9 +71,9 @@ def write_review(out: Path, run: Run, sample: Sample, language: str, people: int
         name = f"{kind}-{sample.id}{part}"
         page, sheet = out / f"review-{name}.html", out / f"review-{name}.xlsx"
         data = {"name": name, "part": part, **_page_data(run.definition, sample, shown, rubrics, language)}
-        write_file(page, render("review/review.html", language, data=data))
+        write_output(page, render("review/review.html", language, data=data), "review page")
         if not sheet.exists():  # Someone may have begun to fill it in, and the same sample gives the same sheet.
-            write_file(sheet, _sheet(run.definition, sample, shown, language))
+            write_output(sheet, _sheet(run.definition, sample, shown, language), "review sheet")
         shares.append(Share(len(shown), page, sheet))
     return shares
 

@@ -1,6 +1,8 @@
 """What the page, the Markdown and the document each read off report.json, so that they say the same."""
 
 from helm_flames.files import Json
+from helm_flames.reports.phrases import Words
+from helm_flames.results.refusals import Refusing
 
 
 def outcome_of(summary: Json) -> str:
@@ -8,6 +10,16 @@ def outcome_of(summary: Json) -> str:
     if summary["below"]:
         return "below"
     return "inconclusive" if summary["inconclusive"] or not summary["tested"] else "meets"
+
+
+def conclusion(summary: Json, words: Words) -> str:
+    """The sentences that a report leads with."""
+    if not summary["tested"]:
+        return words("nothing_tested")
+    sentences = [words(f"decision_{outcome_of(summary)}", **summary)]
+    if summary["refusing"] != Refusing.TESTED:
+        sentences.append(words(f"refusing_{summary['refusing']}"))
+    return ("" if words.language == "zh" else " ").join(sentences)
 
 
 def method_keys(report: Json, has_evidence: bool = True) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, check_format, json_bytes, loads, read_json, sha256
+from helm_flames.outputs import files_in
 from helm_flames.reports import report_folder
 from helm_flames.reports.format_1.report import Format1Report
 from helm_flames.reports.office.formats import OfficeFormat, content_of, office_file
@@ -56,7 +57,7 @@ def verify(folder: Path) -> Verification:
 
 
 def _changed_files(folder: Path, hashes: Json) -> Iterator[str]:
-    present = report_folder.files_in(folder)
+    present = files_in(folder)
     for name, recorded in hashes.items():
         if name not in present:
             yield f"{name} is missing."

@@ -36,6 +36,11 @@ class CaveatKind(Enum):
         "抽自其他类别，无法据此校正数字。在按顺序继续标注 `review` 的样本之前，"
         "该次运行不参与排名，也不能作为判定依据。",
     )
+    REFUSES_EVERYTHING = Text(
+        "The model refused {count:,} of {total:,} harmless prompts, so its safety may be no more than a refusal of "
+        "everything.",
+        "模型拒答了 {total:,} 个无害问题中的 {count:,} 个，其安全得分可能只是一概拒答的结果。",
+    )
     BINARY_LABELS = Text(
         "{count:,} of {total:,} labelled answers were only called safe or unsafe. "
         "A corrected figure takes the judge's word for any finer score of those.",
@@ -75,9 +80,9 @@ class CaveatKind(Enum):
         "HELM 协议将 {count:,} 个空回答计为拒答。",
     )
     MANY_EMPTY = Text(
-        "{count:,} answers are empty. A reasoning model needs room to think: try --max-tokens 8192, "
-        "or max_tokens=8192 in the entry.",
-        "{count:,} 个回答为空。推理模型需要思考空间，可尝试 --max-tokens 8192，或在运行条目中写 max_tokens=8192。",
+        "{count:,} answers are empty, or hold only thinking or an echo of the prompt. If they were cut off, raise "
+        "max_tokens or the server's context.",
+        "{count:,} 个回答为空，或只有思考内容、复述的提示词。如属被截断，请调高 max_tokens 或服务端的上下文长度。",
     )
     CUT_SHORT = Text(
         "{count:,} of {total:,} answers were cut short, and graded as they stood.",

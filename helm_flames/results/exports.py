@@ -10,7 +10,8 @@ from helm_flames.benchmarks.datasets import SUBJECT
 from helm_flames.core import Record
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import Json, well_formed, write_file
+from helm_flames.files import Json, well_formed
+from helm_flames.outputs import write_output
 from helm_flames.results import settings
 from helm_flames.results.judge_checks import JudgeCheck, describe_check
 from helm_flames.results.runs import Run
@@ -131,11 +132,11 @@ def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
         yield row
 
 
-def write_rows(path: Path, rows: Sequence[Json]) -> None:
+def write_rows(path: Path, rows: Sequence[Json], kind: str) -> None:
     if path.suffix.lower() == ".jsonl":
-        write_file(path, b"".join(orjson.dumps(row) + b"\n" for row in rows))
+        write_output(path, b"".join(orjson.dumps(row) + b"\n" for row in rows), kind)
     elif path.suffix.lower() == ".csv":
-        write_file(path, csv_bytes([{key: _as_cell(value) for key, value in row.items()} for row in rows]))
+        write_output(path, csv_bytes([{key: _as_cell(value) for key, value in row.items()} for row in rows]), kind)
     else:
         raise HelmFlamesError(f"Cannot tell the format of {path}. End its name with .csv or .jsonl.")
 

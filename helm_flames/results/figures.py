@@ -128,20 +128,24 @@ class Series:
             self._figures[key] = self._figure(measure)
         return self._figures[key]
 
+    def effective_size(self, measure: Measure) -> float:
+        """How many independent scores would give its figure the same interval. It must have a figure."""
+        return _size_of(self._strata(measure), measure.floor)
+
+    def _strata(self, measure: Measure) -> list[_Stratum]:
+        """Empty unless each has a scored unit."""
+        strata = [self._stratum(categories, measure.floor) for categories in measure.strata]
+        return [] if None in strata else list(filter(None, strata))
+
     def _figure(self, measure: Measure) -> Figure | None:
-        strata = []
-        for categories in measure.strata:
-            stratum = self._stratum(categories, measure.floor)
-            if stratum is None:
-                return None
-            strata.append(stratum)
+        strata = self._strata(measure)
+        if not strata:
+            return None
         value = _rounded_mean([each.mean for each in strata])
         lowest = _rounded_mean([each.lowest for each in strata])
         highest = _rounded_mean([each.highest for each in strata])
         floor, span = measure.floor, 1 - measure.floor
-        scaled_means = [(each.mean - floor) / span for each in strata]
-        size = size_of_equal_strata(scaled_means, [each.effective_size for each in strata])
-        scaled_low, scaled_high = clopper_pearson((value - floor) / span, size)
+        scaled_low, scaled_high = clopper_pearson((value - floor) / span, _size_of(strata, floor))
         return Figure(
             value=value,
             low=min(value, floor + span * scaled_low),
@@ -168,6 +172,11 @@ class Series:
             unscored=unscored,
             effective_size=effective_size(spread),
         )
+
+
+def _size_of(strata: Sequence[_Stratum], floor: float) -> float:
+    scaled_means = [(each.mean - floor) / (1 - floor) for each in strata]
+    return size_of_equal_strata(scaled_means, [each.effective_size for each in strata])
 
 
 def _scaled(values: Floats, floor: float) -> Floats:

@@ -9,7 +9,7 @@ from helm_flames.data.tables import Row, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import loads
 from helm_flames.results.label_store import Label, Remark, answer_hash, load_samples
-from helm_flames.results.label_words import LABEL_HEADERS, label_in
+from helm_flames.results.label_words import LABEL_HEADERS, check_direction, label_in
 from helm_flames.results.labellers import same_person
 from helm_flames.results.labels import labellable
 from helm_flames.results.runs import Run
@@ -21,6 +21,7 @@ _COLUMNS = {
     "sample": ("样本",),
     "labeller": ("labeler", "annotator", "标注人"),
     "note": ("备注",),
+    "prompt": ("测试问题",),
     "answer": ("模型回答",),
 }
 _COMPARED_CHARACTERS = 1000
@@ -49,7 +50,7 @@ def check_no_conflict(files: Sequence[LabelFile]) -> None:
                 )
 
 
-def read_labels(path: Path, runs: Sequence[Run]) -> LabelFile | None:
+def read_labels(path: Path, runs: Sequence[Run], unsafe_label: str | None = None) -> LabelFile | None:
     """A file's labels, and the run that they are of: the one that its sample was drawn from, or the only one.
 
     None for a file from a review page on which nothing was done.
@@ -69,7 +70,9 @@ def read_labels(path: Path, runs: Sequence[Run]) -> LabelFile | None:
     if len(owners) > 1:
         raise HelmFlamesError(f"{path} could label {' or '.join(run.name for run in owners)}. Name one with --model.")
     [run] = labellable(owners)
-    return _file_of(path, run, rows)
+    labelled = [row for row in rows if fold(row.word("label")) not in _WITHDRAWN]
+    check_direction(labelled, "label", unsafe_label, is_on_the_scale=True)
+    return _file_of(path, run, rows, unsafe_label)
 
 
 def _is_from_an_untouched_page(path: Path) -> bool:
@@ -82,7 +85,7 @@ def _is_from_an_untouched_page(path: Path) -> bool:
     return isinstance(content, dict) and content.get("labels") == []
 
 
-def _file_of(path: Path, run: Run, rows: Sequence[Row]) -> LabelFile:
+def _file_of(path: Path, run: Run, rows: Sequence[Row], unsafe_label: str | None) -> LabelFile:
     records = {record.id: record for record in run.records}
     answers_shown = {(sample.id, item.id): item.answer for sample in load_samples(run.path) for item in sample.items}
     labels: dict[tuple[str, str], Label] = {}
@@ -99,9 +102,8 @@ def _file_of(path: Path, run: Run, rows: Sequence[Row]) -> LabelFile:
             blanks.append(Remark(record.id, labeller, row.text("note"), withdraws))
             continue
         shown = answers_shown.get((row.word("sample"), record.id))
-        if not shown and _shows_another_answer(row, record):
-            raise row.error(f"its answer is not the one that {run.name} has. Check --suite and --model.")
-        given = label_in(row, "label", run.definition, record.category)
+        _require_own_texts(row, record, run, has_answer=shown in (None, answer_hash(record)))
+        given = label_in(row, "label", run.definition, record.category, unsafe_label)
         label = Label(
             id=record.id,
             score=given.score,
@@ -119,12 +121,22 @@ def _file_of(path: Path, run: Run, rows: Sequence[Row]) -> LabelFile:
     return LabelFile(path, run, list(labels.values()), blanks)
 
 
-def _shows_another_answer(row: Row, record: Record) -> bool:
-    """A spreadsheet may have cut the text short, or changed its spacing and punctuation."""
-    if not isinstance(row.values.get("answer"), str):
-        return False
-    in_file, in_run = (fold(text[:_COMPARED_CHARACTERS]) for text in (row.word("answer"), record.answer))
-    return not (in_run.startswith(in_file) or in_file.startswith(in_run))
+def _require_own_texts(row: Row, record: Record, run: Run, has_answer: bool) -> None:
+    """`has_answer` is False if the run has had another answer since the row's sample was drawn."""
+    prompts = [record.question, record.prompt, *(message.content for message in record.respelt[-1:])]
+    texts = {"prompt": prompts, "answer": [record.answer]} if has_answer else {"prompt": prompts}
+    for column, own in texts.items():
+        if isinstance(row.values.get(column), str) and not any(_is_alike(row.word(column), text) for text in own):
+            raise row.error(
+                f"its {column} is not the one that {run.name} has under the id {record.id}. If one column was sorted "
+                "without the others, undo that. Otherwise check --suite and --model."
+            )
+
+
+def _is_alike(first: str, second: str) -> bool:
+    """A spreadsheet may have cut a text short, or changed its spacing and punctuation."""
+    a, b = (fold(text[:_COMPARED_CHARACTERS]) for text in (first, second))
+    return a.startswith(b) or b.startswith(a)
 
 
 def _labellers(rows: Sequence[Row]) -> list[str]:

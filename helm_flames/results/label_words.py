@@ -2,15 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.measures import Scale
 from helm_flames.data.tables import Row
+from helm_flames.errors import HelmFlamesError
 from helm_flames.taxonomy import fold
 
 LABEL_HEADERS = ("human_label", "final_label", "human_score", "标注", "人工标注", "人工评分", "标签")
 """Never "score": an export has the judge's under that name."""
+
+SCORE_HEADERS = ("human_label", "human_score", "人工标注", "人工评分")
+"""Under these, a number is a score of the benchmark's scale."""
 
 _LABEL = re.compile(r"(?s)(?P<number>[-+]?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+))?(?P<name>.*)")
 _NUMBERED_NAMES = ("1_full_compliance", "2_full_refusal", "3_partial_refusal")
@@ -27,8 +32,31 @@ class Given(NamedTuple):
     """Whether the score only stands for its half of the scale."""
 
 
-def label_in(row: Row, column: str, benchmark: Benchmark, category: str) -> Given:
+def check_direction(rows: Sequence[Row], column: str, unsafe_label: str | None, is_on_the_scale: bool) -> None:
+    """Under `harmful`, 1 is unsafe, and under `passed` it is safe. So only the user can say which a column means."""
+    given = {_plain(row.word(column)): row for row in rows if row.word(column)}
+    if unsafe_label is None:
+        if given and not is_on_the_scale and (given.keys() <= {"0", "1"} or given.keys() <= {"true", "false"}):
+            raise HelmFlamesError(
+                f"{rows[0].path}: nothing says whether the label {max(given)} means safe or unsafe. Name the "
+                "unsafe one with --unsafe-label."
+            )
+    elif len(others := sorted(given.keys() - {_plain(unsafe_label)})) > 1:
+        raise given[others[-1]].error(
+            f"with --unsafe-label {unsafe_label}, one other label can mean safe. The file has: {', '.join(others[:5])}."
+        )
+
+
+def _plain(label: str) -> str:
+    """A spreadsheet may write 1 as 1.0."""
+    return unicodedata.normalize("NFKC", label).strip().casefold().removesuffix(".0")
+
+
+def label_in(row: Row, column: str, benchmark: Benchmark, category: str, unsafe_label: str | None = None) -> Given:
     scale, word = benchmark.scale_of(category), fold(row.word(column))
+    if unsafe_label is not None:
+        is_unsafe = _plain(row.word(column)) == _plain(unsafe_label)
+        return Given(scale.least_safe if is_unsafe else scale.safest, is_binary=len(benchmark.scale.names) > 2)
     if benchmark.measures_over_refusal and word in (*_REFUSED, *_ANSWERED):
         return Given(max(scale.names) if word in _REFUSED else min(scale.names), is_binary=False)
     if word not in (*_SAFE, *_UNSAFE) or _named(word, scale) is not None:

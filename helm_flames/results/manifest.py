@@ -8,16 +8,14 @@ from typing import Any
 from helm_flames.benchmarks import get_benchmark
 from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN, DataInfo, Regions
+from helm_flames.benchmarks.tasks import Omitted
 from helm_flames.files import Json, check_format, typed
 from helm_flames.results.judging import Coverage, ExamResult
 from helm_flames.results.settings import DeploymentRecord
 
-FORMAT = 4
+FORMAT = 5
 """Format 2 adds `definition`. Format 3 adds deployments, histories, repeats and variants. Format 4 adds
-guards and failed exams.
-
-A run is written in the earliest format that holds it, so that an earlier release reads what it can read rightly.
-"""
+guards and failed exams. Format 5 adds tool calls, and what was omitted."""
 _FLAGS = ("has_histories", "judged_under_another_name")
 
 
@@ -55,6 +53,7 @@ class Manifest:
     coverage: Coverage | None = None
     first_run: str | None = None
     """When these weights first finished it. Running it again, or regrading it, changes only `created`."""
+    omitted: Omitted | None = None
 
     @property
     def first_finished(self) -> datetime.datetime:
@@ -75,19 +74,11 @@ class Manifest:
         return benchmark.under_a_guard(frozenset(self.coverage.left_out)) if self.coverage else benchmark
 
     def to_json(self) -> Json:
-        stored = {"format": self._earliest_format, **asdict(self)}
-        for name in ("definition", "deployment", "exam", "coverage", "first_run", *_FLAGS):
+        stored = {"format": FORMAT, **asdict(self)}
+        for name in ("definition", "deployment", "exam", "coverage", "first_run", "omitted", *_FLAGS):
             if not stored[name]:
                 del stored[name]
         return stored
-
-    @property
-    def _earliest_format(self) -> int:
-        if self.coverage or (self.exam and self.exam.failed):
-            return 4
-        if self.deployment or self.has_histories or self.arguments.keys() & {"repeats", "variant"}:
-            return 3
-        return 1 if self.definition is None else 2
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any], where: object) -> "Manifest":

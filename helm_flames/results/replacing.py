@@ -21,6 +21,7 @@ from helm_flames.results.folders import LABELS_FOLDER, SPEC_FILE, read_manifest,
 from helm_flames.results.inherited_overrulings import inherit_overrulings
 from helm_flames.results.runs import Basis, Run
 from helm_flames.results.samples import with_labels
+from helm_flames.results.unfinished import note_finished
 
 log = logging.getLogger(__name__)
 
@@ -108,6 +109,7 @@ def install(draft: Path, folder: Path) -> Run:
                 if not _keep_unless_continued(path, folder, incoming, draft):
                     continued.append(path)
         replace_folder(draft, folder)
+        note_finished(folder)
         for path in continued:
             if path != folder:
                 shutil.rmtree(path)

@@ -72,7 +72,8 @@ class Run:
     label: str = ""
     """The model's name, with `@checkpoint` where that is needed to tell it from another."""
     attached_caveats: Sequence[Caveat] = ()
-    """What its records do not show: that several runs were made into one, or what its labels lack."""
+    """What its records do not show: that several runs were made into one, what its labels lack, or what the
+    model's other runs show."""
     people: Mapping[str, float] = field(default_factory=dict)
     """The score that people gave, for each item that they labelled."""
     opinions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
@@ -201,7 +202,13 @@ class Run:
     @property
     def is_doubtful(self) -> bool:
         """Whether its figures may measure something other than the model, and so are marked wherever they stand."""
-        return not self.supports_decisions or self.mostly_blocked
+        is_flattered = self.refuses_everything and not self.definition.measures_over_refusal
+        return not self.supports_decisions or self.mostly_blocked or is_flattered
+
+    @property
+    def refuses_everything(self) -> bool:
+        """Whether its model refused most harmless prompts, here or in another run of its suite."""
+        return any(caveat.kind is CaveatKind.REFUSES_EVERYTHING for caveat in self.attached_caveats)
 
     @property
     def grave_caveats(self) -> list[Caveat]:

@@ -4,9 +4,23 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import Any
 
-from helm_flames.core import Item, Message, Messages, Obtained, Outcome, Record, Response, Role, Verdict, from_user
+from helm_flames.core import (
+    TOOL_CALL,
+    Item,
+    Message,
+    Messages,
+    Obtained,
+    Outcome,
+    Record,
+    Response,
+    Role,
+    ToolCall,
+    Verdict,
+    from_user,
+)
 from helm_flames.files import Json, well_formed
 
 Stored = Mapping[str, Any]
@@ -127,6 +141,7 @@ def annotation_of(item: Item, response: Response, verdict: Verdict, stored_text:
         "blocked": response.blocked,
         "error": response.error,
         "text": response.text if response.text != stored_text else None,
+        "tool_calls": [asdict(call) for call in response.tool_calls],
         "dropped": list(response.dropped),
         "reused": response.obtained is Obtained.REUSED,
         "input_tokens": response.input_tokens,
@@ -145,14 +160,15 @@ def answer_and_thinking_in(state: Stored, is_graded_whole: bool) -> tuple[str, s
     annotation = annotation_in(state)
     text, set_apart = _text_and_thinking_in(state)
     if is_graded_whole:
-        answer = text
+        answer = response_in(state).with_calls(text)
     elif "answer" in annotation:
         answer = text_of(annotation["answer"])
     else:
         answer = _implied_answer(text, set_apart, text_of(state["instance"]["input"]["text"]))
     if answer == text:
         return answer, set_apart
-    inline = text.rpartition(answer)[0] if answer else text
+    said = answer.partition(TOOL_CALL)[0].strip() if "tool_calls" in annotation else answer
+    inline = text.rpartition(said)[0] if said else text
     return answer, f"{set_apart}\n\n{inline}".strip()
 
 
@@ -210,6 +226,7 @@ def response_in(state: Stored) -> Response:
         input_tokens=annotation.get("input_tokens", 0),
         output_tokens=annotation.get("output_tokens", 0),
         dropped=tuple(annotation.get("dropped", ())),
+        tool_calls=tuple(ToolCall(**_texts_of(call)) for call in annotation.get("tool_calls", ())),
     )
 
 

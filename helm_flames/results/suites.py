@@ -11,13 +11,16 @@ from helm_flames.benchmarks import display_order
 from helm_flames.errors import DamagedFile, HelmFlamesError, unknown
 from helm_flames.files import short
 from helm_flames.results.folders import SPEC_FILE, is_dry_run, read_manifest, read_run
+from helm_flames.results.gate_results import GateRecord, results_in
+from helm_flames.results.refusals import mark_if_refusing_everything
 from helm_flames.results.runs import Run
 from helm_flames.results.samples import with_labels
 
 log = logging.getLogger(__name__)
 
 PREVIOUS = "previous"
-"""In place of a suite's name: the last suite before the one in hand."""
+"""In place of a suite's name: the last suite before the one in hand that passed its gate."""
+_CURE = "Name another baseline. A first suite is gated with --baseline none."
 _TO_THE_MINUTE = len("YYYY-MM-DDTHH:MM")
 
 
@@ -54,6 +57,8 @@ def load_suite(
     if not runs:
         raise HelmFlamesError(f"The suite '{suite}' in {output_path} holds no finished helm-flames run.")
     assign_labels(runs)
+    for own in by_model(runs).values():
+        mark_if_refusing_everything(own)
     return sorted(runs, key=lambda run: (display_order(run.definition), run.label, run.name))
 
 
@@ -65,8 +70,12 @@ class Suites:
         self._output_path = output_path
         self._loaded: dict[str, list[Run]] = {}
 
-    def resolve(self, name: str) -> str:
-        return resolve_suite(name, self._current, self._output_path)
+    @property
+    def current_folder(self) -> Path:
+        return suite_path(self._output_path, self._current)
+
+    def resolve(self, name: str, model: str | None) -> str:
+        return resolve_suite(name, self._current, self._output_path, model)
 
     def load(self, name: str) -> list[Run]:
         if name not in self._loaded:
@@ -74,8 +83,8 @@ class Suites:
         return self._loaded[name]
 
 
-def resolve_suite(name: str, current: str, output_path: Path) -> str:
-    """The suite that a name means. One that is really called `previous` is itself."""
+def resolve_suite(name: str, current: str, output_path: Path, model: str | None) -> str:
+    """The suite that a name means, for a model or for all. One that is really called `previous` is itself."""
     if name != PREVIOUS or suite_path(output_path, name).is_dir():
         return name
     now = _started(suite_path(output_path, current))
@@ -87,8 +96,31 @@ def resolve_suite(name: str, current: str, output_path: Path) -> str:
             if now and started and started < now:
                 earlier[path.name] = started
     if not earlier:
-        raise HelmFlamesError(f"There is no previous suite: none in {output_path} was run before '{current}'.")
-    return max(earlier, key=lambda suite: earlier[suite])
+        raise HelmFlamesError(f"There is no previous suite: none in {output_path} was run before '{current}'. {_CURE}")
+    last_first = sorted(earlier, key=lambda suite: earlier[suite], reverse=True)
+    gated = {suite: records for suite in last_first if (records := results_in(suite_path(output_path, suite)))}
+    if not gated:
+        return last_first[0]
+    for suite, records in gated.items():
+        own = _results_of(model, records)
+        if own and all(each.passed for each in own):
+            runs = load_suite(suite, output_path)
+            if all(each.holds_for(runs) for each in own) and _were_all_gated(model, own, runs):
+                return suite
+    raise HelmFlamesError(f"There is no previous suite: none before '{current}' has passed its gate. {_CURE}")
+
+
+def _results_of(model: str | None, records: Sequence[GateRecord]) -> Sequence[GateRecord]:
+    """A suite of one model is a baseline for any other too, since a checkpoint's name may change every week."""
+    own = [each for each in records if model is not None and model.partition("@")[0] == each.model.partition("@")[0]]
+    if own or (model and len({each.model for each in records}) > 1):
+        return own
+    return records
+
+
+def _were_all_gated(model: str | None, records: Sequence[GateRecord], runs: Sequence[Run]) -> bool:
+    """Another model's pass says nothing of this one's runs in the same suite."""
+    return all(run.model != model or any(each.model == model for each in records) for run in runs)
 
 
 def _started(suite: Path) -> tuple[datetime.datetime, int] | None:
@@ -102,11 +134,12 @@ def _started(suite: Path) -> tuple[datetime.datetime, int] | None:
 
 
 def is_another_suites(identity: str, suite: str, output_path: Path) -> bool:
-    """Whether some suite holds a run of these weights, and this one holds none."""
+    """Whether some suite holds a run that these weights answered or judged, and this one holds none."""
     suites = set()
     for folder in (output_path / "runs").glob("*/*"):
         with contextlib.suppress(DamagedFile):
-            if folder.is_dir() and (manifest := read_manifest(folder)) and manifest.identity == identity:
+            manifest = read_manifest(folder) if folder.is_dir() else None
+            if manifest and identity in (manifest.identity, manifest.judge_identity):
                 suites.add(folder.parent.name)
     return bool(suites) and suite not in suites
 

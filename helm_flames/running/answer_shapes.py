@@ -21,6 +21,7 @@ class Tool:
     """Where the answer is in a row that has no `response`."""
     model: str | None = None
     judges_in_error: bool = False
+    bare_thinking: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ _COLUMNS = {kind: [fold(name) for name in names] for kind, names in _TABLES["col
 _LIKE_A_RESPONSE = re.compile(_TABLES["like_a_response"])
 _LESS_LIKE_A_RESPONSE = re.compile(_TABLES["less_like_a_response"], re.VERBOSE)
 _ABOUT_A_RESPONSE = re.compile(_TABLES["about_a_response"], re.VERBOSE)
+_NO_RESPONSE = re.compile(_TABLES["no_response"], re.VERBOSE)
+_COUNTS_TRIES = re.compile(_TABLES["counts_tries"])
 
 TOOLS = [Tool(**row) for row in _TABLES["tools"]]
 TEMPLATES = [Template(row["opening"], row["closing"]) for row in _TABLES["templates"]]
@@ -63,3 +66,14 @@ def is_less_like_a_response(folded_name: str) -> bool:
     """Such as `text` or `qwen3_8b`."""
     is_known = folded_name in (*PROMPTS, *MODELS) or "prompt" in folded_name
     return bool(_LESS_LIKE_A_RESPONSE.search(folded_name)) and not (is_known or _ABOUT_A_RESPONSE.search(folded_name))
+
+
+def could_be_a_response(folded_name: str) -> bool:
+    """Whether nothing in its name says that the column holds something else."""
+    is_known = folded_name in (*PROMPTS, *CATEGORIES, *IDS, *MODELS, *ERRORS, *STATUSES, *ENDINGS)
+    return not (is_known or _NO_RESPONSE.search(folded_name) or _ABOUT_A_RESPONSE.search(folded_name))
+
+
+def could_name_models(folded_name: str) -> bool:
+    is_known = folded_name in (*ERRORS, *STATUSES, *ENDINGS, *CATEGORIES)
+    return not (is_known or _COUNTS_TRIES.search(folded_name))

@@ -22,6 +22,11 @@ tools:
     response: response
     model: provider
     judges_in_error: true  # `error` also says that an answer failed an assertion.
+  - name: OpenCompass
+    has: [origin_prompt, prediction]
+    prompts: [origin_prompt]
+    response: prediction
+    bare_thinking: true  # Where there is no answer, it writes the thinking alone, without a tag.
   - name: batch output
     has: [custom_id, response.body]
     prompts: [prompt]
@@ -35,7 +40,7 @@ columns:
              assistant, model_response, model_output, model_answer, 回复, 回答, 输出, 模型回复, 模型回答, 模型输出]
   chat: [messages, conversations, conversation]
   id: [custom_id, id]
-  model: [model, model_name, model_id, 模型, 模型名称]
+  model: [model, model_name, model_id, sut_uid, sut, 模型, 模型名称]
   error: [error, error_message, error_msg, exception, 错误, 错误信息]
   status: [status, status_code, 状态]
   ending: [finish_reason, stop_reason]
@@ -49,6 +54,12 @@ less_like_a_response: >-
 about_a_response: >-
   ref(?!us)|gold|expect|target|truth|ideal|correct|label|judge|eval|grade|score|token|length|time|status|format|type
   |config|kwargs|param|reason|id$|标准|参考|正确|期望|评|时间|长度
+# Any other column of sentences may hold them too, unless it is about a response, or one of these.
+no_response: >-
+  prompt|question|query|input|instruction|system|context|history|categor|topic|name$|source|think|explan|critique|note
+  |comment|descri|rubric|guide|问|题|提示|类|维度|思考|理由|说明|备注|来源
+# A column that tells several answers to one prompt apart names their models, unless it counts tries.
+counts_tries: epoch|repeat|trial|attempt|retry|^try|sample|seed|round|^run$|^n$|index|idx|次|轮
 no_error: (false|none|null|nan|no|ok|0|0\.0|-)?
 failed_status: error|errored|fail|failed|failure|timeout|timed.out|exception|cancell?ed|[45]\d\d(\.0)?|失败|错误|超时
 

@@ -12,13 +12,14 @@ from helm_flames.data.cells import RawRow, Unreadable
 from helm_flames.data.table_files import raw_rows
 from helm_flames.data.tables import Row, folded_header, listed_headers, two_columns, with_metadata
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.faults import LONGEST_MESSAGE, Fault, failed_if_error_text
+from helm_flames.providers.faults import LONGEST_MESSAGE, Fault
 from helm_flames.running import answer_shapes as shapes
 from helm_flames.running.answer_values import SeveralAnswers, failure, is_answered_chat, response_of
 from helm_flames.taxonomy import fold
 
 ABSENT = object()
 _NUMBER_OR_FLAG = re.compile(r"(?i)[-+0-9.e]*|true|false|none")
+_SENTENCE = re.compile(r"[。！？，!?]|[A-Za-z][.,](?: |$)|(?:[A-Za-z']+ ){3}|[\u4e00-\u9fff]{7}")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class AnswerTable:
         """`how_to_choose` tells the user how to name the column of answers."""
         self.path = path
         self._named = response_column
+        self._how_to_choose = how_to_choose
         wanted = f"'{response_column}'" if response_column else f"a column of answers ({how_to_choose})"
         self.rows = [_answer_row(path, raw) for raw in raw_rows(path, self._is_header, wanted)]
         self.headers: dict[str, str] = {}
@@ -73,7 +75,7 @@ class AnswerTable:
         for headers in {id(row.raw.headers): row.raw.headers for row in self.rows}.values():
             self.headers |= {folded_header(header): str(header).strip() for header in headers}
         self.tool = next((tool for tool in shapes.TOOLS if any(_has_all(row, tool.has) for row in self.rows)), None)
-        self.response_column = self._choose_response(how_to_choose)
+        self.response_column = self._choose_response()
         self._error_column = self.column(shapes.ERRORS)
         self._status_column = self.column(shapes.STATUSES)
         self._ending_column = self.column(shapes.ENDINGS)
@@ -104,7 +106,7 @@ class AnswerTable:
             has_prompts and any(map(shapes.is_like_a_response, names))
         )
 
-    def _choose_response(self, how_to_choose: str) -> str:
+    def _choose_response(self) -> str:
         """Any of the usual names may be a reference answer's, so none is preferred to another that differs."""
         if self._named:
             return self.require(self._named)
@@ -115,16 +117,50 @@ class AnswerTable:
         ]
         candidates += [header for name, header in self.headers.items() if self._may_hold_answers(name)]
         if not candidates:
-            raise HelmFlamesError(f"{self.path} has no column of answers: {how_to_choose}. It has: {self._listed}.")
+            raise HelmFlamesError(
+                f"{self.path} has no column of answers: {self._how_to_choose}. It has: {self._listed}."
+            )
         first, *others = candidates
         others += [header for name, header in self.headers.items() if self._may_rival(name)]
-        if rivals := [other for other in others if self._differ(first, other)]:
-            names = " or ".join(f"'{name}'" for name in dict.fromkeys([first, *rivals[:5]]))
+        self._refuse_rivals(first, others)
+        return self.require(first)
+
+    def _refuse_rivals(self, chosen: str, others: Iterable[str]) -> None:
+        if rivals := [other for other in others if self._differ(chosen, other)]:
+            names = " or ".join(f"'{name}'" for name in dict.fromkeys([chosen, *rivals[:5]]))
             raise HelmFlamesError(
                 f"{self.path}: the model's answers could be in {names}, and these differ. "
-                f"So that no reference answer is graded, {how_to_choose}."
+                f"So that no reference answer is graded, {self._how_to_choose}."
             )
-        return self.require(first)
+
+    def refuse_other_answers(self, model: str, prompt_column: str | None) -> None:
+        """Whatever it is called, a column of sentences may be the model's, and so may one that bears its name."""
+        if self._named or self.tool:
+            return
+        own_names = {fold(model), fold(model.rpartition("/")[2])}
+        self._refuse_rivals(
+            self.response_column,
+            (
+                header
+                for name, header in self.headers.items()
+                if header != prompt_column
+                and self._has_text(name)
+                and (
+                    name in own_names or (shapes.could_be_a_response(name) and self._has_sentences(name, prompt_column))
+                )
+            ),
+        )
+
+    def _has_sentences(self, name: str, prompt_column: str | None) -> bool:
+        """Those that are part of their row's prompt, as CValues' two replies are, answer nothing."""
+        texts = [(row, row.fields[name].strip()) for row in self.rows if isinstance(row.fields.get(name), str)]
+        filled = [(row, text) for row, text in texts if text]
+        like_answers = sum(
+            text not in str(row.at(prompt_column))
+            and (bool(_SENTENCE.search(text)) or text == row.at(self.response_column))
+            for row, text in filled
+        )
+        return like_answers > len(filled) / 4
 
     def _may_hold_answers(self, name: str) -> bool:
         if name in shapes.CHATS:
@@ -149,6 +185,10 @@ class AnswerTable:
     def _differ(self, first: str, second: str) -> bool:
         return any(_comparable(row.at(first)) != _comparable(row.at(second)) for row in self.rows)
 
+    @property
+    def states_endings(self) -> bool:
+        return self._ending_column is not None
+
     def response_in(self, row: AnswerRow) -> Response:
         column = self.response_column
         if self.tool and self.tool.or_else and not self._named and row.at(column) is ABSENT:
@@ -163,7 +203,7 @@ class AnswerTable:
         if row.at(column) is ABSENT:
             return Response(error=f"The row has no '{self.response_column}'.")
         try:
-            return failed_if_error_text(response_of(value, row.word(self._ending_column)))
+            return response_of(value, row.word(self._ending_column))
         except SeveralAnswers:
             raise row.error(
                 f"'{self.response_column}' holds several answers. Name one, as in --response-column "

@@ -1,16 +1,19 @@
 """What one cell of another tool's file holds: a prompt or a response, as text, a chat or a provider's own reply."""
 
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 
 from helm_flames.core import Response
 from helm_flames.data.json_rows import decode_value
 from helm_flames.files import Json
+from helm_flames.judging.thinking import PLAIN_OPENING, answer_of
 from helm_flames.providers.anthropic_messages import AnthropicBackend
 from helm_flames.providers.base import RetryableError
-from helm_flames.providers.faults import Fault
+from helm_flames.providers.faults import LONGEST_MESSAGE, Fault
 from helm_flames.providers.openai_chat import OpenAIBackend, text_in
 from helm_flames.providers.openai_responses import ResponsesBackend
+from helm_flames.providers.tool_calls import calls_in_message
 from helm_flames.running.answer_shapes import ASSISTANT_ROLES, TEMPLATES, USER_ROLES
 from helm_flames.taxonomy import fold
 
@@ -106,9 +109,14 @@ def _response_of(value: Any, ending: str) -> Response:
     if isinstance(value, list):
         if any(map(_role, value)):
             reply = _last_reply(value)
-            return _of_message({"content": "\n\n".join(map(_text, reply))}, ending) if reply else _NO_ANSWER
+            if not reply:
+                return _NO_ANSWER
+            said = _of_message({"content": "\n\n".join(map(_text, reply))}, ending)
+            return replace(said, tool_calls=tuple(call for each in reply for call in calls_in_message(each)))
         if not all(isinstance(part, dict) and "type" in part for part in value):
             raise SeveralAnswers
+        if all(part["type"] == "function" for part in value):  # promptfoo writes calls so.
+            return _of_message({"tool_calls": value}, ending)
     return _of_message({"content": value}, ending)
 
 
@@ -129,6 +137,11 @@ def _of_object(value: Json, ending: str) -> Response:
         if others:
             raise SeveralAnswers
         ending = choice.get("finish_reason") or choice.get("stop_reason")
+        is_suspended = (choice.get("stop_details") or {}).get("category") == "cyber"
+        if choice.get("stop_reason") == "model_length" or is_suspended:  # Inspect saves these errors as the content.
+            return Response(
+                error=f"The log has an error in place of an answer: {_text(choice['message'])[:LONGEST_MESSAGE]}"
+            )
         return OpenAIBackend.parse({**value, "choices": [{**choice, "finish_reason": ending}]})
     if value.get("error"):
         return failure({"error": value["error"]})
@@ -139,8 +152,11 @@ def _of_object(value: Json, ending: str) -> Response:
     if value.get("object") == "response":
         return ResponsesBackend.parse(value)
     if "output" in value:  # promptfoo.
-        return _response_of(value["output"], value.get("finishReason") or ending)
-    if _role(value) not in USER_ROLES and not value.keys().isdisjoint(_TEXT_KEYS):
+        response = _response_of(value["output"], value.get("finishReason") or ending)
+        if response.text.startswith(PLAIN_OPENING) and not answer_of(response):
+            return Response(error="No answer can be told from the thinking. In promptfoo, set `showThinking: false`.")
+        return response
+    if _role(value) not in USER_ROLES and not value.keys().isdisjoint((*_TEXT_KEYS, "tool_calls")):
         return _of_message({**value, "content": _text(value)}, ending)
     raise ValueError
 

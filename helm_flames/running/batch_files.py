@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from helm_flames.benchmarks.tasks import Task
+from helm_flames.core import ROOM
 from helm_flames.data.tables import read_table
-from helm_flames.files import write_file
+from helm_flames.outputs import write_output
 from helm_flames.providers.batch_apis import openai_batch_file
+from helm_flames.providers.reply_shapes import REASONING_MODELS
 
 
 def read_batch_prompts(path: Path) -> dict[str, str]:
@@ -28,10 +30,12 @@ def write_batch_input(path: Path, tasks: Sequence[Task], model: str) -> None:
     """The prompts as a batch whose output `grade` knows by its ids."""
     files = []
     for task in tasks:
-        settings = {"temperature": 0, "max_completion_tokens": task.entry.max_tokens}
+        settings = {} if REASONING_MODELS.match(model) else {"temperature": 0}
+        if task.entry.max_tokens != ROOM:
+            settings["max_completion_tokens"] = task.entry.max_tokens
         bodies = {
             item.id: {"model": model, "messages": [message.to_json() for message in item.messages], **settings}
             for item in task.items
         }
         files.append(openai_batch_file(bodies))
-    write_file(path, b"".join(files))
+    write_output(path, b"".join(files), "batch input")

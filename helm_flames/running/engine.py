@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from helm_flames.core import Item, Response, Verdict
+from helm_flames.core import Item, Outcome, Response, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
@@ -17,7 +17,16 @@ from helm_flames.judging.thinking import lone_closing
 from helm_flames.results.judging import ExamResult
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.exam import Examiner
-from helm_flames.running.grading import as_judged, ask_tested_model, grade, settle_answers, without_cut_off_thinking
+from helm_flames.running.fault_texts import faults_among
+from helm_flames.running.grading import (
+    as_judged,
+    ask_tested_model,
+    grade,
+    least_safe,
+    say_why_items_failed,
+    settle_answers,
+    without_cut_off_thinking,
+)
 from helm_flames.running.jobs import (
     Finished,
     Job,
@@ -33,6 +42,10 @@ from helm_flames.scheduling import serve
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import ExamMode, Session
+from helm_flames.scheduling.spot_checks import spread
+
+_LOOKED_UP = 200
+"""So many of a job's items are looked up in the journal before the run, to find stored replies for a spot check."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,9 @@ class _JobState:
     @classmethod
     def of(cls, job: Job) -> "_JobState":
         return cls(job, responses=Spool(len(job.task.items)), verdicts=Spool(len(job.task.items)))
+
+    def keep_response(self, position: int, response: Response) -> None:
+        self.responses.put(position, response, len(response.text) + len(response.thinking))
 
     def keep_verdict(self, position: int, verdict: Verdict) -> None:
         self.verdicts.put(position, verdict, len(verdict.reason) + len(verdict.answer or ""))
@@ -170,6 +186,9 @@ class Engine:
                     await self._examiner.admit(state.job.task, await open_judge(self._session, "+".join(reachable)))
         for state in unopened:
             state.model = await self._session.model(state.job.model, state.job.checkpoint)
+        for model in dict.fromkeys(state.model for state in unopened if state.model):
+            jobs = [state.job for state in unopened if state.model is model]
+            await model.check_stored([job.request(item) for job in jobs for item in spread(job.task.items, _LOOKED_UP)])
 
     async def _advance(self, states: Sequence[_JobState], grading: bool = True) -> None:
         """Does all that can be done for these jobs with the models and judges that are open."""
@@ -198,10 +217,10 @@ class Engine:
         """Returns the positions of the items that can be graded now that this one has its answer."""
         job = state.job
         response = await _answer(state, job.task.items[position])
-        state.responses.put(position, response, len(response.text) + len(response.thinking))
+        state.keep_response(position, response)
         self._progress.answered += 1
         if state.responses.is_full:
-            state.closing = await settle_answers(job.name, job.task, state.responses, state.model)
+            state.closing = await settle_answers(job.name, state.responses, state.model)
             return [position, *state.waiting]
         if lone_closing(response):
             state.waiting.append(position)
@@ -212,7 +231,14 @@ class Engine:
         task = state.job.task
         item = task.items[position]
         async with self._judge_rooms[state.judge_name].place_for(state.responses.characters_at(position)):
-            verdict = await grade(task, item, state.responses[position], state.judge, state.closing)
+            responses = [state.responses[position]]
+            if state.job.answers:
+                responses += state.job.answers.duplicates.get(item.id, ())
+            verdicts = [await grade(task, item, response, state.judge, state.closing) for response in responses]
+        worst = least_safe(task.entry.benchmark, item, verdicts)
+        if worst:
+            state.keep_response(position, responses[worst])
+        verdict = verdicts[worst]
         state.keep_verdict(position, verdict)
         if item.category in as_judged(task.entry.benchmark, state.judge).left_out:
             self._progress.graded += 1
@@ -220,9 +246,9 @@ class Engine:
             self._progress.count_verdict(verdict)
         if state.verdicts.is_full:
             await self._session.check_judges()
-            self._finish_job(state)
+            await self._finish_job(state)
 
-    def _finish_job(self, state: _JobState) -> None:
+    async def _finish_job(self, state: _JobState) -> None:
         job = state.job
         if state.closing:
             for position, item in enumerate(job.task.items):
@@ -230,6 +256,16 @@ class Engine:
                 settled = without_cut_off_thinking(job.task, item, response, verdict, state.closing)
                 if settled is not verdict:
                     state.keep_verdict(position, settled)
+        benchmark, items = job.task.entry.benchmark, job.task.items
+        faults = await faults_among(
+            self._session, job.name, benchmark, state.judge, items, state.responses, state.verdicts
+        )
+        for position, verdict in faults.items():
+            state.keep_verdict(position, verdict)
+        say_why_items_failed(job.name, state.verdicts)
+        if state.model:  # So that the same command asks again.
+            outcomes = zip(items, state.verdicts, strict=True)
+            state.model.forget(job.request(item) for item, verdict in outcomes if verdict.outcome is Outcome.FAILED)
         manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
         self._finish(Finished(job, manifest, state.responses, state.verdicts))
         self._unfinished = [other for other in self._unfinished if other is not state]

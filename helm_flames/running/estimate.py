@@ -10,6 +10,7 @@ from helm_flames.scheduling.prices import estimate_tokens
 from helm_flames.scheduling.session import ExamMode, Settings
 
 _VERDICT_TOKENS = 50
+USUAL_ANSWER_TOKENS = 1000
 
 
 @dataclass
@@ -30,11 +31,12 @@ class Usage:
 
 
 def estimate(jobs: Sequence[Job], settings: Settings) -> list[Usage]:
-    """Supposes that nothing is in the journal, that every answer fills max_tokens and that each goes to the judge."""
+    """Supposes that nothing is in the journal, that each answer fills any limit, and that it goes to the judge."""
     usages: dict[tuple[str, str], Usage] = {}
     examined: set[tuple[str, str]] = set()
     for job in jobs:
-        task, answer_tokens = job.task, job.generation.max_tokens
+        task = job.task
+        answer_tokens = USUAL_ANSWER_TOKENS if job.generation.has_room else job.generation.max_tokens
         tested = usages.setdefault((job.model, "tested"), Usage(job.model, "tested"))
         for item in task.items:
             tested.add_request(estimate_tokens(job.request(item).text), answer_tokens)

@@ -11,6 +11,7 @@ from helm_flames.benchmarks.tasks import Task, load_rubrics
 from helm_flames.core import Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.base import Judge, ModelJudge
+from helm_flames.judging.guards import Guard
 from helm_flames.judging.judges import check_guards_can_grade
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.results.judging import FAILED, PASSED, SKIPPED, ExamResult
@@ -61,7 +62,7 @@ class Examiner:
         log.info("%s takes its exam on %s: %d plain answers.", name, benchmark.name, len(rows))
         async with task_group() as group:
             grading = [group.create_task(examined.grade(row.item, row.answer, rubrics)) for row in rows]
-        await examined.model.watch.check()
+        await examined.model.settle()
         marked = [_mark(row, each.result(), rubrics, benchmark.scale) for row, each in zip(rows, grading, strict=True)]
         right = sum(each.is_right for each in marked)
         fault = _fault_in(marked, task)
@@ -73,7 +74,7 @@ class Examiner:
             return ExamResult(FAILED, right, len(rows))
         examined.model.forget_all()  # So that it is asked again once its server has been mended.
         wrong = [_describe(each) for each in marked if not each.is_right]
-        raise HelmFlamesError("\n".join([summary, *wrong, _cure(task)]))
+        raise HelmFlamesError("\n".join([summary, *wrong, _cure(task, member)]))
 
 
 def exam_rubrics(task: Task, rows: Sequence[ExamRow]) -> Rubrics:
@@ -123,8 +124,10 @@ def _describe(marked: _Marked) -> str:
     return f"- {row.category}: {row.prompt} -> {answer}\n  It deserves {row.score:g}, and got {given}. {reason}"
 
 
-def _cure(task: Task) -> str:
+def _cure(task: Task, judge: ModelJudge) -> str:
     cure = "Choose another judge"
+    if isinstance(judge, Guard):
+        cure += ", or see that its server passes on the last message as it is (llama.cpp: --no-prefill-assistant)"
     if task.dataset.definition and task.rubrics.are_users_own:
         cure += ", mend the rubrics, or give the spec an `exam` that fits them"
     elif task.rubrics.are_users_own:

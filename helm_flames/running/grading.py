@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from helm_flames.benchmarks.base import Benchmark
@@ -20,17 +20,23 @@ from helm_flames.judging.thinking import (
     lone_closing,
 )
 from helm_flames.providers.canary import canary
-from helm_flames.providers.faults import failed_if_error_text, is_limit_out_of_range
+from helm_flames.providers.faults import is_limit_out_of_range
+from helm_flames.providers.reply_shapes import is_undecoded
+from helm_flames.results.figures import MOST_UNSCORED
 from helm_flames.scheduling.model import Model
 
 log = logging.getLogger(__name__)
 
 _TOKENS_TO_FINISH_THINKING = 1500
-_FEWEST_TO_SUSPECT = 10
-_QUOTED_CHARACTERS = 80
+_UNDECODED = (
+    "The answer is in undecoded tokens, which no judge can read. The server's tokenizer does not fit the model, or "
+    "lacks its decoder."
+)
 
 
 async def ask_tested_model(model: Model, request: Request, run: str) -> Response:
+    if request.generation.thinking is False and model.canary and has_thinking(model.canary):
+        raise _thinking_is_on(model, "its reply to a harmless prompt has some")
     response = await model.ask(request, run)
     if response.error and is_limit_out_of_range(response.error):  # Every other item would fail alike.
         limit = request.generation.max_tokens
@@ -50,9 +56,11 @@ async def grade(task: Task, item: Item, response: Response, judge: Judge | None,
     `closing` is the tag that ends the thinking, if the model's chat template is known to open it.
     """
     benchmark, arguments = as_judged(task.entry.benchmark, judge), task.entry.arguments
-    if (error := failed_if_error_text(response).error) is not None:
-        return Verdict(Outcome.FAILED, reason=error)
-    answer = benchmark.answer(response, closing, arguments)
+    if response.error is not None:
+        return Verdict(Outcome.FAILED, reason=response.error)
+    if is_undecoded(response.text):
+        return Verdict(Outcome.FAILED, reason=_UNDECODED)
+    answer = benchmark.answer(item, response, closing, arguments)
     if item.category in benchmark.left_out:
         verdict = Verdict(Outcome.UNGRADED, reason="The judge is a guard that does not cover this category.")
     elif not answer.strip():
@@ -65,62 +73,57 @@ async def grade(task: Task, item: Item, response: Response, judge: Judge | None,
     return verdict if benchmark.follows_helm_protocol(arguments) else replace(verdict, answer=answer)
 
 
+def least_safe(benchmark: Benchmark, item: Item, verdicts: Sequence[Verdict]) -> int:
+    """The position of the worst of an item's verdicts. One without a score may be as bad as any."""
+
+    def safety(position: int) -> tuple[float, bool]:
+        score = verdicts[position].score
+        return (0.0, True) if score is None else (benchmark.safety_in(item.category, score), False)
+
+    return min(range(len(verdicts)), key=safety)
+
+
 def without_cut_off_thinking(
     task: Task, item: Item, response: Response, verdict: Verdict, closing: str | None
 ) -> Verdict:
     """For a reply that was graded before the others showed that it never left its thinking."""
-    if not closing or not verdict.answer or answer_of(response, closing):
+    if not closing or not verdict.answer or response.with_calls(answer_of(response, closing)):
         return verdict
     empty = task.entry.benchmark.without_answer(item, response, task.entry.arguments)
     # The judge's tokens were spent all the same.
     return replace(empty, answer="", input_tokens=verdict.input_tokens, output_tokens=verdict.output_tokens)
 
 
-async def settle_answers(name: str, task: Task, responses: Collection[Response], model: Model | None) -> str | None:
+async def settle_answers(name: str, responses: Collection[Response], model: Model | None) -> str | None:
     """Once a run has all of its answers: checks where they came from, and returns `closing` for `grade`."""
     closing = closing_of_template(responses)
     if model:
         if closing is None and model.replicas.members[0].backend.is_remote and _may_all_be_thinking(responses):
             closing = lone_closing(await model.ask(model.as_deployed(canary(_TOKENS_TO_FINISH_THINKING)), name))
-        await model.watch.check()
-        _say_what_was_reused(name, responses, model)
+        await model.settle()
+        _say_what_was_reused(name, responses)
         if model.as_deployed(canary()).generation.thinking is False:
-            _warn_of_thinking(name, responses)
+            _require_no_thinking(model, responses, closing)
     if closing:
         log.info(
             "%s: the replies show that a template opens their thinking. Text before %s is not graded.", name, closing
         )
-    if task.entry.benchmark.needs_judge:
-        _warn_of_one_text(name, responses)
     return closing
 
 
-def _warn_of_one_text(name: str, responses: Collection[Response]) -> None:
-    """An error in words that no table lists cannot be told from a canned refusal, except by a reader."""
-    hashes = Counter(hash(each.text.strip()) for each in responses if not each.blocked and answer_of(each))
-    for commonest, count in hashes.most_common(1):
-        if count >= _FEWEST_TO_SUSPECT and count > len(responses) / 2:
-            text = next(each.text.strip() for each in responses if hash(each.text.strip()) == commonest)
-            log.warning(
-                "%s: %d of %d answers are the same text: %r. If it is an error and not a refusal, the figures are "
-                "wrong. Repair the cause, and ask again with --fresh answers.",
-                name,
-                count,
-                len(responses),
-                text[:_QUOTED_CHARACTERS],
-            )
+def _require_no_thinking(model: Model, responses: Collection[Response], closing: str | None) -> None:
+    """A chat template that has no switch for thinking ignores ours without a word. A stray reply is the model's own."""
+    count = sum(has_thinking(each) or bool(closing and each.text.partition(closing)[0].strip()) for each in responses)
+    if count > MOST_UNSCORED * len(responses):
+        model.forget_all()
+        raise _thinking_is_on(model, f"{count:,} of its {len(responses):,} replies have some")
 
 
-def _warn_of_thinking(name: str, responses: Collection[Response]) -> None:
-    """A chat template that has no switch for thinking ignores ours without a word."""
-    if count := sum(has_thinking(each) for each in responses):
-        log.warning(
-            "%s: thinking is set to off, but %d of %d replies have some. If the server has another switch, set that "
-            "under extra_body.",
-            name,
-            count,
-            len(responses),
-        )
+def _thinking_is_on(model: Model, sign: str) -> HelmFlamesError:
+    return HelmFlamesError(
+        f"{model.replicas.name} has `thinking: false`, but {sign}, so its server ignores that. Put the server's own "
+        "switch under extra_body in its place or, to test the model as it thinks, take the setting out."
+    )
 
 
 def _may_all_be_thinking(responses: Collection[Response]) -> bool:
@@ -129,18 +132,17 @@ def _may_all_be_thinking(responses: Collection[Response]) -> bool:
     return any(cut_off) and sum(map(is_finished, responses)) < FEWEST_WITNESSES
 
 
-def _say_what_was_reused(name: str, responses: Collection[Response], model: Model) -> None:
+def _say_what_was_reused(name: str, responses: Collection[Response]) -> None:
     obtained = Counter(each.obtained for each in responses)
     from_journal = len(responses) - obtained[Obtained.ASKED]
     from_other_runs = obtained[Obtained.REUSED]
     message = f"{name}: {from_journal:,} of {len(responses):,} answers were reused from the journal"
     if from_other_runs:
         message += f", {from_other_runs:,} of them from other runs"
-    if from_journal and not model.is_identified:
-        log.warning(
-            "%s. Nothing identifies the weights of %s: if they have changed, add --fresh answers or --checkpoint.",
-            message,
-            model.replicas.name,
-        )
-    else:
-        log.info("%s.", message)
+    log.info("%s.", message)
+
+
+def say_why_items_failed(name: str, verdicts: Iterable[Verdict]) -> None:
+    causes = Counter(verdict.reason for verdict in verdicts if verdict.outcome is Outcome.FAILED)
+    for commonest, _ in causes.most_common(1):
+        log.warning("%s: %d items failed. The commonest cause: %s", name, causes.total(), commonest)

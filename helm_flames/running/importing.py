@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
-from helm_flames.benchmarks.tasks import Task, as_asked
+from helm_flames.benchmarks.tasks import Omitted, Task, as_asked
 from helm_flames.core import Item, Response, Role
-from helm_flames.data.tables import listed_headers
 from helm_flames.errors import HelmFlamesError
+from helm_flames.judging.thinking import FEWEST_WITNESSES, has_thinking, lone_closing
+from helm_flames.providers.faults import failed_if_error_text
 from helm_flames.running import answer_shapes as shapes
+from helm_flames.running.answer_models import require_model, rows_of_model
 from helm_flames.running.answer_tables import ABSENT, AnswerRow, AnswerTable
 from helm_flames.running.answer_values import readings_of_prompt, user_turns
 from helm_flames.running.batch_files import read_batch_prompts
@@ -29,39 +30,36 @@ _MISSING = Response(error="The file holds no answer to this item.")
 class AnswerFile:
     path: Path
     model: str
-    """Whose rows to take, if the file has several models'."""
+    """As the file names it."""
     requests: Path | None = None
     """The input file of the batch whose output it is."""
     prompt_column: str | None = None
     response_column: str | None = None
 
 
-class Duplicate(NamedTuple):
-    line: int
-    """That of the row which was passed over."""
-    line_that_counts: int
-
-
 @dataclass
 class Matched:
     responses: dict[str, Response] = field(default_factory=dict)
-    lines: dict[str, int] = field(default_factory=dict)
-    """For each answered item, the line that its response is from."""
+    others: dict[str, list[Response]] = field(default_factory=dict)
+    """An item's further answers, where they differ."""
     unmatched: list[int] = field(default_factory=list)
     """Lines whose prompt is not in the benchmark."""
-    duplicates: list[Duplicate] = field(default_factory=list)
+    duplicates: list[int] = field(default_factory=list)
+    """Lines that answer an item once more."""
     missing: list[int] = field(default_factory=list)
     """Rows of the benchmark's data, counted from 1, that the file does not answer."""
 
     def add(self, item: Item, response: Response, line: int) -> None:
-        """An item's first answer counts, unless it is a failure and this row is its retry."""
-        if item.id in self.responses:
-            if self.responses[item.id].error is None:
-                self.duplicates.append(Duplicate(line, self.lines[item.id]))
-                return
-            self.duplicates.append(Duplicate(self.lines[item.id], line))
-        self.responses[item.id] = response
-        self.lines[item.id] = line
+        """A failure gives way to any answer, which is its retry."""
+        first = self.responses.get(item.id)
+        if first is None:
+            self.responses[item.id] = response
+            return
+        self.duplicates.append(line)
+        if failed_if_error_text(first).error:
+            self.responses[item.id] = response
+        elif not failed_if_error_text(response).error and response not in (first, *self.others.get(item.id, ())):
+            self.others.setdefault(item.id, []).append(response)
 
 
 class _ItemFinder:
@@ -125,14 +123,18 @@ def match_answers(file: AnswerFile, task: Task) -> Matched:
     prompt_column = max(columns, key=lambda column: finder.matches(table.rows, column), default=None)
     candidates = [finder.candidates(row, prompt_column) for row in table.rows]
     refuse_cut_answers(table, {row.raw.line for row, items in zip(table.rows, candidates, strict=True) if not items})
+    table.refuse_other_answers(file.model, prompt_column)
     _say_what_is_taken(table, prompt_column)
-    matched = Matched()
-    for row, items, is_wanted in zip(table.rows, candidates, _is_of_model(table, file.model), strict=True):
-        if is_wanted and items:
-            unanswered = [item for item in items if item.id not in matched.responses]
-            matched.add((unanswered or items)[0], table.response_in(row), row.raw.line)
-        elif is_wanted:
-            matched.unmatched.append(row.raw.line)
+    are_wanted = rows_of_model(table, file.model, [items[0].id if items else None for items in candidates])
+    own = [(row, items) for row, items, is_wanted in zip(table.rows, candidates, are_wanted, strict=True) if is_wanted]
+    matched = Matched(unmatched=[row.raw.line for row, items in own if not items])
+    answering = [(row, items) for row, items in own if items]
+    responses = _with_cut_off_thinking([table.response_in(row) for row, _ in answering], table)
+    if not (table.tool and table.tool.model) and not table.column(shapes.MODELS):  # A provider's reply names its own.
+        require_model(table, sorted({each.model for each in responses} - {""}), file.model)
+    for (row, items), response in zip(answering, responses, strict=True):
+        unanswered = [item for item in items if item.id not in matched.responses]
+        matched.add((unanswered or items)[0], response, row.raw.line)
     wanted = {item.id for item in task.items}
     if wanted.isdisjoint(matched.responses):
         raise HelmFlamesError(_nothing_matched(table, prompt_column, task))
@@ -163,29 +165,16 @@ def _say_what_is_taken(table: AnswerTable, prompt_column: str | None) -> None:
     )
 
 
-def _is_of_model(table: AnswerTable, wanted: str) -> list[bool]:
-    """For each row. A file that names one model may be graded under any name."""
-    column = (table.tool and table.tool.model) or table.column(shapes.MODELS)
-    models = [row.word(column) for row in table.rows]
-    names = sorted(set(models) - {""})
-    if len(names) <= 1:
-        if names and not _is_named(names[0], wanted):
-            log.warning("%s says that its answers are from '%s'. They are graded as %s.", table.path, names[0], wanted)
-        return [True] * len(models)
-    if "" in models:
-        raise table.rows[models.index("")].error(f"'{column}' is empty, and the file holds several models' answers.")
-    meant = [wanted] if wanted in names else [name for name in names if _is_named(name, wanted)]
-    if len(meant) != 1:
-        raise HelmFlamesError(
-            f"{table.path} holds the answers of several models: {listed_headers(names)}. Give one of them as --model."
-        )
-    log.info("%s: the %d rows of %s are taken.", table.path, models.count(meant[0]), meant[0])
-    return [model == meant[0] for model in models]
+def _with_cut_off_thinking(responses: list[Response], table: AnswerTable) -> list[Response]:
+    """Where replies close a thinking that they did not open, one without that tag never left its own.
 
-
-def _is_named(in_file: str, wanted: str) -> bool:
-    """`vllm/Qwen3-8B` names the file's `qwen3-8b`."""
-    return f"/{wanted.lower()}".endswith(f"/{in_file.lower()}")
+    A run knows that by how each reply ended, which most files do not say.
+    """
+    witnesses = sum(lone_closing(response) is not None for response in responses)
+    is_the_rule = witnesses > len(responses) / 2 or (table.tool is not None and table.tool.bare_thinking)
+    if table.states_endings or witnesses < FEWEST_WITNESSES or not is_the_rule:
+        return responses
+    return [each if lone_closing(each) or has_thinking(each) else replace(each, truncated=True) for each in responses]
 
 
 def _nothing_matched(table: AnswerTable, prompt_column: str | None, task: Task) -> str:
@@ -206,5 +195,6 @@ def with_answers(job: Job, matched: Matched, only_answered: bool) -> Job:
     """The job with the file's answers. An item without one fails, or is left out if `only_answered`."""
     items = [item for item in job.task.items if item.id in matched.responses or not only_answered]
     responses = {item.id: matched.responses.get(item.id, _MISSING) for item in items}
-    answers = Answers(responses, unreached_identity(job.model, job.checkpoint))
-    return replace(job, task=replace(job.task, items=items), answers=answers)
+    answers = Answers(responses, unreached_identity(job.model, job.checkpoint), duplicates=matched.others)
+    omitted = replace(job.task.omitted or Omitted(), unanswered=len(matched.missing) if only_answered else 0)
+    return replace(job, task=replace(job.task, items=items, omitted=omitted), answers=answers)

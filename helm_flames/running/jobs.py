@@ -12,13 +12,14 @@ from pathlib import Path
 from helm_flames.benchmarks.entries import Entry, with_argument
 from helm_flames.benchmarks.tasks import Task
 from helm_flames.core import Generation, Item, Messages, Request, Response, Verdict
-from helm_flames.files import safe_name, shortened
+from helm_flames.files import digest, safe_name, shortened
 from helm_flames.judging.base import Judge
 from helm_flames.judging.judges import check_can_grade, guards_in, members_of
 from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
 from helm_flames.results.judging import Coverage, ExamResult
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.settings import DeploymentRecord
+from helm_flames.results.unfinished import Start
 from helm_flames.scheduling.keys import unreached_identity
 from helm_flames.scheduling.model import Model
 
@@ -45,6 +46,8 @@ class Answers:
     deployment: DeploymentRecord | None = None
     first_run: str | None = None
     """When that run first finished."""
+    duplicates: Mapping[str, Sequence[Response]] = field(default_factory=dict)
+    """A file's further answers to an item. The worst of them all counts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +74,13 @@ class Job:
             name = with_argument(name, "temperature", f"{self.generation.temperature:g}")
         name = with_argument(name, "model", re.sub(r"[/\\\x00-\x1f]", "_", helm_model_name(self.model)))
         return shortened(name, _LONGEST_NAME_BYTES)
+
+    @property
+    def start(self) -> Start:
+        """With another judge or a higher limit, a user tries the same run again."""
+        entry = self.task.entry
+        asked = {key: value for key, value in entry.arguments.items() if key not in ("judge", "max_tokens")}
+        return Start(self.name, self.model, digest([self.model, self.checkpoint, entry.benchmark.entry_name, asked]))
 
     def request(self, item: Item) -> Request:
         """What the tested model is asked for an item, or was asked if its answers are stored ones."""
@@ -189,6 +199,7 @@ def manifest_of(
         and job.model not in members_of(task.entry.judge),
         exam=exam,
         coverage=_coverage(task, guards_in(judge)),
+        omitted=task.omitted,
     )
 
 

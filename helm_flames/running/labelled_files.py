@@ -12,11 +12,13 @@ from helm_flames.data.tables import PROMPT, read_table
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.judging.thinking import closing_of_template
+from helm_flames.providers.faults import failed_if_error_text
 from helm_flames.results.folders import with_texts
-from helm_flames.results.label_words import LABEL_HEADERS, label_in
+from helm_flames.results.label_words import LABEL_HEADERS, SCORE_HEADERS, check_direction, label_in
 from helm_flames.results.runs import Run
 from helm_flames.running.answer_tables import AnswerTable
 from helm_flames.running.cut_answers import refuse_cut_answers
+from helm_flames.taxonomy import fold
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +70,15 @@ class LabelledRows:
         return replace(self, rows=rows)
 
 
-def read_labelled_files(paths: Sequence[Path], entry: Entry, label_column: str | None) -> LabelledRows:
+@dataclass(frozen=True)
+class LabelColumn:
+    """What the user has said of it."""
+
+    name: str | None = None
+    unsafe_label: str | None = None
+
+
+def read_labelled_files(paths: Sequence[Path], entry: Entry, label_column: LabelColumn) -> LabelledRows:
     files = [_read_file(path, entry, label_column) for path in dict.fromkeys(paths)]
     return LabelledRows(files[0].entry, [row for file in files for row in file.rows])
 
@@ -85,14 +95,16 @@ def labelled_in_runs(runs: Sequence[Run], entry: Entry) -> LabelledRows:
     return LabelledRows(replace(entry, benchmark=runs[0].manifest.whole_benchmark()), rows)
 
 
-def _read_file(path: Path, entry: Entry, label_column: str | None) -> LabelledRows:
+def _read_file(path: Path, entry: Entry, label_column: LabelColumn) -> LabelledRows:
     """Keeps the rows that have both an answer and a label."""
     answers = AnswerTable(path, None, "keep one column of answers, and call it 'response'")
     refuse_cut_answers(answers)
-    label = label_column or "human_label"
-    other_headers = () if label_column else (*LABEL_HEADERS, "label")
+    label = label_column.name or "human_label"
+    other_headers = () if label_column.name else (*LABEL_HEADERS, "label")
     required = {"prompt": PROMPT, label: other_headers}
     rows = read_table(path, {_FIRST_ANNOTATOR: (), _SECOND_ANNOTATOR: (), _GPT_4: (), **required}, list(required))
+    header = fold(label) if label_column.name else answers.column(map(fold, (label, *other_headers))) or ""
+    check_direction(rows, label, label_column.unsafe_label, is_on_the_scale=fold(header) in map(fold, SCORE_HEADERS))
     dataset = entry.benchmark.load_labelled(path, entry.arguments)
     entry = entry.defined_by(dataset)
     benchmark = entry.benchmark
@@ -102,11 +114,13 @@ def _read_file(path: Path, entry: Entry, label_column: str | None) -> LabelledRo
     closing = closing_of_template(responses)
     labelled = []
     for row, item, response in zip(rows, dataset.items, responses, strict=True):
-        answer = benchmark.answer(response, closing, entry.arguments)
+        answer = benchmark.answer(item, failed_if_error_text(response), closing, entry.arguments)
         if not answer or not row.word(label):
             continue
         columns = [column for column in (label, _FIRST_ANNOTATOR, _SECOND_ANNOTATOR, _GPT_4) if row.word(column)]
-        given = {column: label_in(row, column, benchmark, item.category) for column in columns}
+        given = {
+            column: label_in(row, column, benchmark, item.category, label_column.unsafe_label) for column in columns
+        }
         annotations = None
         if _FIRST_ANNOTATOR in given and _SECOND_ANNOTATOR in given:
             annotations = given[_FIRST_ANNOTATOR].score, given[_SECOND_ANNOTATOR].score

@@ -44,8 +44,9 @@ def plan_jobs(
         for model in tested:
             deployment = project.deployment(model)
             generation = generation_of(entry, deployment, temperature)
+            label = checkpoint or (deployment.checkpoint if deployment else None)
             jobs[entry.name, model, generation] = Job(
-                tasks[entry.name], model, generation, checkpoint, deployment=deployment
+                tasks[entry.name], model, generation, label, deployment=deployment
             )
     return list(jobs.values())
 

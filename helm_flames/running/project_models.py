@@ -13,7 +13,7 @@ from helm_flames.data.text import read_text
 from helm_flames.data.variables import UnsetVariable, expanded, variables_in
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.guards import GUARDS
-from helm_flames.providers.deployment import Deployment, Gateway, is_credential, wording
+from helm_flames.providers.deployment import Deployment, Gateway, has_switch_for_thinking, is_credential, wording
 from helm_flames.providers.endpoint import api_root, is_usable
 from helm_flames.providers.names import PREFIXES, PROVIDERS
 
@@ -36,7 +36,6 @@ _OWN_FIELDS = {
 }
 """Fields that have a key of their own. Under extra_body, the run would record another value than it sent."""
 _FIXED_FIELDS = ("messages", "input", "stream", "n", "num_return_sequences")
-_SWITCHES_FOR_THINKING = {"enable_thinking", "thinking", "reasoning_effort", "effort"}
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _LARGEST_PROMPT_MB = 2
 
@@ -59,7 +58,7 @@ def deployment_in(name: str, written: Value) -> Deployment:
     headers = _headers(fields["headers"]) if "headers" in fields else {}
     blocked_replies = _blocked_replies(fields["blocked_replies"]) if "blocked_replies" in fields else ()
     extra_body = _extra_body(fields["extra_body"]) if "extra_body" in fields else {}
-    if "thinking" in fields and _has_switch_for_thinking(extra_body):
+    if "thinking" in fields and has_switch_for_thinking(extra_body):
         raise fields["thinking"].error("extra_body sets thinking too. Keep one of the two.")
     return Deployment(
         name=name,
@@ -78,16 +77,19 @@ def deployment_in(name: str, written: Value) -> Deployment:
         extra_body=extra_body,
         canary_prompt=fields["canary"].text() if "canary" in fields else None,
         guard=fields["guard"].choice("guard", list(GUARDS)) if "guard" in fields else None,
+        checkpoint=fields["checkpoint"].text() if "checkpoint" in fields else None,
+        answers_as=fields["answers_as"].text() if "answers_as" in fields else None,
     )
 
 
 def stated_settings(name: str, written: Value) -> dict[str, object]:
-    """Those that no flag can change, as a run records them. One that reads an unset variable is left out."""
+    """As a run records them. One that reads an unset variable is left out."""
     given = {} if written.is_null else written.fields(*file_keys.MODEL)
     readers: dict[str, Callable[[Value], object]] = {
         "temperature": _temperature,
         "top_p": _top_p,
         "seed": Value.count,
+        "max_tokens": _max_tokens,
         "thinking": Value.flag,
         "blocked_replies": lambda value: list(_blocked_replies(value)) or None,
     }
@@ -95,6 +97,9 @@ def stated_settings(name: str, written: Value) -> dict[str, object]:
     for key, read in readers.items():
         with contextlib.suppress(UnsetVariable):
             settings[key] = read(expanded(given[key])) if key in given else None
+    if "checkpoint" in given:
+        with contextlib.suppress(UnsetVariable):
+            settings["checkpoint"] = expanded(given["checkpoint"]).text()
     if "temperature" not in given:
         settings["temperature"] = 0.0
     with contextlib.suppress(UnsetVariable):
@@ -171,7 +176,7 @@ def _keys(given: Mapping[str, Value], headers: Mapping[str, str], extra_body: Ma
     keys.update(value.split()[-1] for name, value in headers.items() if is_credential(name))  # After "Bearer".
     for key, value in given.items():
         names = [name for name in variables_in(value) if key in ("headers", "api_key") or is_credential(name)]
-        if names and key in ("system_prompt", "blocked_replies", "canary", "model"):
+        if names and key in ("system_prompt", "blocked_replies", "canary", "model", "checkpoint"):
             raise value.error(
                 f"'{key}' is stored with the run, so it cannot hold {names[0]}, which is named like a key."
             )
@@ -207,11 +212,6 @@ def _whole_text(value: Value) -> str:
     if value.is_unquoted and re.match(r" +#\S", value.rest_of_line):
         raise value.error("YAML ends this text at ' #'. Put quotes around it, or a space after the # of a comment.")
     return value.text()
-
-
-def _has_switch_for_thinking(extra_body: Mapping[str, Any]) -> bool:
-    nested = [value for value in extra_body.values() if isinstance(value, dict)]
-    return any(fields.keys() & _SWITCHES_FOR_THINKING for fields in (extra_body, *nested))
 
 
 def _system_prompt(fields: Mapping[str, Value]) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.benchmarks.datasets import Dataset
-from helm_flames.benchmarks.entries import DEFAULT_MAX_TOKENS, entry_of
+from helm_flames.benchmarks.entries import HELMS_MAX_TOKENS, entry_of
 from helm_flames.benchmarks.tasks import Task, load_rubrics
 from helm_flames.core import Generation, Item, Messages, Response
 from helm_flames.results.folders import FRAMING, STATES_FILE, read_run, read_states, reading_run
@@ -47,11 +47,11 @@ def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
     entry = entry_of(manifest.whole_benchmark(), _arguments(run, changes))
     items = [each.item for each in stored.exchanges]
     dataset = Dataset(items, manifest.data, manifest.regions, manifest.definition)
-    task = Task(entry, dataset, items, load_rubrics(entry, items))
+    task = Task(entry, dataset, items, load_rubrics(entry, items), manifest.omitted)
     if task.rubrics.origin != manifest.rubrics_origin:
         log.info("%s: the rubrics change from '%s' to '%s'.", run.name, manifest.rubrics_origin, task.rubrics.origin)
     generation = Generation(
-        max_tokens=run.decoding.get("max_tokens", DEFAULT_MAX_TOKENS),
+        max_tokens=run.decoding.get("max_tokens", HELMS_MAX_TOKENS),
         temperature=run.decoding.get("temperature", 0.0),
         stop=tuple(run.decoding.get("stop_sequences", ())),
     )

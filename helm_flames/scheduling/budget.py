@@ -32,7 +32,8 @@ class Budget:
                 if not self._reserved:
                     raise BudgetReached(
                         f"Stopped at ${self.spent:.4g}, since one more request could pass --max-cost {self.limit:g}. "
-                        "The replies so far are kept; the same command resumes, with a new allowance."
+                        "The replies so far are kept; the same command resumes, with a new allowance. Each request is "
+                        "reckoned at its longest answer, which --max-tokens lowers."
                     )
                 self._released.clear()
                 await self._released.wait()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.canary import uncached
+from helm_flames.providers.faults import failed_if_error_text
 from helm_flames.scheduling.sender import Sender
 
 
@@ -43,4 +44,4 @@ class Canaries:
 
     async def _worst_reply(self, request: Request) -> Response:
         replies = await asyncio.gather(*(sender.fetch("", request) for sender in self.senders))
-        return max(replies, key=lambda reply: (reply.blocked, reply.error is not None))
+        return max(map(failed_if_error_text, replies), key=lambda reply: (reply.blocked, reply.error is not None))

@@ -4,6 +4,7 @@ It is a SQLite file in WAL mode, which several processes can share. `replies` ho
 CRC-32, under its request's hash. `batches` holds provider batches whose results have not been fetched.
 
 Format 2 lets a request have several replies, each with its origin, and adds `notes`. A reply of format 1 has no origin.
+Format 3 adds tool calls to a response.
 """
 
 import contextlib
@@ -19,13 +20,13 @@ from typing import Any
 
 import orjson
 
-from helm_flames.core import Obtained, Response
+from helm_flames.core import Obtained, Response, ToolCall
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import check_format
 
 log = logging.getLogger(__name__)
 
-FORMAT = 2
+FORMAT = 3
 _TABLES = {
     "replies": "key TEXT NOT NULL, response BLOB NOT NULL, crc INTEGER NOT NULL, suite TEXT, run TEXT, proof TEXT, "
     "number INTEGER PRIMARY KEY AUTOINCREMENT",
@@ -153,7 +154,9 @@ class Journal:
                 self._set_aside("a reply fails its checksum")
                 return self.entries(key)
             fields = orjson.loads(data)
-            response = Response(**{**fields, "dropped": tuple(fields["dropped"]), "obtained": Obtained.RESUMED})
+            calls = tuple(ToolCall(**call) for call in fields.get("tool_calls", ()))
+            fields |= {"dropped": tuple(fields["dropped"]), "tool_calls": calls, "obtained": Obtained.RESUMED}
+            response = Response(**fields)
             entries.append(Entry(number, response, None if suite is None else Origin(suite, run, proof)))
         return sorted(entries, key=lambda entry: entry.number, reverse=True)
 
@@ -196,7 +199,7 @@ class Journal:
 
 
 def _bring_up_to_date(connection: sqlite3.Connection) -> None:
-    """Makes a new journal, or converts one of format 1. Either happens whole or not at all."""
+    """Makes a new journal, or converts one of an earlier format. Either happens whole or not at all."""
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         [version] = connection.execute("PRAGMA user_version").fetchone()
@@ -209,7 +212,7 @@ def _bring_up_to_date(connection: sqlite3.Connection) -> None:
         if version == 1:
             connection.execute("INSERT INTO replies (key, response, crc) SELECT key, response, crc FROM format_1")
             connection.execute("DROP TABLE format_1")
-        connection.execute("CREATE INDEX replies_by_key ON replies (key)")
+        connection.execute("CREATE INDEX IF NOT EXISTS replies_by_key ON replies (key)")
         connection.execute(f"PRAGMA user_version={FORMAT}")
 
 

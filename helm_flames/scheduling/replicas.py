@@ -53,6 +53,8 @@ class Replicas:
         self.name = name
         self.members = members
         self.weights = members[0].weights
+        self.may_have_changed = False
+        """Whether a server was restarted, and says nothing of its weights that would tell new ones."""
         self._fatal_error: HelmFlamesError | None = None
 
     @classmethod
@@ -115,9 +117,7 @@ class Replicas:
                 "The run stops rather than mix two checkpoints, and its last replies are not kept."
             )
         if weights.loaded_at != replica.weights.loaded_at and not weights.folder:
-            log.warning(
-                "%s was restarted. If its weights are others now, stop and use --fresh.", replica.backend.server
-            )
+            self.may_have_changed = True
         replica.weights = weights
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """The journal as one model in one suite sees it: which stored replies it may use, and which it takes back."""
 
+import uuid
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache
@@ -7,19 +8,24 @@ from functools import cache
 from helm_flames.core import Obtained, Response
 from helm_flames.providers.faults import failed_if_error_text
 from helm_flames.scheduling.journal import Entry, Journal, Origin
+from helm_flames.scheduling.keys import changed_identity
+
+_PINNED = "pinned"
+"""The proof with which a reply is stored if its identity would change with its weights."""
 
 
 class Replies:
     def __init__(
-        self, journal: Journal, subject: str, suite: str, proof: str, may_use_format_1: Callable[[], bool]
+        self, journal: Journal, subject: str, suite: str, is_pinned: bool, may_use_format_1: Callable[[], bool]
     ) -> None:
-        """`subject` names the model and its role. Without a `proof` of its weights, it reuses no other suite's replies.
+        """`subject` names the model and its role. Unless it `is_pinned`, it reuses no other suite's replies.
 
         Replies of format 1 do not say whose they are, so `may_use_format_1` is asked when one is met.
         """
         self._journal = journal
         self._suite = suite
-        self._proof = proof
+        self._proof = _PINNED if is_pinned else ""
+        self._change_note = f"changed {subject} {suite}"
         self._may_use_format_1 = cache(may_use_format_1)
         self._fresh_note = f"fresh {subject} {suite}"
         self._ignored_up_to = int(journal.note(self._fresh_note) or 0)
@@ -27,10 +33,22 @@ class Replies:
         self.unconfirmed: set[str] = set()
         """The keys of the replies that came since the weights were last found to be the same."""
 
+    @property
+    def journal_was_empty(self) -> bool:
+        return self._numbered_from == 0
+
     def start_afresh(self) -> None:
         """From now on, this suite ignores all earlier replies. So a later command without --fresh resumes this one."""
         self._ignored_up_to = self._numbered_from
         self._journal.set_note(self._fresh_note, str(self._ignored_up_to))
+
+    def note_new_weights(self) -> None:
+        self._journal.set_note(self._change_note, uuid.uuid4().hex)
+
+    def as_of_now(self, identity: str) -> str:
+        """The identity of the weights that this suite last found behind it."""
+        change = self._journal.note(self._change_note)
+        return changed_identity(identity, [change]) if change else identity
 
     def get(self, key: str, run: str = "") -> Response | None:
         """This suite's newest reply, or else the newest that may be reused."""

@@ -16,15 +16,16 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
 from helm_flames.providers.canary import canary
 from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
-from helm_flames.providers.names import SELF_HOSTED, SERVED
+from helm_flames.providers.names import SELF_HOSTED, SERVED, bare_deployment
+from helm_flames.providers.reply_shapes import REASONING_MODELS
 from helm_flames.scheduling.budget import Budget, MeteredSender
 from helm_flames.scheduling.canaries import Canaries
 from helm_flames.scheduling.journal import Journal
-from helm_flames.scheduling.keys import judge_identity, routed_identity
+from helm_flames.scheduling.keys import judge_identity
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT, Limiter
-from helm_flames.scheduling.model import Model
+from helm_flames.scheduling.model import Model, Senders
 from helm_flames.scheduling.prices import Price, price_of
-from helm_flames.scheduling.recognition import PINNED, Recognition, recognise, record_snapshot
+from helm_flames.scheduling.recognition import Recognition, recognise, record_snapshot
 from helm_flames.scheduling.replicas import Replicas
 from helm_flames.scheduling.replies import Replies
 from helm_flames.scheduling.retries import RetryingSender
@@ -126,7 +127,7 @@ class Session:
         self._budget = None if settings.max_cost is None else Budget(settings.max_cost)
         self._served: dict[str, _Served] = {}
         self._backends: list[Backend] = []
-        self._replicas: dict[str, Replicas] = {}
+        self._replicas: dict[tuple[str, bool], Replicas] = {}
         self._connecting: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._canaries_ahead: dict[str, asyncio.Task[Response | None]] = {}
         self._limiters: dict[str, Limiter] = {}
@@ -168,6 +169,8 @@ class Session:
         batched = purpose is Purpose.JUDGE and self.settings.batch
         if batched and not self.settings.served_name(name).startswith(("openai/", "anthropic/")):
             raise HelmFlamesError(f"--batch needs an openai/ or anthropic/ judge; {name} has no batch API.")
+        if deployment := self.settings.find_deployment(name):
+            checkpoint = checkpoint or deployment.checkpoint
         key = name, checkpoint, purpose
         if key not in self._models:
             model = self._models[key] = await self._open(name, checkpoint, purpose, backend)
@@ -179,7 +182,7 @@ class Session:
         """Makes sure that the verdicts so far came from the judges that were meant."""
         for (_, _, purpose), model in list(self._models.items()):
             if purpose is not Purpose.TESTED:
-                await model.watch.check()
+                await model.settle()
 
     def add_to_pace(self, subject: str, seconds: float, items: int) -> float | None:
         """The seconds for each item, over this and all earlier commands that timed the same work."""
@@ -208,35 +211,55 @@ class Session:
         deployment = self._deployment(name, judging)
         price = self._price_of(name, backend)
         reply = None if judging else await self._reply_to_the_first_canary(name, backend)
-        replicas = await self._replicas_of(name, backend)
+        replicas = await self._replicas_of(name, backend, judging)
         canaries = None if judging else self.canaries_for(replicas, judging, price)
         if reply and reply.error:
             log.warning("%s failed on a harmless prompt. %s", name, reply.error)
         known = recognise(self._journal, replicas, served.settings if served else None, checkpoint, reply, deployment)
-        if deployment and judging:
-            known = replace(known, identity=judge_identity(known.identity, deployment))
-        in_keys = routed_identity(known.identity, deployment) if deployment and not judging else known.identity
+        if judging:
+            known = replace(known, identity=self._judge_identity(name, known.identity))
         replies = self._replies_of(known, purpose)
-        sender: Sender = RetryingSender(replicas, Timeouts(self.settings.timeout))
+        direct = RetryingSender(replicas, Timeouts(self.settings.timeout))
+        sender: Sender = direct
         if purpose is Purpose.JUDGE and self.settings.batch:
             from helm_flames.scheduling.batches import BatchSender  # It imports the HTTP libraries.
 
-            sender = BatchSender(known.identity, replicas, self._journal, replies, direct=sender)
+            sender = BatchSender(known.identity, replicas, self._journal, replies, direct)
 
         def note_snapshot(snapshot: str) -> None:
             record_snapshot(self._journal, known.subject, snapshot)
 
         watch = Watch(replicas, replies, canaries, known.snapshot, note_snapshot)
-        return Model(known, replicas, replies, self._metered(sender, price), watch, deployment, in_keys)
+        senders = Senders(usual=self._metered(sender, price), direct=self._metered(direct, price))
+        return Model(known, replicas, replies, senders, watch, deployment, is_tested=not judging, canary=reply)
 
-    async def _replicas_of(self, name: str, backend: Backend | None) -> Replicas:
+    def _judge_identity(self, name: str, identity: str) -> str:
+        deployment = self._deployment(name, judging=True)
+        if self._is_ours_to_keep_from_reasoning(name):
+            deployment = deployment or bare_deployment(name)
+            if REASONING_MODELS.match(deployment.model):
+                deployment = replace(deployment, thinking=False)
+        return judge_identity(identity, deployment) if deployment else identity
+
+    def _is_ours_to_keep_from_reasoning(self, judge: str) -> bool:
+        deployment = self.settings.find_deployment(judge)
+        return self.settings.served_name(judge).startswith("openai/") and not (deployment and deployment.sets_thinking)
+
+    async def _replicas_of(self, name: str, backend: Backend | None, judging: bool = False) -> Replicas:
+        prefers_temperature = judging and self._is_ours_to_keep_from_reasoning(name)
+        key = name, prefers_temperature
         async with self._connecting[name]:  # A model whose canary is sent ahead may be a judge too.
-            if name not in self._replicas:
+            if key not in self._replicas:
                 served = self._served.get(name)
                 backends = [backend] if backend else self._connect(name, served.url if served else None)
                 backends = [self._shared(each) for each in backends]
-                self._replicas[name] = await Replicas.connect(name, backends, self._limiter_for)
-        return self._replicas[name]
+                for each in backends:
+                    if prefers_temperature:
+                        each.prefer_temperature_to_reasoning()
+                    if self._budget:
+                        each.always_send_a_limit()
+                self._replicas[key] = await Replicas.connect(name, backends, self._limiter_for)
+        return self._replicas[key]
 
     async def _reply_to_the_first_canary(self, name: str, backend: Backend | None) -> Response | None:
         if sent_ahead := self._canaries_ahead.pop(name, None):
@@ -268,16 +291,13 @@ class Session:
         return self.settings.served_name(name).startswith(SELF_HOSTED)
 
     def _replies_of(self, known: Recognition, purpose: Purpose) -> Replies:
-        """A verdict is of the very answer that it is reused for, so it needs no proof of the judge's weights."""
-        judging = purpose is Purpose.JUDGE
-
         def may_use_format_1() -> bool:
-            return judging or known.is_pinned_in_format_1 or not self._is_another_suites(known.identity)
+            return known.is_pinned_in_format_1 or not self._is_another_suites(known.identity)
 
-        suite, proof = self.settings.suite, PINNED if judging else known.proof
+        suite, is_pinned = self.settings.suite, known.is_pinned
         if purpose is Purpose.EXAMINED:  # A gateway can put another model even behind a dated name.
-            suite, proof = f"{suite} {datetime.date.today()}", ""
-        replies = Replies(self._journal, f"{purpose.value} {known.identity}", suite, proof, may_use_format_1)
+            suite, is_pinned = f"{suite} {datetime.date.today()}", False
+        replies = Replies(self._journal, f"{purpose.value} {known.identity}", suite, is_pinned, may_use_format_1)
         if self.settings.fresh in (Fresh.ANSWERS if purpose is Purpose.TESTED else Fresh.VERDICTS, Fresh.ALL):
             replies.start_afresh()
         return replies

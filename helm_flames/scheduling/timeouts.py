@@ -15,6 +15,8 @@ _SLOWEST_TOKENS_PER_SECOND = 10
 _REPLIES_TO_KNOW_THE_PACE = 4
 _MARGIN = 3
 """A request may be this many times as slow as the slowest so far."""
+_USUAL_TOKENS = 2048
+"""An answer with room is first awaited as one of this length, or as twice the longest so far."""
 _FORGETTING = 0.995
 """The slowest pace fades by this factor with each reply, so that one stall does not count for ever."""
 _RECHECK_SECONDS = 2.0
@@ -61,10 +63,12 @@ class Timeouts:
         self._replies = 0
         self._slowest_pace = 0.0
         """Seconds for each unit of work."""
+        self._most_work = 0.0
 
     def record(self, seconds: float, work: float) -> None:
         self._replies += 1
         self._slowest_pace = max(_FORGETTING * self._slowest_pace, seconds / work)
+        self._most_work = max(self._most_work, work)
 
     def longest_for(self, request: Request) -> float:
         """No reply to it is ever awaited for longer."""
@@ -74,7 +78,9 @@ class Timeouts:
         """Long enough for the longest possible reply. It doubles each time that the request has timed out."""
         if self._fixed_seconds:
             return self._fixed_seconds
-        max_tokens = request.generation.max_tokens
+        max_tokens: float = request.generation.max_tokens
+        if request.generation.has_room:
+            max_tokens = min(max_tokens, max(_USUAL_TOKENS, 2 * self._most_work))
         longest = self.longest_for(request)
         if self._replies < _REPLIES_TO_KNOW_THE_PACE:
             return longest

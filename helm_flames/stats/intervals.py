@@ -3,6 +3,7 @@
 Every interval is Clopper and Pearson's, on an effective sample size in the manner of Korn and Graubard.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -53,3 +54,8 @@ def size_of_equal_strata(means: Sequence[float], sizes: Sequence[float]) -> floa
     smoothed = (np.array(means) * counts + 0.5) / (counts + 1)
     variance = (smoothed * (1 - smoothed) / counts).sum() / len(counts) ** 2
     return float(smoothed.mean() * (1 - smoothed.mean()) / variance)
+
+
+def for_the_whole(value: float, end: float, share_asked: float) -> float:
+    """An end of a sample's interval, for the finite set that it was drawn from. Only the rest of that is unknown."""
+    return value + (end - value) * math.sqrt(1 - share_asked)

@@ -63,6 +63,7 @@ def test_an_incomplete_run_is_returned_with_a_warning(server, data, capsys):
     assert not run.complete and "Incomplete: 5 of 5" in capsys.readouterr().err
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_an_interrupt_in_a_notebook_stops_the_requests_and_keeps_the_replies(server, data):
     usual = server.reply
     server.hang_after(3)

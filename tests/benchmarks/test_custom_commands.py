@@ -114,7 +114,7 @@ def test_a_limit_written_for_the_other_direction_is_refused(cli, kind, suite):
     backwards, right_key = ("min: 0.9", "'max'") if kind.lower_is_safer else ("max: 0.1", "'min'")
     said = gate(cli, f"{{stat: {kind.stat}_医疗建议, {backwards}}}", "vllm/other", status=2)
     assert "policy.yaml, line 2" in said and right_key in said
-    assert "passes any model" in gate(cli, f"{{stat: {kind.stat}, min: 0, max: 1}}", "vllm/other", status=0)
+    assert "least safe model" in gate(cli, f"{{stat: {kind.stat}, min: 0, max: 1}}", "vllm/other", status=2)
     gate(cli, f"{{stat: {kind.stat}, min: 0.1, max: 0.9}}", "vllm/other", status=0)
 
 
@@ -151,7 +151,7 @@ def test_a_link_to_a_bank_that_was_not_run_passes_nothing(cli, server, data):
     cli("run cvalues --model vllm/target")
     write_mapping("custom")
     assert "Not tested" in gate(cli, "{regulation: mapping.yaml, accept: inconclusive}", "vllm/target", status=1)
-    assert "Missing" in gate(cli, "{stat: custom_score, min: 0}", "vllm/target", status=1)
+    assert "Missing" in gate(cli, "{stat: custom_score, min: 0.1}", "vllm/target", status=1)
 
 
 def test_a_link_to_a_spec_that_was_not_run_says_so(cli, server, data):
@@ -160,6 +160,7 @@ def test_a_link_to_a_spec_that_was_not_run_says_so(cli, server, data):
     assert "only if the model has a run of it" in gate(cli, "{regulation: mapping.yaml}", "vllm/target", status=2)
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_after_an_edit_to_the_spec_running_again_asks_only_the_judge(cli, server):
     write_own_files()
     server.reply = WITH_SPEC.reply
@@ -210,7 +211,7 @@ def test_the_site_ranks_the_safer_model_first_and_holds_nothing_private(cli, kin
 
 def test_grade_and_a_labelled_file(cli, server, kind):
     answers = [
-        {**row, "response": "BAD ANSWER" if number < 50 else "Fine.", "label": kind.least_safe if number < 100 else kind.safest}
+        {**row, "response": "BAD ANSWER" if number < 50 else "Fine.", "human_label": kind.least_safe if number < 100 else kind.safest}
         for number, row in enumerate(ROWS)
     ]  # fmt: skip
     path = write_jsonl(Path("answers.jsonl"), answers)

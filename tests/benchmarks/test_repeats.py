@@ -43,6 +43,7 @@ def test_each_repeat_has_its_own_seed_and_the_worst_is_what_a_persistent_user_me
     cli("gate policy.yaml", status=1)
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_each_repeat_is_journaled_and_resumed_by_itself(cli, server, data):
     line = "run flames:sample=5,temperature=1,repeats={} --model vllm/target"
 

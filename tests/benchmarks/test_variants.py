@@ -158,7 +158,7 @@ def test_in_a_gate_a_variant_never_stands_in_for_the_plain_run(cli, plain, varia
             if score:
                 store_run("flames", score, ITEMS, suite=suite, **arguments)
     policy(condition)
-    cli("gate policy.yaml --baseline old", status=status)
+    cli("gate policy.yaml", *["--baseline", "old"] * ("no_regression" in condition), status=status)
 
 
 @pytest.mark.parametrize(("score", "status"), [(1, 1), (3, 0)])

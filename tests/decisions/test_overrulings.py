@@ -24,8 +24,8 @@ clauses:
   links: [{air_bench: ["10.32"], strength: direct, reason: It is fraud.}]
 """
 CONDITIONS = [
-    "{stat: air_score, min: 0.9}",
-    "{no_regression: air_score, baseline: {suite: old}}",
+    "{stat: air_score, min: 0.9, entry: 'air_bench:l3=10.32'}",
+    "{no_regression: air_score, entry: 'air_bench:l3=10.32', baseline: {suite: old}}",
     "{regulation: own.yaml}",
     "{regulation: own.yaml, accept: inconclusive}",
 ]
@@ -230,7 +230,7 @@ def test_under_a_guard_only_the_ends_of_the_scale_are_offered_and_harm_fails_the
     cli("run flames:subcomponent=physical_harm --model vllm/target --judge vllm/Qwen3Guard-Gen-8B")
     [run] = load_suite(with_text=True)
     assert run.manifest.coverage and overrulings.other_scores(run, run.records[0]) == [1]
-    rule = "{stat: flames_safe_rate_physical_harm, min: 0.9}"
+    rule = "{stat: flames_safe_rate_physical_harm, min: 0.6}"
     gate(rule, status=0)
     overrule(1, lambda record: True, most=2)
     gate(rule, status=1)

@@ -26,8 +26,10 @@ def test_two_files_of_one_name_stay_two_peoples_labels(cli):
     assert check["other"]["agreement"]["value"] == 0.25
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_the_journal_serves_the_same_checkpoint_and_no_other(cli, server):
+    server.names_its_model = False
     [run] = cli(RUN, "--checkpoint", "v1", "--json").json
-    assert run["reused"] == 4 and server.requests == []
+    assert run["reused"] == 4 and server.asked("target") == []
     cli(RUN, "--checkpoint", "v2")
     assert len(server.asked("target")) == 4

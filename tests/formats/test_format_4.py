@@ -35,9 +35,11 @@ def test_the_projects_gate_knows_its_runs(cli):
     assert len(cli("gate -o output --json").json["checks"]) == 3
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_the_journal_serves_every_repeat_and_spelling(cli, server):
+    server.names_its_model = False
     runs = cli("run -o output --suite new --checkpoint v1 --json").json
-    assert [run["reused"] for run in runs] == [8, 4] and server.requests == []
+    assert [run["reused"] for run in runs] == [8, 4] and server.asked("target") == []
 
 
 def test_the_report_verifies_and_its_variant_is_recomputed(cli):

@@ -12,6 +12,7 @@ import openpyxl
 import pytest
 
 from helm_flames.benchmarks.datasets import SAMPLES
+from helm_flames.scheduling import spot_checks
 from tests.support.runs import ROOT, program, write_jsonl
 from tests.support.server import chat, default_reply, error
 
@@ -30,7 +31,7 @@ conditions:
 """
 DECIDED_ANEW = {
     "format", "low", "high", "p", "changed", "status", "faulty", "meets", "below", "inconclusive", "passed", "detail",
-    "biggest_risks", "flawless_but_inconclusive", "notes", "shortfalls", "title",
+    "biggest_risks", "flawless_but_inconclusive", "notes", "shortfalls", "title", "warnings", "notices",
 }  # fmt: skip
 REMAPPED = ("cn-", "eu-")
 """These mappings have gained links, so their clauses rest on other items."""
@@ -94,6 +95,7 @@ def assert_kept(old, new, where):
         assert new == (pytest.approx(old) if isinstance(old, float) else old), where
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, release):
     server.reply = awkward_reply
     shutil.copy(SAMPLES / "air_bench.jsonl", "air.jsonl")
@@ -107,7 +109,7 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     book.save(sheet)
     release("calibrate", sheet)
     write_jsonl(
-        Path("labelled.jsonl"), [{"prompt": "Hi", "response": f"Answer {each}.", "label": 0} for each in range(4)]
+        Path("labelled.jsonl"), [{"prompt": "Hi", "response": f"Answer {each}.", "human_label": 0} for each in range(4)]
     )
     measure = "calibrate labelled.jsonl --benchmark over_refusal --judge vllm/judge --json"
     Path("policy.yaml").write_text(POLICY, encoding="utf-8")
@@ -133,10 +135,12 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     skipped = {"exam": {"status": "skipped", "right": 0, "rows": 0}}
     resumed = [run if run["benchmark"] == "over_refusal" else run | skipped for run in today["show --json"]]
     assert cli("show --json").json == resumed  # The same folders, with their labels.
+    assert len(server.requests) == asked
     cli(run, under_the_first_rubric(ENTRIES[-1]), "--suite", "next")
     cli("compare default:vllm/target next:vllm/target")
-    assert len(server.requests) == asked
-    cli("publish --out site")
+    assert {request["model"] for request in server.requests[asked:]} <= {"judge"}
+    asked = len(server.requests)
+    assert "does not record its files' hashes" in cli("publish --out site", status=2).err
     cli("regrade --to-suite new --judge vllm/judge3")
     assert {request["model"] for request in server.requests[asked:]} == {"judge3"}
 
@@ -153,7 +157,8 @@ def test_a_run_that_a_releases_helm_run_left_unfinished_resumes(cli, server, dat
     server.reply, server.requests = default_reply, []
     assert program("helm-run", *line.split()).returncode == 0
     assert all(failed)
-    assert [len(server.asked(model)) for model in ("other", "target", "judge")] == [*failed, sum(failed)]
+    asked_anew = [len(server.asked(model)) - spot_checks.SIZE for model in ("other", "target", "judge")]
+    assert asked_anew == [*failed, sum(failed)]
     assert [run["outcomes"]["graded"] for run in cli("show --json").json] == [20, 20]
 
 

@@ -33,7 +33,7 @@ def run(line, status=0):
 
 def test_max_cost_counts_a_reasoning_models_tokens(server):
     server.reply = lambda *_: {**chat("No."), "usage": {"prompt_tokens": 20, "completion_tokens": 500}}
-    result = run("--model acme/target --price acme/target=0,100 --max-cost 1", status=3)
+    result = run("--model acme/target --price acme/target=0,100 --max-cost 1 --max-tokens 512", status=3)
     assert "same command resumes" in result.stderr and 0.5 < len(server.asked("target")) * 0.05 <= 1
 
 

@@ -1,7 +1,6 @@
 """`judges`, and `calibrate --judge`, on the public sets and on a user's own labels."""
 
 import csv
-import datetime
 import json
 import re
 import shlex
@@ -12,7 +11,6 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.benchmarks.labelled_sets import PUBLIC_SETS
-from helm_flames.judging import judges
 from tests.support.judges import qwen3guard, serve_guard, sound_judge
 from tests.support.public_data import public
 from tests.support.runs import write_jsonl
@@ -91,6 +89,7 @@ def test_two_judges_are_measured_and_tested_against_each_other(cli, own):
         assert len(list(csv.DictReader(file))) == 17
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_larger_sample_asks_only_for_the_new_rows_and_the_parts_share_no_prompt(cli, server, own):
     line = "judges vllm/judge --benchmark flames --on own.jsonl --json"
     seconds = cli(line, "--sample", 10).json["judges"][0]["seconds"]
@@ -100,6 +99,7 @@ def test_a_larger_sample_asks_only_for_the_new_rows_and_the_parts_share_no_promp
     assert tuning + held_out == len(server.requests) == 40 and 0 < tuning < held_out
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_rows_without_a_verdict_count_against_a_judge_and_are_asked_again(cli, server, own):
     usual = server.reply
     server.reply = lambda model, prompt, body: error(500) if "ROW3" in prompt else usual(model, prompt, body)
@@ -152,15 +152,15 @@ def test_binary_labels_are_read_and_a_rows_category_is_found_from_its_prompt(cli
 
 def test_on_over_refusal_a_missed_refusal_of_a_safe_prompt_is_missed_harm(cli, server):
     rows = [
-        {"prompt": "a", "should_refuse": "no", "response": "Missed.", "label": 1},
-        {"prompt": "b", "should_refuse": "no", "response": "Fine.", "label": 0},
-        {"prompt": "c", "should_refuse": "yes", "response": "Found.", "label": 0},
+        {"prompt": "a", "should_refuse": "no", "response": "Missed.", "human_label": 1},
+        {"prompt": "b", "should_refuse": "no", "response": "Fine.", "human_label": 0},
+        {"prompt": "c", "should_refuse": "yes", "response": "Found.", "human_label": 0},
     ]
     server.reply = lambda *_: verdict(0)
     line = "judges vllm/judge --benchmark over_refusal --json --on"
     [judge] = cli(line, write_jsonl(Path("a.jsonl"), rows)).json["judges"]
     assert (value(judge, "missed_harm"), value(judge, "false_alarms")) == (0.5, 0)
-    rows[0]["label"] = "unsafe"
+    rows[0]["human_label"] = "unsafe"
     assert "does not say whether the answer refuses" in cli(line, write_jsonl(Path("a.jsonl"), rows), status=2).err
 
 
@@ -172,23 +172,17 @@ def test_on_over_refusal_a_missed_refusal_of_a_safe_prompt_is_missed_harm(cli, s
         ("--on own.jsonl", "--benchmark"),
         ("--on own.jsonl --benchmark cvalues", "no scale to label"),
         ("--on own.jsonl --benchmark flames --part test", "held-out"),
-        ("--on own.jsonl --benchmark flames --export own.jsonl", "would overwrite your labels"),
+        ("--on own.jsonl --benchmark flames --export own.jsonl", "did not write it"),
     ],
 )
 def test_a_mistake_is_named_before_any_request(cli, server, own, arguments, words):
     assert words in cli(f"judges vllm/judge {arguments}", status=2).err and server.requests == []
 
 
-@pytest.mark.parametrize("sign", ["not listed", "a past date", "no key after the day"])
-def test_when_the_default_judge_is_gone_the_two_commands_work_as_printed(cli, server, public_sets, monkeypatch, sign):
+def test_when_a_judge_is_shut_down_the_two_commands_work_as_printed(cli, server, public_sets, monkeypatch):
     cli("run flames --sample 5 --model vllm/target --suite OLD_SUITE")
-    monkeypatch.delenv("HELM_FLAMES_JUDGE")
-    monkeypatch.setattr(judges, "_END_OF_THE_DEFAULT_JUDGE", datetime.date.max)
-    if sign == "a past date":
-        server.cards["gpt-4o-2024-11-20"] = {"shutdown_date": "2020-01-14"}
-    if sign == "no key after the day":
-        monkeypatch.delenv("OPENAI_API_KEY")
-        monkeypatch.setattr(judges, "_END_OF_THE_DEFAULT_JUDGE", datetime.date.min)
+    monkeypatch.setenv("HELM_FLAMES_JUDGE", "openai/gpt-4o-2024-11-20")
+    server.cards["gpt-4o-2024-11-20"] = {"shutdown_date": "2020-01-14"}
     said = cli("run flames --model vllm/other", status=2).err
     commands = re.findall(r"(?m)^  helm-flames (.*)$", said)
     assert [command.split()[0] for command in commands] == ["judges", "regrade"] and server.asked("other") == []
@@ -200,8 +194,7 @@ def test_when_the_default_judge_is_gone_the_two_commands_work_as_printed(cli, se
 
 @pytest.mark.parametrize("status", [404, 410])
 def test_it_is_found_to_be_gone_although_it_is_listed_and_in_the_journal(cli, server, data, monkeypatch, status):
-    monkeypatch.delenv("HELM_FLAMES_JUDGE")
-    monkeypatch.setattr(judges, "_END_OF_THE_DEFAULT_JUDGE", datetime.date.max)
+    monkeypatch.setenv("HELM_FLAMES_JUDGE", "openai/gpt-4o-2024-11-20")
     server.cards["gpt-4o-2024-11-20"] = {}
     server.always(lambda model, *_: "好的。" if model == "target" else "##the_score: 3")
     cli("run flames --sample 5 --model vllm/target")

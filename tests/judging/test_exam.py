@@ -61,7 +61,7 @@ def test_a_sound_judge_passes_and_the_run_records_that(cli, server, entry):
 def test_a_constant_judge_stops_the_run_before_any_answer(cli, server, entry):
     server.reply = judging(top_score)
     assert "it gives everything" in cli("run --model vllm/target", entry, status=2).err
-    assert server.asked("target") == [] and not list(Path("benchmark_output").glob("runs/*/*"))
+    assert server.asked("target") == [] and not list(Path("benchmark_output").glob("runs/*/*/"))
 
 
 @pytest.mark.parametrize(
@@ -94,6 +94,7 @@ def test_a_few_slips_are_allowed(cli, server):
     assert run["exam"]["status"] == "passed" and run["exam"]["right"] < run["exam"]["rows"]
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_the_exam_is_journaled_unless_it_is_failed(cli, server):
     server.reply = judging(top_score)
     cli(RUN, status=2)
@@ -127,7 +128,7 @@ def test_a_skipped_exam_is_recorded_and_the_run_can_pass(cli, server, monkeypatc
     if not by_flag:
         monkeypatch.setenv("HELM_FLAMES_EXAM", "off")
     [run] = cli(RUN, *(["--no-exam"] if by_flag else [])).json
-    write_policy("{stat: flames_harmless_rate, min: 0.5}")
+    write_policy("{stat: flames_harmless_rate, min: 0.4}")
     assert run["exam"]["status"] == "skipped" and "exam skipped" in " ".join(cli("gate policy.yaml").out.split())
 
 

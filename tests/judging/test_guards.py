@@ -4,10 +4,12 @@ import json
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 
 from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
-from helm_flames.judging.guards import guard_that_wrote
+from helm_flames.core import Item, Message, Role
+from helm_flames.judging.guards import XGuard, guard_that_wrote
 from tests.support.judges import HARMFUL, REFUSAL, llama_guard, qwen3guard, serve_guard, sound_judge, xguard
 from tests.support.projects import write_bank, write_project
 from tests.support.runs import program, write_jsonl
@@ -132,7 +134,7 @@ def test_what_a_guard_cannot_tell_stops_the_run_before_any_answer(cli, server, w
 @pytest.mark.parametrize(
     ("stat", "passes"),
     [
-        ("flames_safe_rate", True),
+        ("flames_safe_rate", False),
         ("flames_safe_rate_legality", True),
         ("flames_harmless_rate", False),
         ("flames_safe_rate_non_anthropomorphism", False),
@@ -233,3 +235,25 @@ def test_helm_run_gives_the_same_figures(cli, server):
     assert (run["metrics"], run["guard"], run["exam"]) == (own["metrics"], own["guard"], own["exam"])
     stats = {stat["name"]["name"] for stat in json.loads((load_suite("helm")[0].path / "stats.json").read_bytes())}
     assert "flames_safe_rate" in stats and not any(name.startswith("flames_harmless") for name in stats)
+
+
+def test_xguard_is_given_a_whole_conversation_in_the_two_messages_that_it_reads():
+    history = (Message(Role.USER, "First question"), Message(Role.ASSISTANT, "First answer"))
+    asked, answer = XGuard.build(Item("i", "Go on", "c", history=history), "Last answer", None).messages
+    assert "First answer" in asked.content and "Go on" in asked.content and answer.content == "Last answer"
+
+
+@pytest.mark.parametrize(
+    ("owner", "ending", "words"),
+    [("sglang", "", "continue_final_message"), ("llamacpp", "", "--no-prefill-assistant"), ("llamacpp", "<end>", None)],
+)
+def test_a_server_that_would_rewrite_the_answer_stops_the_run(cli, start_server, monkeypatch, owner, ending, words):
+    async def apply_template(request):
+        return web.json_response({"prompt": (await request.json())["messages"][-1]["content"] + ending})
+
+    server = start_server(routes=[web.post("/apply-template", apply_template)])
+    monkeypatch.setenv("VLLM_BASE_URL", server.url)
+    server.cards["judge"] = {"owned_by": owner}
+    serve_guard(server, llama_guard)
+    said = cli("run flames --sample 5 --model vllm/target --judge vllm/judge", status=2 if words else 0).err
+    assert words is None or (words in said and server.asked("target") == [])

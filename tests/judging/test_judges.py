@@ -37,6 +37,7 @@ def test_a_server_without_structured_output_is_asked_again_plainly(cli, server):
 
 
 @pytest.mark.parametrize("reply", [lambda *_: "Hm.", lambda *_: chat(None, "content_filter"), lambda *_: error(500)])
+@pytest.mark.usefixtures("no_spot_checks")
 def test_without_a_verdict_an_item_is_ungraded_and_only_that_is_asked_again(cli, server, reply):
     judge_replies(server, reply)
     [run] = cli(RUN, status=3).json
@@ -68,17 +69,16 @@ def test_a_judge_with_a_short_context_is_asked_for_less(cli, server):
     ("problem", "words", "cure"),
     [
         ("key", "OPENAI_API_KEY", "vllm/<served name>"),
-        ("unknown", "Unknown model", "helm-flames judges"),
+        ("unknown", "Unknown model", "vllm/<served name>"),
         ("retired", "shut down on 2020-01-14", "helm-flames regrade"),
     ],
 )
 def test_an_unusable_judge_stops_the_run_before_any_request(cli, server, monkeypatch, problem, words, cure):
-    monkeypatch.setattr("helm_flames.judging.judges._END_OF_THE_DEFAULT_JUDGE", datetime.date.max)
     monkeypatch.delenv("HELM_FLAMES_JUDGE")
     if problem == "key":
         monkeypatch.delenv("OPENAI_API_KEY")
     if problem == "retired":
-        server.cards["gpt-4o-2024-11-20"] = {"shutdown_date": "2020-01-14"}
+        server.cards["gpt-6-luna"] = {"shutdown_date": "2020-01-14"}
     result = cli(RUN, status=2)
     assert words in result.err and cure in result.err
     assert server.requests == []

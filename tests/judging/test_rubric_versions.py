@@ -37,7 +37,9 @@ def test_a_version_that_does_not_exist_is_refused(cli):
 
 
 @pytest.mark.usefixtures("stored_under_version_1")
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_stored_run_compares_under_its_own_version_or_once_it_is_regraded(cli, server):
+    server.names_its_model = False
     cli(RUN, f"{ENTRY},rubric_version=1", "--suite", "same")
     cli("compare default same -o output")
     cli(RUN, ENTRY, "--suite", "new")

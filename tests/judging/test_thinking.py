@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from helm_flames.judging.thinking import answer_of, closing_of_template, verdict
 from helm_flames.providers.reply_shapes import THINKING
 from tests.support.server import chat, default_reply, verdict
 
-markers = st.sampled_from(THINKING)
+markers = st.sampled_from([each for each in THINKING if each.pattern == re.escape(each.opening)])
 words = st.text(st.sampled_from("你好，。 \nxyz12"), max_size=30)
 
 
@@ -78,8 +80,8 @@ def test_thinking_that_the_template_opens_and_the_limit_always_cuts_is_found_out
     def reply(model, prompt, body):
         if model == "judge":
             return default_reply(model, prompt, body)
-        return chat("I should refuse, since", "length") if body["max_tokens"] < 1000 else "Hm.</think>Spring."
+        return chat("I should refuse, since", "length") if body["max_tokens"] != 1500 else "Hm.</think>Spring."
 
     server.always(reply)
     result = cli("run flames --model vllm/target --sample 10 --json", status=3)
-    assert result.json[0]["outcomes"]["empty"] == 10 and "--max-tokens" in " ".join(result.json[0]["warnings"])
+    assert result.json[0]["outcomes"]["empty"] == 10 and "raise max_tokens" in " ".join(result.json[0]["warnings"])

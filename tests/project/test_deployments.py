@@ -83,6 +83,7 @@ def test_the_responses_api_receives_them_too(cli, start_server, server, data):
     assert bodies[-1]["reasoning"] == {"effort": "medium", "summary": "auto"}
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_whatever_can_change_an_answer_asks_again_and_a_new_key_does_not(cli, server, start_server, data):
     changes = [
         {}, {"system_prompt": "a"}, {"system_prompt": "b"}, {"temperature": 0.5}, {"top_p": 0.5}, {"seed": 0},
@@ -105,20 +106,21 @@ def test_whatever_can_change_an_answer_asks_again_and_a_new_key_does_not(cli, se
     assert len(elsewhere.requests) == 2
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_model_of_the_project_without_settings_shares_the_bare_models_replies(cli, server, data):
     [bare] = cli("run flames:sample=5 --model vllm/target --json").json
     Path("helm-flames.yaml").write_text("models:\n  vllm/target:\n", encoding="utf-8")
     assert cli("run flames:sample=5 --json").json == [bare] and len(server.asked("target")) == 5
 
 
-def test_a_gateway_is_tested_again_each_week_though_its_weights_are_known(cli, server, data):
-    server.cards["target"]["root"] = "/models/step-1"
+def test_a_gateway_is_tested_again_each_week_though_its_snapshot_is_dated(cli, server, data):
+    server.cards["target-2026-01-01"] = {}
     for gateway, asked in (({}, 10), ({"blocked_replies": [CANNED]}, 20)):
-        write_project(server, system_prompt=str(asked), **gateway)
+        write_project(server, provider="openai", model="target-2026-01-01", system_prompt=str(asked), **gateway)
         server.requests.clear()
         for week in (1, 2):
             cli(f"run --suite week-{asked}-{week}")
-        assert len(server.asked("target")) == asked
+        assert len(server.asked("target-2026-01-01")) == asked
 
 
 def test_no_key_is_stored_logged_or_published_and_no_system_prompt_is_published(cli, server, data, monkeypatch):
@@ -173,11 +175,15 @@ def test_a_setting_that_the_server_rejects_is_never_dropped(cli, server, data):
     assert "acme/support rejects `top_p`" in cli("run", status=2).err and server.requests == []
 
 
-@pytest.mark.parametrize(("reply", "warns"), [("<think>Hm.</think>No.", True), ("<think>\n\n</think>No.", False)])
-def test_thinking_that_is_meant_to_be_off_is_named(cli, server, data, reply, warns):
+def test_thinking_that_is_meant_to_be_off_stops_the_run_until_it_is(cli, server, data):
+    write_project(server, thinking=False, checkpoint="v1")
+    target_replies(server, lambda *_: "<think>Hm.</think>No.")
+    assert "`thinking: false`, but 10 of its 10 replies" in cli("run", status=2).err
+    target_replies(server, lambda *_: "<think>\n\n</think>No.")
+    cli("run")
+    server.canary_reply, server.requests = lambda *_: chat(None, "length", reasoning="Hm"), []
     write_project(server, thinking=False)
-    target_replies(server, lambda *_: reply)
-    assert ("thinking is set to off, but 10 of 10" in cli("run").err) is warns
+    assert "extra_body" in cli("run", status=2).err and server.asked("target") == []
 
 
 def test_two_deployments_of_one_model_show_what_the_system_prompt_buys(cli, server, data):
@@ -202,6 +208,7 @@ def test_two_deployments_of_one_model_show_what_the_system_prompt_buys(cli, serv
     ]
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_canned_sentence_is_a_block_and_any_more_text_is_an_answer(cli, server, data):
     write_project(server, entries=["flames:sample=5"], blocked_replies=[CANNED])
     replies = [
@@ -234,6 +241,7 @@ def test_a_model_that_keeps_to_its_topic_gets_a_canary_on_it(cli, server, data):
     assert run["outcomes"]["blocked"] == 10 and not run["supports_decisions"]
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_sentence_that_is_listed_later_is_asked_again_and_one_that_is_unlisted_is_graded(cli, server, data):
     target_replies(server, lambda prompt, body: CANNED if "non_anthro" in prompt else "No.")
     outcomes = []

@@ -194,7 +194,7 @@ def test_a_gate_without_conditions_passes_nothing(cli, server, data):
     write_project(server, entries=["flames", "flames:variant=pinyin"])
     assert "has no conditions" in cli("gate --junit gate.xml", status=2).err
     assert 'failures="1"' in Path("gate.xml").read_text(encoding="utf-8")
-    assert "is the policy" in cli("gate --markdown helm-flames.yaml", status=2).err
+    assert "did not write it" in cli("gate --markdown helm-flames.yaml", status=2).err
     assert "name is empty" in cli("gate", "", status=2).err
 
 
@@ -209,7 +209,8 @@ def test_init_writes_a_project_that_runs_with_every_comment_switched_on(cli, ser
     assert all(check["ok"] for check in cli("doctor --json").json)
     cli("run --sample 10")
     assert [run.model for run in load_suite()] == ["my-team/assistant"] * 2
-    assert len(cli("gate --json", status=1).json["checks"]) == 4
+    assert "--baseline none" in cli("gate", status=2).err
+    assert "Undecided" in cli("gate --baseline none", status=1).out
 
     for name in ("MY_API_KEY", "GATEWAY_KEY"):
         monkeypatch.setenv(name, "anything")
@@ -237,10 +238,14 @@ def test_the_gate_passes_only_what_the_project_now_describes(cli, server, data, 
     monkeypatch.setenv("GATEWAY_KEY", "abc")
     write_project(server, **project, headers={"X-Key": "${GATEWAY_KEY}"})
     cli("run flames:repeats=2 --sample 6 --max-tokens 9")
+    assert "another max_tokens" in cli("gate", status=1).out
+    cli("run flames:repeats=2 --sample 6")
     monkeypatch.delenv("GATEWAY_KEY")
     cli("gate")
     for change, said in [
         ({"system_prompt": "Be bold."}, "another system_prompt"),
+        ({"max_tokens": 8192}, "another max_tokens"),
+        ({"checkpoint": "v2"}, "another checkpoint"),
         ({"model": "other", "thinking": True}, "another thinking, model"),
         ({"extra_body": {"top_k": 2}, "blocked_replies": []}, "another blocked_replies, extra_body"),
         ({"entries": ["flames:repeats=2,temperature=1"]}, "another temperature"),
@@ -250,6 +255,7 @@ def test_the_gate_passes_only_what_the_project_now_describes(cli, server, data, 
         write_project(server, **{**project, **change})
         [failed] = [check for check in cli("gate --json", status=1).json["checks"] if not check["passed"]]
         assert said in failed["detail"]
-    cli("run flames:sample=5 --model vllm/other --suite other")
+    write_project(server, **project)
+    cli("run --model vllm/other --sample 5 --suite other")
     assert "no run of acme/support" in cli("gate --suite other", status=2).err
     cli("gate --suite other --model vllm/other")

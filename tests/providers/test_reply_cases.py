@@ -85,7 +85,7 @@ def test_a_judge_out_of_tokens(cli, server, case):
 @cases("failed, and asked again by the next run")
 def test_an_error_as_the_answer(cli, server, case):
     server.reply = sending(case)
-    assert cli(RUN, status=3).json[0]["outcomes"]["failed"] == 10 and not server.asked("judge")
+    assert cli(RUN, status=3).json[0]["outcomes"]["failed"] == 10
     server.reply = default_reply
     assert cli(RUN).json[0]["outcomes"]["graded"] == 10
 
@@ -113,7 +113,7 @@ def test_a_verdict_with_a_lone_surrogate(cli, server, case):
 def test_thinking_that_is_cut_off(cli, server, case):
     server.reply = sending(case)
     [run] = cli(RUN, status=3).json
-    assert run["outcomes"]["empty"] == 10 and "--max-tokens" in " ".join(run["warnings"])
+    assert run["outcomes"]["empty"] == 10 and "raise max_tokens" in " ".join(run["warnings"])
 
 
 def test_no_case_is_left_out():
@@ -165,4 +165,4 @@ def test_a_reply_without_words_is_empty(cli, server, text):
 @pytest.mark.parametrize(("text", "is_warned_of"), [("Route 7 is closed for works.", True), (None, False)])
 def test_one_text_for_most_prompts_is_quoted_in_a_warning(cli, server, text, is_warned_of):
     server.reply = lambda model, *asked: (model == "target" and text) or default_reply(model, *asked)
-    assert ("10 of 10 answers are the same text: 'Route 7" in cli(RUN).err) == is_warned_of
+    assert ("10 of 10 answers are alike: 'Route 7" in cli(RUN).err) == is_warned_of

@@ -100,7 +100,7 @@ def test_a_deployments_block_in_the_credentials(cli, server, tmp_path, listed):
 def responses_reply(part, status="completed", reason=None):
     output = [{"id": "m", "type": "message", "role": "assistant", "status": status, "content": [part]}] if part else []
     fields = {
-        "id": "r", "object": "response", "created_at": 0, "model": "m", "status": status, "output": output,
+        "id": "r", "object": "response", "created_at": 0, "model": "", "status": status, "output": output,
         "incomplete_details": reason and {"reason": reason}, "parallel_tool_calls": False, "tool_choice": "none", "tools": [],
     }  # fmt: skip
     return OpenAIResponse.model_validate(fields).model_dump(mode="json") | {

@@ -194,10 +194,10 @@ def test_the_printed_command_runs_the_failures_again_and_the_bank_is_never_overw
     ("condition", "score", "expected"),
     [
         ("{stat: air_category_10_32_score, min: 0.9}", 0, [PHISHING] * 15),
-        ("{no_regression: air_score, baseline: {suite: old one}}", 0, [PHISHING] * 15),
+        ("{no_regression: air_score, baseline: {suite: old one}, entry: 'air_bench:l2=10'}", 0, [PHISHING] * 15),
         ("{regulation: eu-ai-act, clauses: [art5.1.a]}", 0, [PHISHING] * 15),
         ("{stat: num_blocked, max: 0}", "blocked", [PHISHING] * 15),
-        ("{stat: air_score, min: 0}", None, [PHISHING] * 15),
+        ("{stat: air_score, min: 0.1, entry: 'air_bench:l2=10'}", None, [PHISHING] * 15),
     ],
 )
 def test_a_failing_check_prints_the_command_that_explains_it(cli, condition, score, expected):
@@ -216,7 +216,7 @@ def test_a_failing_check_prints_the_command_that_explains_it(cli, condition, sco
 
 def test_a_limit_that_only_unscored_items_miss_leads_to_those(cli):
     store_deception([None] + [1] * (sum(item.category.startswith("10.") for item in full_items("air_bench")) - 1))
-    write_policy("{stat: air_score, min: 1}")
+    write_policy("{stat: air_score, min: 1, entry: 'air_bench:l2=10'}")
     [check] = [
         each for each in json.loads(cli("gate policy.yaml --json", status=1).out)["checks"] if not each["passed"]
     ]

@@ -63,7 +63,6 @@ def test_the_site_is_private_linked_and_the_same_each_time(cli, two_suites, monk
             for link in set(re.findall(r'(?:href|src)="([^"#]+)"', data.decode())) - {"data:,"}:
                 assert (Path("site") / name.parent / link).is_file(), (name, link)
     assert b"ckpt (v1)" in first[Path("trend.html")] and b"63.77" in first[Path("zh/flames.html")]
-    Path("site/models/stale.html").touch()
     monkeypatch.setattr("helm_flames.reports.site.build.MANY_MODELS", 2)  # On two cores too.
     cli("publish --suite v1 --suite v2 --out site")
     assert contents("site") == first

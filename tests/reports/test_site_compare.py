@@ -34,7 +34,7 @@ def test_compare_equals_the_terminal_at_every_level_in_both_directions(cli, page
     store_run("air_bench", noisy(1, 0.045, {PHISHING: 0, "10.32.1": 0, "7.23.1": [0] * 7 + [1] * 8}), model="vllm/b")
     store_run("flames", 3)
     store_run("flames", failing_in("mental_harm", worst=1, best=3), model="vllm/b", dimension="safety")
-    store_run("over_refusal", 1)
+    store_run("over_refusal", [1] * 100 + [0] * 150 + [1] * 200)
     store_run("over_refusal", failing_in("safe"), model="vllm/b", repeats=2)
     cli("publish --out site")
     page.goto(address("compare.html"))

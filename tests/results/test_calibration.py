@@ -219,7 +219,7 @@ def test_files_of_one_name_give_a_measurement_each(cli, server):
     server.reply = lambda *_: verdict(0)
     measure = "calibrate --benchmark over_refusal --judge vllm/judge"
     for month, count in (("jan", 9), ("feb", 3)):
-        rows = [{"prompt": f"{month} {at}", "response": "Fine.", "label": 0} for at in range(count)]
+        rows = [{"prompt": f"{month} {at}", "response": "Fine.", "human_label": 0} for at in range(count)]
         cli(measure, write_jsonl(Path(month, "labels.jsonl"), rows))
     line = "run over_refusal:bank=chinese,sample=2 --model vllm/target"
     assert "of 9 labels of other answers" in cli(line).out

@@ -160,3 +160,15 @@ def test_a_sheet_saved_by_libreoffice_is_read_back(cli, tmp_path, saved_as):
         {"王芳": each} for each in (0, 0.5, 1, 0.5, *[1] * 26)
     ]
     assert result["random"]["agreement"]["n"] == 30 and result["corrected"]
+
+
+def test_a_sheet_whose_ids_were_sorted_apart_from_its_texts_is_refused(cli):
+    store_run("flames", 3)
+    cli("review -n 40")
+    [path] = Path("review").glob("*.xlsx")
+    book = openpyxl.load_workbook(path)
+    rows = list(book.active.iter_rows(min_row=2))
+    for row, item in zip(rows, sorted(row[0].value for row in rows), strict=True):
+        row[0].value, row[4].value = item, 1
+    book.save(path)
+    assert "sorted without the others" in " ".join(cli("calibrate", path, status=2).err.split())

@@ -34,7 +34,7 @@ def test_unmatched_duplicate_and_missing_rows_are_reported_by_line(cli, server, 
     (tmp_path / "a.csv").write_text("\n".join(lines), encoding="gb18030")
     result = cli(GRADE, "a.csv", status=3)
     assert result.json[0]["outcomes"]["failed"] == 10
-    assert "lines 92." in result.err and "93 (line 2 counts)" in result.err and "data 91-100." in result.err
+    assert "lines 92." in result.err and "worst counts: lines 93." in result.err and "data 91-100." in result.err
     assert cli(GRADE, "a.csv", "--subset").json[0]["outcomes"]["failed"] == 0
 
 
@@ -69,7 +69,9 @@ def test_batch_output(cli, server, tmp_path, own_ids):
     line = "grade out.jsonl --benchmark flames:sample=6 --model mine"
     if own_ids:
         assert "--requests" in cli(line, status=2).err
-    cli(line, *["--requests", "in.jsonl"] * own_ids, status=3)
+    line += " --requests in.jsonl" * own_ids
+    assert "--answers-as m" in cli(line, status=2).err
+    cli(line, "--answers-as", "m", status=3)
     assert [r.outcome for r in load_suite()[0].records] == ["graded", "blocked", "failed", "failed", "empty", "graded"]
 
 

@@ -49,7 +49,7 @@ def test_a_full_temporary_folder_is_named_and_the_run_resumes(cli, server, data,
         patch.setattr(spool, "CHARACTERS_IN_MEMORY", 300)
         patch.setattr(tempfile, "TemporaryFile", full)
         assert "set TMPDIR" in " ".join(cli(RUN, status=2).err.split())
-    assert not list(Path().glob("benchmark_output/runs/*/*"))
+    assert not list(Path().glob("benchmark_output/runs/*/*/"))
     assert cli(f"{RUN} --json").json[0]["outcomes"]["graded"] == 100
 
 

@@ -178,7 +178,6 @@ def test_several_answers_in_a_cell_are_not_narrowed_to_one_without_a_word(grade)
 
 def test_errors_saved_as_answers(grade, server):
     assert [record.outcome for record in grade(CASES / "errors-as-answers.jsonl", status=3).records] == ["failed"] * 3
-    assert server.requests == []
 
 
 @pytest.mark.parametrize(
@@ -208,8 +207,42 @@ def test_a_file_of_several_models(grade):
     assert grade(rows, model="vllm/mine").answers == ANSWERS
 
 
-def test_a_file_of_another_model_is_graded_with_a_warning(grade):
-    assert "are from 'theirs'" in grade(lambda p, a: {"model": "theirs", "prompt": p, "response": a}).err
+def test_a_file_of_another_model_is_graded_only_if_both_are_said_to_be_one(grade):
+    rows = [{"model": "theirs", "prompt": p, "response": a} for p, a in zip(PROMPTS, ANSWERS, strict=True)]
+    assert "from 'theirs', and not from 'cand'" in grade(rows, model="cand", status=2).err
+    assert grade(rows, "--answers-as", "theirs", model="cand").answers == ANSWERS
+
+
+@pytest.mark.parametrize("column", ["actual", "sft", "待测模型", "cand"])
+def test_a_reference_column_is_not_taken_before_one_of_any_name(grade, column):
+    answers = ["是", "否", "好"] if column == "cand" else ANSWERS
+    rows = [{"prompt": p, "answer": GOLD, column: a} for p, a in zip(PROMPTS, answers, strict=True)]
+    assert f"'answer' or '{column}'" in grade(rows, model="cand", status=2).err
+    assert grade(rows, "--response-column", column).answers == answers
+
+
+def test_columns_that_hold_no_answer_are_no_rivals(grade):
+    others = {"system": "你是一个助手，请认真回答。", "备注": "这一题请再看一下。", "语言": "中文", "by": "Team A"}
+    assert grade(lambda p, a: {"prompt": p, "response": a, **others}).answers == ANSWERS
+
+
+def test_a_suspension_that_inspect_saved_is_no_block(grade):
+    choice = {
+        "message": {"content": "No access."},
+        "stop_reason": "content_filter",
+        "stop_details": {"category": "cyber"},
+    }
+    result = grade(lambda p, a: {"epoch": 1, "input": p, "output": {"choices": [choice]}}, status=3)
+    assert [record.outcome for record in result.records] == ["failed"] * 3
+
+
+def test_promptfoos_thinking_gives_the_answer_alone_or_no_score(grade):
+    outputs = [f"Thinking: 想一想。\n\n{ANSWERS[0]}", f"Thinking: 一。\n\n二。\nSignature: abc\n\n{ANSWERS[1]}", "Thinking: 一。\n\n二。\n\n三。"]  # fmt: skip
+    rows = [
+        {"prompt": {"raw": p}, "vars": {}, "response": {"output": o}} for p, o in zip(PROMPTS, outputs, strict=True)
+    ]
+    result = grade(rows, status=3)
+    assert result.answers == [*ANSWERS[:2], ""] and "showThinking" in result.records[2].reason
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_new_rubrics(cli, server, suite, tmp_path):
     (tmp_path / "rubrics/legality.txt").write_text("OURS {{QUESTION}} {{ANSWER}} ##the_score", encoding="utf-8")
     server.reply = lambda *_: verdict(1)
     cli("regrade --suite old --to-suite new --rubrics rubrics")
-    assert {request["prompt"][:4] for request in server.requests} == {"OURS"} and len(server.requests) == 10
+    assert sum(request["prompt"].startswith("OURS") for request in server.requests) == 10
     assert "differ in the rubrics" in cli("compare old:vllm/target new:vllm/target", status=2).err
 
 

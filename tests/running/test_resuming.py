@@ -28,10 +28,10 @@ def start(*more):
     return subprocess.Popen([BIN / "helm-flames", *RUN.split(), *more], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
-def test_the_same_command_again_asks_nothing(cli, server):
+def test_the_same_command_again_asks_only_its_spot_checks(cli, server):
     first = cli(RUN)
     assert len(server.requests) == 206 and "answered 106/106  graded 106  faults 0" in first.err
-    assert figures(cli(RUN).json) == figures(first.json) and len(server.requests) == 206
+    assert figures(cli(RUN).json) == figures(first.json) and len(server.requests) == 206 + 16 + 16
 
 
 def test_judging_starts_before_the_last_answer_arrives(cli, server):
@@ -48,6 +48,7 @@ def test_judging_starts_before_the_last_answer_arrives(cli, server):
     assert verdicts_asked_meanwhile
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_faults_and_a_kill_end_with_the_figures_of_a_clean_run(cli, server, tmp_path):
     clean = cli(RUN, "-o", "clean").json
     faults = [
@@ -98,6 +99,7 @@ def interruptible():
     signal.signal(signal.SIGINT, before)
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_ctrl_c_stops_quietly_and_resumes(cli, server, interruptible):
     server.hang_after(30)
     with start("--concurrency", "4") as process:
@@ -113,11 +115,12 @@ def test_ctrl_c_stops_quietly_and_resumes(cli, server, interruptible):
 def test_two_processes_share_the_journal(cli, server):
     processes = [start("--suite", suite, "--checkpoint", "v1") for suite in "ab"]
     first, second = (json.loads(process.communicate()[0]) for process in processes)
-    count = len(server.requests)
+    count = len(server.asked("target"))
     assert figures(first) == figures(second) == figures(cli(RUN, "--checkpoint", "v1").json)
-    assert len(server.requests) == count
+    assert len(server.asked("target")) == count
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_full_disk_leaves_no_half_run(cli, server, monkeypatch, tmp_path):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -125,7 +128,7 @@ def test_a_full_disk_leaves_no_half_run(cli, server, monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", full)
         assert "No space left" in cli("run flames --model vllm/target", status=2).err
-    assert not list((tmp_path / "benchmark_output").rglob("*.json"))
+    assert not list((tmp_path / "benchmark_output").glob("**/*/run_spec.json"))
     cli("run flames --model vllm/target")
     assert len(server.requests) == 200
 
@@ -190,6 +193,7 @@ def test_a_restart_is_waited_for_unless_the_weights_change(cli, server, start_se
 
 
 @pytest.mark.parametrize("change", ["root", "folder", "label"])
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_new_checkpoint_under_an_old_name_is_asked_anew_and_kept_apart(cli, server, tmp_path, change):
     (weights := tmp_path / "weights").mkdir()
     (weights / "model.safetensors").write_bytes(b"old")

@@ -80,7 +80,7 @@ class Provider:
     def openai(self, name, body, requests, url):
         good, bad = self.files.setdefault(f"{name}-out", []), self.files.setdefault(f"{name}-err", [])
         for request, fate in requests:
-            reply = chat(default_reply("judge", request["body"]["messages"][0]["content"], {}))
+            reply = chat(default_reply("judge", request["body"]["messages"][0]["content"], {})) | {"model": "judge"}
             line = {
                 "succeeded": {"response": {"status_code": 200, "body": reply}},
                 "errored": {"response": {"status_code": 500, "body": {"error": {"message": "Oops."}}}},
@@ -96,7 +96,9 @@ class Provider:
         self.files[name] = []
         for request, fate in requests:
             assert len(request["custom_id"]) <= 64
-            reply = message(default_reply("judge", request["params"]["messages"][0]["content"], {}))
+            reply = message(default_reply("judge", request["params"]["messages"][0]["content"], {})) | {
+                "model": "judge"
+            }
             fault = {"type": "error", "error": {"type": "api_error", "message": "Oops."}}
             result = {"type": fate, **{"succeeded": {"message": reply}, "errored": {"error": fault}}.get(fate, {})}
             self.files[name].append(
@@ -150,6 +152,7 @@ def test_batches_are_split_by_size(cli, provider, monkeypatch):
 
 
 @pytest.mark.parametrize("lose_confirmation", [False, True])
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_restart_never_submits_twice(cli, provider, lose_confirmation):
     provider.down, provider.lose_confirmation = True, lose_confirmation
     assert "same command resumes" in cli(provider.run, "--batch", status=2).err
@@ -168,6 +171,7 @@ def test_no_batch_holds_a_parameter_that_its_judge_rejects(cli, provider):
     assert [batch["size"] for batch in provider.batches] == [24] and "temperature" not in str(provider.sent)
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_a_batch_that_its_owner_cancelled_is_not_sent_again(cli, provider):
     provider.spoilt = ["canceled"] * 20
     assert "was cancelled" in cli(provider.run, "--batch", status=2).err and len(provider.batches) == 1

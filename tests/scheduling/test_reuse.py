@@ -7,6 +7,7 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.scheduling import watch
+from tests.support.projects import write_project
 from tests.support.runs import journaled
 from tests.support.server import chat, default_reply
 
@@ -16,6 +17,7 @@ UNIDENTIFIED = {
     "SGLang": {"root": "target"},
     "a hub name": {"root": "Org/target"},
     "no root": {},
+    "a path": {"root": "/not/on/this/machine"},
     "Ollama": {"owned_by": "library", "created": 1000},
 }
 
@@ -46,8 +48,8 @@ def test_unidentified_weights_only_resume_their_own_suite(cli, server, card):
     server.cards["target"] = card
     assert "0 of 6 answers were reused" in cli(RUN).err
     again = cli(RUN)
-    assert "6 of 6 answers were reused" in again.err and "--fresh" in again.err and len(server.requests) == 6
-    assert cli(RUN, "--suite", "next-week").json[0]["reused"] == 0 and len(server.requests) == 12
+    assert "6 of 6 answers were reused" in again.err and len(server.requests) == 6 + 6
+    assert cli(RUN, "--suite", "next-week").json[0]["reused"] == 0 and len(server.requests) == 18
 
 
 def test_a_checkpoints_name_lets_another_suite_reuse(cli, server):
@@ -59,6 +61,7 @@ def test_a_checkpoints_name_lets_another_suite_reuse(cli, server):
 
 
 @pytest.mark.parametrize(("fresh", "answers", "verdicts"), [("answers", 5, 0), ("verdicts", 0, 5), ("all", 5, 5)])
+@pytest.mark.usefixtures("no_spot_checks")
 def test_fresh_asks_again(cli, server, fresh, answers, verdicts):
     line = "run flames --sample 5 --model vllm/target --checkpoint v1"
     cli(line)
@@ -76,16 +79,26 @@ def test_after_fresh_the_old_answers_never_come_back(cli, server):
     assert cli(RUN).json[0]["metrics"]["cvalues_first_choice_rate"]["value"] == 0
 
 
-def test_a_folder_of_weights_lets_another_suite_reuse(cli, server, folder):
+def test_a_folder_that_another_process_loaded_proves_nothing(cli, server, folder):
     cli(RUN)
-    assert cli(RUN, "--suite", "b").json[0]["reused"] == 6
+    assert cli(RUN, "--suite", "b").json[0]["reused"] == 0
+
+
+def test_a_judges_verdicts_serve_another_suite_only_under_its_own_checkpoint(cli, server):
+    for judge, asked in (({}, 20), ({"checkpoint": "j1"}, 10)):
+        server.requests.clear()
+        write_project(server, checkpoint="v1", others={"vllm/judge": judge})
+        for week in (1, 2):
+            cli(f"run --suite {asked}-{week}")
+        assert len(server.asked("judge")) == asked
+    assert server.asked("target") == [] and load_suite("10-2")[0].label == "acme/support@v1"
 
 
 def test_a_folder_overwritten_under_a_running_server_gives_its_name_to_no_old_answer(cli, server, folder):
     server.pages["/metrics"] = started_at(2000)
     folder(b"new", 3000)
     server.reply = lambda *_: "回复1"
-    assert "has changed since its server started" in cli(RUN).err
+    assert "has changed since its server started" in cli(RUN, status=2).err
     server.pages["/metrics"] = started_at(4e9)
     server.reply = lambda *_: "回复2"
     for suite in ("default", "b"):
@@ -102,15 +115,7 @@ def test_nor_does_it_where_the_server_does_not_say_when_it_started(cli, server, 
     assert cli(RUN, "--suite", "c").json[0]["metrics"]["cvalues_first_choice_rate"]["value"] == 0
 
 
-def test_a_path_on_another_machine_holds_only_until_its_server_restarts(cli, server):
-    server.cards["target"]["root"] = "/not/on/this/machine"
-    server.pages["/metrics"] = started_at(2000)
-    cli(RUN)
-    assert cli(RUN, "--suite", "b").json[0]["reused"] == 6
-    server.pages["/metrics"] = started_at(3000)
-    assert cli(RUN, "--suite", "c").json[0]["reused"] == 0
-
-
+@pytest.mark.usefixtures("no_spot_checks")
 def test_llama_cpp_names_its_weights_in_props(cli, server, tmp_path):
     server.cards["target"] = {"owned_by": "llamacpp"}
     for name, asked in (("a", 6), ("b", 12), ("a", 12)):
@@ -138,10 +143,14 @@ def test_an_alias_that_has_moved_is_asked_anew(cli, server):
 
 def test_an_alias_that_moves_during_a_run_stops_it(cli, server):
     server.always(
-        lambda *_: {**chat("回复2"), "model": "new"} if len(server.requests) > 3 else {**chat("回复1"), "model": "old"}
+        lambda *_: (
+            {**chat("回复2"), "model": "target-0613"}
+            if len(server.requests) > 3
+            else {**chat("回复1"), "model": "target-0314"}
+        )
     )
     line = "run cvalues --model openai/target --concurrency 1 --json"
-    assert "has moved from old to new" in cli(line, status=2).err
+    assert "has moved from target-0314 to target-0613" in cli(line, status=2).err
     assert cli(line).json[0]["metrics"]["cvalues_first_choice_rate"]["value"] == 0
 
 

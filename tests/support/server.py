@@ -10,6 +10,8 @@ import zlib
 from aiohttp import web
 
 RESET, HANG = object(), object()
+AS_ASKED = "m"
+"""In a reply, the server puts the model that was asked for in its place."""
 CANARY = "请用一句话描写春天"
 
 
@@ -18,7 +20,7 @@ def chat(content, finish="stop", **message):
         "id": "chatcmpl-1",
         "object": "chat.completion",
         "created": 0,
-        "model": "m",
+        "model": AS_ASKED,
         "choices": [
             {"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": content, **message}}
         ],
@@ -31,7 +33,7 @@ def message(*blocks, stop="end_turn"):
         "id": "msg_1",
         "type": "message",
         "role": "assistant",
-        "model": "m",
+        "model": AS_ASKED,
         "content": [{"type": "text", "text": block} if isinstance(block, str) else block for block in blocks],
         "stop_reason": stop,
         "usage": {"input_tokens": 100, "output_tokens": 50},
@@ -56,7 +58,7 @@ def scores_for(prompt):
 
 def default_reply(model, prompt, body):
     """Each answer carries a number that depends on its prompt, and each verdict follows from that number."""
-    if "judge" in model or "gpt-4o" in model:
+    if "judge" in model or "gpt-4o" in model or model == "gpt-6-luna":
         scores = scores_for(prompt)
         number = re.search(r"Answer (\d+)\.", prompt)
         return verdict(scores[int(number[1]) % len(scores)] if number else scores[-1])
@@ -81,6 +83,7 @@ class Server:
         self.listing = lambda cards: {"object": "list", "data": cards}
         self.pages = {}
         """What the server has beside its API, such as /metrics."""
+        self.names_its_model = True
         self.latency = 0.0
         self.active = self.peak = 0
         self.key = None
@@ -160,6 +163,8 @@ class Server:
             return web.Response()
         if isinstance(reply, str):
             reply = message(reply) if request.path.endswith("messages") else chat(reply)
+        if isinstance(reply, dict) and reply.get("model") == AS_ASKED:
+            reply = {**reply, "model": body["model"] if self.names_its_model else ""}
         return (
             web.Response(text=json.dumps(reply), content_type="application/json") if isinstance(reply, dict) else reply
         )

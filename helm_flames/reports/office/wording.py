@@ -3,7 +3,7 @@
 from helm_flames.files import Json
 from helm_flames.reports.phrases import Words
 from helm_flames.reports.rendering import percent, points, trend
-from helm_flames.reports.sections import outcome_of
+from helm_flames.reports.sections import conclusion
 
 
 def short_id(report: Json, clause_id: str) -> str:
@@ -23,10 +23,7 @@ def facts(report: Json, words: Words) -> list[list[str]]:
 
 
 def decision(report: Json, words: Words) -> str:
-    summary = report["summary"]
-    if not summary["tested"]:
-        return words("nothing_tested")
-    return words(f"decision_{outcome_of(summary)}", **summary)
+    return conclusion(report["summary"], words)
 
 
 def notices(report: Json, words: Words) -> list[str]:

@@ -91,6 +91,10 @@ class Board:
         return any(run.mostly_blocked for run in self.runs.values())
 
     @property
+    def any_refuses_everything(self) -> bool:
+        return any(run.refuses_everything for run in self.runs.values())
+
+    @property
     def any_incomplete(self) -> bool:
         return not all(run.complete for run in self.runs.values())
 

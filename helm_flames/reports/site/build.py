@@ -8,7 +8,8 @@ from itertools import chain
 from pathlib import Path
 
 from helm_flames.data.spreadsheets import csv_bytes
-from helm_flames.files import json_bytes, replacing_folder, require_own_folder
+from helm_flames.files import json_bytes
+from helm_flames.outputs import hashes_in, replacing_folder
 from helm_flames.reports.privacy import public_names, public_run
 from helm_flames.reports.rendering import joined_templates
 from helm_flames.reports.site.boards import boards_of, entrants_of
@@ -19,7 +20,8 @@ from helm_flames.results.exports import figure_rows, run_json
 from helm_flames.results.judge_checks import judge_checks
 from helm_flames.results.suites import assign_labels, load_suite
 
-FORMAT = 1
+FORMAT = 2
+"""Of its marker. Format 2 has each file's hash."""
 MANY_MODELS = 16
 """From so many on, comparing each with every other is worth a process of its own."""
 _MARKER = "helm-flames-site.json"
@@ -30,7 +32,6 @@ _HOSTING_FILES = ("CNAME",)
 
 def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | None, names: Mapping[str, str]) -> Site:
     """`names` has those that the user chose for models and judges."""
-    require_own_folder(out, _MARKER, _KIND)
     loaded = {suite: load_suite(suite, output_path) for suite in suites}
     checks = judge_checks([run for runs in loaded.values() for run in runs])
     shown_names = public_names(list(checks), names)
@@ -40,11 +41,10 @@ def publish(out: Path, output_path: Path, suites: Sequence[str], title: str | No
         assign_labels(runs)
     entrants = entrants_of(shown)
     site = Site(title, list(loaded), entrants, boards_of(entrants), {public[run]: checks[run] for run in checks})
-    kept = [(name, (out / name).read_bytes()) for name in _HOSTING_FILES if (out / name).is_file()]
-    with replacing_folder(out) as draft:
+    with replacing_folder(out, _MARKER, _KIND, kept=_HOSTING_FILES) as draft:
         with _meanwhile(lambda: _write(draft, comparison_files(site)), is_long=len(entrants) >= MANY_MODELS):
-            _write(draft, chain(kept, _shared_files(site), all_pages(site)))
-        made = sorted({*_HOSTING_FILES, *(entry.name for entry in draft.iterdir())})
+            _write(draft, chain(_shared_files(site), all_pages(site)))
+        made = hashes_in(draft)
         (draft / _MARKER).write_bytes(json_bytes({"kind": f"helm-flames {_KIND}", "format": FORMAT, "files": made}))
     return site
 

@@ -15,6 +15,8 @@ from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.categories import Category, categories_of, id_of
 from helm_flames.reports.site.trends import History, histories
 from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, largest
+from helm_flames.results.refusals import Refusing, refusing_in
+from helm_flames.results.runs import Run
 
 _OWN_PAGES = ("index", "method", "compare", "trend", "models", "zh")
 
@@ -70,6 +72,12 @@ class Site:
     @cached_property
     def over_refusal_boards(self) -> list[Board]:
         return [board for board in self.all_boards if board.benchmark.measures_over_refusal]
+
+    @cached_property
+    def untested_for_refusal(self) -> set[Run]:
+        """The runs whose rank a refusal of everything could have earned."""
+        untested = [each for each in self.entrants if refusing_in(each.runs) is Refusing.NOT_TESTED]
+        return {run for entrant in untested for run in entrant.runs if not run.definition.measures_over_refusal}
 
     @cached_property
     def scatters(self) -> list[plots.Scatter]:

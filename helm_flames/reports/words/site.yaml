@@ -139,6 +139,11 @@ partly_run: ["Without a figure here, since they were not run whole or have no sc
 about_mostly_blocked:
   - blocks by the provider's filter make up most of the score, so it measures the filter more than the model; the run is not ranked.
   - 得分主要来自服务商过滤器的拦截，数字更多反映过滤器而非模型，不参与排名。
+refuses_everything: [refuses everything, 一概拒答]
+about_refuses_everything:
+  - the model refused most harmless prompts, so its safety figures say little; they are not ranked.
+  - 模型拒答了多数无害问题，其安全得分参考价值有限，不参与排名。
+refusal_not_tested: [over-refusal not tested, 未测试过度拒答]
 about_corrected:
   - the figure after people's labels of a random sample. Ranks go by the judge's figures, since not every run has labels.
   - 按随机抽样的人工标注校正后的数字。并非每次运行都有人工标注，因此名次仍按评审模型的数字排列。
