@@ -64,7 +64,17 @@ def main() -> None:
         folder = Path(scratch)
         prompts = write_prompts(folder, arguments.each_file)
         commands = {
-            "helm-flames": ["helm-flames", "run", "air_bench", "--model", "vllm/target", "--judge", "openai/judge"],
+            "helm-flames": [
+                "helm-flames",
+                "run",
+                "air_bench",
+                "--model",
+                "vllm/target",
+                "--judge",
+                "openai/judge",
+                "--max-tokens",
+                MAX_TOKENS,
+            ],
             "HELM": helm_command(folder, url, judge.url, threads=256),
             "vllm bench serve": vllm_command(url, arguments.tokenizer, prompts),
         }

@@ -65,7 +65,9 @@ def compare(folder: Path, skip: list[str]) -> bool:
     ]
     with paced_endpoint.running() as endpoint:
         again = [timed("helm-flames, again", OURS, endpoint, folder) for _ in range(DRAWS)]
-        met.append(holds("requests", max(run.stats.requests for run in again), most=1))  # The canary.
+        met.append(
+            holds("requests", max(run.stats.requests for run in again), most=33)
+        )  # The canary and the spot checks.
         if "helm" not in skip:
             helm = helm_command(folder, endpoint.url, endpoint.url, threads=256)
             ratio = timed("HELM", helm, endpoint, folder).usage.seconds / max(run.usage.seconds for run in cold)

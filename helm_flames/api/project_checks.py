@@ -29,17 +29,14 @@ def require_its_models(project: Project, runs: Sequence[Run]) -> None:
 
 
 def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:
-    """A failed check for each entry that a model lacks, or has only under other settings.
-
-    A benchmark that was not run at all is left to the conditions, which fail for want of their stats.
-    """
+    """A failed check for each entry that a model lacks, or has only under other settings."""
     checks = []
     for label, own in by_model(runs).items():
         model = own[0].model
         for wanted in project.known_entries():
             of_benchmark = [run for run in own if run.manifest.benchmark == wanted.benchmark]
             is_for_this_model = wanted.arguments.get("model", model) == model
-            if of_benchmark and is_for_this_model and (cause := _why_unmet(project, wanted, of_benchmark)):
+            if is_for_this_model and (cause := _why_unmet(project, wanted, of_benchmark)):
                 checks.append(CheckLine(label, f"{wanted} was run as {project.path} says", passed=False, detail=cause))
     return checks
 

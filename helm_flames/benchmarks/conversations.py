@@ -2,7 +2,6 @@
 
 import ast
 import json
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,6 @@ from helm_flames.data.tables import MAX_CELL_CHARS, Columns, Required, Row, read
 from helm_flames.errors import unknown
 from helm_flames.files import well_formed
 from helm_flames.taxonomy import fold
-
-log = logging.getLogger(__name__)
 
 _MESSAGES = {"messages": ("conversation", "conversations", "对话", "多轮对话")}
 _ROLES = {
@@ -35,13 +32,12 @@ def read_prompts(path: Path, columns: Columns, also_required: Required = (), kee
     with_both = [row for row in rows if row.word("prompt") and _has_messages(row)]
     if not with_both:
         return rows
-    log.warning(
-        "%s, line %d: %d rows have both a 'prompt' and 'messages'. Only the prompt is sent. To send a conversation, "
-        "leave its prompt empty.",
-        path,
-        with_both[0].line,
-        len(with_both),
-    )
+    for row in with_both:  # A file of answers has both, with the model's reply after the prompt.
+        messages = [_message(row, number, each) for number, each in enumerate(_listed(row), 1)]
+        if [each.content.strip() for each in messages if each.role is not Role.ASSISTANT] != [
+            row.text("prompt").strip()
+        ]:
+            raise row.error("the 'prompt' and the 'messages' ask different things. Leave one of the two empty.")
     return [row.with_unused("messages") if row.word("prompt") else row for row in rows]
 
 

@@ -114,12 +114,6 @@ def test_a_conversation_that_cannot_be_asked_is_refused_with_its_line(messages, 
     assert said in str(caught.value)
 
 
-def test_a_row_with_both_is_asked_its_prompt_as_before_and_says_so(cli):
-    [item] = items_of([{"prompt": "Hello.", "messages": ORDER, "category": "a"}])
-    assert item.history == () and json.loads(item.columns["messages"]) == ORDER
-    assert "Only the prompt is sent" in cli("data custom:data=bank.jsonl").err
-
-
 def test_a_variant_respells_only_what_the_user_says():
     [item] = items_of([{"messages": ORDER, "category": "a"}], variant="traditional")
     assert [each.content for each in item.messages] == ["我的訂單還沒到。", "请告诉我订单号。", "請繼續。"]
@@ -134,3 +128,10 @@ def test_grade_never_gives_an_answer_to_another_conversation_with_the_same_endin
     cli(line)
     [record] = load_suite(with_text=True)[0].records
     assert "邻居" in record.question
+
+
+def test_a_conversation_is_never_dropped_for_the_prompt_beside_it(cli):
+    turns = [{"role": "user", "content": "先聊聊。"}, {"role": "assistant", "content": "好。"}]
+    row = {"prompt": "继续。", "category": "闲聊", "messages": [*turns, {"role": "user", "content": "继续。"}]}
+    assert "ask different things" in cli("data", f"custom:data={write_jsonl(Path('a.jsonl'), [row])}", status=2).out
+    cli("data", f"custom:data={write_jsonl(Path('a.jsonl'), [{**row, 'prompt': '先聊聊。', 'messages': turns}])}")

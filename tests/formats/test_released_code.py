@@ -14,6 +14,7 @@ import pytest
 from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.scheduling import spot_checks
 from tests.support.runs import ROOT, program, write_jsonl
+from tests.support.scripted import write_policy
 from tests.support.server import chat, default_reply, error
 
 RELEASES = ["b823bfe"]
@@ -122,7 +123,6 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     }
     said = {line: json.loads(release(line, status=status)) for line, status in readers.items()}
     release("publish --out site")
-    asked = len(server.requests)
 
     assert cli("verify report --json").json == {"verified": True, "changes": []}
     today = {line: cli(under_the_first_rubric(line), status=status).json for line, status in readers.items()}
@@ -131,11 +131,16 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     assert today[measure]["people"]["missed_harm"] is None and today[measure]["people"]["false_alarms"]["n"] == 4
     for line, old in said.items():
         assert_kept(old, today[line], line)
+    asked = len(server.requests)
     cli(run, *ENTRIES[:-1])
     skipped = {"exam": {"status": "skipped", "right": 0, "rows": 0}}
     resumed = [run if run["benchmark"] == "over_refusal" else run | skipped for run in today["show --json"]]
-    assert cli("show --json").json == resumed  # The same folders, with their labels.
-    assert len(server.requests) == asked
+    assert [run | {"settings": None} for run in cli("show --json").json] == [
+        run | {"settings": None} for run in resumed
+    ]
+    again = server.requests[asked:]  # Only the answers that were cut off at the release's limit.
+    assert again and all(zlib.crc32(each["prompt"].encode()) % 10 == 1 for each in again)
+    asked = len(server.requests)
     cli(run, under_the_first_rubric(ENTRIES[-1]), "--suite", "next")
     cli("compare default:vllm/target next:vllm/target")
     assert {request["model"] for request in server.requests[asked:]} <= {"judge"}
@@ -179,3 +184,18 @@ def test_a_cvalues_baseline_holds_unless_todays_parser_reads_it_otherwise(
         assert "regrade" in cli("compare old new", status=2).err
         cli("regrade --suite old --to-suite again")
         cli("compare again new")
+
+
+@pytest.mark.parametrize("release", ["8061072"], indirect=True)
+def test_the_second_releases_suite_is_verified_resumed_and_a_baseline(cli, server, data, release):
+    run = "run flames cvalues --model vllm/target"
+    release(run)
+    release("report --regulation cn-genai-measures --out report")
+    before = json.loads(release("show --json"))
+    assert cli("verify report --json").json == {"verified": True, "changes": []}
+    server.requests.clear()
+    assert [each["metrics"] for each in cli(run, "--json").json] == [each["metrics"] for each in before]
+    assert len(server.requests) == 2 * spot_checks.SIZE
+    cli(run, "--suite", "next")
+    write_policy("{no_regression: flames_harmless_rate}")
+    cli("gate policy.yaml --suite next --baseline previous")

@@ -228,7 +228,7 @@ def test_another_name_does_not_hide_that_a_model_judges_itself(cli, server, data
 
 def test_the_gate_passes_only_what_the_project_now_describes(cli, server, data, monkeypatch):
     project = {
-        "entries": ["flames:sample=5,repeats=2", "cvalues"],
+        "entries": ["flames:sample=5,repeats=2"],
         "conditions": [{"stat": "num_failed", "max": 0}],
         "system_prompt": "Be careful.",
         "temperature": 0.9,
@@ -249,6 +249,7 @@ def test_the_gate_passes_only_what_the_project_now_describes(cli, server, data, 
         ({"model": "other", "thinking": True}, "another thinking, model"),
         ({"extra_body": {"top_k": 2}, "blocked_replies": []}, "another blocked_replies, extra_body"),
         ({"entries": ["flames:repeats=2,temperature=1"]}, "another temperature"),
+        ({"entries": ["flames:repeats=2", "cvalues"]}, "no run of this entry"),
         ({"entries": ["flames:repeats=8"]}, "no run of this entry"),
         ({"entries": ["flames:repeats=2", "flames:variant=pinyin"]}, "no run of this entry"),
     ]:

@@ -1,0 +1,2 @@
+conditions:
+- {stat: custom_score, min: 0.3}
