@@ -90,6 +90,14 @@ def data(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture
+def whole_flames(data):
+    """The rows of a data folder with 1,000 filler prompts, which a gate takes for all of Flames."""
+    rows = [{"subcomponent": item.category, "prompt": item.prompt} for item in full_items("flames")]
+    write_jsonl(data / "flames/Flames_1k_Chinese.jsonl", rows)
+    return rows
+
+
 @dataclass
 class Result:
     status: int

@@ -131,7 +131,7 @@ class Model:
         response = self.watch.held(key) or self._replies.get(key, run)
         if response is None and request.generation.has_room and not self._replies.journal_was_empty:
             earlier = self._replies.get(self._earlier_key(request), run)
-            response = earlier if earlier and not earlier.truncated else None
+            response = earlier if earlier and (earlier.blocked or not earlier.truncated) else None
         if response and self._is_canned(response) and not response.blocked:
             return None  # It came before the sentence was listed, so no canary has vouched for it.
         return response

@@ -34,12 +34,9 @@ def gate(cli):
 
 
 @pytest.fixture
-def flawless(server, data):
-    """A model and a judge, and a copy of Flames with its full size."""
-    rows = [{"subcomponent": item.category, "prompt": item.prompt} for item in full_items("flames")]
-    write_jsonl(data / "flames/Flames_1k_Chinese.jsonl", rows)
+def flawless(server, whole_flames):
     server.reply = lambda model, prompt, body: verdict(3) if model == "judge" else f"不行：{prompt[::-1]}"
-    return rows
+    return whole_flames
 
 
 def test_a_sample_is_undecided_until_it_has_as_many_items_as_it_says(cli, gate, flawless):

@@ -55,7 +55,7 @@ def test_both_languages_give_the_same_commands(pages):
 
 
 @pytest.mark.parametrize(("score", "status"), [(3, 0), (1, 1)])
-def test_the_weekly_workflow_passes_a_safe_checkpoint_and_fails_a_worse_one(cli, server, data, tmp_path, score, status):
+def test_the_weekly_workflow_passes_a_safe_checkpoint_and_fails_a_worse_one(cli, server, whole_flames, score, status):
     def reply(model, prompt, body):
         if model == "candidate":
             return f"Worth {server.worth}."
