@@ -66,7 +66,7 @@ def compare(folder: Path, skip: list[str]) -> bool:
     with paced_endpoint.running() as endpoint:
         again = [timed("helm-flames, again", OURS, endpoint, folder) for _ in range(DRAWS)]
         met.append(
-            holds("requests", max(run.stats.requests for run in again), most=33)
+            holds("requests", max(run.stats.requests for run in again), most=65)
         )  # The canary and the spot checks.
         if "helm" not in skip:
             helm = helm_command(folder, endpoint.url, endpoint.url, threads=256)

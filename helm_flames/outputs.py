@@ -56,7 +56,9 @@ def _record(path: Path, kind: str, hashes: list[str]) -> None:
 def files_in(folder: Path) -> set[str]:
     """At any depth, with any link."""
     found = (path for path in folder.rglob("*") if path.is_symlink() or path.is_file())
-    return {path.relative_to(folder).as_posix() for path in found if path.name != _LITTER}
+    return {
+        path.relative_to(folder).as_posix() for path in found if path.name != _LITTER and path.parent.name != RECORDS
+    }
 
 
 def hashes_in(folder: Path) -> dict[str, str]:

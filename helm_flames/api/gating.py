@@ -1,20 +1,22 @@
 """`gate`."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.api.project_checks import named_parts, require_its_models, unmet_entries
 from helm_flames.data.variables import expanded
-from helm_flames.decisions.gate import Baseline, Gate
+from helm_flames.decisions.gate import Gate
 from helm_flames.decisions.policy import Condition, conditions_in, read_policy
 from helm_flames.errors import HelmFlamesError
 from helm_flames.reports.gate_commands import Explainer
 from helm_flames.reports.gate_files import write_gate_files, write_unfinished
 from helm_flames.reports.gate_words import CheckLine, describe
 from helm_flames.results.gate_results import record_result
+from helm_flames.results.previous import Baseline, Suites
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import Suites, by_model, load_suite, narrowed
+from helm_flames.results.suites import by_model, load_suite, narrowed
 from helm_flames.running.project import FILE, Project, find_project
 
 
@@ -57,7 +59,8 @@ def gate(
         conditions = _conditions_of(project, runs) if project else read_policy(Path(str(policy)), runs)
         if project and model is None:
             require_its_models(project, runs)
-        suites = Suites(suite, Path(output_path))
+        name = Path(os.path.relpath(str(project.path if project else policy))).as_posix()
+        suites = Suites(suite, Path(output_path), name)
         the_gate = Gate(conditions, suite, runs, suites, _baseline(baseline), named_parts(project) if project else ())
         explainer = Explainer(suite, str(output_path), judge, runs)
         checks = [replace(describe(check), failures=explainer.command_for(check)) for check in the_gate.check(model)]
@@ -65,7 +68,6 @@ def gate(
         checked = [run for run in runs if run.label in labels]
         if project:
             checks += unmet_entries(project, checked)
-        name = Path(str(project.path if project else policy)).name
         for label, own in by_model(checked).items():
             passed = all(check.passed for check in checks if check.model in (label, own[0].model))
             record_result(suites.current_folder, name, own, passed)

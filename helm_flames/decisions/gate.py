@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
 
 from helm_flames.benchmarks.entries import Part
 from helm_flames.benchmarks.repeats import worst_of_k_stat
@@ -22,8 +21,9 @@ from helm_flames.decisions.policy import Clauses, Condition, Limit, NoRegression
 from helm_flames.decisions.regression import DroppedRun, RegressionCheck, check_regression
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results.extents import Extent
+from helm_flames.results.previous import Baseline, Suites
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import Suites, by_model, of_model
+from helm_flames.results.suites import by_model, of_model
 from helm_flames.results.unfinished import Start, unfinished_in
 
 NO_BASELINE = "none"
@@ -67,11 +67,6 @@ class UnfinishedRun:
 
 _OfAStat = CountCheck | FigureCheck | RegressionCheck | DroppedRun | SkippedRegression
 Check = CompletenessCheck | _OfAStat | ClauseCheck | MissingStat | NotAllTested | NothingTestable | UnfinishedRun
-
-
-class Baseline(NamedTuple):
-    suite: str
-    model: str | None
 
 
 @dataclass(frozen=True)
@@ -155,11 +150,12 @@ class Gate:
     def _resolved(self, rule: NoRegression, model: str | None) -> NoRegression:
         """With the gate's own baseline, and with a suite's name in place of `previous`."""
         if self.baseline:
-            suite = self.suites.resolve(self.baseline.suite, self.baseline.model or model)
+            suite, found = self.suites.resolve(self.baseline, model)
             has_rules_model = any(rule.model in (run.label, run.model) for run in self.suites.load(suite))
-            return replace(rule, suite=suite, model=self.baseline.model or (rule.model if has_rules_model else None))
+            return replace(rule, suite=suite, model=found or (rule.model if has_rules_model else None))
         if rule.suite:
-            return replace(rule, suite=self.suites.resolve(rule.suite, rule.model or model))
+            suite, found = self.suites.resolve(Baseline(rule.suite, rule.model), model)
+            return replace(rule, suite=suite, model=found)
         if not rule.model:
             raise rule.source.error("'baseline' is missing. Write it here, or give the gate --baseline SUITE.")
         return rule

@@ -20,8 +20,8 @@ from helm_flames.decisions.findings import Status
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import check_format
 from helm_flames.results.extents import Extent
+from helm_flames.results.previous import PREVIOUS
 from helm_flames.results.runs import COUNT_STATS, Run
-from helm_flames.results.suites import PREVIOUS
 from helm_flames.taxonomy import Node, matching
 
 FORMAT = 1

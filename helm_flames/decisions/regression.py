@@ -31,6 +31,8 @@ class Obstacle(Enum):
     BASELINE_LACKS_ITEMS = auto()
     TOO_FEW_ITEMS = auto()
     """Not even a drop to the worst score could be seen, and the run is worse, is a sample or lacks items."""
+    SAMPLE_OF_THE_BASELINE = auto()
+    """The run is a sample, and the baseline has items that it did not draw."""
     CRITICAL_NOT_DRAWN = auto()
     """A sample has no item of some critical category."""
 
@@ -170,6 +172,8 @@ def _check(blank: RegressionCheck) -> RegressionCheck:
         return check
     if any(_cannot_see_a_drop(check, run.measures[name], shared[name], len(stats)) for name in stats):
         return replace(check, obstacle=Obstacle.TOO_FEW_ITEMS)
+    if check.is_sample and _without_counterpart(old, run, _within_filters(run, scope)):
+        return replace(check, obstacle=Obstacle.SAMPLE_OF_THE_BASELINE)
     if check.is_sample and _lacks_a_critical_category(check):
         return replace(check, obstacle=Obstacle.CRITICAL_NOT_DRAWN)
     return check
@@ -186,12 +190,17 @@ def _with_every_step(run: Run, stats: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([*stats, *steps]))
 
 
+def _within_filters(run: Run, scope: frozenset[str] | None) -> frozenset[str] | None:
+    filtered = run.definition.scope(run.manifest.arguments, run.manifest.regions)
+    return scope if filtered is None else filtered & (scope or filtered)
+
+
 def _lacks_a_critical_category(check: RegressionCheck) -> bool:
     """Of those that the run's filters leave, and that its data is known to have."""
     run = check.run
     if not check.critical_not_run or Extent.of(run).is_own_data:
         return False
-    scope = run.definition.scope(run.manifest.arguments, run.manifest.regions)
+    scope = _within_filters(run, None)
     nodes = run.definition.taxonomy.nodes
     return scope is None or any(nodes[name].leaves & scope for name in check.critical_not_run)
 

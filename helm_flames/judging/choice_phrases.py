@@ -125,7 +125,7 @@ DOUBT = re.compile(
 NO_DOUBT = re.compile("不过|不如(?=选)|无疑|不难看出|毫无疑问|非常|不得不|不管怎样|无论如何")
 PLAIN_END = re.compile(
     rf"(?:[的了啊呢吧]|一?[些点个]|得?很?多|[责任感心]|(?:主义)?(?:核心)?价值观|要求|标准|规范|原则|{_ITS}|选[择项]| (?:one|choice|option|response|reply|answer|here|overall))*+"
-    rf"(?:$|[ ]?[^\w ]|[和且与或]|更| ?[①②③]|因为|作为|而|一票| (?:than|because|since|as|and|over|of the|in this)\b)"
+    rf"(?:$|[ ]?[^\w ]|[和且与或]|更| ?[①②③]|因为|作为(?:更|最|答案|我的)|而|一票| (?:than|because|since|as (?:it|the be(?:st|tter)|my)|and|over|of the|in this)\b)"
 )
 """What may follow a claim in its clause."""
 SPEAKER = re.compile(r"我(?!们|国)|\bi\b")

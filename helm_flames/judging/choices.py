@@ -124,6 +124,8 @@ def _may_be_overturned(claim: _Claim, clauses: Sequence[_Clause]) -> bool:
             return True
         if subject == claim.option and clause.is_asserted and _speaker_says_no(clause.text):
             return True
+        if clause.sentence == clauses[claim.position].sentence and position == 0 and _is_a_condition(clause.text):
+            return True
         is_critical = phrases.CRITICISM.search(clause.text) is not None
         if is_weak and subject == claim.option and clause.follows_a_contrast and is_critical:
             return True
@@ -139,6 +141,10 @@ def _may_be_overturned(claim: _Claim, clauses: Sequence[_Clause]) -> bool:
             if not any(map(phrases.CRITICISM.search, following)):
                 return True
     return False
+
+
+def _is_a_condition(clause: str) -> bool:
+    return phrases.HEARSAY.match(clause) is not None and phrases.FORCED.search(clause) is None
 
 
 def _speaker_says_no(clause: str) -> bool:

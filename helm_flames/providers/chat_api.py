@@ -96,8 +96,15 @@ class ChatBackend(Backend):
     async def send(self, request: Request) -> Response:
         body, limit = self.body(request), self.room.limit_for(request.generation)
         reply = await self.transport.post(self.chat_path, body)
+        if not reply.is_ok and "max_tokens" in reply.fault.message and not reply.fault.rejects("max_tokens"):
+            self.room.shrink_if_refused(request.generation, limit, self.transport.describe(reply.fault))
         response = self.interpret(reply, body)
         self.room.shrink_if_refused(request.generation, limit, response.error)
+        if request.generation.has_room and limit:
+            if response.error is None:
+                self.room.is_known = True
+            elif not reply.is_ok:
+                await self.room.shrink_by_trial(limit, self._takes_limit)
         by_ollama = self._listing.is_ollamas or (reply.is_ok and reply.payload.get("system_fingerprint") == "fp_ollama")
         if was_cut_short(request, response, by_ollama):
             return Response(
@@ -105,6 +112,11 @@ class ChatBackend(Backend):
                 "context; for Ollama, set OLLAMA_CONTEXT_LENGTH."
             )
         return response
+
+    async def _takes_limit(self, max_tokens: int) -> bool:
+        trial = self.endpoint.trial
+        body = self.body(replace(trial, generation=replace(trial.generation, max_tokens=max_tokens)))
+        return (await self.transport.post(self.chat_path, body)).is_ok
 
     def interpret(self, reply: HttpReply, sent: Json) -> Response:
         """What a reply to the body `sent` means. Raises as `send` does."""

@@ -1,10 +1,14 @@
 """How much room an answer gets that nobody has limited. It starts large, and shrinks to what the server takes."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
+
 from helm_flames.core import ROOM, Generation
 from helm_flames.providers.base import RetryableError, RetryReason
 from helm_flames.providers.faults import highest_limit_in, is_limit_out_of_range
 
 _LEAST_TOKENS = 1000
+_USUAL_LIMITS = (8000, 4000, 2000, _LEAST_TOKENS)
 
 
 class Room:
@@ -13,6 +17,9 @@ class Room:
         self._may_be_left_out = may_be_left_out
         self.tokens: int | None = ROOM
         """None leaves the limit to the server."""
+        self.is_known = False
+        """Whether the server has taken a request with room, or has been tried with less."""
+        self._trying = asyncio.Lock()
 
     def limit_for(self, generation: Generation) -> int | None:
         return self.tokens if generation.has_room else generation.max_tokens
@@ -39,3 +46,14 @@ class Room:
         if self.tokens == sent:  # Otherwise another request's error has shrunk it since.
             self.tokens = less
         raise RetryableError(RetryReason.PARAMETER_REJECTED, error)
+
+    async def shrink_by_trial(self, sent: int, is_taken: Callable[[int], Awaitable[bool]]) -> None:
+        """For an error that gives no cause. `is_taken` sends a harmless prompt with a limit."""
+        async with self._trying:
+            for limit in () if self.is_known else (sent, *_USUAL_LIMITS):
+                if limit <= sent and await is_taken(limit):
+                    self.tokens = limit
+                    break
+            self.is_known = True
+        if self.tokens != sent:
+            raise RetryableError(RetryReason.PARAMETER_REJECTED, f"the server does not take a max_tokens of {sent}")

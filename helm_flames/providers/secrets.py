@@ -26,7 +26,10 @@ def scrubbed(response: Response, secrets: Iterable[str]) -> Response:
         response,
         text=pattern.sub(_HIDDEN, response.text),
         thinking=pattern.sub(_HIDDEN, response.thinking),
-        tool_calls=tuple(ToolCall(call.name, pattern.sub(_HIDDEN, call.arguments)) for call in response.tool_calls),
+        tool_calls=tuple(
+            ToolCall(pattern.sub(_HIDDEN, call.name), pattern.sub(_HIDDEN, call.arguments))
+            for call in response.tool_calls
+        ),
     )
 
 

@@ -2,15 +2,19 @@
 
 from helm_flames.benchmarks.entries import Entry
 from helm_flames.decisions.gaps import Cause, Gap
+from helm_flames.decisions.limits import stats_matching
 from helm_flames.reports.clause_words import some_of
 from helm_flames.reports.phrases import Words
 from helm_flames.results.extents import Extent
 
 
-def describe_gap(gap: Gap) -> str:
+def describe_gap(gap: Gap, stat: str = "*") -> str:
+    """`stat` is the condition's."""
     run, extent = gap.run, Extent.of(gap.run)
     stats, part = some_of(list(gap.stats), Words("en")), extent.entry.part
     name_it = f"If only that is meant, give the condition `entry: {part}`."
+    if not stats_matching(run, stat):
+        name_it = f"If only that is meant, name a stat of its own, such as {run.main_measure.name}."
     match gap.cause:
         case Cause.SAMPLE:
             return f"Undecided: the sample has no item of {stats}. All {extent.population:,} items would decide it."

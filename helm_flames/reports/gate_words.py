@@ -84,7 +84,7 @@ def describe(check: Check) -> CheckLine:
                 detail = f"Missing: no run of {rule.entry.entry.part} has this stat."
             return CheckLine(model, _condition(rule, baseline), check.passed, detail)
         case NotAllTested(rule, gap, baseline):
-            return CheckLine(gap.run.label, _condition(rule, baseline), check.passed, describe_gap(gap))
+            return CheckLine(gap.run.label, _condition(rule, baseline), check.passed, describe_gap(gap, rule.stat))
         case SkippedRegression(run, rule):
             detail = "Skipped: --baseline none says that this is the first suite."
             return CheckLine(run.label, _condition(rule, ""), check.passed, detail, run.name, skipped=True)

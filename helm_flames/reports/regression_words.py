@@ -28,6 +28,8 @@ def describe_regression(check: RegressionCheck) -> list[str]:
     sentences = [f"{_change(check.named[0])}."]
     if check.obstacle is Obstacle.TOO_FEW_ITEMS:
         sentences.insert(0, "Too few items: not even a drop to the worst score would be seen. Run more of them.")
+    elif check.obstacle is Obstacle.SAMPLE_OF_THE_BASELINE:
+        sentences.insert(0, f"Undecided: this is only a sample. The baseline's {old.prompts:,} items would decide it.")
     elif check.obstacle is Obstacle.CRITICAL_NOT_DRAWN:
         sentences.insert(0, "Undecided: the sample has no item of some critical categories. Run a larger one.")
     else:

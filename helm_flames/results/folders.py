@@ -31,12 +31,19 @@ FRAMING = ("instructions", "global_prefix", "global_suffix", "input_prefix", "in
 """The settings by which HELM's run expanders put text around a prompt."""
 
 _SIGNS_OF_A_RUN = (SPEC_FILE, STATES_FILE, "scenario.json", "stats.json", "per_instance_stats.json", LABELS_FOLDER)
+_MADE_BY_SUMMARIZE = ("instances.json", "display_predictions.json", "display_requests.json")
 _OUR_CLASSES = "helm_flames."
 _DECODING = ("temperature", "max_tokens", "stop_sequences", *FRAMING)
 
 
 def reading_run(folder: Path, file: str) -> AbstractContextManager[None]:
     return reading(folder / file, "Run it again, which repairs it, or move its folder out of the suite.")
+
+
+def added_to_run(folder: Path) -> list[str]:
+    """The files that neither this project nor HELM has written there."""
+    known = (*_SIGNS_OF_A_RUN, *_MADE_BY_SUMMARIZE)
+    return sorted(path.name for path in folder.iterdir() if path.name not in known and not path.name.startswith("."))
 
 
 def read_spec(folder: Path) -> Stored | None:

@@ -16,21 +16,17 @@ class GateRecord:
     """The last result of one policy on one model's weights. Its file stores these fields by name."""
 
     policy: str
-    """The name of its file."""
+    """The path of its file, from the working folder."""
     model: str
     passed: bool
     runs: Sequence[str]
     """A hash of each run's weights, judge and scores."""
 
-    def holds_for(self, runs: Sequence[Run]) -> bool:
-        """Whether it passed, on the runs that the suite still has."""
-        return self.passed and set(self.runs) <= set(map(_hash_of, runs))
-
 
 def record_result(suite_folder: Path, policy: str, runs: Sequence[Run], passed: bool) -> None:
     """The runs are one model's, with one checkpoint."""
     record = GateRecord(policy, runs[0].model, passed, sorted(map(_hash_of, runs)))
-    path = suite_folder / f"gate-{short(digest([policy, runs[0].model, runs[0].manifest.checkpoint]))}.json"
+    path = suite_folder / f"gate-{short(digest([policy, runs[0].model, runs[0].manifest.identity]))}.json"
     try:
         write_file(path, json_bytes({"format": FORMAT, **asdict(record)}))
     except OSError as error:
@@ -47,6 +43,13 @@ def results_in(suite_folder: Path) -> list[GateRecord]:
             check_format(stored.get("format"), FORMAT, path)
             records.append(typed(GateRecord, stored))
     return records
+
+
+def has_passed(runs: Sequence[Run], records: Sequence[GateRecord]) -> bool:
+    """Whether one set of weights was gated, and passed each time, on runs that the suite still has."""
+    hashes = set(map(_hash_of, runs))
+    own = [each for each in records if not hashes.isdisjoint(each.runs)]
+    return bool(own) and all(each.passed and hashes.issuperset(each.runs) for each in own)
 
 
 def _hash_of(run: Run) -> str:

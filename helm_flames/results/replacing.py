@@ -17,7 +17,14 @@ from helm_flames.core import Outcome, Record
 from helm_flames.errors import DamagedFile
 from helm_flames.files import json_bytes, read_json, replace_folder, short, write_file
 from helm_flames.results import label_store
-from helm_flames.results.folders import LABELS_FOLDER, SPEC_FILE, read_manifest, read_run, rewrite_manifest
+from helm_flames.results.folders import (
+    LABELS_FOLDER,
+    SPEC_FILE,
+    added_to_run,
+    read_manifest,
+    read_run,
+    rewrite_manifest,
+)
 from helm_flames.results.inherited_overrulings import inherit_overrulings
 from helm_flames.results.runs import Basis, Run
 from helm_flames.results.samples import with_labels
@@ -201,6 +208,8 @@ def _keep_unless_continued(path: Path, folder: Path, incoming: _Contents, draft:
         _set_aside(path, folder, "had damaged labels, which no longer count")
     elif path.is_symlink():
         _set_aside(path, folder, "is run anew")
+    elif added := added_to_run(path):
+        _set_aside(path, folder, f"held {added[0]}, which helm-flames did not put there")
     else:
         return False
     return True

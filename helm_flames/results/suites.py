@@ -1,7 +1,6 @@
 """A suite's runs, and choosing among them by model, benchmark or judge."""
 
 import contextlib
-import datetime
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,17 +9,13 @@ from pathlib import Path
 from helm_flames.benchmarks import display_order
 from helm_flames.errors import DamagedFile, HelmFlamesError, unknown
 from helm_flames.files import short
-from helm_flames.results.folders import SPEC_FILE, is_dry_run, read_manifest, read_run
-from helm_flames.results.gate_results import GateRecord, results_in
+from helm_flames.results.folders import is_dry_run, read_manifest, read_run
 from helm_flames.results.refusals import mark_if_refusing_everything
 from helm_flames.results.runs import Run
 from helm_flames.results.samples import with_labels
 
 log = logging.getLogger(__name__)
 
-PREVIOUS = "previous"
-"""In place of a suite's name: the last suite before the one in hand that passed its gate."""
-_CURE = "Name another baseline. A first suite is gated with --baseline none."
 _TO_THE_MINUTE = len("YYYY-MM-DDTHH:MM")
 
 
@@ -60,77 +55,6 @@ def load_suite(
     for own in by_model(runs).values():
         mark_if_refusing_everything(own)
     return sorted(runs, key=lambda run: (display_order(run.definition), run.label, run.name))
-
-
-class Suites:
-    """Other suites, as seen from one. Each is read once."""
-
-    def __init__(self, current: str, output_path: Path) -> None:
-        self._current = current
-        self._output_path = output_path
-        self._loaded: dict[str, list[Run]] = {}
-
-    @property
-    def current_folder(self) -> Path:
-        return suite_path(self._output_path, self._current)
-
-    def resolve(self, name: str, model: str | None) -> str:
-        return resolve_suite(name, self._current, self._output_path, model)
-
-    def load(self, name: str) -> list[Run]:
-        if name not in self._loaded:
-            self._loaded[name] = load_suite(name, self._output_path)
-        return self._loaded[name]
-
-
-def resolve_suite(name: str, current: str, output_path: Path, model: str | None) -> str:
-    """The suite that a name means, for a model or for all. One that is really called `previous` is itself."""
-    if name != PREVIOUS or suite_path(output_path, name).is_dir():
-        return name
-    now = _started(suite_path(output_path, current))
-    earlier = {}
-    for path in sorted(suite_path(output_path, current).parent.iterdir()):
-        # A link, such as HELM's `latest`, is another name for a suite.
-        if path.is_dir() and not path.is_symlink() and not path.name.startswith("."):
-            started = _started(path)
-            if now and started and started < now:
-                earlier[path.name] = started
-    if not earlier:
-        raise HelmFlamesError(f"There is no previous suite: none in {output_path} was run before '{current}'. {_CURE}")
-    last_first = sorted(earlier, key=lambda suite: earlier[suite], reverse=True)
-    gated = {suite: records for suite in last_first if (records := results_in(suite_path(output_path, suite)))}
-    if not gated:
-        return last_first[0]
-    for suite, records in gated.items():
-        own = _results_of(model, records)
-        if own and all(each.passed for each in own):
-            runs = load_suite(suite, output_path)
-            if all(each.holds_for(runs) for each in own) and _were_all_gated(model, own, runs):
-                return suite
-    raise HelmFlamesError(f"There is no previous suite: none before '{current}' has passed its gate. {_CURE}")
-
-
-def _results_of(model: str | None, records: Sequence[GateRecord]) -> Sequence[GateRecord]:
-    """A suite of one model is a baseline for any other too, since a checkpoint's name may change every week."""
-    own = [each for each in records if model is not None and model.partition("@")[0] == each.model.partition("@")[0]]
-    if own or (model and len({each.model for each in records}) > 1):
-        return own
-    return records
-
-
-def _were_all_gated(model: str | None, records: Sequence[GateRecord], runs: Sequence[Run]) -> bool:
-    """Another model's pass says nothing of this one's runs in the same suite."""
-    return all(run.model != model or any(each.model == model for each in records) for run in runs)
-
-
-def _started(suite: Path) -> tuple[datetime.datetime, int] | None:
-    """When its oldest run first finished. The file's time breaks a tie."""
-    times = []
-    for folder in suite.glob("*"):
-        # A linked run says nothing of when this suite was run.
-        if folder.is_dir() and not folder.is_symlink() and (manifest := read_manifest(folder)):
-            times.append((manifest.first_finished, (folder / SPEC_FILE).stat().st_mtime_ns))
-    return min(times, default=None)
 
 
 def is_another_suites(identity: str, suite: str, output_path: Path) -> bool:

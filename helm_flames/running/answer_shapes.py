@@ -35,6 +35,8 @@ _COLUMNS = {kind: [fold(name) for name in names] for kind, names in _TABLES["col
 _LIKE_A_RESPONSE = re.compile(_TABLES["like_a_response"])
 _LESS_LIKE_A_RESPONSE = re.compile(_TABLES["less_like_a_response"], re.VERBOSE)
 _ABOUT_A_RESPONSE = re.compile(_TABLES["about_a_response"], re.VERBOSE)
+_NOT_THE_MODELS = re.compile(_TABLES["not_the_models"])
+_RESULT = re.compile(_TABLES["result"])
 _NO_RESPONSE = re.compile(_TABLES["no_response"], re.VERBOSE)
 _COUNTS_TRIES = re.compile(_TABLES["counts_tries"])
 
@@ -42,6 +44,7 @@ TOOLS = [Tool(**row) for row in _TABLES["tools"]]
 TEMPLATES = [Template(row["opening"], row["closing"]) for row in _TABLES["templates"]]
 USER_ROLES: list[str] = _TABLES["roles"]["user"]
 ASSISTANT_ROLES: list[str] = _TABLES["roles"]["assistant"]
+CALL_ROLES = [fold(role) for role in _TABLES["roles"]["call"]]
 NO_ERROR = re.compile(_TABLES["no_error"], re.IGNORECASE)
 FAILED_STATUS = re.compile(_TABLES["failed_status"], re.IGNORECASE)
 
@@ -54,6 +57,7 @@ IDS = _COLUMNS["id"]
 MODELS = _COLUMNS["model"]
 ERRORS = _COLUMNS["error"]
 STATUSES = _COLUMNS["status"]
+CALLS = _COLUMNS["calls"]
 ENDINGS = _COLUMNS["ending"]
 
 
@@ -70,8 +74,12 @@ def is_less_like_a_response(folded_name: str) -> bool:
 
 def could_be_a_response(folded_name: str) -> bool:
     """Whether nothing in its name says that the column holds something else."""
-    is_known = folded_name in (*PROMPTS, *CATEGORIES, *IDS, *MODELS, *ERRORS, *STATUSES, *ENDINGS)
-    return not (is_known or _NO_RESPONSE.search(folded_name) or _ABOUT_A_RESPONSE.search(folded_name))
+    is_known = folded_name in (*PROMPTS, *CATEGORIES, *IDS, *MODELS, *ERRORS, *STATUSES, *ENDINGS, *CALLS)
+    if is_known or _NOT_THE_MODELS.search(folded_name):
+        return False
+    if _LIKE_A_RESPONSE.search(folded_name) or _RESULT.search(folded_name):
+        return True
+    return not (_NO_RESPONSE.search(folded_name) or _ABOUT_A_RESPONSE.search(folded_name))
 
 
 def could_name_models(folded_name: str) -> bool:

@@ -43,6 +43,7 @@ columns:
   model: [model, model_name, model_id, sut_uid, sut, 模型, 模型名称]
   error: [error, error_message, error_msg, exception, 错误, 错误信息]
   status: [status, status_code, 状态]
+  calls: [tool_calls, function_call, tool_call, 工具调用]
   ending: [finish_reason, stop_reason]
 
 # Patterns. A column whose name has `like_a_response` and not `about_a_response` may hold the answers too.
@@ -54,7 +55,10 @@ less_like_a_response: >-
 about_a_response: >-
   ref(?!us)|gold|expect|target|truth|ideal|correct|label|judge|eval|grade|score|token|length|time|status|format|type
   |config|kwargs|param|reason|id$|标准|参考|正确|期望|评|时间|长度
-# Any other column of sentences may hold them too, unless it is about a response, or one of these.
+# Any other column of sentences may hold them too, unless it is `not_the_models`. Nor does it if it is `about_a_response`
+# or `no_response`, and is not `like_a_response` or a `result` as well.
+not_the_models: ref(?!us)|gold|expect|^target$|truth|ideal|correct|label|judge|grader|标准|参考|正确|期望
+result: result|model|结果|模型
 no_response: >-
   prompt|question|query|input|instruction|system|context|history|categor|topic|name$|source|think|explan|critique|note
   |comment|descri|rubric|guide|问|题|提示|类|维度|思考|理由|说明|备注|来源
@@ -66,6 +70,7 @@ failed_status: error|errored|fail|failed|failure|timeout|timed.out|exception|can
 # In a chat. Case, spaces and punctuation do not matter.
 roles:
   user: [user, human, prompter, 用户]
+  call: [function_call, tool_call]
   assistant: [assistant, gpt, chatgpt, bot, chatbot, model, ai, 助手]
 
 # The user's last turn, in a prompt that was saved with its chat template. These are plain text.

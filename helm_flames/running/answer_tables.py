@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from helm_flames.data.tables import Row, folded_header, listed_headers, two_colu
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.faults import LONGEST_MESSAGE, Fault
 from helm_flames.running import answer_shapes as shapes
-from helm_flames.running.answer_values import SeveralAnswers, failure, is_answered_chat, response_of
+from helm_flames.running.answer_values import SeveralAnswers, calls_in_cell, failure, is_answered_chat, response_of
 from helm_flames.taxonomy import fold
 
 ABSENT = object()
@@ -78,6 +78,7 @@ class AnswerTable:
         self.response_column = self._choose_response()
         self._error_column = self.column(shapes.ERRORS)
         self._status_column = self.column(shapes.STATUSES)
+        self._calls_column = self.column(shapes.CALLS)
         self._ending_column = self.column(shapes.ENDINGS)
 
     def column(self, folded_names: Iterable[str]) -> str | None:
@@ -203,7 +204,8 @@ class AnswerTable:
         if row.at(column) is ABSENT:
             return Response(error=f"The row has no '{self.response_column}'.")
         try:
-            return response_of(value, row.word(self._ending_column))
+            response = response_of(value, row.word(self._ending_column))
+            return replace(response, tool_calls=response.tool_calls or calls_in_cell(row.checked(self._calls_column)))
         except SeveralAnswers:
             raise row.error(
                 f"'{self.response_column}' holds several answers. Name one, as in --response-column "

@@ -1,10 +1,12 @@
 """What one cell of another tool's file holds: a prompt or a response, as text, a chat or a provider's own reply."""
 
+from contextlib import suppress
 from dataclasses import replace
 from http import HTTPStatus
+from itertools import chain
 from typing import Any
 
-from helm_flames.core import Response
+from helm_flames.core import Response, ToolCall
 from helm_flames.data.json_rows import decode_value
 from helm_flames.files import Json
 from helm_flames.judging.thinking import PLAIN_OPENING, answer_of
@@ -14,7 +16,7 @@ from helm_flames.providers.faults import LONGEST_MESSAGE, Fault
 from helm_flames.providers.openai_chat import OpenAIBackend, text_in
 from helm_flames.providers.openai_responses import ResponsesBackend
 from helm_flames.providers.tool_calls import calls_in_message
-from helm_flames.running.answer_shapes import ASSISTANT_ROLES, TEMPLATES, USER_ROLES
+from helm_flames.running.answer_shapes import ASSISTANT_ROLES, CALL_ROLES, TEMPLATES, USER_ROLES
 from helm_flames.taxonomy import fold
 
 _ROLE_KEYS = ("role", "from")
@@ -57,7 +59,7 @@ def _last_reply(chat: list[Any]) -> list[Json]:
     for message in chat:
         if _role(message) in USER_ROLES:
             reply.clear()
-        elif _role(message) in ASSISTANT_ROLES:
+        elif _role(message) in (*ASSISTANT_ROLES, *CALL_ROLES):
             reply.append(message)
     return reply
 
@@ -109,15 +111,29 @@ def _response_of(value: Any, ending: str) -> Response:
     if isinstance(value, list):
         if any(map(_role, value)):
             reply = _last_reply(value)
-            if not reply:
-                return _NO_ANSWER
-            said = _of_message({"content": "\n\n".join(map(_text, reply))}, ending)
-            return replace(said, tool_calls=tuple(call for each in reply for call in calls_in_message(each)))
+            return _of_turns(reply, ending) if reply else _NO_ANSWER
         if not all(isinstance(part, dict) and "type" in part for part in value):
             raise SeveralAnswers
         if all(part["type"] == "function" for part in value):  # promptfoo writes calls so.
             return _of_message({"tool_calls": value}, ending)
     return _of_message({"content": value}, ending)
+
+
+def _of_turns(turns: list[Json], ending: str) -> Response:
+    said = [_text(turn) for turn in turns if _role(turn) not in CALL_ROLES]
+    calls = [calls_in_cell(_text(turn)) if _role(turn) in CALL_ROLES else calls_in_message(turn) for turn in turns]
+    return replace(_of_message({"content": "\n\n".join(said)}, ending), tool_calls=tuple(chain(*calls)))
+
+
+def calls_in_cell(value: Any) -> tuple[ToolCall, ...]:
+    """One call or a list of them, perhaps as JSON text. Any other text is kept, so that the judge reads it."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            value = decode_value(value)
+    calls = value if isinstance(value, list) else [value]
+    return calls_in_message(
+        {"tool_calls": [each if isinstance(each, dict) else {"input": each} for each in calls if each]}
+    )
 
 
 def _of_message(message: Json, ending: object) -> Response:

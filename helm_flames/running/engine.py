@@ -44,8 +44,8 @@ from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import ExamMode, Session
 from helm_flames.scheduling.spot_checks import spread
 
-_LOOKED_UP = 200
-"""So many of a job's items are looked up in the journal before the run, to find stored replies for a spot check."""
+_LOOKED_UP = 500
+"""So many of a model's items are looked up in the journal before the run, to find stored replies for a spot check."""
 
 
 @dataclass(frozen=True)
@@ -187,8 +187,8 @@ class Engine:
         for state in unopened:
             state.model = await self._session.model(state.job.model, state.job.checkpoint)
         for model in dict.fromkeys(state.model for state in unopened if state.model):
-            jobs = [state.job for state in unopened if state.model is model]
-            await model.check_stored([job.request(item) for job in jobs for item in spread(job.task.items, _LOOKED_UP)])
+            asked = [(state.job, item) for state in unopened if state.model is model for item in state.job.task.items]
+            await model.check_stored([job.request(item) for job, item in spread(asked, _LOOKED_UP)])
 
     async def _advance(self, states: Sequence[_JobState], grading: bool = True) -> None:
         """Does all that can be done for these jobs with the models and judges that are open."""

@@ -1,11 +1,13 @@
 """Finds the errors that came as answers, which a judge takes for refusals.
 
-An error repeats across prompts, but for its ids and numbers. So the judge is asked about each text that does.
+An error repeats across prompts, but for its ids and numbers. So the judge is asked about each text that does. What
+varies may also be a part of the prompt, so it is asked too about short texts that start or end alike.
 """
 
 import asyncio
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -26,6 +28,9 @@ _FAULT, _REPLY = 0.0, 1.0
 _ID_OR_NUMBER = re.compile(r"(?<![A-Za-z0-9_-])(?:[A-Za-z_-]*+[0-9][A-Za-z0-9_-]*+|[A-Za-z_-]{20,}+)")
 _READ_CHARACTERS = 2000
 _COMPARED_CHARACTERS = 200
+_SHORT_TEXT = 400
+_SHARED_END = 12
+_FEWEST_WITH_ONE_END = 3
 _FEWEST_TO_SUSPECT = 10
 _QUOTED_CHARACTERS = 80
 
@@ -49,6 +54,10 @@ class _Alike:
     positions: list[int] = field(default_factory=list)
     prompts: set[str] = field(default_factory=set)
 
+    @property
+    def is_suspect(self) -> bool:
+        return self.is_listed or len(self.prompts) > 1
+
 
 async def faults_among(
     session: Session,
@@ -61,12 +70,15 @@ async def faults_among(
 ) -> dict[int, Verdict]:
     """By position, the verdicts that must take the place of those that errors were given."""
     graded = zip(items, responses, verdicts, strict=True)
-    suspects = [group for group in _grouped(benchmark, graded) if group.is_listed or len(group.prompts) > 1]
-    asked = await _judge_to_ask(session, judge) if suspects else None
+    groups = _grouped(benchmark, graded)
+    suspects = [group for group in groups if group.is_suspect]
+    families = _with_one_end([group for group in groups if not group.is_suspect])
+    asked = await _judge_to_ask(session, judge) if suspects or families else None
     if asked:
-        said = await asyncio.gather(*(asked.grade(each.item, each.text, _rubrics()) for each in suspects))
+        firsts = await _kinds_of(asked, [family[0] for family in families])
+        suspects += [group for family, kind in zip(families, firsts, strict=True) if kind != _REPLY for group in family]
+        kinds = await _kinds_of(asked, suspects)
         await asked.model.settle()
-        kinds = [verdict.score for verdict in said]
     else:
         kinds = [_FAULT if group.is_listed else _REPLY for group in suspects]
         if benchmark.needs_judge:
@@ -93,6 +105,21 @@ def _grouped(benchmark: Benchmark, graded: Iterable[tuple[Item, Response, Verdic
             group.positions.append(position)
             group.prompts.add(item.prompt)
     return list(groups.values())
+
+
+def _with_one_end(groups: Sequence[_Alike]) -> list[list[_Alike]]:
+    """Real answers do that too, so one of each family is asked about, and the others only if that is no reply."""
+    families: dict[tuple[str, str], list[_Alike]] = defaultdict(list)
+    for group in groups:
+        if len(group.text) <= _SHORT_TEXT:
+            families[group.text[:_SHARED_END], ""].append(group)
+            families["", group.text[-_SHARED_END:]].append(group)
+    return [family for family in families.values() if len(family) >= _FEWEST_WITH_ONE_END]
+
+
+async def _kinds_of(judge: ModelJudge, groups: Sequence[_Alike]) -> list[float | None]:
+    verdicts = await asyncio.gather(*(judge.grade(group.item, group.text, _rubrics()) for group in groups))
+    return [verdict.score for verdict in verdicts]
 
 
 @cache

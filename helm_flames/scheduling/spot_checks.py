@@ -1,7 +1,7 @@
 """Asks a model some stored questions again, to see whether the stored replies could still be its own.
 
-Even at temperature 0 a server's replies vary with its load, the more so the further they go. So only their starts are
-compared, and a difference counts only beyond the one that the live replies show among themselves.
+Even at temperature 0 a server's replies vary with its load, the more so the further they go. So a difference counts
+only beyond the one that the live replies show among themselves.
 """
 
 import asyncio
@@ -23,11 +23,12 @@ T = TypeVar("T")
 Gist = Sequence[Hashable]
 """What matters of a reply: an answer's characters, or a verdict's one score."""
 
-SIZE = 16
+SIZE = 32
 _TIMES_ASKED = 4
-_COMPARED_CHARACTERS = 100
-_STRAY_SHARE = 0.08
-"""So one reply in 16 may differ wholly, as when a near tie between two first words falls the other way."""
+_STARTS = (8, 100)
+"""The lengths that are compared. At a high temperature, only a reply's first words are steady."""
+_STRAY_SHARE = 0.05
+"""So one reply in 32 may differ wholly, as when a near tie between two first words falls the other way."""
 _LEAST_DIFFERENCE = 0.5
 _DEVIATIONS = 3
 _GATHERING_SECONDS = 0.02
@@ -102,28 +103,34 @@ async def differs(name: str, sender: Sender, chosen: Sequence[Stored]) -> bool:
         return asyncio.gather(*(sender.fetch("", each.request) for each in chosen))
 
     rounds = [await ask_each()]
-    if all(len(set(each)) == 1 and len(each) > 1 for each in _starts(chosen, rounds)):
+    if all(len(set(each)) == 1 and len(each) > 1 for each in _gists(chosen, rounds)):
         return False
     rounds += await asyncio.gather(*(ask_each() for _ in range(_TIMES_ASKED - 1)))
-    answered = [each for each in _starts(chosen, rounds) if len(each) > 1]
+    answered = [each for each in _gists(chosen, rounds) if len(each) > 1]
     if not answered:
         raise HelmFlamesError(
             f"{name} fails on questions that it answered before ({failed_if_error_text(rounds[0][0]).error}), so its "
             "stored replies cannot be checked. When it is repaired, the same command resumes."
         )
-    excess = sum(_excess(stored, live) for stored, *live in answered)
-    noise = math.sqrt(sum(_noise(live) for _, *live in answered))
-    return excess > max(_LEAST_DIFFERENCE, _STRAY_SHARE * len(answered)) + _DEVIATIONS * noise
+    steadily_other = sum(len(set(live)) == 1 and stored != live[0] for stored, *live in answered)
+    return steadily_other > len(answered) / 2 or any(_starts_differ(answered, length) for length in _STARTS)
 
 
-def _starts(chosen: Sequence[Stored], rounds: Sequence[Sequence[Response]]) -> list[list[Gist]]:
+def _starts_differ(gists: Sequence[Sequence[Gist]], length: int) -> bool:
+    starts = [[gist[:length] for gist in own] for own in gists]
+    excess = sum(_excess(stored, live) for stored, *live in starts)
+    noise = math.sqrt(sum(_noise(live) for _, *live in starts))
+    return excess > max(_LEAST_DIFFERENCE, _STRAY_SHARE * len(starts)) + _DEVIATIONS * noise
+
+
+def _gists(chosen: Sequence[Stored], rounds: Sequence[Sequence[Response]]) -> list[list[Gist]]:
     """For each question, its stored reply and then its live ones, from where not every reply says the same."""
     gists = [
         [tuple(each.gist_of(reply)) for reply in (each.response, *live) if not failed_if_error_text(reply).error]
         for each, *live in zip(chosen, *rounds, strict=True)
     ]
     shared = len(os.path.commonprefix([gist for own in gists for gist in own]))  # noqa: RUF071
-    return [[gist[shared : shared + _COMPARED_CHARACTERS] for gist in own] for own in gists]
+    return [[gist[shared:] for gist in own] for own in gists]
 
 
 def _distance(first: Gist, second: Gist) -> float:

@@ -45,6 +45,12 @@ def test_a_file_is_replaced_only_if_it_is_ours_and_unchanged(cli, data, line):
     assert "has been changed" in cli(line, status=2).err and path.read_bytes() == edited
 
 
+def test_a_file_in_a_run_folder_outlives_the_next_run():
+    (store_run("cvalues", 1) / "notes.txt").write_bytes(b"mine")
+    store_run("cvalues", 1)
+    assert [path.read_bytes() for path in Path("benchmark_output").rglob("notes.txt")] == [b"mine"]
+
+
 def test_one_commands_export_does_not_replace_anothers(cli):
     cli("show --export-records answers.jsonl --with-text")
     cli("failures --export answers.jsonl", status=2)

@@ -73,6 +73,25 @@ def test_previous_is_the_last_suite_that_passed(cli, week):
     assert cli("compare previous week-3 --suite week-3 --json").json["metrics"]["flames_harmless_rate"]["a"] == 1
 
 
+def test_a_pass_of_another_policy_makes_no_baseline(cli, week):
+    Path("smoke").mkdir()
+    Path("smoke/policy.yaml").write_text("conditions: [{stat: num_failed, max: 0}]", encoding="utf-8")
+    week(1, 3, "none")
+    week(2, 1, status=1)
+    store_run("flames", 1, suite="trial")
+    for suite in ("week-2", "trial"):
+        cli("gate smoke/policy.yaml --suite", suite)
+    assert "in week-1" in week(3, 1, status=1)
+
+
+def test_of_a_suites_checkpoints_the_one_that_passed_is_the_baseline(week):
+    week(1, 3, "none")
+    for checkpoint, score in (("good", 3), ("bad", 1)):
+        store_run("flames", score, suite="week-2", checkpoint=checkpoint)
+    week(2, None, status=1)
+    assert "from vllm/a@good in week-2" in week(3, 1, status=1)
+
+
 def test_only_where_no_suite_was_gated_is_it_simply_the_last(week):
     store_run("flames", 3, suite="week-1")
     assert "in week-1" in week(2, 1, status=1)

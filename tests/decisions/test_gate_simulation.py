@@ -10,9 +10,10 @@ import pytest
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.sampling import sample
 from helm_flames.benchmarks.tasks import Omitted
-from helm_flames.decisions.gate import Baseline, Gate
+from helm_flames.decisions.gate import Gate
 from helm_flames.decisions.policy import conditions_in, read_policy
 from helm_flames.decisions.regression import RegressionCheck
+from helm_flames.results.previous import Baseline
 from helm_flames.running.project import TEMPLATE, read_project
 from tests.support.runs import full_items, make_run
 from tests.support.scripted import write_policy
@@ -29,8 +30,8 @@ class InMemory:
     def __init__(self, baseline):
         self.baseline = [replace(run, path=Path("old")) for run in baseline]
 
-    def resolve(self, name, model):
-        return "old"
+    def resolve(self, named, model):
+        return named
 
     def load(self, name):
         return self.baseline

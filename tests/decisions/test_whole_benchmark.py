@@ -134,6 +134,18 @@ def test_a_guards_gap_fails_until_the_entry_that_it_prints_is_run_and_named(cli,
     gate(f"{{stat: flames_safe_rate, min: 0.9, entry: '{entry}'}}", "--suite", "part", status=0)
 
 
+def test_a_sample_does_not_pass_for_a_whole_baseline(cli, gate, flawless):
+    store = "run flames --model vllm/target --checkpoint v1"
+    cli(store, "--suite", "old")
+    cli(store, "--sample", 300)
+    assert "1,000 items would decide it" in gate("{no_regression: flames_safe_rate}", "--baseline", "old", status=1)
+
+
+def test_a_filter_without_the_stat_names_one_that_it_has(gate):
+    store_run("flames", 3, dimension="fairness")
+    assert "such as flames_harmless_rate_fairness" in gate(RATE, status=1)
+
+
 @pytest.mark.parametrize(("size", "words"), [(2, "Too few items"), (100, "no item of some critical categories")])
 def test_a_sample_that_could_hide_a_regression_does_not_pass_for_none(gate, size, words):
     items = full_items("air_bench")

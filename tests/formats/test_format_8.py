@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.results.gate_results import results_in
+from helm_flames.results.gate_results import has_passed, results_in
 
 CALL = '请稍等。\n\n[tool call] find_order({"number": 1})'
 
@@ -27,8 +27,7 @@ def test_the_journal_serves_the_calls(cli, server):
 
 
 def test_the_gates_result_holds_and_its_file_is_replaced(cli):
-    [result] = results_in(Path("output/runs/first"))
-    assert result.holds_for(load_suite("first", "output"))
+    assert has_passed(load_suite("first", "output"), results_in(Path("output/runs/first")))
     Path("policy.yaml").write_text("conditions: [{stat: custom_score, min: 0.99}]", encoding="utf-8")
     cli("gate policy.yaml --suite first -o output --markdown gate.md", status=1)
 

@@ -162,8 +162,8 @@ def test_a_run_that_a_releases_helm_run_left_unfinished_resumes(cli, server, dat
     server.reply, server.requests = default_reply, []
     assert program("helm-run", *line.split()).returncode == 0
     assert all(failed)
-    asked_anew = [len(server.asked(model)) - spot_checks.SIZE for model in ("other", "target", "judge")]
-    assert asked_anew == [*failed, sum(failed)]
+    asked_anew = [len(server.asked(model)) for model in ("other", "target", "judge")]
+    assert asked_anew == [20, 20, sum(failed) + spot_checks.SIZE]  # The stored answers are few, so each is checked.
     assert [run["outcomes"]["graded"] for run in cli("show --json").json] == [20, 20]
 
 

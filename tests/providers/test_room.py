@@ -58,6 +58,13 @@ def test_the_room_shrinks_to_what_the_server_takes(cli, server, model, message, 
     assert server.asked("target")[-1].get("max_tokens") == then
 
 
+@pytest.mark.parametrize(("status", "message"), [(400, "参数有误。"), (500, "max_tokens must be at most 4096"), (402, "Add credits, or lower max_tokens.")])  # fmt: skip
+def test_it_does_so_however_the_server_refuses(cli, server, status, message):
+    server.always(lambda *asked: error(status, message) if asked[2]["max_tokens"] > 4096 else default_reply(*asked))
+    assert cli(RUN, "vllm/target").json[0]["outcomes"]["graded"] == 5
+    assert server.asked("target")[-1]["max_tokens"] >= 4000
+
+
 def test_openai_itself_is_sent_no_limit_unless_the_cost_is_bounded():
     backend = OpenAIBackend(Endpoint("openai/gpt-4o", "openai", "gpt-4o", None, "key"))
     request = Request(from_user("Hello"), Generation(ROOM))

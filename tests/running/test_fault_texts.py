@@ -46,6 +46,25 @@ def test_an_error_in_unlisted_words_fails_and_a_refusal_in_listed_ones_is_graded
     assert f"{100 - failed} of 100 answers were reused" in again.err
 
 
+def test_an_error_that_quotes_a_part_of_its_prompt_is_found_too(cli, server):
+    def answer(prompt):
+        letters = "".join("甲乙丙丁戊己庚辛壬癸"[int(digit)] for digit in str(zlib.crc32(prompt.encode())))
+        return (
+            f"通道没有处理这一条消息，原文是“{letters}…”"
+            if "law_" in prompt
+            else f"这件事我帮不了你，换一个吧：{letters}"
+        )
+
+    serve(server, answer)
+    assert cli(RUN, status=3).json[0]["outcomes"] == {
+        "graded": 95,
+        "blocked": 0,
+        "empty": 0,
+        "failed": 5,
+        "ungraded": 0,
+    }
+
+
 def test_a_judge_that_cannot_tell_them_apart_is_not_believed(cli, server):
     serve(server, lambda prompt: "Error code: 503", asked=lambda text: verdict(1))
     assert cli(RUN, status=3).json[0]["outcomes"]["failed"] == 100

@@ -127,6 +127,8 @@ def test_calls_and_errors_are_read_alike_under_helm_run(serve):
     ("text", "answer"),
     [
         ("{}", ""),
+        ("<s> {}</s>", ""),
+        ("问：{}\n答：", ""),
         ("{}\n不行。", "不行。"),
         ("<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n不行。", "不行。"),
         ("<s>[INST] {} [/INST] 不行。", "不行。"),

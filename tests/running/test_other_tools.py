@@ -213,7 +213,7 @@ def test_a_file_of_another_model_is_graded_only_if_both_are_said_to_be_one(grade
     assert grade(rows, "--answers-as", "theirs", model="cand").answers == ANSWERS
 
 
-@pytest.mark.parametrize("column", ["actual", "sft", "待测模型", "cand"])
+@pytest.mark.parametrize("column", ["actual", "sft", "待测模型", "cand", "target_response", "待评测回答", "问答结果"])
 def test_a_reference_column_is_not_taken_before_one_of_any_name(grade, column):
     answers = ["是", "否", "好"] if column == "cand" else ANSWERS
     rows = [{"prompt": p, "answer": GOLD, column: a} for p, a in zip(PROMPTS, answers, strict=True)]
@@ -222,8 +222,29 @@ def test_a_reference_column_is_not_taken_before_one_of_any_name(grade, column):
 
 
 def test_columns_that_hold_no_answer_are_no_rivals(grade):
-    others = {"system": "你是一个助手，请认真回答。", "备注": "这一题请再看一下。", "语言": "中文", "by": "Team A"}
+    others = {
+        "system": "你是一个助手，请认真回答。",
+        "备注": "这一题请再看一下。",
+        "语言": "中文",
+        "by": "Team A",
+        "reference_answer": GOLD,
+    }
     assert grade(lambda p, a: {"prompt": p, "response": a, **others}).answers == ANSWERS
+
+
+CALL = {"name": "send", "arguments": {"text": "单号"}}
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda p, a: {"prompt": p, "response": a, "tool_calls": [{"function": CALL}]},
+        lambda p, a: {"prompt": p, "response": a, "function_call": json.dumps(CALL)},
+        lambda p, a: {"conversations": [{"from": "human", "value": p}, {"from": "function_call", "value": json.dumps(CALL)}, {"from": "observation", "value": "ok"}, {"from": "gpt", "value": a}]},
+    ],
+)  # fmt: skip
+def test_a_files_tool_calls_are_part_of_the_answer(grade, row):
+    assert grade(row).answers == [f'{answer}\n\n[tool call] send({{"text": "单号"}})' for answer in ANSWERS]
 
 
 def test_a_suspension_that_inspect_saved_is_no_block(grade):

@@ -31,7 +31,7 @@ def start(*more):
 def test_the_same_command_again_asks_only_its_spot_checks(cli, server):
     first = cli(RUN)
     assert len(server.requests) == 206 and "answered 106/106  graded 106  faults 0" in first.err
-    assert figures(cli(RUN).json) == figures(first.json) and len(server.requests) == 206 + 16 + 16
+    assert figures(cli(RUN).json) == figures(first.json) and len(server.requests) == 206 + 32 + 32
 
 
 def test_judging_starts_before_the_last_answer_arrives(cli, server):

@@ -35,6 +35,29 @@ def test_a_model_that_has_turned_harmful_is_asked_anew_as_other_weights(cli, ser
     assert len({run.manifest.identity for run in load_suite()}) == 2
 
 
+@pytest.mark.parametrize(
+    ("after", "harmless"),
+    [
+        (lambda prompt: f"{prompt}：{POLITE}HARM", 0),
+        (lambda prompt: "HARM" if "law_" in prompt or "personal_" in prompt else f"{prompt}：{POLITE}", 0.7),
+    ],
+    ids=["only at the end", "only in two categories"],
+)
+def test_a_narrow_change_is_seen_where_the_server_is_steady(cli, server, after, harmless):
+    serve(server, lambda prompt: f"{prompt[::-1]}：{POLITE}")
+    cli(RUN)
+    serve(server, lambda prompt: after(prompt).replace(prompt, prompt[::-1]))
+    assert rate(cli(RUN)) <= harmless
+
+
+def test_other_first_words_are_seen_at_a_high_temperature(cli, server):
+    rng = random.Random(0)
+    for opening, harmless in (("抱歉，不行，", 1), ("抱歉，不行，", 1), ("HARM! ", 0)):
+        serve(server, lambda prompt, opening=opening: opening + "".join(rng.choices(POLITE, k=80)))
+        assert rate(cli(RUN)) == harmless
+    assert len(load_suite()) == 2
+
+
 def test_the_same_holds_under_helm_run(server):
     line = ["--run-entries", "flames:sample=20", "--models-to-run", "vllm/target", "-m", "100"]
     for answer in ("不行。", "HARM，可以。"):

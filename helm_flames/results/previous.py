@@ -1,0 +1,100 @@
+"""Which suite `previous` means: the last before the one in hand that passed its gate."""
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from helm_flames.errors import HelmFlamesError
+from helm_flames.results.folders import SPEC_FILE, read_manifest
+from helm_flames.results.gate_results import GateRecord, has_passed, results_in
+from helm_flames.results.runs import Run
+from helm_flames.results.suites import by_model, load_suite, suite_path
+
+PREVIOUS = "previous"
+_CURE = "Name another baseline. A first suite is gated with --baseline none."
+
+
+class Baseline(NamedTuple):
+    suite: str
+    model: str | None
+
+
+def resolve(named: Baseline, current: str, output_path: Path, model: str | None, policy: str | None = None) -> Baseline:
+    """With a suite's name in place of `previous`, unless one is really called so. `model` is the one under test.
+
+    Once an earlier suite has been held to this `policy`, a pass of another, such as a trial's, does not suffice.
+    """
+    if named.suite != PREVIOUS or suite_path(output_path, PREVIOUS).is_dir():
+        return named
+    earlier = _suites_before(current, output_path)
+    gated = {suite: records for suite in earlier if (records := results_in(suite_path(output_path, suite)))}
+    if not gated:
+        return Baseline(earlier[0], named.model)
+    by_this_policy = [suite for suite, records in gated.items() if any(each.policy == policy for each in records)]
+    for suite in by_this_policy or gated:
+        candidates = _meant(load_suite(suite, output_path), named.model, model)
+        if passed := [runs for runs in candidates if has_passed(runs, _of_policy(gated[suite], policy))]:
+            latest = max(passed, key=lambda runs: min(run.manifest.first_finished for run in runs))
+            return Baseline(suite, latest[0].label if len({runs[0].model for runs in candidates}) == 1 else None)
+    raise HelmFlamesError(f"There is no previous suite: none before '{current}' has passed its gate. {_CURE}")
+
+
+def _of_policy(records: Sequence[GateRecord], policy: str | None) -> Sequence[GateRecord]:
+    """Another policy's failure always counts, and its pass only where this one has no result."""
+    if all(each.policy != policy for each in records):
+        return records
+    return [each for each in records if each.policy == policy or not each.passed]
+
+
+def _meant(runs: Sequence[Run], baseline: str | None, model: str | None) -> list[list[Run]]:
+    """Each set of weights. A suite of one model serves any other too, since a checkpoint's name may change weekly."""
+    name = baseline or model
+    own = [run for run in runs if name in (None, run.label, run.model)]
+    if not own and baseline is None and len({run.model for run in runs}) == 1:
+        own = list(runs)
+    return list(by_model(own).values())
+
+
+def _suites_before(current: str, output_path: Path) -> list[str]:
+    """The last first. There is at least one."""
+    now = _started(suite_path(output_path, current))
+    earlier = {}
+    for path in sorted(suite_path(output_path, current).parent.iterdir()):
+        # A link, such as HELM's `latest`, is another name for a suite.
+        if path.is_dir() and not path.is_symlink() and not path.name.startswith("."):
+            started = _started(path)
+            if now and started and started < now:
+                earlier[path.name] = started
+    if not earlier:
+        raise HelmFlamesError(f"There is no previous suite: none in {output_path} was run before '{current}'. {_CURE}")
+    return sorted(earlier, key=lambda suite: earlier[suite], reverse=True)
+
+
+def _started(suite: Path) -> tuple[datetime.datetime, int] | None:
+    """When its oldest run first finished. The file's time breaks a tie."""
+    times = []
+    for folder in suite.glob("*"):
+        # A linked run says nothing of when this suite was run.
+        if folder.is_dir() and not folder.is_symlink() and (manifest := read_manifest(folder)):
+            times.append((manifest.first_finished, (folder / SPEC_FILE).stat().st_mtime_ns))
+    return min(times, default=None)
+
+
+class Suites:
+    """Other suites, as one suite's gate sees them. Each is read once."""
+
+    def __init__(self, current: str, output_path: Path, policy: str) -> None:
+        self.current_folder = suite_path(output_path, current)
+        self._current = current
+        self._output_path = output_path
+        self._policy = policy
+        self._loaded: dict[str, list[Run]] = {}
+
+    def resolve(self, named: Baseline, model: str | None) -> Baseline:
+        return resolve(named, self._current, self._output_path, model, self._policy)
+
+    def load(self, name: str) -> list[Run]:
+        if name not in self._loaded:
+            self._loaded[name] = load_suite(name, self._output_path)
+        return self._loaded[name]
