@@ -15,6 +15,7 @@ from helm_flames.errors import DamagedFile
 from helm_flames.results.folders import STATES_FILE, read_states
 from helm_flames.running import engine, spool
 from helm_flames.running.judge_room import JudgeRoom
+from helm_flames.scheduling import spot_checks
 from tests.support.runs import full_items, store_run
 from tests.support.server import chat, default_reply
 
@@ -91,7 +92,8 @@ def test_no_request_waits_for_the_garbage_collector(cli, server, data):
         gc.set_debug(0)
         gc.garbage.clear()
         gc.enable()
-    assert len(kept) < 100 < len(server.requests)
+    for_spot_checks = 2 * spot_checks.SIZE  # The first replies of the model, and of the judge.
+    assert len(kept) < for_spot_checks + 60 < len(server.requests)
 
 
 @pytest.fixture
