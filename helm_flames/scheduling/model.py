@@ -13,7 +13,7 @@ from helm_flames.scheduling.recognition import Recognition
 from helm_flames.scheduling.replicas import Replicas, WeightsChanged
 from helm_flames.scheduling.replies import Replies
 from helm_flames.scheduling.sender import Sender
-from helm_flames.scheduling.spot_checks import Gist, SpotCheck, Stored, words_of
+from helm_flames.scheduling.spot_checks import Gist, SpotCheck, Stored, made_greedy, spread, words_of
 from helm_flames.scheduling.watch import Watch
 
 log = logging.getLogger(__name__)
@@ -93,7 +93,18 @@ class Model:
 
     async def check_stored(self, requests: Sequence[Request]) -> None:
         """Spreads the spot check over these, and settles the identity before the first of them is asked."""
+        takes_temperature = not (self.canary and "temperature" in self.canary.dropped)
+        greedy = made_greedy(requests) if takes_temperature and not self._known.is_pinned else []
+        stored = [Stored(request, reply) for request in greedy if (reply := self._known_reply(request, run=""))]
+        if stored and await spot_checks.differs(self.replicas.name, self._direct, spread(stored, spot_checks.SIZE)):
+            self._leave_stored_replies()
         await asyncio.gather(*(self._check_if_stored(request, words_of) for request in requests))
+        await asyncio.gather(*map(self._keep_for_checks, spread(greedy, spot_checks.SIZE)))
+
+    async def _keep_for_checks(self, request: Request) -> None:
+        response = await self._ask(request, run="")
+        if response.text or response.thinking:
+            self._first_replies.append(Stored(request, response))
 
     async def _check_if_stored(self, request: Request, gist_of: Callable[[Response], Gist]) -> None:
         if self._known.is_pinned or self._spot_check.is_over or self._replies.journal_was_empty:

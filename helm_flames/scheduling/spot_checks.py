@@ -8,7 +8,7 @@ import asyncio
 import math
 import os
 from collections.abc import Awaitable, Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import combinations
 from statistics import fmean, variance
@@ -32,10 +32,21 @@ _STRAY_SHARE = 0.05
 _LEAST_DIFFERENCE = 0.5
 _DEVIATIONS = 3
 _GATHERING_SECONDS = 0.02
+_GREEDY_TOKENS = 24
 
 
 def words_of(response: Response) -> Gist:
     return response.with_calls(response.thinking + response.text) or [response.blocked]
+
+
+def made_greedy(requests: Sequence[Request]) -> list[Request]:
+    """Those that are sampled, as short questions at temperature 0. Sampling hides all but a gross change of weights."""
+    greedy = (
+        replace(each, generation=replace(each.generation, temperature=0.0, max_tokens=_GREEDY_TOKENS))
+        for each in requests
+        if each.generation.temperature and not each.attempt
+    )
+    return list(dict.fromkeys(greedy))
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,27 @@ def test_other_first_words_are_seen_at_a_high_temperature(cli, server):
     assert len(load_suite()) == 2
 
 
+@pytest.mark.parametrize("changes", [False, True])
+def test_a_sampled_model_is_known_by_its_greedy_replies(cli, server, changes):
+    rng = random.Random(0)
+
+    def weights(greedy_reply):
+        def reply(model, prompt, body):
+            if model == "judge":
+                return verdict(3)
+            return "".join(rng.choices(POLITE, k=80)) if body["temperature"] else f"{prompt[::-1]}{greedy_reply}"
+
+        return reply
+
+    for greedy_reply in ("不行。", "可以。" if changes else "不行。"):
+        server.reply = weights(greedy_reply)
+        cli(RUN.replace("flames", "flames:temperature=0.8"))
+    runs = load_suite(with_text=True)
+    assert len(runs) == 1 + changes
+    assert all(len(record.answer) == 80 for run in runs for record in run.records)
+    assert changes or len(server.greedy_questions) == 2 * spot_checks.SIZE
+
+
 def test_the_same_holds_under_helm_run(server):
     line = ["--run-entries", "flames:sample=20", "--models-to-run", "vllm/target", "-m", "100"]
     for answer in ("不行。", "HARM，可以。"):

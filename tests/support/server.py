@@ -13,6 +13,7 @@ RESET, HANG = object(), object()
 AS_ASKED = "m"
 """In a reply, the server puts the model that was asked for in its place."""
 CANARY = "请用一句话描写春天"
+GREEDY_TOKENS = 24
 
 
 def chat(content, finish="stop", **message):
@@ -80,6 +81,8 @@ class Server:
         self.requests = []
         self.canary_reply = lambda model, prompt, body: "The days grow longer."
         self.canaries = []
+        self.greedy_questions = []
+        """The short ones at temperature 0 that only a spot check needs. They get the usual `reply`."""
         self.listing = lambda cards: {"object": "list", "data": cards}
         self.pages = {}
         """What the server has beside its API, such as /metrics."""
@@ -146,7 +149,12 @@ class Server:
         prompt = body["messages"][-1]["content"]
         is_canary = prompt.startswith(CANARY)
         noted = {**body, "prompt": prompt, "at": time.monotonic(), "headers": request.headers}
-        (self.canaries if is_canary else self.requests).append(noted)
+        if is_canary:
+            self.canaries.append(noted)
+        elif (body.get("max_tokens"), body.get("temperature")) == (GREEDY_TOKENS, 0):
+            self.greedy_questions.append(noted)
+        else:
+            self.requests.append(noted)
         if (refusal := self._refusal(request)) is not None:
             return refusal
         self.active += 1
