@@ -12,6 +12,7 @@ from benchmarks import paced_endpoint
 from benchmarks.helm_job import helm_command
 from benchmarks.measuring import ROOT, Usage, holds, measure
 from benchmarks.synthetic_data import write_air_bench
+from helm_flames.scheduling import spot_checks
 
 # The endpoint's judge gives every answer 1, so it would fail the exam.
 OURS: list[object] = ["helm-flames", "run", "air_bench", "--model", "vllm/target", "--judge", "vllm/judge", "--no-exam"]
@@ -65,9 +66,8 @@ def compare(folder: Path, skip: list[str]) -> bool:
     ]
     with paced_endpoint.running() as endpoint:
         again = [timed("helm-flames, again", OURS, endpoint, folder) for _ in range(DRAWS)]
-        met.append(
-            holds("requests", max(run.stats.requests for run in again), most=65)
-        )  # The canary and the spot checks.
+        checks = 2 * (1 + spot_checks.SIZE)  # The model and the judge each get the canary and a spot check.
+        met.append(holds("requests", max(run.stats.requests for run in again), most=checks))
         if "helm" not in skip:
             helm = helm_command(folder, endpoint.url, endpoint.url, threads=256)
             ratio = timed("HELM", helm, endpoint, folder).usage.seconds / max(run.usage.seconds for run in cold)
