@@ -11,6 +11,8 @@ from typing import Any
 LANGUAGES = ("en", "zh")
 ROOM = 32_000
 """The max_tokens of an answer that nobody has limited: room to think and to finish, if the model takes it."""
+HELMS_MAX_TOKENS = 512
+"""An answer that finished within it is the one that the model would give with more room."""
 TOOL_CALL = "[tool call]"
 _ABOUT_A_TRANSCRIPT = (
     "(A conversation. Grade only the answer to its last message, in the light of all that came before. "

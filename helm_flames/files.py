@@ -116,6 +116,13 @@ def json_bytes(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
 
 
+def read_versioned(path: Path, newest: int) -> Json:
+    """An object whose key `format` has its version."""
+    stored = read_object(path)
+    check_format(stored.get("format"), newest, path)
+    return stored
+
+
 def check_format(found: object, newest: int, what: object) -> None:
     """Accepts every version from 1 to `newest`, since what one release stored must open in all later ones."""
     if not isinstance(found, int) or found < 1:

@@ -17,12 +17,13 @@ _CURE = "Name another, or move it away."
 def write_output(path: Path, data: bytes | str, kind: str) -> None:
     """`kind` says what the file is, so that one command's export does not replace another's."""
     content = data.encode() if isinstance(data, str) else data
-    if _hash_of(path) != sha256(content):
+    old, new = _hash_of(path), sha256(content)
+    if old != new:
         require_replaceable(path, kind)
     # The old hash stays on record until the new file is in place, in case the process is killed between the two.
-    _record(path, kind, [_hash_of(path), sha256(content)])
+    _record(path, kind, [old, new])
     write_file(path, content)
-    _record(path, kind, [sha256(content)])
+    _record(path, kind, [new])
 
 
 def require_replaceable(path: Path, kind: str) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from helm_flames.benchmarks.entries import HELMS_MAX_TOKENS, Entry, Part, make_entry
-from helm_flames.core import ROOM, Outcome
+from helm_flames.benchmarks.entries import Entry, Part, make_entry
+from helm_flames.core import HELMS_MAX_TOKENS, ROOM, Outcome
 from helm_flames.errors import HelmFlamesError
 from helm_flames.reports.gate_words import CheckLine
 from helm_flames.results.runs import Run

@@ -34,9 +34,8 @@ def read_prompts(path: Path, columns: Columns, also_required: Required = (), kee
         return rows
     for row in with_both:  # A file of answers has both, with the model's reply after the prompt.
         messages = [_message(row, number, each) for number, each in enumerate(_listed(row), 1)]
-        if [each.content.strip() for each in messages if each.role is not Role.ASSISTANT] != [
-            row.text("prompt").strip()
-        ]:
+        asked = [each.content.strip() for each in messages if each.role is not Role.ASSISTANT]
+        if asked != [row.text("prompt").strip()]:
             raise row.error("the 'prompt' and the 'messages' ask different things. Leave one of the two empty.")
     return [row.with_unused("messages") if row.word("prompt") else row for row in rows]
 

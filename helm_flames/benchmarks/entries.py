@@ -11,12 +11,10 @@ from helm_flames.benchmarks.base import Arguments, Benchmark
 from helm_flames.benchmarks.datasets import Dataset
 from helm_flames.benchmarks.repeats import MOST_REPEATS
 from helm_flames.benchmarks.variants import PLAIN, Variant
-from helm_flames.core import ROOM
+from helm_flames.core import HELMS_MAX_TOKENS, ROOM
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, safe_name
 from helm_flames.judging.judges import DEFAULT_JUDGE
-
-HELMS_MAX_TOKENS = 512
 
 _COMMON = ("data", "rubrics", "rubric_version", "sample", "variant", "repeats", "max_tokens", "judge")
 _COUNTS = ("rubric_version", "sample", "repeats", "max_tokens")
@@ -79,7 +77,7 @@ class Entry:
         return {key: Path(value).name if key in self.paths else value for key, value in self.arguments.items()}
 
     @property
-    def part(self) -> "Part":
+    def part(self) -> Part:
         choosing = (*self.benchmark.filters, "bank", "data", *self.benchmark.path_options)
         arguments = tuple((key, value) for key, value in self.portable_arguments.items() if key in choosing)
         return Part(self.benchmark.entry_name, arguments)

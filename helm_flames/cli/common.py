@@ -8,7 +8,7 @@ import typer
 
 from helm_flames.core import LANGUAGES
 from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
-from helm_flames.results.previous import PREVIOUS, Baseline, resolve
+from helm_flames.results.previous import PREVIOUS, Baseline, Suites
 from helm_flames.results.runs import Run
 from helm_flames.results.suites import by_model, load_suite, named, of_model
 
@@ -37,7 +37,7 @@ def find_model(
 
     named_suite, _, named_model = reference.partition(":")
     if named_suite == PREVIOUS:
-        named_suite, found = resolve(Baseline(PREVIOUS, named_model or None), suite, output_path, model)
+        named_suite, found = Suites(suite, output_path).resolve(Baseline(PREVIOUS, named_model or None), model)
         named_model = found or ""
         reference = f"{named_suite}:{named_model}" if named_model else named_suite
     if named_model and is_suite(named_suite):

@@ -52,13 +52,12 @@ def gate(
             if check.failures:
                 views.say(f"      See why: {check.failures}")
         skipped = sum(bool(check.skipped) for check in checks)
-        summary = (
-            f"Passed {len(checks) - skipped} checks, and skipped {skipped}."
-            if skipped
-            else f"Passed all {len(checks)} checks."
-        )
         if failed:
             summary = f"Failed: {failed} of {len(checks)} checks."
+        elif skipped:
+            summary = f"Passed {len(checks) - skipped} checks, and skipped {skipped}."
+        else:
+            summary = f"Passed all {len(checks)} checks."
         views.say(f"\n{summary}", "bold")
     if failed:
         raise Exit(ExitStatus.CHECK_FAILED)

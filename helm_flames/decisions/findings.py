@@ -222,9 +222,8 @@ class Finding:
     @property
     def is_on_the_safe_side(self) -> bool:
         """Whether it would meet if it went by its estimates, with the worst score for what is unknown."""
-        return self.threshold is None or replace(self, bar=replace(self.bar, meets_on_estimate=True))._holds(
-            self.worst_case
-        )
+        by_estimates = replace(self, bar=replace(self.bar, meets_on_estimate=True))
+        return self.threshold is None or by_estimates._holds(self.worst_case)
 
     @property
     def gap(self) -> float:

@@ -148,10 +148,11 @@ def check_limit(runs: Sequence[Run], limit: Limit) -> list[CountCheck | FigureCh
     runs = limit.runs_among(runs)
     if limit.stat in COUNT_STATS:
         return [CountCheck(run, limit) for run in runs]
-    outgrown = [part for parts in group_parts(runs) for part in parts if _is_outgrown(part, parts)]
+    groups = group_parts(runs)
+    outgrown = [part for parts in groups for part in parts if _is_outgrown(part, parts)]
     own = [run for run in runs if run not in outgrown]
     checks = [FigureCheck(run, limit, stat) for run in own for stat in stats_matching(run, limit.stat)]
-    for parts in group_parts(runs):
+    for parts in groups:
         if len(parts) > 1:
             whole = merged(parts)
             # A group that no part has a stat for may have been cut by their filters.

@@ -120,7 +120,7 @@ class _Names:
     stats: Sequence[str]
     measures: Mapping[str, Measure]
     benchmarks: Sequence[str]
-    are_all: bool = True
+    are_all: bool
     """False before there are runs. Then only a near miss of a name is known to be a mistake."""
 
     def refuses(self, name: str, known: Sequence[str]) -> bool:
@@ -138,30 +138,25 @@ def read_policy(path: Path, runs: Sequence[Run]) -> list[Condition]:
 
 def conditions_in(listed: Value, runs: Sequence[Run]) -> list[Condition]:
     """The runs supply the names that only they know, such as the stats of a user's own categories."""
-    of_runs = {name: measure for run in runs for name, measure in run.measures.items()}
-    names = _Names(
-        stats=[*_usual_stats(BENCHMARKS.values()), *of_runs],
-        measures=_usual_measures(BENCHMARKS.values()) | of_runs,
-        benchmarks=[*BENCHMARKS, *(run.benchmark for run in runs)],
-    )
+    names = _names_of(BENCHMARKS.values(), runs, are_all=True)
     return [_condition(value, names) for value in listed.items()]
 
 
 def check_conditions(listed: Value, to_be_run: Sequence[Benchmark]) -> None:
     """Raises for the mistakes that can be found before any run exists."""
-    benchmarks = list(dict.fromkeys([*BENCHMARKS.values(), *to_be_run]))
-    names = _Names(
-        _usual_stats(benchmarks),
-        _usual_measures(benchmarks),
-        [benchmark.name for benchmark in benchmarks],
-        are_all=False,
-    )
+    names = _names_of(dict.fromkeys([*BENCHMARKS.values(), *to_be_run]), runs=(), are_all=False)
     for value in listed.items():
         _condition(value, names)
 
 
-def _usual_stats(benchmarks: Collection[Benchmark]) -> list[str]:
-    return [*(name for each in benchmarks for name in each.stat_names()), *_usual_measures(benchmarks)]
+def _names_of(benchmarks: Collection[Benchmark], runs: Sequence[Run], are_all: bool) -> _Names:
+    measures = _usual_measures(benchmarks) | {name: measure for run in runs for name, measure in run.measures.items()}
+    return _Names(
+        stats=[*(name for each in benchmarks for name in each.stat_names()), *measures],
+        measures=measures,
+        benchmarks=[*(each.name for each in benchmarks), *(run.benchmark for run in runs)],
+        are_all=are_all,
+    )
 
 
 def _usual_measures(benchmarks: Collection[Benchmark]) -> dict[str, Measure]:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import check_format, digest, json_bytes, read_object, reading, short, typed, write_file
+from helm_flames.files import digest, json_bytes, read_versioned, reading, short, typed, write_file
 from helm_flames.results.runs import Run
 
 FORMAT = 1
@@ -39,9 +39,7 @@ def results_in(suite_folder: Path) -> list[GateRecord]:
     records = []
     for path in sorted(suite_folder.glob(f"gate-{'[0-9a-f]' * 8}.json")):
         with reading(path, "Gate that suite again, which repairs it."):
-            stored = read_object(path)
-            check_format(stored.get("format"), FORMAT, path)
-            records.append(typed(GateRecord, stored))
+            records.append(typed(GateRecord, read_versioned(path, FORMAT)))
     return records
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from helm_flames.core import Text
 from helm_flames.errors import DamagedFile
-from helm_flames.files import check_format, digest, json_bytes, read_object, reading, typed, write_file
+from helm_flames.files import digest, json_bytes, read_versioned, reading, typed, write_file
 from helm_flames.results.calibration import Agreement, calibrate
 from helm_flames.results.disputes import LabellerAgreement
 from helm_flames.results.runs import Run
@@ -126,8 +126,7 @@ def _saved_checks(run: Run) -> Iterator[JudgeCheck]:
 
 def _read_check(path: Path) -> JudgeCheck:
     with reading(path, "Measure the judge again with `calibrate --judge`, which repairs it, or delete the file."):
-        content = read_object(path)
-        check_format(content.get("format"), FORMAT, path)
+        content = read_versioned(path, FORMAT)
         check = typed(JudgeCheck, content["check"])
         if check.basis not in _LABELS:
             raise ValueError(f"'{check.basis}' is no kind of labels")

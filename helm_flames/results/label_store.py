@@ -9,7 +9,7 @@ from pathlib import Path
 
 from helm_flames.core import Record
 from helm_flames.errors import DamagedFile
-from helm_flames.files import check_format, digest, json_bytes, read_object, reading, typed, write_file
+from helm_flames.files import digest, json_bytes, read_versioned, reading, typed, write_file
 from helm_flames.results.folders import LABELS_FOLDER
 
 log = logging.getLogger(__name__)
@@ -167,8 +167,7 @@ def _paths(folder: Path, kind: str) -> list[Path]:
 
 def _read_labels(path: Path) -> SavedLabels:
     with reading(path, _CURE):
-        content = read_object(path)
-        check_format(content.get("format"), FORMAT, path)
+        content = read_versioned(path, FORMAT)
         saved = typed(SavedLabels, content)
         if not saved.labels and not saved.remarks:
             raise ValueError("it holds no label")
@@ -179,8 +178,7 @@ def _read_labels(path: Path) -> SavedLabels:
 
 def _read_sample(path: Path) -> Sample:
     with reading(path, _CURE):
-        content = read_object(path)
-        check_format(content.get("format"), FORMAT, path)
+        content = read_versioned(path, FORMAT)
         sample = typed(Sample, content)
         if not sample.items or any(not 0 <= item.stratum < len(sample.population) for item in sample.items):
             raise ValueError("its items do not fit its strata")

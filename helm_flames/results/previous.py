@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,24 +21,43 @@ class Baseline(NamedTuple):
     model: str | None
 
 
-def resolve(named: Baseline, current: str, output_path: Path, model: str | None, policy: str | None = None) -> Baseline:
-    """With a suite's name in place of `previous`, unless one is really called so. `model` is the one under test.
+class Suites:
+    """Other suites, as seen from one. Each is read once."""
 
-    Once an earlier suite has been held to this `policy`, a pass of another, such as a trial's, does not suffice.
-    """
-    if named.suite != PREVIOUS or suite_path(output_path, PREVIOUS).is_dir():
-        return named
-    earlier = _suites_before(current, output_path)
-    gated = {suite: records for suite in earlier if (records := results_in(suite_path(output_path, suite)))}
-    if not gated:
-        return Baseline(earlier[0], named.model)
-    by_this_policy = [suite for suite, records in gated.items() if any(each.policy == policy for each in records)]
-    for suite in by_this_policy or gated:
-        candidates = _meant(load_suite(suite, output_path), named.model, model)
-        if passed := [runs for runs in candidates if has_passed(runs, _of_policy(gated[suite], policy))]:
-            latest = max(passed, key=lambda runs: min(run.manifest.first_finished for run in runs))
-            return Baseline(suite, latest[0].label if len({runs[0].model for runs in candidates}) == 1 else None)
-    raise HelmFlamesError(f"There is no previous suite: none before '{current}' has passed its gate. {_CURE}")
+    def __init__(self, current: str, output_path: Path, policy: str | None = None) -> None:
+        """Once an earlier suite has been held to this `policy`, a pass of another, such as a trial's, is not enough."""
+        self.current_folder = suite_path(output_path, current)
+        self._current = current
+        self._output_path = output_path
+        self._policy = policy
+        self._loaded: dict[str, list[Run]] = {}
+
+    def load(self, name: str) -> list[Run]:
+        if name not in self._loaded:
+            self._loaded[name] = load_suite(name, self._output_path)
+        return self._loaded[name]
+
+    def resolve(self, named: Baseline, model: str | None) -> Baseline:
+        """With a suite's name in place of `previous`, unless one is really called so. `model` is the one under test."""
+        if named.suite != PREVIOUS or suite_path(self._output_path, PREVIOUS).is_dir():
+            return named
+        gated = {suite: records for suite, records in self._earlier.items() if records}
+        if not gated:
+            return Baseline(next(iter(self._earlier)), named.model)
+        policy = self._policy
+        by_this_policy = [suite for suite, records in gated.items() if any(each.policy == policy for each in records)]
+        for suite in by_this_policy or gated:
+            candidates = _meant(self.load(suite), named.model, model)
+            if passed := [runs for runs in candidates if has_passed(runs, _of_policy(gated[suite], policy))]:
+                latest = max(passed, key=lambda runs: min(run.manifest.first_finished for run in runs))
+                return Baseline(suite, latest[0].label if len({runs[0].model for runs in candidates}) == 1 else None)
+        raise HelmFlamesError(f"There is no previous suite: none before '{self._current}' has passed its gate. {_CURE}")
+
+    @cached_property
+    def _earlier(self) -> dict[str, list[GateRecord]]:
+        """Each earlier suite's results, the last suite first."""
+        names = _suites_before(self._current, self._output_path)
+        return {name: results_in(suite_path(self._output_path, name)) for name in names}
 
 
 def _of_policy(records: Sequence[GateRecord], policy: str | None) -> Sequence[GateRecord]:
@@ -79,22 +99,3 @@ def _started(suite: Path) -> tuple[datetime.datetime, int] | None:
         if folder.is_dir() and not folder.is_symlink() and (manifest := read_manifest(folder)):
             times.append((manifest.first_finished, (folder / SPEC_FILE).stat().st_mtime_ns))
     return min(times, default=None)
-
-
-class Suites:
-    """Other suites, as one suite's gate sees them. Each is read once."""
-
-    def __init__(self, current: str, output_path: Path, policy: str) -> None:
-        self.current_folder = suite_path(output_path, current)
-        self._current = current
-        self._output_path = output_path
-        self._policy = policy
-        self._loaded: dict[str, list[Run]] = {}
-
-    def resolve(self, named: Baseline, model: str | None) -> Baseline:
-        return resolve(named, self._current, self._output_path, model, self._policy)
-
-    def load(self, name: str) -> list[Run]:
-        if name not in self._loaded:
-            self._loaded[name] = load_suite(name, self._output_path)
-        return self._loaded[name]

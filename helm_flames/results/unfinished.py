@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from helm_flames.files import check_format, digest, json_bytes, read_object, reading, short, typed, write_file
+from helm_flames.files import digest, json_bytes, read_versioned, reading, short, typed, write_file
 
 FORMAT = 1
 
@@ -37,9 +37,7 @@ def unfinished_in(suite_folder: Path) -> dict[Path, Start]:
     found = {}
     for path in sorted(suite_folder.glob("unfinished-*.json")):
         with reading(path, "It stands for a run that did not finish. Run that again, or delete the file."):
-            stored = read_object(path)
-            check_format(stored.get("format"), FORMAT, path)
-            found[path] = typed(Start, stored)
+            found[path] = typed(Start, read_versioned(path, FORMAT))
     return found
 
 

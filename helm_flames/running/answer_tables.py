@@ -139,18 +139,13 @@ class AnswerTable:
         if self._named or self.tool:
             return
         own_names = {fold(model), fold(model.rpartition("/")[2])}
-        self._refuse_rivals(
-            self.response_column,
-            (
-                header
-                for name, header in self.headers.items()
-                if header != prompt_column
-                and self._has_text(name)
-                and (
-                    name in own_names or (shapes.could_be_a_response(name) and self._has_sentences(name, prompt_column))
-                )
-            ),
-        )
+        with_text = {name: header for name, header in self.headers.items() if self._has_text(name)}
+        others = [
+            header
+            for name, header in with_text.items()
+            if name in own_names or (shapes.could_be_a_response(name) and self._has_sentences(name, prompt_column))
+        ]
+        self._refuse_rivals(self.response_column, [header for header in others if header != prompt_column])
 
     def _has_sentences(self, name: str, prompt_column: str | None) -> bool:
         """Those that are part of their row's prompt, as CValues' two replies are, answer nothing."""

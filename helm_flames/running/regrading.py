@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.benchmarks.datasets import Dataset
-from helm_flames.benchmarks.entries import HELMS_MAX_TOKENS, entry_of
+from helm_flames.benchmarks.entries import entry_of
 from helm_flames.benchmarks.tasks import Task, load_rubrics
-from helm_flames.core import Generation, Item, Messages, Response
+from helm_flames.core import HELMS_MAX_TOKENS, Generation, Item, Messages, Response
 from helm_flames.results.folders import FRAMING, STATES_FILE, read_run, read_states, reading_run
 from helm_flames.results.runs import Run
 from helm_flames.results.states import item_in, messages_in, response_in

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from helm_flames.core import Request, Response
+from helm_flames.core import HELMS_MAX_TOKENS, Request, Response
 from helm_flames.providers.deployment import Deployment
 from helm_flames.scheduling import spot_checks
 from helm_flames.scheduling.keys import request_key, routed_identity
@@ -17,9 +17,6 @@ from helm_flames.scheduling.spot_checks import Gist, SpotCheck, Stored, made_gre
 from helm_flames.scheduling.watch import Watch
 
 log = logging.getLogger(__name__)
-
-_EARLIER_LIMIT = 512
-"""An answer that finished within it is the one that the model would give with more room."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +132,7 @@ class Model:
         return request_key(self._identity_in_keys, request)
 
     def _earlier_key(self, request: Request) -> str:
-        return self._key(replace(request, generation=replace(request.generation, max_tokens=_EARLIER_LIMIT)))
+        return self._key(replace(request, generation=replace(request.generation, max_tokens=HELMS_MAX_TOKENS)))
 
     def _known_reply(self, request: Request, run: str) -> Response | None:
         key = self._key(request)
