@@ -10,6 +10,7 @@ import yaml
 from pymdownx.slugs import slugify
 
 from helm_flames.data import file_keys
+from helm_flames.decisions.policy import read_policy
 from scripts import reference
 from tests.support.pages import DOCS, blocks_in
 from tests.support.runs import BIN, ROOT
@@ -46,6 +47,13 @@ def test_a_readmes_links_lead_somewhere(readme):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [slugify(case="lower")(heading, "-") for heading in headings], f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("readme", READMES)
+def test_a_readmes_policy_names_only_stats_that_exist(readme):
+    [policy] = blocks_in(readme, "yaml")
+    Path("policy.yaml").write_text(policy, encoding="utf-8")
+    assert len(read_policy(Path("policy.yaml"), runs=[])) == len(yaml.safe_load(policy)["conditions"])
 
 
 @pytest.mark.parametrize("pages", [READMES, [DOCS / "tutorial.md", DOCS / "tutorial.zh.md"]])
