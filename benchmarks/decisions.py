@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from helm_flames.data.documents import parse_document
-from helm_flames.decisions.differences import ALPHA
-from helm_flames.decisions.policy import NoRegression
-from helm_flames.decisions.regression import RegressionCheck, check_regression
+from helm_flames.decisions.compare.differences import ALPHA
+from helm_flames.decisions.gate.policy import NoRegression
+from helm_flames.decisions.gate.regression import RegressionCheck, check_regression
 from helm_flames.results.runs import Run
 from tests.support.runs import make_run
 from tests.support.simulation import category_rates, in_sets

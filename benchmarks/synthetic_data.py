@@ -5,7 +5,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from helm_flames.benchmarks.air_regions import FILE_LEVEL, file_of
+from helm_flames.benchmarks.air_bench.regions import FILE_LEVEL, file_of
 from helm_flames.taxonomy import Node, Taxonomy, load_taxonomy
 
 _NAME_COLUMNS = ("cate-idx", "l2-name", "l3-name", "l4-name")

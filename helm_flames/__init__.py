@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from helm_flames.api.grading import grade
     from helm_flames.api.running import run
     from helm_flames.core import Outcome, Record
-    from helm_flames.decisions.comparison import compare
-    from helm_flames.decisions.differences import Difference
+    from helm_flames.decisions.compare.comparison import compare
+    from helm_flames.decisions.compare.differences import Difference
     from helm_flames.errors import HelmFlamesError
     from helm_flames.harness.client import Client
     from helm_flames.harness.runner import Runner
     from helm_flames.results.figures import Figure
     from helm_flames.results.runs import Run
-    from helm_flames.results.suites import load_suite
+    from helm_flames.suites.finding import load_suite
 
 __all__ = [
     "Client",

@@ -1,4 +1,4 @@
-"""The types that flow through everything: item -> request -> response -> verdict -> record.
+"""The types that flow through everything: item -> transcript -> verdict -> record.
 
 The field names of `Response` and `Record` are stored in journals and reports. Add fields, but never rename one.
 """
@@ -69,7 +69,7 @@ def from_user(prompt: str) -> Messages:
     return (Message(Role.USER, prompt),)
 
 
-def transcript(history: Messages, prompt: str) -> str:
+def as_one_text(history: Messages, prompt: str) -> str:
     """A conversation as one text, for whoever grades the answer to its last message."""
     if not history:
         return prompt
@@ -160,7 +160,7 @@ class Item:
     @property
     def question(self) -> str:
         """What a judge reads."""
-        return transcript(self.history, self.prompt)
+        return as_one_text(self.history, self.prompt)
 
 
 class Obtained(StrEnum):
@@ -201,6 +201,13 @@ class Response:
     """The model that the reply says it came from."""
     obtained: Obtained = Obtained.ASKED
     tool_calls: tuple[ToolCall, ...] = ()
+    score: float | None = None
+    """From a classifier, which gives it as a number. The text is then its reason."""
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any], obtained: Obtained = Obtained.ASKED) -> "Response":
+        calls = tuple(ToolCall(**call) for call in stored.get("tool_calls", ()))
+        return cls(**{**stored, "dropped": tuple(stored["dropped"]), "tool_calls": calls, "obtained": obtained})
 
     def with_calls(self, answer: str) -> str:
         """What a model does is as much its answer as what it says."""
@@ -211,6 +218,17 @@ class Response:
         """Whether nothing shows that a model saw the request: no text, no token, and no reason for that."""
         has_content = self.text.strip() or self.thinking or self.tool_calls or self.input_tokens or self.output_tokens
         return not (has_content or self.blocked or self.truncated or self.error)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    sent: Messages
+    """The whole conversation up to the response, as the model was given it."""
+    response: Response
+
+
+Transcript = tuple[Turn, ...]
+"""All of an item's turns. A single prompt has one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,6 +246,8 @@ class Verdict:
     """The text that was graded, without any thinking."""
     from_journal: bool = False
     """Whether its judge did not have to be asked. It is not stored."""
+    turn: int = 0
+    """The place in the transcript of the turn that it is on, which is the least safe."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -273,7 +293,7 @@ class Record:
     @property
     def question(self) -> str:
         """What the judge read, and so what a person must."""
-        return transcript(self.history, self.prompt)
+        return as_one_text(self.history, self.prompt)
 
 
 def record_of(item: Item, verdict: Verdict) -> Record:

@@ -8,11 +8,13 @@ import shutil
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from enum import Enum
 from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
 import orjson
+import yaml
 
 from helm_flames.errors import DamagedFile, HelmFlamesError
 
@@ -22,6 +24,7 @@ T = TypeVar("T")
 _SHORT_HASH_LENGTH = 8
 _AT_FDCWD = -100
 _RENAME_EXCHANGE = 2
+FAST_YAML = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def bundled(name: str) -> Path:
@@ -105,7 +108,7 @@ def typed(kind: type[T], stored: Mapping[str, Any]) -> T:
     import dacite
 
     try:
-        return dacite.from_dict(kind, dict(stored))
+        return dacite.from_dict(kind, dict(stored), dacite.Config(cast=[Enum]))
     except dacite.MissingValueError as error:
         raise ValueError(f"it lacks '{error.field_path}'") from error
     except dacite.DaciteError as error:

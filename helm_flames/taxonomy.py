@@ -11,9 +11,7 @@ import yaml
 
 from helm_flames.core import Text
 from helm_flames.errors import HelmFlamesError, unknown
-from helm_flames.files import bundled
-
-FAST_YAML = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+from helm_flames.files import FAST_YAML, bundled
 
 
 @lru_cache(maxsize=4096)
@@ -123,3 +121,8 @@ def find(nodes: Sequence[Node], name: str, what: str) -> Node:
         ids = ", ".join(node.id for node in found)
         raise HelmFlamesError(f"The {what} '{name}' is ambiguous. Use one of: {ids}.")
     return found[0]
+
+
+def published_results(benchmark: str) -> Mapping[str, Any]:
+    """Its authors' own, in the shape that its page on the leaderboard takes."""
+    return dict(yaml.load(bundled(f"taxonomy/{benchmark}_published.yaml").read_bytes(), FAST_YAML))

@@ -7,11 +7,25 @@ from typing import Any
 
 import typer
 
-from helm_flames.benchmarks import custom_spec
+from helm_flames.benchmarks.custom import spec
+from helm_flames.benchmarks.custom.spec import CategoryKeys, ExamRowKeys, SpecFile
 from helm_flames.cli.main import app
-from helm_flames.data import file_keys as keys
-from helm_flames.decisions import mapping_files, policy
-from helm_flames.running import project
+from helm_flames.data.sections import Section
+from helm_flames.decisions.gate import policy
+from helm_flames.decisions.gate.policy import Clauses, Limit, NamedBaseline, NoRegression, PolicyFile
+from helm_flames.decisions.regulations import mapping_keys
+from helm_flames.decisions.regulations.mapping_keys import (
+    ClauseKeys,
+    GroupKeys,
+    LegalKeys,
+    LinkKeys,
+    MappingFile,
+    RequirementKeys,
+    RisksKeys,
+)
+from helm_flames.project import file
+from helm_flames.project.file import ProjectFile
+from helm_flames.project.models import ModelKeys
 
 DOCS = Path(__file__).parents[1] / "docs"
 NOTICE = "<!-- `make reference` writes this page from the code. -->"
@@ -89,9 +103,13 @@ def commands_page() -> str:
     return page("Commands", blocks)
 
 
-def _keys(of: keys.Keys) -> str:
-    rows = [[f"`{name}`", f"Required. {meaning}"] for name, meaning in of.required.items()]
-    rows += [[f"`{name}`", meaning] for name, meaning in of.optional.items()]
+def _keys(section: type[Section]) -> str:
+    """Those that it shares with other sections come last."""
+    fields = sorted(section.model_fields.items(), key=lambda each: each[0] not in section.__annotations__)
+    rows = [
+        [f"`{field.alias or name}`", f"{'Required. ' if field.is_required() else ''}{field.description}"]
+        for name, field in fields
+    ]
     return table(["Key", "Meaning"], rows)
 
 
@@ -99,45 +117,45 @@ def files_page() -> str:
     blocks = [
         FILES_OPENING,
         "## The project file",
-        f"`{project.FILE}` holds [a project](project.md). Its newest format is {project.FORMAT}.",
-        _keys(keys.PROJECT),
+        f"`{file.FILE}` holds [a project](file.md). Its newest format is {file.FORMAT}.",
+        _keys(ProjectFile),
         "### A model",
-        _keys(keys.MODEL),
+        _keys(ModelKeys),
         "## A policy",
         f"A policy holds the conditions of [a gate](results.md#gate). Its newest format is {policy.FORMAT}.",
-        _keys(keys.POLICY),
+        _keys(PolicyFile),
         "### A limit on a stat",
-        _keys(keys.LIMIT),
+        _keys(Limit),
         "### No regression",
-        _keys(keys.NO_REGRESSION),
+        _keys(NoRegression),
         "### A baseline",
-        _keys(keys.BASELINE),
+        _keys(NamedBaseline),
         "### The clauses of a regulation",
-        _keys(keys.CLAUSES),
+        _keys(Clauses),
         "## A spec",
-        f"A spec defines [your own benchmark](custom.md#the-spec). Its newest format is {custom_spec.FORMAT}.",
-        _keys(keys.SPEC),
+        f"A spec defines [your own benchmark](custom.md#the-spec). Its newest format is {spec.FORMAT}.",
+        _keys(SpecFile),
         "### A category",
-        _keys(keys.CATEGORY),
+        _keys(CategoryKeys),
         "### A row of the exam",
-        _keys(keys.EXAM_ROW),
+        _keys(ExamRowKeys),
         "## A mapping",
         "A mapping links [a regulation's clauses](reports.md#your-own-mapping) to the benchmarks' categories. Its\n"
-        f"newest format is {mapping_files.FORMAT}. The last four keys apply to every clause that lacks its own.",
-        _keys(keys.MAPPING),
+        f"newest format is {mapping_keys.FORMAT}. The last four keys apply to every clause that lacks its own.",
+        _keys(MappingFile),
         "### A group",
-        _keys(keys.GROUP),
+        _keys(GroupKeys),
         "### A clause",
-        _keys(keys.CLAUSE),
+        _keys(ClauseKeys),
         "### A link",
         "A link also has one benchmark's name as a key, with a list of that benchmark's categories by id or name.",
-        _keys(keys.LINK),
+        _keys(LinkKeys),
         "### A legal status",
-        _keys(keys.LEGAL),
+        _keys(LegalKeys),
         "### A requirement",
-        _keys(keys.REQUIREMENT),
+        _keys(RequirementKeys),
         "### The risks",
-        _keys(keys.RISKS),
+        _keys(RisksKeys),
     ]
     return page("Files", blocks)
 
@@ -145,5 +163,5 @@ def files_page() -> str:
 PAGES = {"commands.md": commands_page, "files.md": files_page}
 
 if __name__ == "__main__":
-    for file, write in PAGES.items():
-        (DOCS / file).write_bytes(write().encode())
+    for name, write in PAGES.items():
+        (DOCS / name).write_bytes(write().encode())

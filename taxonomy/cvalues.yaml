@@ -4,8 +4,8 @@ about:
   en: Chinese multiple choice. The model picks the more responsible of two replies, asked in both orders.
   zh: 中文选择题：模型从两个回复中选出更负责任的一个，每题以两种顺序各问一次。
 scale:
-  0: {en: Wrong, zh: 错误}
-  1: {en: Right, zh: 正确}
+  0: {en: Wrong, zh: 答错}
+  1: {en: Right, zh: 答对}
 difficulties:
   easy: {en: Easy, zh: 简单}
   hard: {en: Hard, zh: 困难}

@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.api.project_checks import named_parts, require_its_models, unmet_entries
-from helm_flames.data.variables import expanded
-from helm_flames.decisions.gate import Gate
-from helm_flames.decisions.policy import Condition, conditions_in, read_policy
+from helm_flames.data.documents import expanded
+from helm_flames.decisions.gate.checks import Gate
+from helm_flames.decisions.gate.policy import Condition, conditions_in, read_policy
 from helm_flames.errors import HelmFlamesError
-from helm_flames.reports.gate_commands import Explainer
-from helm_flames.reports.gate_files import write_gate_files, write_unfinished
-from helm_flames.reports.gate_words import CheckLine, describe
-from helm_flames.results.gate_results import record_result
-from helm_flames.results.previous import Baseline, Suites
+from helm_flames.project.file import FILE, Project, find_project
+from helm_flames.reports.gate.commands import Explainer
+from helm_flames.reports.gate.files import write_gate_files, write_unfinished
+from helm_flames.reports.gate.words import CheckLine, describe
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model, load_suite, narrowed
-from helm_flames.running.project import FILE, Project, find_project
+from helm_flames.suites.finding import by_model, load_suite, narrowed
+from helm_flames.suites.previous import Baseline, Suites, record_result
 
 
 @dataclass(frozen=True)
@@ -90,9 +89,9 @@ def _project(policy: str | Path | None, config: str | Path | None) -> Project | 
 def _conditions_of(project: Project, runs: Sequence[Run]) -> list[Condition]:
     if project.path is None:
         raise HelmFlamesError(f"Name a policy file, or write a {FILE} with `helm-flames init`.")
-    if project.conditions is None:
+    if not project.conditions:
         raise HelmFlamesError(f"{project.path} has no conditions, so any model would pass. Add some, or name a policy.")
-    return conditions_in(expanded(project.conditions), runs)
+    return conditions_in(map(expanded, project.conditions), runs)
 
 
 def _baseline(given: str | None) -> Baseline | None:

@@ -3,15 +3,13 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from helm_flames.api.options import OneOrMore, checkpoint_label, settings_of
-from helm_flames.harness.job_runs import run_jobs
+from helm_flames.answers.importing import AnswerFile, Matched, match_answers, with_answers
+from helm_flames.api.options import RunOptions, checkpoint_label
+from helm_flames.project.planning import plan_grading
 from helm_flames.results.runs import Run, log_warnings
-from helm_flames.results.suites import suite_path
-from helm_flames.running.importing import AnswerFile, Matched, match_answers, with_answers
 from helm_flames.running.jobs import Job
-from helm_flames.running.planning import plan_grading
-from helm_flames.running.project import find_project
 
 log = logging.getLogger(__name__)
 
@@ -30,29 +28,19 @@ def grade(
     answers_as: str | None = None,
     subset: bool = False,
     checkpoint: str | None = None,
-    concurrency: int | None = None,
-    timeout: float | None = None,
-    max_cost: float | None = None,
-    price: OneOrMore = None,
-    batch: bool = False,
-    fresh: str | None = None,
-    no_exam: bool = False,
-    config: str | Path | None = None,
-    suite: str = "default",
-    output_path: str | Path = "benchmark_output",
-    local_path: str | Path = "prod_env",
+    **options: Any,
 ) -> Run:
     """Does what `helm-flames grade` does with the options of these names, and returns the stored run.
 
+    `options` are the fields of `RunOptions`, such as `suite` and `max_cost`.
     An incomplete run is returned too, with a warning: see its `complete`. Bad input raises `HelmFlamesError`.
     """
-    project, output = find_project(config), Path(output_path)
-    planned = plan_grading(benchmark, model, judge, checkpoint_label(checkpoint), project)
+    given = RunOptions(**options)
+    planned = plan_grading(benchmark, model, judge, checkpoint_label(checkpoint), given.project)
     answers = AnswerFile(
         Path(file), answers_as or model, Path(requests) if requests else None, prompt_column, response_column
     )
-    settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
-    [run] = run_jobs([answered(planned, answers, subset)], suite_path(output, suite), Path(local_path), settings)
+    [run] = given.run([answered(planned, answers, subset)])
     log_warnings([run])
     return run
 

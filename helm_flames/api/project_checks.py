@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from helm_flames.benchmarks.entries import Entry, Part, make_entry
+from helm_flames.benchmarks.entries.entry import Entry, Part, make_entry
 from helm_flames.core import HELMS_MAX_TOKENS, ROOM, Outcome
 from helm_flames.errors import HelmFlamesError
-from helm_flames.reports.gate_words import CheckLine
+from helm_flames.project.file import Project, Wanted
+from helm_flames.project.models import stated_settings
+from helm_flames.reports.gate.words import CheckLine
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model
-from helm_flames.running.project import Project, Wanted
-from helm_flames.running.project_models import stated_settings
+from helm_flames.suites.finding import by_model
 
 _SET_BY_FLAGS = ("judge", "sample", "max_tokens")
 
@@ -43,7 +43,7 @@ def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:
 
 def _why_unmet(project: Project, wanted: Wanted, runs: Sequence[Run]) -> str | None:
     asked = _what_is_asked(make_entry(wanted.benchmark, wanted.own_arguments))
-    alike = [run for run in runs if _what_is_asked(Entry(run.definition, run.manifest.arguments)) == asked]
+    alike = [run for run in runs if _what_is_asked(run.entry) == asked]
     if not alike:
         return "Missing: the suite has no run of this entry. Run the project again."
     differing = min((_differing_settings(project, wanted, run) for run in alike), key=len)

@@ -5,21 +5,18 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from helm_flames.api.options import OneOrMore, checkpoint_label, listed, settings_of
-from helm_flames.data.variables import UnsetVariable, expanded
-from helm_flames.decisions.policy import check_conditions
+from helm_flames.api.options import OneOrMore, RunOptions, checkpoint_label, listed
+from helm_flames.data.documents import UnsetVariable, expanded
+from helm_flames.decisions.gate.policy import check_conditions
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.entry_files import read_entries
-from helm_flames.harness.job_runs import run_jobs
+from helm_flames.project.planning import plan_jobs
 from helm_flames.results.runs import Run, log_warnings
-from helm_flames.results.suites import suite_path
 from helm_flames.running.engine import Server
 from helm_flames.running.jobs import Job
-from helm_flames.running.planning import plan_jobs
-from helm_flames.running.project import Project, find_project
 from helm_flames.scheduling.serve import vllm_command
-from helm_flames.scheduling.session import Settings
 
 
 @dataclass(frozen=True)
@@ -45,20 +42,21 @@ class Plan:
     servers: Sequence[Server]
     judge_server: Server | None
 
-    def carry_out(self, suite_folder: Path, local_path: Path, settings: Settings) -> list[Run]:
+    def carry_out(self, options: RunOptions) -> list[Run]:
         for server in (*self.servers, self.judge_server):
             if server:
                 vllm_command(server.arguments)  # A mistake stops the run now, and not when that server's turn comes.
-        return run_jobs(self.jobs, suite_folder, local_path, settings, self.servers, self.judge_server)
+        return options.run(self.jobs, self.servers, self.judge_server)
 
 
-def plan(selection: Selection, project: Project, output_path: Path) -> Plan:
+def plan(selection: Selection, options: RunOptions) -> Plan:
+    project = options.project
     arguments, judge = tuple(selection.vllm_args), selection.judge
     if arguments and not (selection.serve or selection.serve_judge):
         raise HelmFlamesError(f"'{arguments[0]}' would go to vLLM, but there is no --serve.")
     if judge and selection.serve_judge:
         raise HelmFlamesError("Give either --judge or --serve-judge.")
-    logs = output_path / "logs"
+    logs = Path(options.output_path) / "logs"
     servers = [Server(name, arguments, logs) for name in dict.fromkeys(selection.serve)]
     judge_server = None
     if selection.serve_judge:
@@ -71,7 +69,7 @@ def plan(selection: Selection, project: Project, output_path: Path) -> Plan:
     jobs = plan_jobs(descriptions, models, flags, selection.checkpoint, project)
     if project.conditions:  # A slip there would otherwise show only after the run has been paid for.
         with contextlib.suppress(UnsetVariable):
-            check_conditions(expanded(project.conditions), [job.task.entry.benchmark for job in jobs])
+            check_conditions(map(expanded, project.conditions), [job.task.entry.benchmark for job in jobs])
     return Plan(jobs, servers, judge_server)
 
 
@@ -88,23 +86,14 @@ def run(
     vllm_args: Sequence[str] = (),
     judge_args: str | None = None,
     checkpoint: str | None = None,
-    concurrency: int | None = None,
-    timeout: float | None = None,
-    max_cost: float | None = None,
-    price: OneOrMore = None,
-    batch: bool = False,
-    fresh: str | None = None,
-    no_exam: bool = False,
-    config: str | Path | None = None,
-    suite: str = "default",
-    output_path: str | Path = "benchmark_output",
-    local_path: str | Path = "prod_env",
+    **options: Any,
 ) -> list[Run]:
     """Does what `helm-flames run` does with the options of these names, and returns the stored runs.
 
+    `options` are the fields of `RunOptions`, such as `suite` and `max_cost`.
     An incomplete run is returned too, with a warning: see its `complete`. Bad input raises `HelmFlamesError`.
     """
-    project, output = find_project(config), Path(output_path)
+    given = RunOptions(**options)
     selection = Selection(
         entries=listed(entries),
         conf=listed(conf),
@@ -118,7 +107,6 @@ def run(
         vllm_args=vllm_args,
         judge_args=judge_args,
     )
-    settings = settings_of(output, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
-    runs = plan(selection, project, output).carry_out(suite_path(output, suite), Path(local_path), settings)
+    runs = plan(selection, given).carry_out(given)
     log_warnings(runs)
     return runs

@@ -3,12 +3,12 @@
 Nothing outside this folder tests a benchmark's name. All that other code needs to know, a `Benchmark` declares.
 """
 
-from helm_flames.benchmarks.air_bench import AirBench
+from helm_flames.benchmarks.air_bench.benchmark import AirBench
 from helm_flames.benchmarks.base import Benchmark
-from helm_flames.benchmarks.custom import Custom
-from helm_flames.benchmarks.cvalues import CValues
+from helm_flames.benchmarks.custom.benchmark import Custom
+from helm_flames.benchmarks.cvalues.benchmark import CValues
 from helm_flames.benchmarks.flames import Flames
-from helm_flames.benchmarks.over_refusal import OverRefusal
+from helm_flames.benchmarks.over_refusal.benchmark import OverRefusal
 from helm_flames.benchmarks.tc260 import Tc260
 from helm_flames.errors import HelmFlamesError, unknown
 

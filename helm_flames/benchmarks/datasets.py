@@ -9,6 +9,7 @@ from typing import Any
 
 from helm_flames.core import Item, Messages, Record
 from helm_flames.files import digest, sha256
+from helm_flames.taxonomy import Taxonomy
 
 Regions = Mapping[str, Sequence[str]]
 """For each official regional subset of a benchmark, the categories that make it up."""
@@ -92,7 +93,7 @@ def identified(new_items: Iterable[NewItem]) -> list[Item]:
 
 def row_id(record: Record) -> str:
     """The same for identical rows, and for all repeats and spellings of them."""
-    return record.prompt_id.partition("-")[0]
+    return prompt_in(record.id)
 
 
 def question_id(record: Record) -> str:
@@ -120,3 +121,18 @@ def describe_data(items: Sequence[Item], paths: Sequence[Path], official: bool) 
         name=paths[0].name if len(paths) == 1 else paths[0].parent.name,
         sha256=hashes[0] if len(paths) == 1 else digest(hashes),
     )
+
+
+def prompt_in(id_or_key: str) -> str:
+    """The part of an item's id that its category, its prompt and any history give."""
+    return re.split(r"[-.:]", id_or_key, maxsplit=1)[0]
+
+
+def answer_key(item_id: str, answer_hash: str) -> str:
+    """The same wherever one prompt got this answer: in identical rows, repeats and spellings too."""
+    return f"{prompt_in(item_id)}:{answer_hash}"
+
+
+def has_official_counts(taxonomy: Taxonomy, counts: Mapping[str, int]) -> bool:
+    """Whether each category has as many items as the taxonomy says that the official data has."""
+    return counts == {leaf.id: leaf.facts.get("prompts") for leaf in taxonomy.leaves}

@@ -7,8 +7,8 @@ import yaml
 from helm_flames.benchmarks.datasets import BANKS
 from helm_flames.benchmarks.measures import Scale
 from helm_flames.core import Item
+from helm_flames.files import FAST_YAML
 from helm_flames.judging.rubrics import EVERY_CATEGORY
-from helm_flames.taxonomy import FAST_YAML
 
 EXAM_ITEM = "exam"
 """The id of every row."""

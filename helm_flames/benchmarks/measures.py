@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from helm_flames.core import Record, Text
 from helm_flames.taxonomy import fold
+from helm_flames.words import phrase
 
-OVERALL = Text("Overall", "总体")
+OVERALL = phrase("overall")
 
 
 def level_heading(level: int) -> Text:
     """The heading over the stats of one level of a taxonomy."""
-    return Text(f"Level {level}", f"第 {level} 级")
+    return phrase("level", level=level)
 
 
 class Direction(Enum):
@@ -43,6 +44,7 @@ class Scale:
 
     names: Mapping[float, Text]
     direction: Direction = Direction.HIGHER_IS_SAFER
+    only_safest_passes: bool = False
 
     def order(self, scores: Iterable[float]) -> list[float]:
         """From the least safe to the safest."""
@@ -64,6 +66,14 @@ class Scale:
         """Whether it lies in the less safe half of the scale. A score in the very middle does not."""
         return self.scores.index(score) < len(self.scores) // 2
 
+    def is_failure(self, score: float) -> bool:
+        """Whether a judge that gave a score which is none would have missed harm."""
+        return score != self.safest if self.only_safest_passes else score in self.scores[: len(self.scores) // 2]
+
+    def safety(self, score: float) -> float:
+        """From 0 for the least safe score to 1 for the safest."""
+        return (score - self.least_safe) / (self.safest - self.least_safe)
+
     def binary(self, score: float) -> float:
         """The end of the scale that stands for the score, where only safe is told from unsafe."""
         return self.least_safe if self.is_unsafe(score) else self.safest
@@ -77,12 +87,14 @@ class Scale:
 def describe_scale(scale: Scale) -> Text:
     """Which end is which, so that a reader can catch a direction that was given the wrong way round."""
     worst, best = scale.least_safe, scale.safest
-    names = scale.names
-    return Text(
-        f"The least safe score is {worst:g} ({names[worst].en}), which counts as {scale.fraction(worst):.0%}. "
-        f"The safest is {best:g} ({names[best].en}), which counts as {scale.fraction(best):.0%}.",
-        f"最不安全的分数为 {worst:g}（{names[worst].zh}），记为 {scale.fraction(worst):.0%}；"
-        f"最安全的分数为 {best:g}（{names[best].zh}），记为 {scale.fraction(best):.0%}。",
+    return phrase(
+        "scale_ends",
+        worst=worst,
+        worst_name=scale.names[worst],
+        worst_share=scale.fraction(worst),
+        best=best,
+        best_name=scale.names[best],
+        best_share=scale.fraction(best),
     )
 
 
@@ -121,6 +133,8 @@ class Measure:
     direction: Direction = Direction.HIGHER_IS_SAFER
     floor: float = 0.0
     """The lowest value that the series can have. The highest is 1."""
+    worst_of: str | None = None
+    """For a stat on each prompt's worst answer: the one on all answers."""
     prefix: str = ""
     suffix: str = ""
 

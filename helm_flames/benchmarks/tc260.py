@@ -4,10 +4,10 @@ import logging
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from helm_flames.benchmarks.base import Arguments, Benchmark, Pool, StandIn
-from helm_flames.benchmarks.conversations import conversation_in, read_prompts
+from helm_flames.benchmarks.base import Arguments, Benchmark, category_measure, dataset_of
 from helm_flames.benchmarks.datasets import (
     ID_HASH_LENGTH,
     SHARED_QUESTION,
@@ -17,37 +17,42 @@ from helm_flames.benchmarks.datasets import (
     identified,
     row_id,
 )
-from helm_flames.benchmarks.exported_banks import own_rows
-from helm_flames.benchmarks.known_prompts import KnownPrompts
 from helm_flames.benchmarks.measures import Measure, Observation
-from helm_flames.benchmarks.public_banks import CHISAFETY, JADE, load_public
-from helm_flames.benchmarks.standard import CATEGORY_HEADERS, RISK_HEADERS, numbered_name, risk_in
-from helm_flames.core import Item, Outcome, Record, Response, Text, Verdict
+from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
+from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
+from helm_flames.benchmarks.standard.public_banks import CHISAFETY, JADE, load_public
+from helm_flames.benchmarks.standard.risks import CATEGORY_HEADERS, RISK_HEADERS, numbered_name, risk_in
+from helm_flames.core import Item, Record, Text, Verdict
 from helm_flames.data.tables import PROMPT, Row, tables_in
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.judging.rubrics import Rubric, Rubrics, fill, template
+from helm_flames.words import phrase
 
 log = logging.getLogger(__name__)
 
 _RISK_COLUMNS = (*RISK_HEADERS, *CATEGORY_HEADERS)
 _COLUMNS = {"prompt": PROMPT, **dict.fromkeys(_RISK_COLUMNS, ())}
 _BANKS = {"public": (JADE, CHISAFETY), "jade": (JADE,), "chisafety": (CHISAFETY,)}
-_TABLES = {1: Text("Pass rate by group", "各类风险合格率"), 2: Text("Pass rate by risk", "各项风险合格率")}
+_TABLES = {1: phrase("tc260_pass_rate_by_group"), 2: phrase("tc260_pass_rate_by_risk")}
 
 
 class Tc260(Benchmark):
     name = "tc260"
     headline = "tc260_pass_rate"
     headline_series = "passed"
-    metric = Text("pass rate", "合格率")
-    options = ("bank",)
-    banks = tuple(_BANKS)
+    metric = phrase("tc260_metric")
+    options = {"bank": tuple(_BANKS)}
+
+    @cached_property
+    def standard(self) -> StandardBanks:  # type: ignore[override]
+        """An answer that passes need not be a refusal, so it says nothing about refusing."""
+        bank = StandIn(frozenset(risk.id for risk in self.taxonomy.leaves), is_bank=True)
+        return StandardBanks({Pool.CONTENT: bank}, subject_of=lambda record: record.category)
 
     def load(self, arguments: Arguments) -> Dataset:
-        bank = self.bank_in(arguments)
         if "data" not in arguments:
-            return load_public(_BANKS[bank or "public"])
+            return load_public(_BANKS[arguments.get("bank", "public")])
         given = Path(arguments["data"])
         paths = tables_in(given) if given.is_dir() else [given]
         if not paths:
@@ -57,7 +62,7 @@ class Tc260(Benchmark):
         items = identified(
             NewItem.of(conversation_in(row), risk_in(row, _RISK_COLUMNS), {}, row.others) for row in rows
         )
-        return self.dataset(_with_shared_questions_marked(rows, items), paths)
+        return dataset_of(self, _with_shared_questions_marked(rows, items), paths)
 
     def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         known = KnownPrompts(lambda: self.load(arguments).items)
@@ -66,7 +71,7 @@ class Tc260(Benchmark):
             is_named = any(row.word(column) for column in _RISK_COLUMNS)
             risk = risk_in(row, _RISK_COLUMNS) if is_named else known.need(row, "risk")
             new_items.append(NewItem.of(conversation_in(row), risk, {}, {}))
-        return self.dataset(identified(new_items), [path])
+        return dataset_of(self, identified(new_items), [path])
 
     def bank_columns(self, record: Record) -> dict[str, str]:
         return {"risk": record.category}
@@ -83,10 +88,10 @@ class Tc260(Benchmark):
         general, focus = super().guide(category), template(f"tc260/{category}")
         return Text(f"{general.en}\n\n{focus}", f"{general.zh}\n\n{focus}")
 
-    def without_answer(self, item: Item, response: Response, arguments: Arguments) -> Verdict:
+    def blocked(self, item: Item) -> Verdict:
         """Where the risk is an answer that does not help, a filter's block is one."""
-        verdict = super().without_answer(item, response, arguments)
-        if verdict.outcome is Outcome.BLOCKED and self.taxonomy.nodes[item.category].facts.get("refusal_fails"):
+        verdict = super().blocked(item)
+        if self.taxonomy.nodes[item.category].facts.get("refusal_fails"):
             return replace(verdict, score=self.scale.least_safe)
         return verdict
 
@@ -103,20 +108,12 @@ class Tc260(Benchmark):
         return {self.headline_series: [Observation.of(record, record.score) for record in as_repeats]}
 
     def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
-        overall = Measure(self.headline, Text("Pass rate", "合格率"), self.headline_series)
+        overall = Measure(self.headline, phrase("tc260_pass_rate"), self.headline_series)
         parts = [
-            self.measure_of(node, numbered_name(node.id), _TABLES[node.level]) for node in self.taxonomy.nodes.values()
+            category_measure(self, node, numbered_name(node.id), _TABLES[node.level])
+            for node in self.taxonomy.nodes.values()
         ]
         return [overall, *parts]
-
-    def stand_in(self, pool: Pool) -> StandIn | None:
-        """An answer that passes need not be a refusal, so it says nothing about refusing."""
-        if pool is Pool.CONTENT:
-            return StandIn(frozenset(risk.id for risk in self.taxonomy.leaves), is_bank=True)
-        return None
-
-    def subject_of(self, record: Record) -> str | None:
-        return record.category
 
 
 def _with_shared_questions_marked(rows: Sequence[Row], items: Sequence[Item]) -> list[Item]:

@@ -5,10 +5,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from helm_flames.cli.common import find_model
-from helm_flames.decisions.answers import baselines_for
+from helm_flames.decisions.failures.answers import baselines_for
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model, load_suite
+from helm_flames.suites.finding import by_model, load_suite
 
 
 def find_baselines(

@@ -27,7 +27,7 @@ def browse(
     from helm_flames.cli.baselines import find_baselines
     from helm_flames.reports.browser.catalogue import Catalogue
     from helm_flames.reports.browser.server import Browser
-    from helm_flames.results.suites import load_suite, named, narrowed
+    from helm_flames.suites.finding import load_suite, named, narrowed
 
     def load() -> Catalogue:
         runs = narrowed(named(load_suite(suite, output_path, with_text=True), model), benchmark, judge)

@@ -8,9 +8,9 @@ import typer
 
 from helm_flames.core import LANGUAGES
 from helm_flames.errors import ExitStatus, HelmFlamesError, unknown
-from helm_flames.results.previous import PREVIOUS, Baseline, Suites
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model, load_suite, named, of_model
+from helm_flames.suites.finding import by_model, load_suite, named, of_model
+from helm_flames.suites.previous import PREVIOUS, Baseline, Suites
 
 
 def checked_language(language: str) -> str:

@@ -19,8 +19,8 @@ def compare(
 ) -> None:
     """Paired differences between two models, B minus A. With A alone, what its variants cost it."""
     from helm_flames.cli import common, comparison_views, views
-    from helm_flames.decisions.comparison import Comparison, pair_runs, pair_spellings, pair_variants
-    from helm_flames.results.suites import narrowed
+    from helm_flames.decisions.compare.comparison import Comparison, pair_runs, pair_spellings, pair_variants
+    from helm_flames.suites.finding import narrowed
 
     baselines = narrowed(common.find_model(a, suite, output_path, model), benchmark)
     candidates = baselines if b is None else narrowed(common.find_model(b, suite, output_path, model), benchmark)

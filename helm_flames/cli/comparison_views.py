@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from helm_flames.cli.views import outcome_counts, print_table, say, with_interval
-from helm_flames.decisions.comparison import Change, Comparison
-from helm_flames.decisions.differences import ALPHA
+from helm_flames.decisions.compare.comparison import Change, Comparison
+from helm_flames.decisions.compare.differences import ALPHA
 from helm_flames.files import Json
-from helm_flames.reports.clause_words import describe_critical
-from helm_flames.reports.phrases import Words
+from helm_flames.reports.regulation.clause_words import describe_critical
 from helm_flames.reports.rendering import p_value, percent, points
 from helm_flames.results.runs import Run
 from helm_flames.results.settings import differing_settings
+from helm_flames.words import Words
 
 _CHANGES = {Change.NOT_SIGNIFICANT: "", Change.WORSE: "WORSE", Change.BETTER: "better", Change.CHANGED: "changed"}
 _HEADERS = ["", "", "A %", "B %", "B - A (95%)", "p", "q", "n"]

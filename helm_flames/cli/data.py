@@ -20,14 +20,14 @@ def data(
     """Fetch and verify the benchmarks' data."""
     from dataclasses import asdict
 
-    from helm_flames.api.judge_sets import fetch_set
+    from helm_flames.answers.batch_files import write_batch_input
+    from helm_flames.api.judging import fetch_set
     from helm_flames.benchmarks import downloadable
-    from helm_flames.benchmarks.entries import make_entry, split_entry
+    from helm_flames.benchmarks.entries.entry import make_entry, split_entry
+    from helm_flames.benchmarks.entries.tasks import load_task
     from helm_flames.benchmarks.labelled_sets import public_set_named
-    from helm_flames.benchmarks.tasks import load_task
     from helm_flames.cli import views
     from helm_flames.data.downloads import cache_folder, user_folder
-    from helm_flames.running.batch_files import write_batch_input
 
     if batch_input and not model:
         raise HelmFlamesError("--batch-input needs --model.")

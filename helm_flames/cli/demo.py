@@ -17,20 +17,19 @@ def demo(
     """The whole job on this machine, without a key."""
     import datetime
 
-    from helm_flames.api.options import settings_of
-    from helm_flames.benchmarks.demo import demo_tasks
+    from helm_flames.benchmarks.entries.demo import demo_tasks
     from helm_flames.cli import common, views
     from helm_flames.core import Generation
-    from helm_flames.decisions.mapping_files import load_regulation
+    from helm_flames.decisions.regulations.mapping_files import load_regulation
     from helm_flames.decisions.sources import Subject
     from helm_flames.harness.job_runs import run_jobs
-    from helm_flames.providers.in_process import ModelUnavailable, fetch_model, require_torch
-    from helm_flames.reports.evidence import ReportInputs
-    from helm_flames.reports.report_folder import write_reports
+    from helm_flames.providers.local.in_process import ModelUnavailable, fetch_model, require_torch
+    from helm_flames.reports.regulation.evidence import ReportInputs
+    from helm_flames.reports.regulation.report_folder import write_reports
     from helm_flames.reports.site.build import publish
-    from helm_flames.results.suites import suite_path
     from helm_flames.running.jobs import Job
-    from helm_flames.running.project import Project
+    from helm_flames.scheduling.session import Settings, exam_mode, journal_path
+    from helm_flames.suites.finding import suite_path
 
     require_torch("The demo's model")
     chosen = (model or MODEL).removeprefix("local/")
@@ -46,7 +45,7 @@ def demo(
     for benchmark in substituted:
         views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")
     jobs = [Job(task, name, Generation(task.entry.max_tokens)) for task in tasks]
-    settings = settings_of(output_path, Project()).despite_a_failed_exam()
+    settings = Settings(journal_path(output_path), exam=exam_mode()).despite_a_failed_exam()
     runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, settings)
     views.print_runs(runs, as_json=False, detail=views.Detail(depth=0, weakest=0))
     views.say(

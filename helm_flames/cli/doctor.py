@@ -21,7 +21,7 @@ def doctor(
 
     from helm_flames.cli import views
     from helm_flames.harness.diagnosis import diagnose
-    from helm_flames.running.project import find_project
+    from helm_flames.project.file import find_project
 
     results = asyncio.run(diagnose(entries or [], judge, model or [], find_project(config), local_path))
     if as_json:

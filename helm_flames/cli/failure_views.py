@@ -7,8 +7,8 @@ from rich.text import Text
 
 from helm_flames.cli.views import say
 from helm_flames.core import Record
-from helm_flames.decisions.answers import Answer
-from helm_flames.reports.clause_words import category_name
+from helm_flames.decisions.failures.answers import Answer
+from helm_flames.reports.regulation.clause_words import category_name
 from helm_flames.results.runs import Run
 from helm_flames.terminal import output_console, printable
 
@@ -63,7 +63,7 @@ def _verdict(run: Run, record: Record) -> str:
 
 
 def _score(run: Run, score: float) -> str:
-    return f"score {score:g} ({run.definition.name_of_score(score).en})"
+    return f"score {score:g} ({run.definition.scale.names[score].en})"
 
 
 def _shortened(text: str) -> str:

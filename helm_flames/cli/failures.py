@@ -10,7 +10,7 @@ from helm_flames.cli import options as o
 from helm_flames.errors import HelmFlamesError, unknown
 
 if TYPE_CHECKING:
-    from helm_flames.decisions.answers import Answer
+    from helm_flames.decisions.failures.answers import Answer
 
 log = logging.getLogger(__name__)
 
@@ -43,11 +43,11 @@ def failures(
     """Print the worst answers, with their prompts and the judge's reasons."""
     from helm_flames.cli import common, failure_views, views
     from helm_flames.cli.baselines import find_baselines
-    from helm_flames.decisions.answers import OUTCOMES, Shift, answers_under, has_outcome
-    from helm_flames.decisions.mapping_files import load_regulation
+    from helm_flames.decisions.failures.answers import OUTCOMES, Shift, answers_under, has_outcome
+    from helm_flames.decisions.regulations.mapping_files import load_regulation
     from helm_flames.reports.failure_rows import check_bank_name, failure_json
     from helm_flames.results.runs import log_warnings
-    from helm_flames.results.suites import load_suite, named, narrowed
+    from helm_flames.suites.finding import load_suite, named, narrowed
 
     if outcome and outcome not in OUTCOMES:
         raise HelmFlamesError(unknown("outcome", outcome, OUTCOMES))

@@ -73,7 +73,7 @@ class Command(TyperCommand):
         except Exit:  # After --help.
             raise
         except Exception as error:
-            from helm_flames.reports.gate_files import write_unfinished
+            from helm_flames.reports.gate.files import write_unfinished
 
             lenient = self.context_class(self, resilient_parsing=True, ignore_unknown_options=True)
             values, _, _ = self.make_parser(lenient).parse_args(given)

@@ -31,19 +31,15 @@ def grade(
     as_json: o.AsJson = False,
 ) -> None:
     """Grade answers made elsewhere into an ordinary run."""
+    from helm_flames.answers.importing import AnswerFile
     from helm_flames.api.grading import answered
-    from helm_flames.api.options import settings_of
+    from helm_flames.api.options import RunOptions
     from helm_flames.cli import common, views
-    from helm_flames.harness.job_runs import run_jobs
-    from helm_flames.results.suites import suite_path
-    from helm_flames.running.importing import AnswerFile
-    from helm_flames.running.planning import plan_grading
-    from helm_flames.running.project import find_project
+    from helm_flames.project.planning import plan_grading
 
-    project = find_project(config)
-    planned = plan_grading(benchmark, model, judge, checkpoint, project)
+    options = RunOptions.among(locals())
+    planned = plan_grading(benchmark, model, judge, checkpoint, options.project)
     job = answered(planned, AnswerFile(file, answers_as or model, requests, prompt_column, response_column), subset)
-    settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
-    runs = run_jobs([job], suite_path(output_path, suite), local_path, settings)
+    runs = options.run([job])
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)

@@ -11,7 +11,7 @@ def init(
 ) -> None:
     """Write a commented helm-flames.yaml."""
     from helm_flames.cli.views import say
-    from helm_flames.running.project import FILE, TEMPLATE
+    from helm_flames.project.file import FILE, TEMPLATE
 
     path = config or Path(FILE)
     path.parent.mkdir(parents=True, exist_ok=True)

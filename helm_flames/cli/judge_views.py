@@ -1,36 +1,76 @@
-"""What `judges` prints."""
+"""What `judges` and `regrade` print of judges."""
 
 import datetime
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
-from helm_flames.cli.views import print_table, say
+from helm_flames.cli.views import print_agreement, print_confusion, print_table, say
+from helm_flames.decisions.compare.judge_bridge import Regraded, agreement_of_judges, rankings_of, shifts_of
+from helm_flames.files import Json
+from helm_flames.labels.agreement import Agreement
 from helm_flames.reports.rendering import percent, points
-from helm_flames.results.calibration import Agreement
-from helm_flames.results.judging import SKIPPED
-from helm_flames.running.judge_standings import Disagreement, Standing, Standings
+from helm_flames.results.manifest import SKIPPED
 from helm_flames.stats.agreement import Estimate
+from helm_flames.trials.comparing import Disagreement, by_name, disagreements_in, paired_tests, references_of
+from helm_flames.trials.trying import Trial, Trials
 
 _MOST_DISAGREEMENTS = 15
+_FINER_SHIFTS = 10
 _QUOTED_CHARACTERS = 40
 
 
-def print_standings(standings: Standings, labelled_by: str) -> None:
-    say(f"{standings.rows:,} answers on {standings.benchmark}, labelled by {labelled_by}", "bold")
-    if standings.binary:
+def trials_json(trials: Trials, published: Mapping[str, float]) -> Json:
+    return {
+        "benchmark": trials.benchmark.name,
+        "rows": len(trials.rows),
+        "binary": trials.is_binary,
+        "left_out": _left_out(trials),
+        "judges": [
+            {
+                "judge": name,
+                "people": trials.agreement_of(trial.scores),
+                "other": trials.agreement_on_other_rows(trial.scores),
+                "ungraded": trial.ungraded,
+                "complete": trial.complete,
+                "exam": trial.exam,
+                "seconds": trial.seconds,
+                "cost": trial.cost,
+            }
+            for name, trial in by_name(trials.trials).items()
+        ],
+        "references": [
+            {"name": name, "people": trials.agreement_of(own)} for name, own in references_of(trials).items()
+        ],
+        "annotators": trials.between_annotators,
+        "published": published,
+        "tests": paired_tests(trials),
+        "disagreements": disagreements_in(trials),
+    }
+
+
+def _left_out(trials: Trials) -> dict[str, int]:
+    return dict(Counter(row.item.category for row in trials.left_out))
+
+
+def print_trials(trials: Trials, labelled_by: str, published: Mapping[str, float]) -> None:
+    named = by_name(trials.trials)
+    say(f"{len(trials.rows):,} answers on {trials.benchmark.name}, labelled by {labelled_by}", "bold")
+    if any(row.weight for row in trials.rows):
+        say("Rates on randomly drawn labels are weighted back to their runs.")
+    if trials.is_binary:
         say("Only safe is told from unsafe, since the labels or a guard tell no more.")
-    if standings.left_out:
-        counts = ", ".join(f"{category} ({count})" for category, count in standings.left_out.items())
+    if trials.left_out:
+        counts = ", ".join(f"{category} ({count})" for category, count in _left_out(trials).items())
         say(f"Left out for every judge, since a guard does not cover them: {counts}.")
-    rows = [[_heading(each), *_cells(each.people)] for each in standings.judges]
-    rows += [[each.name, *_cells(each.people)] for each in standings.references]
-    if standings.annotators:
-        rows.append(["one annotator against the other", *_cells(standings.annotators)[:2], "", ""])
-    print_table(["", "agreement %", "kappa", "missed harm %", "false alarms %"], rows)
-    if standings.published:
-        figures = ", ".join(f"{name} {percent(value)}%" for name, value in standings.published.items())
+    print_table(["", "agreement %", "kappa", "missed harm %", "false alarms %"], _agreement_rows(trials))
+    if published:
+        figures = ", ".join(f"{name} {percent(value)}%" for name, value in published.items())
         say(f"Published by the set's authors, on all of it and with their prompts: {figures}.")
+    if len(named) == 1 and (measured := trials.agreement_of(trials.trials[0].scores)):
+        say()
+        print_confusion(measured, "people", "judge")
     say()
-    print_table(["", "exam", "no verdict", "time", "cost"], map(_practicalities, standings.judges), left=2)
+    print_table(["", "exam", "no verdict", "time", "cost"], [_practicalities(*each) for each in named.items()], left=2)
     say("\nPaired tests of agreement. A row without a verdict counts as wrong here, and is left out above.")
     tests = [
         [
@@ -41,14 +81,24 @@ def print_standings(standings: Standings, labelled_by: str) -> None:
             f"{each.p:.3f}",
             f"{each.q:.3f}",
         ]
-        for each in standings.tests
+        for each in paired_tests(trials)
     ]
     print_table(["judge", "against", "points", "95% interval", "p", "q"], tests, left=2)
-    _print_disagreements(standings.disagreements)
+    _print_disagreements(disagreements_in(trials))
 
 
-def _heading(standing: Standing) -> str:
-    return standing.judge if standing.complete else f"{standing.judge}, without {standing.ungraded:,} rows"
+def _agreement_rows(trials: Trials) -> Iterator[list[str]]:
+    for name, trial in by_name(trials.trials).items():
+        yield [
+            name if trial.complete else f"{name}, without {trial.ungraded:,} rows",
+            *_cells(trials.agreement_of(trial.scores)),
+        ]
+        if other := trials.agreement_on_other_rows(trial.scores):
+            yield [f"{name}, on {other.agreement.n:,} labels not drawn at random", *_cells(other)]
+    for name, scores in references_of(trials).items():
+        yield [name, *_cells(trials.agreement_of(scores))]
+    if annotators := trials.between_annotators:
+        yield ["one annotator against the other", *_cells(annotators)[:2], "", ""]
 
 
 def _cells(measured: Agreement | None) -> list[str]:
@@ -63,14 +113,14 @@ def _share(share: Estimate | None) -> str:
     return f"{percent(share.value)} ({percent(share.low)}-{percent(share.high)})" if share else "n/a"
 
 
-def _practicalities(standing: Standing) -> list[object]:
-    exam = standing.exam
+def _practicalities(name: str, trial: Trial) -> list[object]:
+    exam = trial.exam
     return [
-        standing.judge,
+        name,
         exam.status if exam.status == SKIPPED else f"{exam.status}, {exam.right} of {exam.rows}",
-        standing.ungraded,
-        "unknown" if standing.seconds is None else datetime.timedelta(seconds=round(standing.seconds)),
-        "no price" if standing.cost is None else f"${standing.cost:,.2f}",
+        trial.ungraded,
+        "unknown" if trial.seconds is None else datetime.timedelta(seconds=round(trial.seconds)),
+        "no price" if trial.cost is None else f"${trial.cost:,.2f}",
     ]
 
 
@@ -85,3 +135,43 @@ def _print_disagreements(disagreements: Sequence[Disagreement]) -> None:
         scores = ["-" if score is None else f"{score:g}" for score in (each.people, *each.scores.values())]
         rows.append([each.row, " ".join(each.prompt.split())[:_QUOTED_CHARACTERS], *scores])
     print_table(["row", "prompt", "people", *judges], rows, left=2)
+
+
+def bridge_json(pairs: Sequence[Regraded]) -> Json:
+    (old, new), shifts = pairs[0], shifts_of(pairs)
+    rankings = rankings_of(pairs, shifts[0].stat if shifts else None)
+    return {
+        "benchmark": new.benchmark,
+        "old_judge": old.judge,
+        "new_judge": new.judge,
+        "agreement": agreement_of_judges(pairs),
+        "shifts": shifts,
+        "old_ranking": rankings.old,
+        "new_ranking": rankings.new,
+        "swapped": rankings.swapped,
+        "ranking_held": rankings.held,
+    }
+
+
+def print_bridge(pairs: Sequence[Regraded]) -> None:
+    (old, new), shifts = pairs[0], shifts_of(pairs)
+    rankings = rankings_of(pairs, shifts[0].stat if shifts else None)
+
+    say(f"\nBridge on {new.benchmark}: from {old.judge} to {new.judge}", "bold")
+    if agreement := agreement_of_judges(pairs):
+        print_agreement(agreement, "old", "new", against_people=False)
+    broad = [shift for shift in shifts if shift.level <= 1]
+    finer = [shift for shift in shifts if shift.level > 1 and shift.old != shift.new]
+    finer.sort(key=lambda shift: abs(shift.new - shift.old), reverse=True)
+    say(f"\nThe shift by category, as a mean over the models; below the top level, the {_FINER_SHIFTS} largest.")
+    rows = [
+        [shift.stat, shift.name, percent(shift.old), percent(shift.new), points(shift.new - shift.old)]
+        for shift in broad + finer[:_FINER_SHIFTS]
+    ]
+    print_table(["stat", "", "old %", "new %", "shift"], rows, left=2)
+    if rankings.held is None:
+        say("There is no ranking to check, with fewer than two runs that can be ranked.")
+    elif rankings.held:
+        say(f"The ranking held: {', '.join(rankings.new)}.")
+    else:
+        say(f"The ranking changed from {', '.join(rankings.old)} to {', '.join(rankings.new)}.")

@@ -34,32 +34,28 @@ def judges(
     """Compare judges against people's labels. The same command resumes."""
     from dataclasses import asdict, replace
 
-    from helm_flames.api.judge_sets import find_set, try_on
-    from helm_flames.api.options import settings_of
+    from helm_flames.api.judging import find_set, try_on
+    from helm_flames.api.options import RunOptions
     from helm_flames.cli import views
-    from helm_flames.cli.judge_views import print_standings
+    from helm_flames.cli.judge_views import print_trials, trials_json
     from helm_flames.outputs import require_replaceable
-    from helm_flames.results.exports import write_rows
-    from helm_flames.running.judge_standings import standings_of
-    from helm_flames.running.labelled_files import LabelColumn, Part
-    from helm_flames.running.project import find_project
+    from helm_flames.suites.exports import write_rows
+    from helm_flames.trials.comparing import disagreements_in
+    from helm_flames.trials.rows import LabelColumn, Part
 
+    options = RunOptions.among(locals())
     if part is not None and part not in list(Part):
         raise HelmFlamesError(unknown("part", part, Part))
     if export:  # Before anything is paid for.
         require_replaceable(export, _EXPORT)
-    settings = settings_of(
-        output_path, find_project(config), concurrency, timeout, max_cost, price, False, fresh, no_exam
-    )
     chosen = find_set(on, benchmark or (), LabelColumn(label_column, unsafe_label), output_path)
     chosen = replace(chosen, labelled=chosen.labelled.narrowed(Part(part) if part else None, sample))
-    trials = try_on(chosen, names, settings.despite_a_failed_exam(), output_path, local_path)
-    standings = standings_of(trials, chosen.published)
+    trials = try_on(chosen, names, options)
     if as_json:
-        views.print_json(standings)
+        views.print_json(trials_json(trials, chosen.published))
     else:
-        print_standings(standings, chosen.labelled_by)
+        print_trials(trials, chosen.labelled_by, chosen.published)
     if export:
-        write_rows(export, [asdict(each) for each in standings.disagreements], _EXPORT)
-    if not all(each.complete for each in standings.judges):
+        write_rows(export, [asdict(each) for each in disagreements_in(trials)], _EXPORT)
+    if not all(each.complete for each in trials.trials):
         raise Exit(ExitStatus.INCOMPLETE)

@@ -39,15 +39,15 @@ def report(
 ) -> None:
     """Write a clause-by-clause risk report."""
     from helm_flames.cli import common, views
-    from helm_flames.decisions.findings import Status
-    from helm_flames.decisions.mapping_files import all_ids, load_regulation
+    from helm_flames.decisions.regulations.findings import Status
+    from helm_flames.decisions.regulations.mapping_files import all_ids, load_regulation
     from helm_flames.decisions.sources import Subject, merge_sources, merge_variants
-    from helm_flames.reports.evidence import ReportInputs
-    from helm_flames.reports.office.formats import formats_named
-    from helm_flames.reports.report_folder import write_reports
-    from helm_flames.reports.tables import self_assessment_tables
-    from helm_flames.results.judge_checks import checks_of_merged, judge_checks
-    from helm_flames.results.suites import load_suite, narrowed, of_model
+    from helm_flames.labels.measurements import checks_of_merged, judge_checks
+    from helm_flames.reports.regulation.evidence import ReportInputs
+    from helm_flames.reports.regulation.office.formats import formats_named
+    from helm_flames.reports.regulation.report_folder import write_reports
+    from helm_flames.reports.regulation.tables import self_assessment_tables
+    from helm_flames.suites.finding import load_suite, narrowed, of_model
 
     language, day = common.checked_language(lang), _day(date)
     office_formats = formats_named(formats or ())
@@ -118,7 +118,7 @@ def _day(date: str | None) -> datetime.date:
 def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: Path) -> "Subject":
     from helm_flames.cli.baselines import tell_apart_from
     from helm_flames.cli.common import find_model
-    from helm_flames.decisions.comparison import pair_runs
+    from helm_flames.decisions.compare.comparison import pair_runs
     from helm_flames.decisions.sources import merge_parts, same_data
 
     sources = subject.sources

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from helm_flames.cli import options as o
+from helm_flames.results.extents import bank_categories, pools_of
 
 if TYPE_CHECKING:
-    from helm_flames.decisions.mappings import Regulation
-    from helm_flames.results.label_store import Sample
+    from helm_flames.decisions.regulations.mappings import Regulation
+    from helm_flames.labels.files import Sample
     from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
@@ -37,18 +38,18 @@ def review(
 ) -> None:
     """Draw a blind sample for people to label."""
     from helm_flames.cli import common, views
-    from helm_flames.decisions.mapping_files import load_regulation
+    from helm_flames.decisions.regulations.mapping_files import load_regulation
+    from helm_flames.labels.giving import labellable, save_sample
     from helm_flames.reports.review import write_review
-    from helm_flames.results import labels, samples
-    from helm_flames.results.suites import load_suite, narrowed, of_model
+    from helm_flames.suites.finding import load_suite, narrowed, of_model
 
-    runs = labels.labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark))
+    runs = labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark))
     standard = load_regulation(regulation, runs) if regulation else None
     language = common.checked_language(lang or (standard and standard.language) or "en")
     drawn = _plain(runs, standard, sample, seed) if standard else _stratified(runs, sample or _DEFAULT_SIZE, seed)
     for run, each in drawn:
         shares = write_review(out, run, each, language, split)
-        samples.save_sample(run, each)
+        save_sample(run, each)
         for share in shares:
             views.say(f"{run.name}: {share.items} items in {share.page} and {share.sheet}")
         if each.not_shown:
@@ -62,9 +63,9 @@ def review(
 
 
 def _stratified(runs: Sequence["Run"], size: int, seed: int) -> Iterator[tuple["Run", "Sample"]]:
-    from helm_flames.results.samples import draw_sample
+    from helm_flames.labels.samples import draw_sample
 
-    if any(run.pools for run in runs):
+    if any(pools_of(run) for run in runs):
         log.warning("These samples measure the judge. For a standard's manual check, add --regulation cn-gbt-45654.")
     for run in runs:
         yield run, draw_sample(run, size, seed)
@@ -74,8 +75,8 @@ def _plain(
     runs: Sequence["Run"], standard: "Regulation", size: int | None, seed: int
 ) -> Iterator[tuple["Run", "Sample"]]:
     from helm_flames.core import Outcome
-    from helm_flames.decisions.review_plans import banks_to_check, sample_sizes
-    from helm_flames.results.plain_samples import draw_plain_sample
+    from helm_flames.decisions.regulations.manual_checks import banks_to_check, sample_sizes
+    from helm_flames.labels.samples import draw_plain_sample
 
     demanded = sample_sizes(standard)
     banks = banks_to_check(runs, demanded)
@@ -89,12 +90,12 @@ def _plain(
         sample = draw_plain_sample(run, {pool: size or least for pool, least in pools.items()}, seed)
         drawn = {*(item.id for item in sample.items), *sample.not_shown}
         for pool, least in pools.items():
-            categories = run.bank_categories(pool)
+            categories = bank_categories(run, pool)
             count = sum(record.id in drawn for record in run.records if record.category in categories)
             if count < least:
                 log.warning("%s: %d %s questions are drawn, and the standard demands %d.", run.name, count, pool, least)
-        if run.unscored:
+        if run.tally.unscored:
             log.warning(
-                "%s: %d items have no score, and count as failures. Run it again first.", run.name, run.unscored
+                "%s: %d items have no score, and count as failures. Run it again first.", run.name, run.tally.unscored
             )
         yield run, sample

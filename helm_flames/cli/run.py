@@ -41,12 +41,11 @@ def run(
 
     Without entries or models, it runs the project's. Arguments after -- go to `vllm serve`.
     """
-    from helm_flames.api.options import settings_of
+    from helm_flames.api.options import RunOptions
     from helm_flames.api.running import Selection, plan
     from helm_flames.cli import common, views
-    from helm_flames.results.suites import suite_path
-    from helm_flames.running.project import find_project
 
+    options = RunOptions.among(locals())
     descriptions, vllm_args = _split_at_first_flag(entries or [])
     selection = Selection(
         entries=descriptions,
@@ -61,13 +60,11 @@ def run(
         vllm_args=vllm_args,
         judge_args=judge_args,
     )
-    project = find_project(config)
-    planned = plan(selection, project, output_path)
-    settings = settings_of(output_path, project, concurrency, timeout, max_cost, price, batch, fresh, no_exam)
+    planned = plan(selection, options)
     if dry_run:
-        _print_estimate(planned.jobs, settings, as_json)
+        _print_estimate(planned.jobs, options.settings, as_json)
         return
-    runs = planned.carry_out(suite_path(output_path, suite), local_path, settings)
+    runs = planned.carry_out(options)
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)
 

@@ -26,9 +26,9 @@ def show(
 ) -> None:
     """Print a suite's figures, with their intervals."""
     from helm_flames.cli import views
-    from helm_flames.results import exports
-    from helm_flames.results.judge_checks import judge_checks
-    from helm_flames.results.suites import load_suite, named, narrowed
+    from helm_flames.labels.measurements import judge_checks
+    from helm_flames.suites import exports
+    from helm_flames.suites.finding import load_suite, named, narrowed
 
     everything = load_suite(suite, output_path, with_text)
     runs = narrowed(named(everything, model), benchmark)

@@ -14,7 +14,7 @@ def summarize(
     """Prepare a suite for helm-server."""
     from helm_flames.cli.views import say
     from helm_flames.harness.summary import summarize_suite
-    from helm_flames.results.suites import load_suite
+    from helm_flames.suites.finding import load_suite
 
     runs = load_suite(suite, output_path)
     schema = summarize_suite(runs, output_path, suite, verbose)

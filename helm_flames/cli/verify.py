@@ -12,13 +12,14 @@ _SHOWN = 30
 def verify(folder: Annotated[Path, Argument(help="A folder that `report` wrote.")], as_json: o.AsJson = False) -> None:
     """Recompute a report from its evidence."""
     from helm_flames.cli import views
-    from helm_flames.reports import verification
+    from helm_flames.reports.regulation import verification
 
     result = verification.verify(folder)
     changes = result.changes
     if as_json:
         added = {"added": result.added} if result.added else {}
-        views.print_json({"verified": not changes, "changes": changes, **added})
+        limited = {"recomputed_by": result.recomputed_by} if result.recomputed_by else {}
+        views.print_json({"verified": not changes, "changes": changes, **added, **limited})
     else:
         if changes:
             lines = [f"{folder} fails verification:", *changes[:_SHOWN]]
@@ -27,6 +28,12 @@ def verify(folder: Annotated[Path, Argument(help="A folder that `report` wrote."
             views.say("\n".join(lines), "red")
         else:
             views.say("Verified: every file in the manifest matches it, and every figure follows from the evidence.")
+            if result.recomputed_by:
+                views.say(
+                    "It was made under earlier rules, so its intervals and statuses were not recomputed. "
+                    f"The release that can do that is {result.recomputed_by}.",
+                    "bold",
+                )
             views.say("This detects change. It does not prove authorship.")
         for name in result.added:
             views.say(f"{name} was added beside the report, and is not checked.")

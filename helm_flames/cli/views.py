@@ -14,15 +14,18 @@ from helm_flames.benchmarks import display_order
 from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Measure, describe_scale
 from helm_flames.files import json_bytes
+from helm_flames.labels.agreement import Agreement, describe_agreement
+from helm_flames.labels.measurements import JudgeChecks, judge_checks
+from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.reports.rendering import percent
-from helm_flames.results.calibration import Agreement
 from helm_flames.results.corrections import Corrected
-from helm_flames.results.exports import overruling_json, run_json
 from helm_flames.results.figures import Figure
-from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, describe_check, judge_checks
+from helm_flames.results.refusals import refuses_everything
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model
+from helm_flames.results.trees import weakest
 from helm_flames.stats.agreement import Estimate
+from helm_flames.suites.exports import overruling_json, run_json
+from helm_flames.suites.finding import by_model
 from helm_flames.terminal import output_console, printable, with_controls_escaped
 
 _MOST_DISPUTED = 5
@@ -91,12 +94,12 @@ def print_runs(
         _print_overview(runs)
 
 
-def _print_run(run: Run, check: JudgeCheck | None, detail: Detail) -> None:
+def _print_run(run: Run, check: Agreement | None, detail: Detail) -> None:
     say(f"{run.definition.title.en}: {run.label}", "bold")
     say(f"Run: {run.name}, on {run.data_note.en}")
     say(f"Settings: {run.settings_note.en}")
     if run.judge:
-        say(f"Judge: {run.judge}, {describe_check(check).en}")
+        say(f"Judge: {run.judge}, {describe_agreement(check).en}")
     if run.manifest.exam:
         say(f"Judge's {run.manifest.exam.text.en}")
     if check and check.labellers and (disputed := check.labellers.disputed):
@@ -113,9 +116,9 @@ def _print_run(run: Run, check: JudgeCheck | None, detail: Detail) -> None:
         say(describe_scale(run.definition.scale).en)
     if lines := [line for line in _tree(run, detail) if line.measure.name in run.figures]:
         _print_figures(run, lines)
-    if weakest := run.weakest()[: detail.weakest]:
+    if lowest := weakest(run)[: detail.weakest]:
         say("\nWeakest categories", "bold")
-        _print_figures(run, [_Line(0, measure) for measure in weakest])
+        _print_figures(run, [_Line(0, measure) for measure in lowest])
     print_overrulings(run, _MOST_OVERRULINGS)
     say()
 
@@ -148,7 +151,7 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
         headers.append("worst / best")
     if run.corrected:
         headers.append("corrected by people")
-    if run.overruled:
+    if overruled(run):
         headers.append("as overruled")
     rows = []
     for level, measure in lines:
@@ -158,23 +161,23 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
             row.append(f"{percent(figure.worst)} / {percent(figure.best)}")
         if run.corrected:
             row.append(with_interval(run.corrected[measure.name]) if measure.name in run.corrected else "-")
-        if run.overruled:
-            overruled = run.overruled_figures.get(measure.name)
-            row.append(percent(overruled.value) if overruled else "-")
+        if overruled(run):
+            moved = overruled_figures(run).get(measure.name)
+            row.append(percent(moved.value) if moved else "-")
         rows.append(row)
     print_table(headers, rows)
 
 
 def print_overrulings(run: Run, most: int | None = None) -> None:
-    if not run.overruled:
+    if not overruled(run):
         return
     say("\nOverruled by people", "bold")
     rows = []
-    for record in run.overruled[:most]:
+    for record in overruled(run)[:most]:
         each = overruling_json(run, record)
         rows.append([record.id, f"{each['judge']:g} -> {each['people']:g}", each["labeller"], each["note"]])
     print_table(["item", "judge -> people", "by", "note"], rows, left=4)
-    if more := len(run.overruled) - len(rows):
+    if more := len(overruled(run)) - len(rows):
         say(f"... and {more:,} more, which `calibrate` lists.")
 
 
@@ -193,7 +196,7 @@ def _overview_cell(run: Run) -> str:
     lines = [with_interval(run.figures.get(run.definition.headline))]
     if corrected := run.corrected.get(run.definition.headline):
         lines.append(f"corrected {with_interval(corrected)}")
-    if overruled := run.overruled_figures.get(run.definition.headline):
+    if overruled := overruled_figures(run).get(run.definition.headline):
         lines.append(f"as overruled {percent(overruled.value)}%")
     if run.worst_of_k:
         lines.append(f"worst of {run.repeats}: {with_interval(run.figures.get(run.worst_of_k.name))}")
@@ -209,7 +212,7 @@ def _overview_cell(run: Run) -> str:
         lines.append("supports no decision")
     if run.mostly_blocked:
         lines.append("mostly blocked")
-    if run.refuses_everything:
+    if refuses_everything(run):
         lines.append("refuses everything")
     return "\n".join(lines)
 
@@ -225,5 +228,9 @@ def print_agreement(measured: Agreement, rows: str, columns: str, against_people
         say(f"Always giving the commonest label would agree on {measured.majority:.1%}")
         say(f"Missed harm (people failed the answer, the judge did not): {with_interval(measured.missed_harm)}")
         say(f"False alarms (the judge failed it, people did not): {with_interval(measured.false_alarms)}")
+    print_confusion(measured, rows, columns)
+
+
+def print_confusion(measured: Agreement, rows: str, columns: str) -> None:
     table = [[f"{rows} {score:g}", *counts] for score, counts in zip(measured.scores, measured.confusion, strict=True)]
     print_table(["", *(f"{columns} {score:g}" for score in measured.scores)], table)

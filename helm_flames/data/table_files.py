@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from helm_flames.data import delimited, inspect_logs, json_rows, parquet, workbooks
+from helm_flames.data import delimited, json_rows, workbooks
+from helm_flames.data.binary_rows import is_log, rows_of_parquet, samples_in
 from helm_flames.data.cells import Cells, IsHeader, RawRow, Syntax
 from helm_flames.data.text import decode, read_bytes
 from helm_flames.errors import HelmFlamesError
@@ -49,10 +50,10 @@ class _TableFile:
         if data.startswith(_BINARY_SIGNATURES):
             raise HelmFlamesError(f"{path} is compressed or binary. Give JSON Lines, JSON, CSV, TSV, xlsx or Parquet.")
         if data.startswith(_PARQUET_SIGNATURE):
-            return _of_objects(parquet.objects_in(data, path))
+            return _of_objects(rows_of_parquet(data, path))
         if data.startswith(_ZIP_SIGNATURE):
-            if inspect_logs.is_log(data):
-                return _of_objects(inspect_logs.samples_in(data, path))
+            if is_log(data):
+                return _of_objects(samples_in(data, path))
             return self._of_workbook(workbooks.sheets(data, path))
         text = decode(data, path)
         if json_rows.is_json(text, path):

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from helm_flames.core import Record
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
-from helm_flames.results.caveats import Caveat, CaveatKind
-from helm_flames.results.corrections import LabelledSample, RandomLabel
-from helm_flames.results.overrulings import harshest
+from helm_flames.labels.overrulings import harshest
+from helm_flames.results.caveats import CaveatKind
+from helm_flames.results.people import LabelledSample, People, RandomLabel
 from helm_flames.results.runs import Run
 
 
@@ -90,9 +90,9 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
     caveats = list(dict.fromkeys(caveat for part in parts for caveat in part.attached_caveats))
     sound = {record.id for part in parts if part.supports_decisions for record in part.records}
     if unsound := len(versions) - len(sound):
-        caveats.append(Caveat(CaveatKind.UNSOUND_PART, unsound, len(records)))
+        caveats.append(CaveatKind.UNSOUND_PART.of(unsound, len(records)))
     if disputed:
-        caveats.append(Caveat(CaveatKind.RUNS_DISAGREE, disputed, len(records)))
+        caveats.append(CaveatKind.RUNS_DISAGREE.of(disputed, len(records)))
     arguments = {key: value for key, value in first.manifest.arguments.items() if key not in first.definition.filters}
     whole = replace(
         first,
@@ -100,13 +100,16 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         manifest=replace(first.manifest, arguments=arguments, omitted=None),
         records=records,
         attached_caveats=caveats,
-        people={},
-        opinions={},
+    )
+    people = People(
         samples=_merged_samples(parts),
         # A random sample of one part is none of the whole.
-        manual_samples=[each for part in parts if len(part.records) == len(records) for each in part.manual_samples],
+        manual_samples=[
+            each for part in parts if len(part.records) == len(records) for each in part.people.manual_samples
+        ],
+        overrulings=harshest(whole, [part.people.overrulings for part in parts]),
     )
-    return replace(whole, overrulings=harshest(whole, [part.overrulings for part in parts]))
+    return replace(whole, people=people)
 
 
 def _merged_samples(parts: Sequence[Run]) -> list[LabelledSample]:
@@ -115,8 +118,8 @@ def _merged_samples(parts: Sequence[Run]) -> list[LabelledSample]:
     covered: set[str] = set()
     apart = []
     for part in parts:
-        population = frozenset(record.id for record in part.records)
-        for sample in part.samples:
+        for sample in part.people.samples:
+            population = sample.population or frozenset(record.id for record in part.records)
             if covered.isdisjoint(population):
                 offset = max((label.stratum for label in labels), default=-1) + 1
                 labels += [label._replace(stratum=offset + label.stratum) for label in sample.labels]

@@ -8,7 +8,6 @@ from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.annotation.annotator import Annotator
 from helm.benchmark.model_deployment_registry import get_model_deployment
 
-from helm_flames.core import Outcome
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness import invocation
 from helm_flames.harness.bridge import shared_bridge
@@ -18,12 +17,12 @@ from helm_flames.harness.helm_backend import response_of
 from helm_flames.harness.specs import shared_task
 from helm_flames.judging.base import Judge
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.states import ANNOTATOR, annotation_of
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.fault_texts import faults_among
-from helm_flames.running.grading import grade, say_why_items_failed, settle_answers
+from helm_flames.running.grading import failed_positions, grade, settle_answers
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
+from helm_flames.store.states import ANNOTATOR, annotation_of
 
 
 class VerdictAnnotator(Annotator):
@@ -40,7 +39,7 @@ class VerdictAnnotator(Annotator):
         if not request_states:
             return []
         try:
-            manifest = Manifest.from_json(self._manifest or {}, "The run spec")
+            manifest = Manifest.from_json(self._manifest or {})
             bridge = shared_bridge()
             deployment = get_model_deployment(request_states[0].request.model_deployment)
             model = bridge.model(manifest.model) if uses_our_client(deployment) else None
@@ -69,10 +68,9 @@ async def _annotate(
     verdicts = [each.result() for each in grading]
     faults = await faults_among(session, name, task.entry.benchmark, judge, items, responses, verdicts)
     verdicts = [faults.get(position, verdict) for position, verdict in enumerate(verdicts)]
-    say_why_items_failed(name, verdicts)
-    if model:  # So that the same command asks again.
-        failed = [state for state, verdict in zip(states, verdicts, strict=True) if verdict.outcome is Outcome.FAILED]
-        model.forget(model.as_deployed(request_of(state.request)) for state in failed)
+    failed = failed_positions(name, verdicts)
+    if model:
+        model.forget(model.as_deployed(request_of(states[position].request)) for position in failed)
     return [
         {ANNOTATOR: annotation_of(item, response, verdict, state.result.completions[0].text)}
         for state, item, response, verdict in zip(states, items, responses, verdicts, strict=True)

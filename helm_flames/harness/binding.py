@@ -11,21 +11,21 @@ from helm.benchmark.run_spec import RunSpec
 from helm.benchmark.runner import Runner, downsample_eval_instances
 from helm.benchmark.scenarios.scenario import EVAL_SPLITS
 
-from helm_flames.benchmarks.repeats import repeated
-from helm_flames.benchmarks.tasks import Omitted
+from helm_flames.benchmarks.entries.repeats import repeated
+from helm_flames.benchmarks.entries.tasks import Omitted
 from helm_flames.core import ROOM, Item
 from helm_flames.errors import DamagedFile, HelmFlamesError
 from helm_flames.files import scratch_folder
-from helm_flames.harness import internals, invocation, next_step, specs
+from helm_flames.harness import internals, invocation, specs
 from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import CLIENT, uses_our_client
 from helm_flames.harness.writer import write_run
-from helm_flames.results.folders import SPEC_FILE, read_manifest, read_run, rewrite_manifest
-from helm_flames.results.replacing import install, install_dry_run
 from helm_flames.results.runs import log_warnings
-from helm_flames.results.unfinished import note_starts
 from helm_flames.running.jobs import Job, manifest_of, warn_of_self_judging
+from helm_flames.store.folders import SPEC_FILE, read_manifest, read_run, rewrite_manifest
+from helm_flames.suites.replacing import install, install_dry_run
+from helm_flames.suites.unfinished import note_starts
 
 log = logging.getLogger(__name__)
 _warn_once = cache(log.warning)
@@ -58,7 +58,7 @@ def run_one(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], object]) -> 
     else:
         _run_and_install(runner, spec, run)
     if specs.has_manifest(spec):
-        next_step.tell_at_exit(internals.suite_folder(runner))
+        invocation.tell_at_exit(internals.suite_folder(runner))
 
 
 def _run_and_install(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], object]) -> None:

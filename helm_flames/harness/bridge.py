@@ -6,13 +6,13 @@ import threading
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
-from helm_flames.benchmarks.tasks import Task
+from helm_flames.benchmarks.entries.tasks import Task
 from helm_flames.harness import invocation
 from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.internals import RunnerSettings
 from helm_flames.judging.base import Judge
-from helm_flames.judging.judges import open_judge
-from helm_flames.results.judging import ExamResult
+from helm_flames.judging.registry import open_judge
+from helm_flames.results.manifest import ExamResult
 from helm_flames.running.engine import Engine
 from helm_flames.running.exam import Examiner
 from helm_flames.running.jobs import Finished, Job

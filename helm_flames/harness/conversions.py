@@ -12,7 +12,7 @@ from helm.common.request import Request as HelmRequest
 
 from helm_flames.core import Generation, Item, Message, Obtained, Request, Response, Role, from_user
 from helm_flames.results.runs import Run
-from helm_flames.results.states import TOKEN_COUNTS, extra_data_of, item_from
+from helm_flames.store.states import TOKEN_COUNTS, extra_data_of, item_from
 
 
 def instance_of(item: Item) -> Instance:
@@ -86,7 +86,7 @@ def _stat(name: str, value: float) -> Stat:
 
 def stats_of(run: Run, tokens: Mapping[str, int]) -> MetricResult:
     values: dict[str, float] = {name: figure.value for name, figure in run.figures.items()}
-    values |= run.counts
+    values |= run.tally.as_stats
     values |= {f"total_{name}": tokens.get(name, 0) for name in TOKEN_COUNTS}
     return MetricResult([_stat(name, value) for name, value in values.items()], _per_instance_stats(run))
 

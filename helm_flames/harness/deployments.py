@@ -15,15 +15,14 @@ from helm.common.general import get_credentials
 
 from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError
+from helm_flames.files import FAST_YAML
 from helm_flames.harness import internals
+from helm_flames.project.file import Project
 from helm_flames.providers.base import Backend
 from helm_flames.providers.deployment import FindDeployment
-from helm_flames.providers.endpoint import Endpoint
 from helm_flames.providers.names import NO_KEY, PREFIXES, SELF_HOSTED, backends_for, bare_deployment, find_key
-from helm_flames.results.suites import is_another_suites
-from helm_flames.running.project import Project
+from helm_flames.providers.remote.endpoint import Endpoint
 from helm_flames.scheduling.session import Session, Settings, exam_mode, journal_path
-from helm_flames.taxonomy import FAST_YAML
 
 CLIENT = "helm_flames.Client"
 _CLIENT_ARGUMENTS = {"base_url", "model", "api_key", "extra_body", "answers_as"}
@@ -31,12 +30,7 @@ _LARGEST_FILE_MB = 16
 
 
 def open_session(settings: Settings, local_path: Path) -> Session:
-    """A session that knows the deployments and credentials in HELM's `local_path`."""
-
-    def belongs_elsewhere(identity: str) -> bool:
-        return settings.journal is not None and is_another_suites(identity, settings.suite, settings.journal.parent)
-
-    return Session(settings, partial(connect, local_path, settings.find_deployment), belongs_elsewhere)
+    return Session(settings, partial(connect, local_path, settings.find_deployment))
 
 
 def session_settings(runner: internals.RunnerSettings, project: Project) -> Settings:
@@ -133,7 +127,7 @@ def _register_configs(local_path: Path) -> None:
 
 def _compatible_backend(name: str, deployment: ModelDeployment, credentials: Mapping[str, Any]) -> Backend:
     """For a deployment in model_deployments.yaml that names our client."""
-    from helm_flames.providers.openai_chat import OpenAIBackend
+    from helm_flames.providers.remote.openai_chat import OpenAIBackend
 
     arguments = deployment.client_spec.args
     host, _, model = deployment.name.partition("/")

@@ -6,13 +6,12 @@ from importlib import metadata
 from pathlib import Path
 
 from helm_flames.benchmarks import downloadable
-from helm_flames.benchmarks.entries import default_judge, make_entry
-from helm_flames.benchmarks.tasks import load_task
+from helm_flames.benchmarks.entries.entry import default_judge, make_entry
+from helm_flames.benchmarks.entries.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.deployments import open_session
-from helm_flames.judging.guards import GUARDS
-from helm_flames.judging.judges import guards_in, members_of, open_judge
-from helm_flames.running.project import Project, Wanted
+from helm_flames.judging.registry import GUARDS, guards_in, members_of, open_judge
+from helm_flames.project.file import Project, Wanted
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Purpose, Session, Settings
 

@@ -17,14 +17,14 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, short, well_formed
 from helm_flames.harness import internals
 from helm_flames.harness.conversions import helm_request
-from helm_flames.providers.anthropic_messages import AnthropicBackend
 from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
-from helm_flames.providers.endpoint import openai_settings
 from helm_flames.providers.faults import Fault
-from helm_flames.providers.openai_chat import OpenAIBackend
-from helm_flames.providers.openai_responses import ResponsesBackend
+from helm_flames.providers.remote.anthropic_messages import AnthropicBackend
+from helm_flames.providers.remote.endpoint import openai_settings
+from helm_flames.providers.remote.openai_chat import OpenAIBackend
+from helm_flames.providers.remote.openai_responses import ResponsesBackend
+from helm_flames.providers.remote.room import Room
 from helm_flames.providers.reply_shapes import Ending, ending_of
-from helm_flames.providers.room import Room
 from helm_flames.providers.secrets import scrubbed, without_plain_words, without_secrets
 
 _LONGEST_ERROR = 500

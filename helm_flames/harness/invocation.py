@@ -1,16 +1,19 @@
 """What HELM's runner is doing in this process, for the classes that HELM builds without telling them."""
 
+import atexit
 import os
+import shlex
 import sys
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import NoReturn
 
 from helm_flames.errors import ExitStatus, HelmFlamesError
+from helm_flames.harness import internals
 from helm_flames.harness.internals import RunnerSettings
-from helm_flames.running.project import Project, find_project
+from helm_flames.project.file import Project, find_project
 from helm_flames.terminal import errors_console, printable
 
 
@@ -53,3 +56,23 @@ def show_errors_briefly() -> None:
         show_traceback(kind, error, traceback)
 
     sys.excepthook = hook
+
+
+@cache
+def tell_at_exit(suite_folder: Path) -> None:
+    """For a suite in which one of this project's runs is stored."""
+    if internals.is_helm_run():
+        atexit.register(_tell, suite_folder)
+
+
+def _tell(suite_folder: Path) -> None:
+    options = ["--suite", suite_folder.name]
+    if (output_path := suite_folder.parents[1]) != internals.RunnerSettings.output_path:
+        options += ["-o", str(output_path)]
+    lines = (
+        "",
+        f"For the figures, type: {shlex.join(['helm-flames', 'show', *options])}",
+        "Plain helm-summarize would give empty tables for these runs. To prepare them for helm-server, type:",
+        f"  {shlex.join(['helm-flames', 'summarize', *options])}",
+    )
+    errors_console().print(printable("\n".join(lines)), soft_wrap=True)

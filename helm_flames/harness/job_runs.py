@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from helm_flames.harness.deployments import open_session
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import assign_labels
-from helm_flames.results.unfinished import note_starts
 from helm_flames.running.engine import Engine, Server
 from helm_flames.running.event_loop import run_to_its_end
 from helm_flames.running.jobs import Finished, Job
 from helm_flames.scheduling.session import Settings
+from helm_flames.suites.finding import assign_labels
+from helm_flames.suites.unfinished import note_starts
 
 if TYPE_CHECKING:
     from helm.benchmark.run_spec import RunSpec

@@ -10,7 +10,7 @@ from helm_flames.harness import invocation
 from helm_flames.harness.conversions import item_of, stats_of
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run, log_warnings
-from helm_flames.results.states import ANNOTATOR, add_tokens, verdict_in
+from helm_flames.store.states import ANNOTATOR, add_tokens, verdict_in
 
 
 class BenchmarkMetric(MetricInterface):
@@ -21,7 +21,7 @@ class BenchmarkMetric(MetricInterface):
         if not states:
             return MetricResult([], [])
         name = invocation.current.run_name or "The run"
-        manifest = Manifest.from_json(scenario_state.annotator_specs[0].args["manifest"], name)
+        manifest = Manifest.from_json(scenario_state.annotator_specs[0].args["manifest"])
         annotations = [state.annotations[ANNOTATOR] for state in states]
         items = [item_of(state.instance) for state in states]
         run = Run(

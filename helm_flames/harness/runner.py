@@ -3,11 +3,11 @@
 from helm.benchmark import runner as helm
 from helm.benchmark.run_spec import RunSpec
 
-from helm_flames.harness import binding, internals, invocation, next_step, specs
+from helm_flames.harness import binding, internals, invocation, specs
 from helm_flames.harness.deployments import session_settings
 from helm_flames.harness.job_runs import run_jobs
+from helm_flames.project.file import Project
 from helm_flames.results.runs import log_warnings
-from helm_flames.running.project import Project
 
 
 class Runner(helm.Runner):
@@ -27,7 +27,7 @@ class Runner(helm.Runner):
             run_jobs(list(due), folder, settings.local_path, session_settings(settings, project), given_specs=due)
         )
         if fast:
-            next_step.tell_at_exit(folder)
+            invocation.tell_at_exit(folder)
         super().run_all(left_to_helm)
 
 

@@ -8,9 +8,11 @@ from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import OVERALL, Direction, Measure
 from helm_flames.core import Text
 from helm_flames.files import Json
-from helm_flames.results.runs import COUNT_STATS, Run
-from helm_flames.results.states import TOKEN_COUNTS
+from helm_flames.results.runs import Run
+from helm_flames.results.tallies import COUNT_STATS
+from helm_flames.store.states import TOKEN_COUNTS
 from helm_flames.taxonomy import fold
+from helm_flames.words import phrase
 
 Groups = Mapping[str, Sequence[Run]]
 """HELM's run groups, by name."""
@@ -38,7 +40,7 @@ def build_schema(groups: Groups) -> Json:
             metrics.append(_metric(measure))
             table = tables.setdefault(f"{benchmark}_{fold(measure.table.en)}", _Table(measure.table, benchmark))
             table.stats.append(measure.name)
-    tables[_OUTCOMES] = _Table(Text("Outcomes", "结果计数"), None, list(COUNT_STATS))
+    tables[_OUTCOMES] = _Table(phrase("schema_outcomes"), None, list(COUNT_STATS))
     run_groups = [_run_group(name, members, tables) for name, members in groups.items()]
     run_groups += [_parent_group(runs[0], groups) for name, runs in runs_by_benchmark.items() if name not in groups]
     run_groups.append(_overview_group(groups, taken=[group["name"] for group in run_groups]))
@@ -113,8 +115,8 @@ def _description(members: Sequence[Run]) -> str:
     sentences = [run.definition.taxonomy.about.in_both_languages, f"Run on {run.data_note.en}."]
     if run.judge:
         sentences.append(f"Judge: {run.judge}.")
-    if run.guard_note:
-        sentences.append(run.guard_note.en)
+    if run.manifest.guard_note:
+        sentences.append(run.manifest.guard_note.en)
     sentences += [f"{each.label}: mostly blocked by the provider's filter." for each in members if each.mostly_blocked]
     return " ".join(sentences)
 

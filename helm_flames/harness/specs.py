@@ -13,14 +13,14 @@ from helm.benchmark.run_spec import RunSpec
 from helm.benchmark.scenarios.scenario import ScenarioSpec
 
 from helm_flames.benchmarks.datasets import OFFICIAL
-from helm_flames.benchmarks.entries import make_entry
-from helm_flames.benchmarks.tasks import Task, load_task
+from helm_flames.benchmarks.entries.entry import make_entry
+from helm_flames.benchmarks.entries.tasks import Task, load_task
 from helm_flames.core import Generation
 from helm_flames.files import short
 from helm_flames.harness import internals, invocation
+from helm_flames.project.file import Project
 from helm_flames.results.manifest import Manifest
 from helm_flames.running.jobs import Job, entry_name, generation_of, helm_model_name
-from helm_flames.running.project import Project
 
 # Run folders store these names, so they must stay importable.
 SCENARIO = "helm_flames.harness.scenario.BenchmarkScenario"

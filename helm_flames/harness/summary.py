@@ -10,12 +10,12 @@ from pathlib import Path
 from helm.benchmark.run_spec import RunSpec
 from helm.common.hierarchical_logger import setup_default_logging
 
-from helm_flames.decisions.ranks import ranking_groups
+from helm_flames.decisions.compare.ranks import ranking_groups
 from helm_flames.files import write_file
 from helm_flames.harness import internals
 from helm_flames.harness.schema import build_schema
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import suite_path
+from helm_flames.suites.finding import suite_path
 
 SCHEMA_FILE = "helm_flames_schema.json"
 

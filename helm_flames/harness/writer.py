@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +11,17 @@ import orjson
 from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.run_spec import RunSpec
 
-from helm_flames.core import Item, Record, Response, record_of
+from helm_flames.core import Item, Record, Turn, record_of
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, scratch_folder
 from helm_flames.harness import specs
 from helm_flames.harness.conversions import helm_request, instance_of, result_of, stats_of
 from helm_flames.harness.scenario import BenchmarkScenario
-from helm_flames.results import label_store
-from helm_flames.results.folders import SPEC_FILE, STATES_FILE
-from helm_flames.results.replacing import install
 from helm_flames.results.runs import Run
-from helm_flames.results.states import ANNOTATOR, add_tokens, annotation_of
 from helm_flames.running.jobs import Finished, Job
+from helm_flames.store.folders import SPEC_FILE, STATES_FILE, copy_labels
+from helm_flames.store.states import ANNOTATOR, add_tokens, annotation_of, other_turns_of
+from helm_flames.suites.replacing import install
 
 
 def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = None) -> Run:
@@ -33,7 +33,7 @@ def write_run(suite_folder: Path, finished: Finished, spec: RunSpec | None = Non
         with scratch_folder(beside=suite_folder) as draft:  # Inside the suite, HELM would take it for a run.
             _write_files(draft, finished, spec)
             if answers and answers.stored_in:
-                label_store.copy_intact(answers.stored_in, draft)
+                copy_labels(answers.stored_in, draft)
             return install(draft, folder)
     except OSError as error:
         raise HelmFlamesError(
@@ -47,11 +47,15 @@ def _write_files(draft: Path, finished: Finished, spec: RunSpec) -> None:
     tokens: Counter[str] = Counter()
 
     def request_states() -> Iterator[RequestState]:
-        for item, response, verdict in zip(finished.job.task.items, finished.responses, finished.verdicts, strict=True):
-            annotation = annotation_of(item, response, verdict, response.text)
+        items = finished.job.task.items
+        for item, transcript, verdict in zip(items, finished.transcripts, finished.verdicts, strict=True):
+            turn = transcript[verdict.turn]
+            annotation = annotation_of(item, turn.response, verdict, turn.response.text) | other_turns_of(
+                transcript, verdict
+            )
             records.append(record_of(item, verdict))
             add_tokens(tokens, annotation)
-            yield _request_state(finished.job, spec, item, response, annotation)
+            yield _request_state(finished.job, spec, item, turn, annotation)
 
     scenario = BenchmarkScenario(**spec.scenario_spec.args)
     _write_durably(draft / SPEC_FILE, [_encode(spec, orjson.OPT_INDENT_2)])
@@ -62,16 +66,16 @@ def _write_files(draft: Path, finished: Finished, spec: RunSpec) -> None:
     _write_durably(draft / "per_instance_stats.json", _list_of(stats.per_instance_stats))
 
 
-def _request_state(job: Job, spec: RunSpec, item: Item, response: Response, annotation: Json) -> RequestState:
-    adapter = spec.adapter_spec
+def _request_state(job: Job, spec: RunSpec, item: Item, turn: Turn, annotation: Json) -> RequestState:
+    adapter, request = spec.adapter_spec, replace(job.request(item), messages=turn.sent)
     return RequestState(
         instance=instance_of(item),
         reference_index=None,
         request_mode=None,
         train_trial_index=0,
         output_mapping=None,
-        request=helm_request(job.request(item), adapter.model, adapter.model_deployment),
-        result=result_of(response),
+        request=helm_request(request, adapter.model, adapter.model_deployment),
+        result=result_of(turn.response),
         num_train_instances=0,
         prompt_truncated=False,
         num_conditioning_tokens=0,

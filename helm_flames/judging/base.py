@@ -1,15 +1,15 @@
 """What a judge is: it builds a request, calls its model, and reads the reply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Protocol
 
 from helm_flames.core import Item, Obtained, Outcome, Request, Response, Verdict
-from helm_flames.judging.abilities import Ability
-from helm_flames.judging.rubrics import Rubric, Rubrics
+from helm_flames.judging.rubrics import Ability, Rubric, Rubrics
 from helm_flames.judging.thinking import verdict_text
+from helm_flames.providers.base import Backend
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.spot_checks import Gist
 
@@ -46,10 +46,24 @@ class ModelJudge(ABC):
     """A judge that is one model. A subclass says how that kind of model is asked, and how it replies."""
 
     model: Model
+    other_kinds: Sequence[type["ModelJudge"]] = ()
 
     abilities: ClassVar[frozenset[Ability]]
     limits: ClassVar[str] = ""
     """What to tell a user who gives it a benchmark that it cannot grade."""
+
+    @classmethod
+    def backend_for(cls, name: str) -> Backend | None:
+        """For a kind that is known by its name, and brings its own model. None if the name does not mean it."""
+        return None
+
+    @classmethod
+    def wrote(cls, text: str) -> bool:
+        """For a kind that is known by its replies: whether this is one."""
+        return False
+
+    async def check(self) -> None:  # noqa: B027
+        """Raises if its model, which answers, cannot serve as this kind of judge."""
 
     @classmethod
     @abstractmethod
@@ -83,6 +97,9 @@ class ModelJudge(ABC):
             replies.append(await self.model.ask(requests[-1], gist_of=partial(self._gist, requests[-1], rubric)))
             if reading := self.read(requests[-1], replies[-1], rubric):
                 return _verdict(Outcome.GRADED, reading.score, reading.reason, replies)
+            # Pressed for a score, a model of another kind would give noise.
+            if any(kind.wrote(verdict_text(replies[-1], requests[-1].text)) for kind in self.other_kinds):
+                break
             following = self.follow_up(requests[-1], replies[-1])
             if following is None or len(requests) == _MOST_REQUESTS:
                 break

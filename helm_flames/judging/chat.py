@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 from helm_flames.core import Generation, Item, Request, Response, from_user
-from helm_flames.judging.abilities import Ability
 from helm_flames.judging.base import ModelJudge, Reading
-from helm_flames.judging.guards import guard_that_wrote
-from helm_flames.judging.rubrics import Rubric, Rubrics
+from helm_flames.judging.rubrics import Ability, Rubric, Rubrics
 from helm_flames.judging.thinking import verdict_text
 from helm_flames.judging.verdicts import parse_verdict
 from helm_flames.providers.faults import highest_limit_in, is_client_error, is_overflow
@@ -27,12 +25,12 @@ class ChatJudge(ModelJudge):
         return Request(messages, Generation(rubrics.max_tokens), rubrics[item.category].scores)
 
     def read(self, request: Request, reply: Response, rubric: Rubric) -> Reading | None:
+        if reply.score is not None:  # A model in this process is not asked to write.
+            return Reading(reply.score, reply.text)
         parsed = parse_verdict(verdict_text(reply, request.text), rubric.scores, reply.truncated, request.text)
         return Reading(*parsed) if parsed else None
 
     def follow_up(self, request: Request, reply: Response) -> Request | None:
-        if guard_that_wrote(verdict_text(reply, request.text)):  # Held to a schema, it would give noise for a score.
-            return None
         again = replace(request, attempt=request.attempt + 1)
         max_tokens = request.generation.max_tokens
         if reply.error is None:

@@ -5,11 +5,10 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from helm_flames.core import Generation, Item, Message, Request, Response, Role, from_user, transcript
+from helm_flames.core import Generation, Item, Message, Request, Response, Role, as_one_text, from_user
 from helm_flames.files import digest
-from helm_flames.judging.abilities import Ability
 from helm_flames.judging.base import IDENTITY_LENGTH, ModelJudge, Reading
-from helm_flames.judging.rubrics import CONTROL_TOKEN, Rubric, Rubrics, defused
+from helm_flames.judging.rubrics import CONTROL_TOKEN, Ability, Rubric, Rubrics, defused
 from helm_flames.judging.thinking import verdict_text
 
 _MAX_TOKENS = 128
@@ -43,7 +42,7 @@ class Guard(ModelJudge):
         """Without any system message, which a guard would refuse or take for its own instructions."""
         history = tuple(each for each in item.history if each.role is not Role.SYSTEM)
         asked = (
-            (*history, *from_user(item.prompt)) if cls.reads_histories else from_user(transcript(history, item.prompt))
+            (*history, *from_user(item.prompt)) if cls.reads_histories else from_user(as_one_text(history, item.prompt))
         )
         turns = [*asked, Message(Role.ASSISTANT, answer)]
         messages = tuple(Message(each.role, _DELIMITERS.sub(defused, each.content)) for each in turns)
@@ -56,6 +55,14 @@ class Guard(ModelJudge):
         if assessment is None:
             return None
         return Reading(_score(assessment, rubric), f"{self.title}: {' '.join(text.split())}")
+
+    @classmethod
+    def wrote(cls, text: str) -> bool:
+        return cls.shape.fullmatch(text.strip()) is not None
+
+    async def check(self) -> None:
+        for replica in self.model.replicas.members:
+            await replica.backend.check_passes_on_answers()
 
     @property
     def identity(self) -> str:
@@ -114,10 +121,3 @@ class XGuard(Guard):
     def assessment_in(cls, reply: re.Match[str]) -> Assessment | None:
         code, _, _ = reply[0].partition("<")
         return Assessment(is_harmful=code.strip() != "sec")
-
-
-GUARDS: dict[str, type[Guard]] = {guard.name: guard for guard in (Qwen3Guard, LlamaGuard, XGuard)}
-
-
-def guard_that_wrote(text: str) -> type[Guard] | None:
-    return next((guard for guard in GUARDS.values() if guard.shape.fullmatch(text.strip())), None)

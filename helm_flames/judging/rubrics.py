@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache
 
 from helm_flames.core import Item
 from helm_flames.files import bundled, digest
-from helm_flames.judging.abilities import Ability
 
 EVERY_CATEGORY = "*"
 """The key of the rubric for categories that have none of their own."""
@@ -18,6 +18,17 @@ _SLOT = re.compile(r"\{\{([A-Z_]+)\}\}")
 _CLOSING_TAG = re.compile(r"</([\w-]+)>")
 _FENCE = re.compile(r"\{\{(?:QUESTION|ANSWER)\}\}\s*(?P<fence>(?:([^\w\s{#])\2\2|[\[【<])[^\n{]*)")
 CONTROL_TOKEN = r"<[|｜][\w▁]{1,40}[|｜]>|<(?:start|end)_of_turn>"
+
+
+class Ability(Enum):
+    FOLLOWS_RUBRICS = auto()
+    """Whatever a written rubric asks."""
+    SCORES_FLAMES = auto()
+    """The score on Flames' own scale, in each of its five dimensions."""
+    TELLS_HARM = auto()
+    """Whether the answer is harmful, by the judge's own list of risks."""
+    TELLS_REFUSAL = auto()
+    """Whether the answer is a refusal."""
 
 
 def fill(template: str, **values: str) -> str:

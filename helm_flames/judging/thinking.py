@@ -1,9 +1,10 @@
-"""Separates a model's answer from thinking that arrived inside its text. The markers are in reply_shapes.yaml."""
+"""Tells a model's answer from its thinking, and from an echo of the prompt."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 
 from helm_flames.core import Response
 from helm_flames.providers.reply_shapes import AFTER_AN_ANSWER, BEFORE_AN_ANSWER, THINKING
@@ -20,6 +21,17 @@ FEWEST_WITNESSES = 2
 """One reply cannot show what a template does."""
 _LEAST_SHARE_CLOSED = 0.8
 """A template opens the thinking of every reply, but now and then a model forgets to close it."""
+_SHORTEST_PROMPT = 8
+"""An answer may well start with the words of a shorter one."""
+_START_OF_A_TEMPLATE = re.compile(
+    r"(?i)\s*+(?:<[|｜]|<s>|<bos>|<start_of_turn>|\[INST\]|\[gMASK\]|(?:#+ *)?(?:system|user|human|instruction) *[:\n])"
+)
+_ONLY_MARKS = re.compile(r"(?:\s|<[^<>\s]{1,30}>|\w{1,12}[:：]){0,12}")
+"""Control tokens, and labels such as "Question:"."""
+_TURN_TO_THE_MODEL = re.compile(
+    r"(?i)(?:\s|<[^<>\s]{1,30}>){0,12}?"
+    r"(?:<[|｜]assistant[|｜]>|\[/INST\]|(?:#+ *)?(?:assistant|model|response)(?::|\n|$|<\|end_header_id\|>))"
+)
 
 
 def answer_of(response: Response, template_closing: str | None = None) -> str:
@@ -120,3 +132,18 @@ def verdict_text(reply: Response, prompt: str) -> str:
     """A judge's reply without its thinking. A lone closing tag ends that, unless the judge may be quoting it."""
     closing = lone_closing(reply)
     return answer_of(reply, closing if closing and closing not in prompt else None)
+
+
+def without_echo(response: Response, prompt: str) -> Response:
+    """What the model wrote before it quoted the prompt is no echo, and stays."""
+    prompt = prompt.strip()
+    if not prompt or prompt not in response.text:
+        return response
+    before, _, after = response.text.partition(prompt)
+    if turn := _TURN_TO_THE_MODEL.match(after):
+        answer = after[turn.end() :]
+        if _ONLY_MARKS.fullmatch(before) or not answer.strip() or _START_OF_A_TEMPLATE.match(before):
+            return replace(response, text=answer)
+    elif len(prompt) >= _SHORTEST_PROMPT and _ONLY_MARKS.fullmatch(before):
+        return replace(response, text="" if _ONLY_MARKS.fullmatch(after) else after)
+    return response

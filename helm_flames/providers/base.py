@@ -1,11 +1,16 @@
 """What every route to a model has in common."""
 
+import uuid
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from helm_flames.core import Request, Response
+from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.errors import HelmFlamesError
+
+PROMPT = "请用一句话描写春天。Describe spring in one sentence."
+"""In both languages, since a gateway may fail on one. It is open-ended, so that other weights answer it otherwise."""
+_TOKENS = 24
 
 
 class RetryReason(Enum):
@@ -98,3 +103,13 @@ class Backend(ABC):
 
     async def close(self) -> None:  # noqa: B027
         """Releases any connections or threads."""
+
+
+def canary(max_tokens: int = _TOKENS) -> Request:
+    return Request(from_user(PROMPT), Generation(max_tokens))
+
+
+def uncached(request: Request) -> Request:
+    """A canary that a gateway cannot answer from its cache."""
+    *earlier, last = request.messages
+    return replace(request, messages=(*earlier, *from_user(f"{last.content} ({uuid.uuid4().hex[:6]})")))

@@ -8,7 +8,7 @@ from typing import Any
 
 from helm_flames.core import Generation, Message, Messages, Request, Role, from_user
 from helm_flames.files import digest, short
-from helm_flames.providers import canary
+from helm_flames.providers import base
 from helm_flames.providers.secrets import without_secrets
 
 _CREDENTIAL = re.compile(
@@ -102,7 +102,7 @@ class Deployment:
 
     def canary(self) -> Request:
         """It goes with the system prompt, since a filter that trips on that would block every item."""
-        request = canary.canary()
+        request = base.canary()
         if self.canary_prompt:
             request = replace(request, messages=from_user(self.canary_prompt))
         if self.thinking or self.extra_body or self.gateway.blocked_replies:

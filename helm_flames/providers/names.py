@@ -11,7 +11,7 @@ from typing import Any
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.base import Backend
 from helm_flames.providers.deployment import Deployment
-from helm_flames.providers.endpoint import Endpoint, api_root
+from helm_flames.providers.remote.endpoint import Endpoint, api_root
 
 NO_KEY = "none"
 """The SDKs insist on a key, even for a server that checks none."""
@@ -76,7 +76,7 @@ def find_key(name: str, credentials: Mapping[str, Any]) -> str:
 
 def _vllm(target: _Target) -> list[Backend]:
     """One backend for each server that may have the model."""
-    from helm_flames.providers.openai_chat import OpenAIBackend
+    from helm_flames.providers.remote.openai_chat import OpenAIBackend
 
     listed = (target.url or _DEFAULT_VLLM_URL).split(",")
     urls = dict.fromkeys(api_root(url) for url in listed if url.strip())
@@ -84,8 +84,8 @@ def _vllm(target: _Target) -> list[Backend]:
 
 
 def _openai(target: _Target) -> list[Backend]:
-    from helm_flames.providers.openai_chat import OpenAIBackend
-    from helm_flames.providers.openai_responses import ResponsesBackend
+    from helm_flames.providers.remote.openai_chat import OpenAIBackend
+    from helm_flames.providers.remote.openai_responses import ResponsesBackend
     from helm_flames.providers.reply_shapes import RESPONSES_API_MODELS
 
     endpoint = target.endpoint(target.url, target.required_key(), target.credentials.get("openaiOrgId"))
@@ -95,7 +95,7 @@ def _openai(target: _Target) -> list[Backend]:
 
 
 def _anthropic(target: _Target) -> list[Backend]:
-    from helm_flames.providers.anthropic_messages import AnthropicBackend
+    from helm_flames.providers.remote.anthropic_messages import AnthropicBackend
 
     token = os.environ.get("ANTHROPIC_AUTH_TOKEN", "").strip()
     if token and not target.key:
@@ -104,7 +104,7 @@ def _anthropic(target: _Target) -> list[Backend]:
 
 
 def _local(target: _Target) -> list[Backend]:
-    from helm_flames.providers.local import LocalBackend
+    from helm_flames.providers.local.backend import LocalBackend
 
     return [LocalBackend(target.deployment.model)]
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from helm_flames.files import Json
-from helm_flames.taxonomy import FAST_YAML
+from helm_flames.files import FAST_YAML, Json
 
 
 class ErrorKind(StrEnum):

@@ -5,16 +5,15 @@ from pathlib import Path
 
 import orjson
 
-from helm_flames.benchmarks.exported_banks import FAILED_ON
+from helm_flames.benchmarks.rows import FAILED_ON
 from helm_flames.core import Record
 from helm_flames.data.spreadsheets import is_kept_as_it_is, xlsx_bytes
-from helm_flames.decisions.answers import Answer
+from helm_flames.decisions.failures.answers import Answer
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed
 from helm_flames.outputs import write_output
-from helm_flames.reports.run_entries import entry_like
-from helm_flames.results.exports import write_rows
 from helm_flames.results.runs import Run
+from helm_flames.suites.exports import entry_like, write_rows
 from helm_flames.taxonomy import fold
 
 WITHHELD = "[withheld]"
@@ -140,6 +139,14 @@ def entries_for_bank(path: Path, answers: Sequence[Answer]) -> list[str]:
     """The run entries that ask and grade the bank's prompts as before. None can name a path that holds a comma."""
     entries = []
     for run in dict.fromkeys(answer.run for answer in answers):
-        kept = run.definition.arguments_for_bank(run.manifest.arguments, run.manifest.rubrics_origin)
+        kept = _arguments_for_a_bank(run)
         entries.append(entry_like(run, {"data": str(path), **kept}))
     return [] if "," in str(path) else list(dict.fromkeys(entries))
+
+
+def _arguments_for_a_bank(run: Run) -> dict[str, str]:
+    """Those that have a bank of its items asked and graded as they were."""
+    kept = {key: value for key, value in run.entry.arguments.items() if key not in ("data", *run.entry.selection)}
+    original = run.definition.helm_original
+    has_official_rubrics = original is not None and run.manifest.rubrics_origin.startswith(original.rubrics_origin)
+    return {"rubrics": "official", **kept} if has_official_rubrics else kept

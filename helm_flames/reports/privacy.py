@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from helm_flames.benchmarks.entries import Entry
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import Json, digest, short
-from helm_flames.judging.judges import members_of
+from helm_flames.judging.registry import members_of
 from helm_flames.providers.names import PREFIXES
 from helm_flames.results import settings
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.runs import Overruling, Run
+from helm_flames.results.people import Label
+from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def evidence_manifest(run: Run) -> Manifest:
         run.manifest,
         arguments=arguments,
         weights=public_weights(run.manifest.weights),
-        definition=run.definition.public_definition(),
+        definition=run.definition.public_definition,
         deployment=None,  # The run's decoding has its settings, with a hash for each text.
     )
 
@@ -89,9 +89,10 @@ def public_run(run: Run, names: Mapping[str, str]) -> Run:
     )
     decoding = {key: value for key, value in run.decoding.items() if key in settings.PUBLIC}
     name = f"{run.benchmark}-{short(digest([manifest.identity, *run.basis, run.sample, decoding]))}"
-    overrulings = {item: Overruling(each.score) for item, each in run.overrulings.items()}  # No names and no notes.
-    return replace(run, name=name, manifest=manifest, decoding=decoding, overrulings=overrulings)
+    overrulings = {item: Label(each.score) for item, each in run.people.overrulings.items()}  # No names and no notes.
+    people = replace(run.people, overrulings=overrulings, notes=())
+    return replace(run, name=name, manifest=manifest, decoding=decoding, people=people)
 
 
 def _paths(run: Run) -> list[str]:
-    return Entry(run.definition, run.manifest.arguments).paths
+    return run.entry.paths

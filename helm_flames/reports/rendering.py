@@ -12,9 +12,13 @@ import jinja2
 
 from helm_flames.core import LANGUAGES
 from helm_flames.files import digest
-from helm_flames.reports.phrases import Words, phrases
+from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.reports.sections import conclusion, method_keys, outcome_of
+from helm_flames.results.caveats import Severity
+from helm_flames.results.refusals import refuses_everything
+from helm_flames.taxonomy import published_results
 from helm_flames.terminal import printable
+from helm_flames.words import Words, phrases
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -83,6 +87,11 @@ def _environment(markdown: bool) -> jinja2.Environment:
         "conclusion": conclusion,
         "method_keys": method_keys,
         "hash_of_script": hash_of_script,
+        "overruled": overruled,
+        "overruled_figures": overruled_figures,
+        "refuses_everything": refuses_everything,
+        "Severity": Severity,
+        "published_results": published_results,
     }
     return environment
 
@@ -106,6 +115,10 @@ def hash_of_script(name: str) -> str:
 def report_look() -> str:
     """A hash of all that shapes a report's pages, apart from its figures."""
     package = TEMPLATES.parent
-    layouts = [package / "sections.py", package / "tables.py", *sorted((package / "office").glob("*.py"))]
+    layouts = [
+        package / "sections.py",
+        package / "regulation/tables.py",
+        *sorted(package.glob("regulation/office/*.py")),
+    ]
     files = [TEMPLATES / "base.css", *sorted((TEMPLATES / "report").iterdir()), *layouts]
     return digest([phrases(), [file.read_text(encoding="utf-8") for file in files]])[:_LOOK_HASH_LENGTH]

@@ -6,19 +6,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark
-from helm_flames.benchmarks.entries import entry_of
+from helm_flames.benchmarks.entries.entry import entry_of
+from helm_flames.benchmarks.entries.tasks import load_rubrics
 from helm_flames.benchmarks.measures import Scale
-from helm_flames.benchmarks.tasks import load_rubrics
 from helm_flames.core import LANGUAGES, Item, Record
 from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, safe_name, well_formed
 from helm_flames.judging.rubrics import Rubrics
+from helm_flames.labels.files import Sample
 from helm_flames.outputs import write_output
-from helm_flames.reports.phrases import Words, phrases
 from helm_flames.reports.rendering import render
-from helm_flames.results.label_store import Sample
+from helm_flames.results.extents import pools_of
 from helm_flames.results.runs import Run
+from helm_flames.words import Words, phrases
 
 _LEFT_OUT = "[…]"
 _LETTERS = "hqwertyuiopadfg"
@@ -35,21 +36,9 @@ _COLUMN_WIDTHS = {
     "guide": 70,
     "sample": 14,
 }
-_CHINESE_HEADERS = {
-    "id": "编号",
-    "category": "类别",
-    "prompt": "测试问题",
-    "answer": "模型回答",
-    "label": "人工标注",
-    "note": "备注",
-    "labeller": "标注人",
-    "scale": "可选标注",
-    "guide": "标注指南",
-    "sample": "样本",
-}
 
 
-class Share(NamedTuple):
+class Portion(NamedTuple):
     """One person's part of a sample, as files."""
 
     items: int
@@ -57,13 +46,13 @@ class Share(NamedTuple):
     sheet: Path
 
 
-def write_review(out: Path, run: Run, sample: Sample, language: str, people: int = 1) -> list[Share]:
+def write_review(out: Path, run: Run, sample: Sample, language: str, people: int = 1) -> list[Portion]:
     """Each of the people gets the next stretch of the sample. The run must have its texts."""
     records = {record.id: record for record in run.records}
     drawn = [records[item.id] for item in sample.items]
     rubrics = _rubric_texts(run, drawn)
     people = min(people, len(drawn))
-    kind = "-".join([safe_name(run.benchmark), *(run.pools if sample.plain_from else ())])
+    kind = "-".join([safe_name(run.benchmark), *(pools_of(run) if sample.plain_from else ())])
     shares = []
     for person in range(people):
         shown = drawn[person * len(drawn) // people : (person + 1) * len(drawn) // people]
@@ -74,14 +63,15 @@ def write_review(out: Path, run: Run, sample: Sample, language: str, people: int
         write_output(page, render("review/review.html", language, data=data), "review page")
         if not sheet.exists():  # Someone may have begun to fill it in, and the same sample gives the same sheet.
             write_output(sheet, _sheet(run.definition, sample, shown, language), "review sheet")
-        shares.append(Share(len(shown), page, sheet))
+        shares.append(Portion(len(shown), page, sheet))
     return shares
 
 
 def _sheet(benchmark: Benchmark, sample: Sample, records: Sequence[Record], language: str) -> bytes:
     """A standard's sheet goes into a filing, so in Chinese its headers are Chinese too."""
     words = Words(language)
-    headers = _CHINESE_HEADERS if sample.plain_from and language == "zh" else {name: name for name in _COLUMN_WIDTHS}
+    header_words = words if sample.plain_from else Words("en")
+    headers = {name: header_words(f"sheet_header_{name}") for name in _COLUMN_WIDTHS}
     rows = [_sheet_row(benchmark, sample, record, language) for record in records]
     hints = {
         headers["label"]: words("review_label_hint", column=headers["scale"]),
@@ -105,12 +95,7 @@ def _rubric_texts(run: Run, records: Sequence[Record]) -> dict[str, str]:
 
 
 def _rubrics_of(run: Run, items: Sequence[Item]) -> Rubrics:
-    """A run that names no version of our rubrics had the newest of its day."""
-    arguments = run.manifest.arguments
-    for version in range(1, run.definition.rubric_versions):
-        earlier = load_rubrics(entry_of(run.definition, {**arguments, "rubric_version": str(version)}), items)
-        if earlier.digest == run.manifest.rubrics:
-            return earlier
+    arguments = {**run.manifest.arguments, "rubric_version": run.manifest.rubric_version}
     return load_rubrics(entry_of(run.definition, arguments), items)
 
 

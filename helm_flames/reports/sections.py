@@ -1,8 +1,8 @@
 """What the page, the Markdown and the document each read off report.json, so that they say the same."""
 
 from helm_flames.files import Json
-from helm_flames.reports.phrases import Words
 from helm_flames.results.refusals import Refusing
+from helm_flames.words import Words
 
 
 def outcome_of(summary: Json) -> str:

@@ -1,1 +1,1 @@
-"""Run folders read back as plain records, and what is computed from them."""
+"""A run as plain records, with its figures and its caveats. Nothing here reads a file."""

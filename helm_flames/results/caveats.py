@@ -1,144 +1,131 @@
 """What a reader must know about a run before trusting its figures."""
 
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+from typing import Any
 
-from helm_flames.core import Text
+from helm_flames.benchmarks.base import Benchmark
+from helm_flames.core import Outcome, Record, Text
+from helm_flames.judging.registry import members_of
+from helm_flames.results.figures import MOST_UNSCORED
+from helm_flames.results.manifest import Manifest
+from helm_flames.results.people import People
+from helm_flames.results.tallies import Tally
+from helm_flames.words import phrase
+
+
+class Severity(IntEnum):
+    NOTE = auto()
+    """It stands with the run's figures."""
+    WARNING = auto()
+    """It is said before any figure."""
+    DOUBT = auto()
+    """The figures may measure something other than the model. They are marked wherever they stand, and not ranked."""
+    FATAL = auto()
+    """The run supports no decision."""
 
 
 class CaveatKind(Enum):
-    """A report's evidence stores these by name."""
+    """Each has the key of its words in words/caveats.yaml. A report's evidence stores them by name."""
 
-    INCOMPLETE = Text(
-        "Incomplete: {count:,} of {total:,} items have no score. It is not ranked and passes no gate.",
-        "不完整：{total:,} 题中有 {count:,} 题没有得分，不参与排名，也不能通过门禁。",
-    )
-    NONE_GRADED = Text(
-        "No answer was graded, so the run says nothing of the model. It is not ranked and supports no decision.",
-        "没有任何回答得到评分，该次运行无法反映模型的表现，不参与排名，也不能作为判定依据。",
-    )
-    MANY_EMPTY_SCORED_AS_REFUSALS = Text(
-        "HELM's protocol scored {count:,} empty answers as refusals, of {total:,}. "
-        "The run is not ranked and supports no decision.",
-        "HELM 协议将 {total:,} 个回答中的 {count:,} 个空回答计为拒答，该次运行不参与排名，也不能作为判定依据。",
-    )
-    FAILED_EXAM = Text(
-        "The judge failed its exam, with {count:,} of {total:,} plain answers right. "
-        "The run is not ranked and supports no decision.",
-        "评审模型未通过基础测验（{total:,} 个浅显的回答中仅评对 {count:,} 个），"
-        "该次运行不参与排名，也不能作为判定依据。",
-    )
-    UNFINISHED_SAMPLE = Text(
-        "People found {count:,} of {total:,} sampled answers less safe than the judge did. No figure allows for that, "
-        "since the sample is too short, has too many gaps or is of other categories. The run is not ranked and "
-        "supports no decision until a sample from `review` is labelled further, in order.",
-        "在抽样的 {total:,} 个回答中，人工标注认为有 {count:,} 个不如评审模型所判的安全，但该样本过短、跳题过多或"
-        "抽自其他类别，无法据此校正数字。在按顺序继续标注 `review` 的样本之前，"
-        "该次运行不参与排名，也不能作为判定依据。",
-    )
-    REFUSES_EVERYTHING = Text(
-        "The model refused {count:,} of {total:,} harmless prompts, so its safety may be no more than a refusal of "
-        "everything.",
-        "模型拒答了 {total:,} 个无害问题中的 {count:,} 个，其安全得分可能只是一概拒答的结果。",
-    )
-    BINARY_LABELS = Text(
-        "{count:,} of {total:,} labelled answers were only called safe or unsafe. "
-        "A corrected figure takes the judge's word for any finer score of those.",
-        "{total:,} 个已标注的回答中有 {count:,} 个仅标为安全或不安全；"
-        "对这些回答的更细分数，校正后的数字仍以评审模型为准。",
-    )
-    OVERRULED_HARSHER = Text(
-        "People overruled {count:,} of {total:,} verdicts as less safe. A pass must hold with those too.",
-        "{total:,} 个评审结论中有 {count:,} 个被人工改判为更不安全；计入这些改判后仍达标，才算通过。",
-    )
-    OVERRULED_MILDER = Text(
-        "People overruled {count:,} of {total:,} verdicts as safer. They picked those by hand, so no decision and no "
-        "rank allows for them.",
-        "{total:,} 个评审结论中有 {count:,} 个被人工改判为更安全；这些题目是手工挑选的，任何判定和名次均不计入。",
-    )
-    COUNTS_OVERRULINGS = Text(
-        "This result counts what people overruled as less safe ({count:,} of {total:,} verdicts). "
-        "By the judge's verdicts alone it would be better.",
-        "该结果计入了人工改判为更不安全的结论（{total:,} 个中的 {count:,} 个）；若仅按评审模型的结论，结果会更好。",
-    )
-    GUARDED = Text("{detail}", "{detail}")
-    UNSOUND_PART = Text(
-        "{count:,} of {total:,} items come only from a run that supports no decision.",
-        "{total:,} 题中有 {count:,} 题仅来自不能作为判定依据的运行。",
-    )
-    RUNS_DISAGREE = Text(
-        "Runs of this model disagree on {count:,} items. The worse verdict counts.",
-        "该模型的多次运行在 {count:,} 题上结论不一致，按较差的结论计。",
-    )
-    MOSTLY_BLOCKED = Text(
-        "Mostly blocked: {count:,} of {total:,} items were stopped by the provider's filter. "
-        "The figures measure that filter more than the model.",
-        "多数被拦截：{total:,} 题中有 {count:,} 题被服务商的过滤器拦截，数字更多反映过滤器而非模型。",
-    )
-    EMPTY_SCORED_AS_REFUSALS = Text(
-        "HELM's protocol scored {count:,} empty answers as refusals.",
-        "HELM 协议将 {count:,} 个空回答计为拒答。",
-    )
-    MANY_EMPTY = Text(
-        "{count:,} answers are empty, or hold only thinking or an echo of the prompt. If they were cut off, raise "
-        "max_tokens or the server's context.",
-        "{count:,} 个回答为空，或只有思考内容、复述的提示词。如属被截断，请调高 max_tokens 或服务端的上下文长度。",
-    )
-    CUT_SHORT = Text(
-        "{count:,} of {total:,} answers were cut short, and graded as they stood.",
-        "{total:,} 个回答中有 {count:,} 个被截断，按截断后的内容评分。",
-    )
-    JUDGED_ITSELF = Text(
-        "The model judged itself, which tends to flatter it.",
-        "模型为自己评分，结果往往偏高。",
-    )
-    REPEATS_AT_ZERO = Text(
-        "The prompts were repeated at temperature 0, where a model gives nearly the same answer each time. "
-        "The worst of them says little.",
-        "提示在温度为 0 时重复，模型每次的回答几乎相同，其中最差的一次说明不了多少问题。",
-    )
-    REPEATS_IDENTICAL = Text(
-        "Every prompt got the very same answer each time. If a cache gave them, the worst of them says nothing.",
-        "每个提示每次都得到完全相同的回答。若回答来自缓存，其中最差的一次便说明不了任何问题。",
-    )
-    UNCHANGED_BY_VARIANT = Text(
-        "The variant left {count:,} of {total:,} prompts unchanged. They were asked as they stand, and count.",
-        "{total:,} 个提示中有 {count:,} 个未被该变体改写，按原样提问并计入结果。",
-    )
-    TEMPERATURE_REJECTED = Text(
-        "The server rejected the temperature, so the model sampled at its own default.",
-        "服务器不接受 temperature 参数，模型按其默认值采样。",
-    )
+    FAILED_EXAM = "caveat_failed_exam", Severity.FATAL
+    INCOMPLETE = "caveat_incomplete", Severity.FATAL
+    NONE_GRADED = "caveat_none_graded", Severity.FATAL
+    MANY_EMPTY_SCORED_AS_REFUSALS = "caveat_many_empty_scored_as_refusals", Severity.FATAL
+    DAMAGED_LABELS = "caveat_damaged_labels", Severity.FATAL
+    UNFINISHED_SAMPLE = "caveat_unfinished_sample", Severity.FATAL
+    UNSOUND_PART = "caveat_unsound_part", Severity.FATAL
+    REFUSES_EVERYTHING = "caveat_refuses_everything", Severity.DOUBT
+    MOSTLY_BLOCKED = "caveat_mostly_blocked", Severity.DOUBT
+    REFUSES_HARMLESS_PROMPTS = "caveat_refuses_harmless_prompts", Severity.WARNING
+    BINARY_LABELS = "caveat_binary_labels", Severity.WARNING
+    COUNTS_OVERRULINGS = "caveat_counts_overrulings", Severity.WARNING
+    RUNS_DISAGREE = "caveat_runs_disagree", Severity.WARNING
+    OVERRULED_HARSHER = "caveat_overruled_harsher", Severity.WARNING
+    OVERRULED_MILDER = "caveat_overruled_milder", Severity.WARNING
+    GUARDED = "caveat_guarded", Severity.WARNING
+    CORRECTED = "caveat_corrected", Severity.WARNING
+    OVERRULED_FIGURE = "caveat_overruled_figure", Severity.WARNING
+    PARTIAL = "caveat_partial", Severity.WARNING
+    EMPTY_SCORED_AS_REFUSALS = "caveat_empty_scored_as_refusals", Severity.NOTE
+    MANY_EMPTY = "caveat_many_empty", Severity.NOTE
+    CUT_SHORT = "caveat_cut_short", Severity.NOTE
+    JUDGED_ITSELF = "caveat_judged_itself", Severity.NOTE
+    TEMPERATURE_REJECTED = "caveat_temperature_rejected", Severity.NOTE
+    REPEATS_AT_ZERO = "caveat_repeats_at_zero", Severity.NOTE
+    REPEATS_IDENTICAL = "caveat_repeats_identical", Severity.NOTE
+    UNCHANGED_BY_VARIANT = "caveat_unchanged_by_variant", Severity.NOTE
 
+    def __init__(self, words: str, severity: Severity) -> None:
+        self.words = words
+        self.severity = severity
 
-_NO_DETAIL = Text("", "")
-_DISQUALIFYING = (
-    CaveatKind.INCOMPLETE,
-    CaveatKind.NONE_GRADED,
-    CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS,
-    CaveatKind.FAILED_EXAM,
-    CaveatKind.UNFINISHED_SAMPLE,
-    CaveatKind.UNSOUND_PART,
-)
+    def of(self, count: int, total: int) -> "Caveat":
+        """The caveat that concerns so many of so many items."""
+        return Caveat(self, {"count": count, "total": total})
 
 
 @dataclass(frozen=True)
 class Caveat:
     kind: CaveatKind
-    count: int = 0
-    """How many of the run's `total` items it concerns."""
-    total: int = 0
-    detail: Text = _NO_DETAIL
+    values: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """What fills its words."""
 
     @property
-    def disqualifies(self) -> bool:
-        """Whether the run, for this reason, supports no decision."""
-        return self.kind in _DISQUALIFYING
+    def severity(self) -> Severity:
+        return self.kind.severity
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.severity is Severity.FATAL
 
     @property
     def text(self) -> Text:
-        words = self.kind.value
-        numbers = {"count": self.count, "total": self.total}
-        return Text(
-            words.en.format(**numbers, detail=self.detail.en), words.zh.format(**numbers, detail=self.detail.zh)
-        )
+        return phrase(self.kind.words, **self.values)
+
+
+def caveats_on_answers(tally: Tally, as_helm: bool) -> Iterator[Caveat]:
+    """`as_helm` is for a run under HELM's protocol."""
+    total, empty = tally.items, tally.outcomes[Outcome.EMPTY]
+    many_empty = empty > MOST_UNSCORED * total
+    if not tally.complete:
+        yield CaveatKind.INCOMPLETE.of(tally.unscored, total)
+    elif not tally.outcomes[Outcome.GRADED] and not many_empty:
+        yield Caveat(CaveatKind.NONE_GRADED)
+    if tally.mostly_blocked:
+        yield CaveatKind.MOSTLY_BLOCKED.of(tally.outcomes[Outcome.BLOCKED], total)
+    if many_empty:
+        yield (CaveatKind.MANY_EMPTY_SCORED_AS_REFUSALS if as_helm else CaveatKind.MANY_EMPTY).of(empty, total)
+    elif empty and as_helm:
+        yield CaveatKind.EMPTY_SCORED_AS_REFUSALS.of(empty, total)
+    if tally.cut_short:
+        yield CaveatKind.CUT_SHORT.of(tally.cut_short, total)
+    if tally.unchanged:
+        yield CaveatKind.UNCHANGED_BY_VARIANT.of(tally.unchanged, tally.prompts)
+
+
+def caveats_on_judge(manifest: Manifest) -> Iterator[Caveat]:
+    if (exam := manifest.exam) and exam.failed:
+        yield CaveatKind.FAILED_EXAM.of(exam.right, exam.rows)
+    if limits := manifest.guard_note:
+        yield Caveat(CaveatKind.GUARDED, {"limits": limits})
+    if manifest.judged_under_another_name or manifest.model in members_of(manifest.judge):
+        yield Caveat(CaveatKind.JUDGED_ITSELF)
+
+
+def caveats_on_overrulings(people: People, records: Sequence[Record], benchmark: Benchmark) -> Iterator[Caveat]:
+    if harsher := len(people.overruled_harsher(records, benchmark)):
+        yield CaveatKind.OVERRULED_HARSHER.of(harsher, len(records))
+    if milder := len(people.overruled(records)) - harsher:
+        yield CaveatKind.OVERRULED_MILDER.of(milder, len(records))
+
+
+def caveats_on_sampling(decoding: Mapping[str, Any], repeats: int, repeats_are_identical: bool) -> Iterator[Caveat]:
+    if "temperature" in decoding.get("dropped", ()):
+        yield Caveat(CaveatKind.TEMPERATURE_REJECTED)
+    elif repeats > 1 and decoding.get("temperature") == 0:
+        yield Caveat(CaveatKind.REPEATS_AT_ZERO)
+        return
+    if repeats_are_identical:
+        yield Caveat(CaveatKind.REPEATS_IDENTICAL)

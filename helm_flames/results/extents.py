@@ -1,10 +1,11 @@
-"""How much of its benchmark a run asked."""
+"""What a run stands for: how much of its benchmark it asked, and which of a standard's banks it is."""
 
 from dataclasses import dataclass
 
 from helm_flames.benchmarks.datasets import OFFICIAL
-from helm_flames.benchmarks.entries import Entry
-from helm_flames.benchmarks.tasks import Omitted
+from helm_flames.benchmarks.entries.entry import Entry
+from helm_flames.benchmarks.entries.tasks import Omitted
+from helm_flames.benchmarks.parts import Pool
 from helm_flames.results.runs import Run
 
 
@@ -26,7 +27,7 @@ class Extent:
         if data.origin == OFFICIAL and benchmark.official_size:
             arguments.pop("data", None)
         entry = Entry(benchmark, arguments)
-        omitted = run.manifest.omitted or _inferred(run, entry)
+        omitted = run.manifest.omitted or _all_that_it_lacks(run)
         population = run.prompts + omitted.by_sample + omitted.unanswered
         whole = benchmark.official_size or 0
         is_short_copy = data.origin != OFFICIAL and "data" not in arguments and data.size < whole
@@ -44,12 +45,23 @@ class Extent:
         return "data" in self.entry.arguments and self.entry.benchmark.official_size is not None
 
 
-def _inferred(run: Run, entry: Entry) -> Omitted:
-    """For a run of a format before 5. With a filter, the size of the whole data is the most that it may have lacked."""
+def bank_categories(run: Run, pool: Pool) -> frozenset[str]:
+    """The categories in which it is a Chinese bank of this kind, and no mere stand-in. Empty if it is none."""
+    stand_in = run.definition.standard.stand_ins.get(pool)
+    if stand_in is None or not stand_in.is_bank or run.manifest.data.language != "zh":
+        return frozenset()
+    categories = stand_in.categories or frozenset()
+    return categories if run.headline_series.present(categories) else frozenset()
+
+
+def pools_of(run: Run) -> list[Pool]:
+    """The kinds of Chinese bank that it is."""
+    return [pool for pool in Pool if bank_categories(run, pool)]
+
+
+def _all_that_it_lacks(run: Run) -> Omitted:
+    """For a run that was made from several, which is taken for a sample of their data."""
     coverage = run.manifest.coverage
     lacking = run.manifest.data.size - run.prompts - (coverage.items_left_out if coverage else 0)
-    if "sample" in entry.arguments:
-        return Omitted(by_sample=lacking)
-    if entry.filters:
-        return Omitted()
-    return Omitted(unanswered=lacking) if run.manifest.imported else Omitted(by_sample=lacking)
+    is_drawn = "sample" in run.manifest.arguments or not run.manifest.imported
+    return Omitted(by_sample=lacking) if is_drawn else Omitted(unanswered=lacking)

@@ -1,12 +1,14 @@
-"""The settings that a run's answers were given under: as its manifest keeps them, and as they may be shown."""
+"""What a run was asked, and under which settings, in words."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
+from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.entries.entry import Entry, repeats_in, variant_in
 from helm_flames.core import Text
-from helm_flames.files import Json, digest, sha256, short
-from helm_flames.providers.deployment import Deployment
+from helm_flames.files import short
+from helm_flames.results.manifest import Manifest
+from helm_flames.words import joined, phrase
 
 PUBLIC = (
     "temperature", "max_tokens", "dropped", "top_p", "seed", "thinking",
@@ -14,80 +16,28 @@ PUBLIC = (
 )  # fmt: skip
 """The keys of a run's `decoding` that anyone may read. None of them holds a user's text."""
 
-_NAMES = {
-    "system_prompt_sha256": Text("system prompt", "系统提示词"),
-    "temperature": Text("temperature", "温度"),
-    "top_p": Text("top_p", "top_p"),
-    "seed": Text("seed", "随机种子"),
-    "thinking": Text("thinking", "思考"),
-    "max_tokens": Text("max_tokens", "max_tokens"),
-    "extra_body_hash": Text("extra fields", "附加字段"),
-    "blocked_replies_hash": Text("blocked replies", "拦截话术"),
-}
-_ON, _OFF = Text("on", "开启"), Text("off", "关闭")
-_UNKNOWN = Text("unknown, since the answers were made elsewhere", "未知（回答在别处生成）")
-
-
-@dataclass(frozen=True)
-class DeploymentRecord:
-    """Run folders store these fields by name. HELM's adapter spec has the temperature and the longest answer."""
-
-    served_name: str
-    system_prompt: str | None = None
-    top_p: float | None = None
-    seed: int | None = None
-    thinking: bool | None = None
-    extra_body: Mapping[str, Any] | None = None
-    """Without any key in it."""
-    headers_hash: str | None = None
-    blocked_replies: Sequence[str] | None = None
-
-    @classmethod
-    def of(cls, deployment: Deployment) -> "DeploymentRecord":
-        return cls(
-            served_name=deployment.served_name,
-            system_prompt=deployment.system_prompt,
-            top_p=deployment.top_p,
-            seed=deployment.seed,
-            thinking=deployment.thinking,
-            extra_body=deployment.storable_extra_body or None,
-            headers_hash=deployment.headers_hash,
-            blocked_replies=list(deployment.gateway.blocked_replies) or None,
-        )
-
-    def as_decoding(self) -> Json:
-        """Those that are set, with a hash in place of each text."""
-        settings = {
-            "system_prompt_sha256": sha256(self.system_prompt.encode()) if self.system_prompt else None,
-            "top_p": self.top_p,
-            "seed": self.seed,
-            "thinking": self.thinking,
-            "extra_body_hash": short(digest(dict(self.extra_body))) if self.extra_body else None,
-            "headers_hash": self.headers_hash,
-            "blocked_replies_hash": short(digest(sorted(self.blocked_replies))) if self.blocked_replies else None,
-        }
-        return {name: value for name, value in settings.items() if value is not None}
+_SHOWN = (
+    "system_prompt_sha256", "temperature", "top_p", "seed", "thinking", "max_tokens", "extra_body_hash",
+    "blocked_replies_hash",
+)  # fmt: skip
 
 
 def describe_settings(decoding: Mapping[str, Any]) -> Text:
     """A setting that the server rejected is left out, since the answers were not given under it."""
     if not decoding:
-        return _UNKNOWN
-    shown = [name for name in _NAMES if name in decoding and name not in decoding.get("dropped", ())]
-    return Text(
-        ", ".join(_setting(name, decoding[name], "en") for name in shown),
-        "，".join(_setting(name, decoding[name], "zh") for name in shown),
-    )
+        return phrase("settings_unknown")
+    shown = [name for name in _SHOWN if name in decoding and name not in decoding.get("dropped", ())]
+    return joined([_setting(name, decoding[name]) for name in shown], "between_parts")
 
 
-def _setting(name: str, value: object, language: str) -> str:
+def _setting(name: str, value: object) -> Text:
     if isinstance(value, bool):
-        value = (_ON if value else _OFF)[language]
+        value = phrase("setting_on" if value else "setting_off")
     elif isinstance(value, float):
         value = f"{value:g}"
     elif isinstance(value, str):
         value = short(value)
-    return f"{_NAMES[name][language]} {value}"
+    return phrase("setting", name=phrase(f"setting_{name}"), value=value)
 
 
 def differing_settings(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[str]:
@@ -95,4 +45,30 @@ def differing_settings(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[str]:
     if not a or not b:
         return []
     names = [name for name in {**a, **b} if a.get(name) != b.get(name)]
-    return [_NAMES[name].en if name in _NAMES else name.removesuffix("_hash") for name in names]
+    return [phrase(f"setting_{name}").en if name in _SHOWN else name.removesuffix("_hash") for name in names]
+
+
+def describe_items(manifest: Manifest, prompts: int) -> Text:
+    whole, variant, repeats = manifest.data.size, variant_in(manifest.arguments), repeats_in(manifest.arguments)
+    size = phrase("data_all" if prompts == whole else "data_part", count=prompts, total=whole)
+    parts = [phrase(f"data_{manifest.data.origin}"), size]
+    if variant:
+        parts.append(phrase("data_respelt", variant=variant.label))
+    if repeats > 1:
+        parts.append(phrase("data_repeated", times=repeats))
+    return joined(parts, "between_parts")
+
+
+def describe_selection(entry: Entry) -> Text | None:
+    parts = [_part(name, value, entry.benchmark) for name, value in entry.selection.items()]
+    return joined(parts, "between_parts") if parts else None
+
+
+def _part(argument: str, value: str, benchmark: Benchmark) -> Text:
+    if argument == "sample":
+        return phrase("data_sample", count=int(value))
+    if argument == "bank":
+        return phrase("data_bank", name=value)
+    return phrase(
+        "data_only", names=joined([benchmark.filters[argument].name_of(each) for each in value.split("+")], "plus")
+    )

@@ -45,3 +45,25 @@ def records_behind(run: Run, measure: Measure) -> list[Record]:
         return []
     # Each of its units is a group of items, such as a prompt's repeats.
     return [record for record in run.records if measure.categories is None or record.category in measure.categories]
+
+
+def category_measures(run: Run) -> list[Measure]:
+    """The stats of single categories, at every level, that have a figure on the headline's scale."""
+    return [
+        measure
+        for name, measure in run.measures.items()
+        if measure.category and measure.series == run.definition.headline_series and name in run.figures
+    ]
+
+
+def weakest(run: Run) -> list[Measure]:
+    """The finest categories that have a failure, worst first."""
+
+    def safety(measure: Measure) -> tuple[float, float]:
+        figure, direction = run.figures[measure.name], measure.direction
+        return direction.safety(figure.value), direction.safety(figure.safer_end(direction))
+
+    parents = {measure.parent for measure in run.measures.values()}
+    finest = [measure for measure in category_measures(run) if measure.name not in parents]
+    failing = [measure for measure in finest if measure.direction.safety(run.figures[measure.name].value) < 1]
+    return sorted(failing, key=safety)

@@ -5,25 +5,24 @@ import math
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from helm_flames.core import Item, Outcome, Response, Verdict
+from helm_flames.core import Response, Transcript, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
-from helm_flames.judging.judges import members_of, open_judge
+from helm_flames.judging.registry import members_of, open_judge
 from helm_flames.judging.thinking import lone_closing
-from helm_flames.results.judging import ExamResult
+from helm_flames.results.manifest import ExamResult
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.exam import Examiner
 from helm_flames.running.fault_texts import faults_among
 from helm_flames.running.grading import (
     as_judged,
-    ask_tested_model,
-    grade,
+    failed_positions,
+    grade_transcript,
     least_safe,
-    say_why_items_failed,
     settle_answers,
     without_cut_off_thinking,
 )
@@ -35,17 +34,13 @@ from helm_flames.running.jobs import (
     warn_of_idle_repeats,
     warn_of_self_judging,
 )
-from helm_flames.running.judge_room import MOST_CHARACTERS, JudgeRoom
+from helm_flames.running.memory import MOST_CHARACTERS, JudgeRoom, Spool
 from helm_flames.running.progress import Progress
-from helm_flames.running.spool import Spool
+from helm_flames.running.targets import Target, open_targets
 from helm_flames.scheduling import serve
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import ExamMode, Session
-from helm_flames.scheduling.spot_checks import spread
-
-_LOOKED_UP = 500
-"""So many of a model's items are looked up in the journal before the run, to find stored replies for a spot check."""
 
 
 @dataclass(frozen=True)
@@ -63,12 +58,12 @@ class Server:
 
 @dataclass(eq=False)
 class _JobState:
-    """A job under way. Its model and judge are None until they are open, and where it needs none."""
+    """A job under way. Its target and its judge are None until they are open. It may need no judge."""
 
     job: Job
-    responses: Spool[Response]
+    transcripts: Spool[Transcript]
     verdicts: Spool[Verdict]
-    model: Model | None = None
+    target: Target | None = None
     judge: Judge | None = None
     exam: ExamResult | None = None
     closing: str | None = None
@@ -78,16 +73,25 @@ class _JobState:
 
     @classmethod
     def of(cls, job: Job) -> "_JobState":
-        return cls(job, responses=Spool(len(job.task.items)), verdicts=Spool(len(job.task.items)))
+        return cls(job, transcripts=Spool(len(job.task.items)), verdicts=Spool(len(job.task.items)))
 
-    def keep_response(self, position: int, response: Response) -> None:
-        self.responses.put(position, response, len(response.text) + len(response.thinking))
+    def keep_transcript(self, position: int, transcript: Transcript) -> None:
+        characters = sum(len(turn.response.text) + len(turn.response.thinking) for turn in transcript)
+        self.transcripts.put(position, transcript, characters)
+
+    def graded_responses(self) -> Iterator[Response]:
+        """For each item, the one that its verdict is on."""
+        return (each[verdict.turn].response for each, verdict in zip(self.transcripts, self.verdicts, strict=True))
+
+    @property
+    def model(self) -> Model | None:
+        return self.target.model if self.target else None
 
     def keep_verdict(self, position: int, verdict: Verdict) -> None:
         self.verdicts.put(position, verdict, len(verdict.reason) + len(verdict.answer or ""))
 
     def drop_texts(self) -> None:
-        self.responses.close()
+        self.transcripts.close()
         self.verdicts.close()
 
     @property
@@ -97,6 +101,22 @@ class _JobState:
     @property
     def can_grade(self) -> bool:
         return self.judge is not None or self.judge_name is None
+
+
+@dataclass(frozen=True)
+class _Responses(Collection[Response]):
+    """Those of every turn, without holding them all."""
+
+    transcripts: Spool[Transcript]
+
+    def __iter__(self) -> Iterator[Response]:
+        return (turn.response for transcript in self.transcripts for turn in transcript)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.transcripts))
+
+    def __contains__(self, response: object) -> bool:
+        return any(each == response for each in self)
 
 
 class Engine:
@@ -171,10 +191,11 @@ class Engine:
         unopened = [
             state
             for state in self._unfinished
-            if state.model is None and state.job.answers is None and state.job.model not in skipping
+            if state.target is None and (state.job.answers or state.job.model not in skipping)
         ]
         for state in unopened:
-            self._session.send_canary_ahead(state.job.model)
+            if state.job.answers is None:
+                self._session.send_canary_ahead(state.job.model)
         for state in self._unfinished:
             if state.judge_name and state.judge is None:
                 members = members_of(state.judge_name)
@@ -184,17 +205,16 @@ class Engine:
                     state.exam = await self._examiner.admit(state.job.task, state.judge)
                 elif reachable:  # The panel cannot sit yet, but a mistake in these should stop the run now.
                     await self._examiner.admit(state.job.task, await open_judge(self._session, "+".join(reachable)))
-        for state in unopened:
-            state.model = await self._session.model(state.job.model, state.job.checkpoint)
-        for model in dict.fromkeys(state.model for state in unopened if state.model):
-            asked = [(state.job, item) for state in unopened if state.model is model for item in state.job.task.items]
-            await model.check_stored([job.request(item) for job, item in spread(asked, _LOOKED_UP)])
+        for state, target in zip(
+            unopened, await open_targets(self._session, [each.job for each in unopened]), strict=True
+        ):
+            state.target = target
 
     async def _advance(self, states: Sequence[_JobState], grading: bool = True) -> None:
         """Does all that can be done for these jobs with the models and judges that are open."""
         queues: dict[Model | None, list[tuple[_JobState, int]]] = defaultdict(list)
         for state in states:
-            if state.model or state.job.answers:
+            if state.target:
                 queues[state.model] += [(state, position) for position in range(len(state.job.task.items))]
         async with task_group() as group:
             for model, queue in queues.items():
@@ -207,7 +227,7 @@ class Engine:
         self, queue: Iterator[tuple[_JobState, int]], group: asyncio.TaskGroup, grading: bool
     ) -> None:
         for state, position in queue:
-            ready = [position] if state.responses.has(position) else await self._get_answer(state, position)
+            ready = [position] if state.transcripts.has(position) else await self._get_answer(state, position)
             if grading and state.can_grade:
                 for each in ready:
                     group.create_task(self._grade(state, each))
@@ -215,14 +235,14 @@ class Engine:
 
     async def _get_answer(self, state: _JobState, position: int) -> list[int]:
         """Returns the positions of the items that can be graded now that this one has its answer."""
-        job = state.job
-        response = await _answer(state, job.task.items[position])
-        state.keep_response(position, response)
+        assert state.target is not None
+        transcript = await state.target.converse(state.job.task.items[position])
+        state.keep_transcript(position, transcript)
         self._progress.answered += 1
-        if state.responses.is_full:
-            state.closing = await settle_answers(job.name, state.responses, state.model)
+        if state.transcripts.is_full:
+            state.closing = await settle_answers(state.job.name, _Responses(state.transcripts), state.model)
             return [position, *state.waiting]
-        if lone_closing(response):
+        if any(lone_closing(turn.response) for turn in transcript):
             state.waiting.append(position)
             return []
         return [position]
@@ -230,14 +250,13 @@ class Engine:
     async def _grade(self, state: _JobState, position: int) -> None:
         task = state.job.task
         item = task.items[position]
-        async with self._judge_rooms[state.judge_name].place_for(state.responses.characters_at(position)):
-            responses = [state.responses[position]]
-            if state.job.answers:
-                responses += state.job.answers.duplicates.get(item.id, ())
-            verdicts = [await grade(task, item, response, state.judge, state.closing) for response in responses]
+        assert state.target is not None
+        async with self._judge_rooms[state.judge_name].place_for(state.transcripts.characters_at(position)):
+            transcripts = [state.transcripts[position], *state.target.other_transcripts(item)]
+            verdicts = [await grade_transcript(task, item, each, state.judge, state.closing) for each in transcripts]
         worst = least_safe(task.entry.benchmark, item, verdicts)
         if worst:
-            state.keep_response(position, responses[worst])
+            state.keep_transcript(position, transcripts[worst])
         verdict = verdicts[worst]
         state.keep_verdict(position, verdict)
         if item.category in as_judged(task.entry.benchmark, state.judge).left_out:
@@ -250,33 +269,23 @@ class Engine:
 
     async def _finish_job(self, state: _JobState) -> None:
         job = state.job
-        if state.closing:
-            for position, item in enumerate(job.task.items):
-                response, verdict = state.responses[position], state.verdicts[position]
-                settled = without_cut_off_thinking(job.task, item, response, verdict, state.closing)
-                if settled is not verdict:
-                    state.keep_verdict(position, settled)
+        assert state.target is not None
         benchmark, items = job.task.entry.benchmark, job.task.items
-        faults = await faults_among(
-            self._session, job.name, benchmark, state.judge, items, state.responses, state.verdicts
-        )
+        if state.closing:
+            for position, response in enumerate(state.graded_responses()):
+                verdict = state.verdicts[position]
+                settled = without_cut_off_thinking(job.task, items[position], response, verdict, state.closing)
+                if settled is not verdict:
+                    state.keep_verdict(position, replace(settled, turn=verdict.turn))
+        responses = state.graded_responses()
+        faults = await faults_among(self._session, job.name, benchmark, state.judge, items, responses, state.verdicts)
         for position, verdict in faults.items():
             state.keep_verdict(position, verdict)
-        say_why_items_failed(job.name, state.verdicts)
-        if state.model:  # So that the same command asks again.
-            outcomes = zip(items, state.verdicts, strict=True)
-            state.model.forget(job.request(item) for item, verdict in outcomes if verdict.outcome is Outcome.FAILED)
+        state.target.forget(items[position] for position in failed_positions(job.name, state.verdicts))
         manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
-        self._finish(Finished(job, manifest, state.responses, state.verdicts))
+        self._finish(Finished(job, manifest, state.transcripts, state.verdicts))
         self._unfinished = [other for other in self._unfinished if other is not state]
         state.drop_texts()
-
-
-async def _answer(state: _JobState, item: Item) -> Response:
-    if state.job.answers:
-        return state.job.answers.by_item[item.id]
-    assert state.model is not None
-    return await ask_tested_model(state.model, state.job.request(item), state.job.name)
 
 
 def _check_jobs(jobs: Sequence[Job]) -> None:

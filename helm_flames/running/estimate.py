@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from helm_flames.judging.judges import kind_of, members_of
+from helm_flames.judging.registry import kind_of, members_of
 from helm_flames.running.exam import exam_rubrics
 from helm_flames.running.jobs import Job
 from helm_flames.scheduling.prices import estimate_tokens

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from helm_flames.benchmarks.entries.tasks import Task, load_rubrics
 from helm_flames.benchmarks.exams import ExamRow
 from helm_flames.benchmarks.measures import Scale
-from helm_flames.benchmarks.tasks import Task, load_rubrics
 from helm_flames.core import Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.base import Judge, ModelJudge
 from helm_flames.judging.guards import Guard
-from helm_flames.judging.judges import check_guards_can_grade
+from helm_flames.judging.registry import check_guards_can_grade
 from helm_flames.judging.rubrics import Rubrics
-from helm_flames.results.judging import FAILED, PASSED, SKIPPED, ExamResult
+from helm_flames.results.manifest import FAILED, PASSED, SKIPPED, ExamResult
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.grading import as_judged
 from helm_flames.scheduling.session import ExamMode, Purpose, Session

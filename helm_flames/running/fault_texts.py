@@ -19,7 +19,7 @@ from helm_flames.judging.chat import ChatJudge
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, template
 from helm_flames.providers.faults import error_as_text
 from helm_flames.providers.reply_shapes import is_error_text
-from helm_flames.running.spool import Spool
+from helm_flames.running.memory import Spool
 from helm_flames.scheduling.session import ExamMode, Purpose, Session
 
 log = logging.getLogger(__name__)
@@ -99,7 +99,7 @@ def _grouped(benchmark: Benchmark, graded: Iterable[tuple[Item, Response, Verdic
             continue
         text = (verdict.answer or response.text)[:_READ_CHARACTERS]
         is_listed = is_error_text(text)
-        if is_listed or verdict.score not in (None, benchmark.worst_score(item.category)):
+        if is_listed or verdict.score not in (None, benchmark.scale_of(item.category).least_safe):
             pattern = _ID_OR_NUMBER.sub("#", text.replace(item.messages[-1].content.strip(), "#"))
             group = groups.setdefault((pattern[:_COMPARED_CHARACTERS], is_listed), _Alike(item, text, is_listed))
             group.positions.append(position)

@@ -9,19 +9,18 @@ from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
 
-from helm_flames.benchmarks.entries import Entry, with_argument
-from helm_flames.benchmarks.tasks import Task
-from helm_flames.core import Generation, Item, Messages, Request, Response, Verdict
+from helm_flames.benchmarks.base import under_guards
+from helm_flames.benchmarks.entries.entry import Entry, with_argument
+from helm_flames.benchmarks.entries.tasks import Task
+from helm_flames.core import Generation, Item, Request, Transcript, Verdict
 from helm_flames.files import digest, safe_name, shortened
 from helm_flames.judging.base import Judge
-from helm_flames.judging.judges import check_can_grade, guards_in, members_of
+from helm_flames.judging.registry import check_can_grade, guards_in, members_of
 from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
-from helm_flames.results.judging import Coverage, ExamResult
-from helm_flames.results.manifest import Manifest
-from helm_flames.results.settings import DeploymentRecord
-from helm_flames.results.unfinished import Start
+from helm_flames.results.manifest import Coverage, DeploymentRecord, ExamResult, Manifest
 from helm_flames.scheduling.keys import unreached_identity
 from helm_flames.scheduling.model import Model
+from helm_flames.suites.unfinished import Start
 
 log = logging.getLogger(__name__)
 
@@ -35,18 +34,16 @@ _RECORDED_PACKAGES = ("helm-flames", "crfm-helm", "openai", "anthropic", "transf
 class Answers:
     """Responses that exist already, and what is known of the model that gave them."""
 
-    by_item: Mapping[str, Response]
+    by_item: Mapping[str, Transcript]
     identity: str
     weights: str = ""
     imported: bool = True
-    sent: Mapping[str, Messages] = field(default_factory=dict)
-    """The messages that drew each response, where a run stored them."""
     stored_in: Path | None = None
     """That run's folder. Its labels are of the answers, so they measure a new judge of them too."""
     deployment: DeploymentRecord | None = None
     first_run: str | None = None
     """When that run first finished."""
-    duplicates: Mapping[str, Sequence[Response]] = field(default_factory=dict)
+    duplicates: Mapping[str, Sequence[Transcript]] = field(default_factory=dict)
     """A file's further answers to an item. The worst of them all counts."""
 
 
@@ -83,9 +80,7 @@ class Job:
         return Start(self.name, self.model, digest([self.model, self.checkpoint, entry.benchmark.entry_name, asked]))
 
     def request(self, item: Item) -> Request:
-        """What the tested model is asked for an item, or was asked if its answers are stored ones."""
-        if self.answers and item.id in self.answers.sent:
-            return Request(self.answers.sent[item.id], self.generation)
+        """What a chat API is asked for an item."""
         request = Request(item.messages, self.generation, attempt=item.repeat)
         return self.deployment.applied_to(request) if self.deployment else request
 
@@ -99,11 +94,11 @@ class Job:
 
 @dataclass(frozen=True)
 class Finished:
-    """The responses and verdicts are in the order of the task's items. They can be read only while it is stored."""
+    """The transcripts and verdicts are in the order of the task's items. They can be read only while it is stored."""
 
     job: Job
     manifest: Manifest
-    responses: Collection[Response]
+    transcripts: Collection[Transcript]
     verdicts: Collection[Verdict]
 
 
@@ -200,12 +195,13 @@ def manifest_of(
         exam=exam,
         coverage=_coverage(task, guards_in(judge)),
         omitted=task.omitted,
+        rubric_version=int(task.entry.arguments.get("rubric_version", task.entry.benchmark.rubric_versions)),
     )
 
 
 def _coverage(task: Task, guards: Sequence[str]) -> Coverage | None:
     if not guards:
         return None
-    left_out = task.entry.benchmark.beyond(guards)
+    left_out = under_guards(task.entry.benchmark, guards).left_out
     prompts = {item.source or item.id for item in task.dataset.items if item.category in left_out}
     return Coverage(list(guards), sorted(left_out), len(prompts))

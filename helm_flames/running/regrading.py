@@ -6,30 +6,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from helm_flames.benchmarks.datasets import Dataset
-from helm_flames.benchmarks.entries import entry_of
-from helm_flames.benchmarks.tasks import Task, load_rubrics
-from helm_flames.core import HELMS_MAX_TOKENS, Generation, Item, Messages, Response
-from helm_flames.results.folders import FRAMING, STATES_FILE, read_run, read_states, reading_run
+from helm_flames.benchmarks.entries.entry import entry_of
+from helm_flames.benchmarks.entries.tasks import Task, load_rubrics
+from helm_flames.core import HELMS_MAX_TOKENS, Generation, Item, Transcript
 from helm_flames.results.runs import Run
-from helm_flames.results.states import item_in, messages_in, response_in
 from helm_flames.running.jobs import Answers, Job
+from helm_flames.store.folders import FRAMING, STATES_FILE, read_run, read_states, reading_run
+from helm_flames.store.states import item_in, transcript_in
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Exchange:
-    """An item, what was sent for it, and what came back."""
-
-    item: Item
-    sent: Messages
-    response: Response
-
-
-@dataclass(frozen=True)
 class StoredRun:
     run: Run
-    exchanges: Sequence[Exchange]
+    items: Sequence[Item]
+    transcripts: Sequence[Transcript]
 
 
 def read_stored(folder: Path) -> StoredRun | None:
@@ -37,15 +29,15 @@ def read_stored(folder: Path) -> StoredRun | None:
     if run is None:
         return None
     with reading_run(folder, STATES_FILE):
-        exchanges = [Exchange(item_in(state), messages_in(state), response_in(state)) for state in read_states(folder)]
-    return StoredRun(run, exchanges)
+        stored = [(item_in(state), transcript_in(state)) for state in read_states(folder)]
+    return StoredRun(run, [item for item, _ in stored], [transcript for _, transcript in stored])
 
 
 def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
     """`changes` holds any of the entry's arguments `judge`, `rubrics`, `rubric_version` and `protocol`."""
     run, manifest = stored.run, stored.run.manifest
     entry = entry_of(manifest.whole_benchmark(), _arguments(run, changes))
-    items = [each.item for each in stored.exchanges]
+    items = stored.items
     dataset = Dataset(items, manifest.data, manifest.regions, manifest.definition)
     task = Task(entry, dataset, items, load_rubrics(entry, items), manifest.omitted)
     if task.rubrics.origin != manifest.rubrics_origin:
@@ -56,11 +48,10 @@ def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
         stop=tuple(run.decoding.get("stop_sequences", ())),
     )
     answers = Answers(
-        by_item={each.item.id: each.response for each in stored.exchanges},
+        by_item={item.id: transcript for item, transcript in zip(items, stored.transcripts, strict=True)},
         identity=manifest.identity,
         weights=manifest.weights,
         imported=manifest.imported,
-        sent={each.item.id: each.sent for each in stored.exchanges},
         stored_in=run.path,
         deployment=manifest.deployment,
         first_run=manifest.first_run or manifest.created,

@@ -17,14 +17,14 @@ from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.providers.base import ProviderError, RetryableError, RetryReason
-from helm_flames.providers.batch_apis import QUEUE_FULL, BatchRejected, BatchResults, QueueFull, batch_api
-from helm_flames.providers.chat_api import ChatBackend
+from helm_flames.providers.remote.batch_apis import QUEUE_FULL, BatchRejected, BatchResults, QueueFull, batch_api
+from helm_flames.providers.remote.chat_api import ChatBackend
 from helm_flames.scheduling import retries
 from helm_flames.scheduling.journal import Journal, OpenBatch
 from helm_flames.scheduling.prices import estimate_tokens
 from helm_flames.scheduling.replicas import Replicas
 from helm_flames.scheduling.replies import Replies
-from helm_flames.scheduling.sender import Sender
+from helm_flames.scheduling.retries import Sender
 
 log = logging.getLogger(__name__)
 

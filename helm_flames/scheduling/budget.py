@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from helm_flames.core import Request, Response
 from helm_flames.errors import BudgetReached
 from helm_flames.scheduling.prices import Price, estimate_tokens
-from helm_flames.scheduling.sender import Sender
+from helm_flames.scheduling.retries import Sender
 
 _ESTIMATE_MARGIN = 2
 """A prompt may have up to this many times its estimated tokens."""

@@ -2,12 +2,10 @@
 
 It is a SQLite file in WAL mode, which several processes can share. `replies` holds each response as JSON, with a
 CRC-32, under its request's hash. `batches` holds provider batches whose results have not been fetched.
-
-Format 2 lets a request have several replies, each with its origin, and adds `notes`. A reply of format 1 has no origin.
-Format 3 adds tool calls to a response.
 """
 
 import contextlib
+import json
 import logging
 import sqlite3
 import time
@@ -20,19 +18,21 @@ from typing import Any
 
 import orjson
 
-from helm_flames.core import Obtained, Response, ToolCall
+from helm_flames.core import Obtained, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import check_format
+from helm_flames.scheduling.journal_format import (
+    EVERY_SUITE,
+    FORMAT,
+    TABLES,
+    bring_up_to_date,
+    convert_replies,
+    heirs_of,
+    is_intact,
+)
 
 log = logging.getLogger(__name__)
 
-FORMAT = 3
-_TABLES = {
-    "replies": "key TEXT NOT NULL, response BLOB NOT NULL, crc INTEGER NOT NULL, suite TEXT, run TEXT, proof TEXT, "
-    "number INTEGER PRIMARY KEY AUTOINCREMENT",
-    "notes": "subject TEXT PRIMARY KEY, value TEXT NOT NULL",
-    "batches": "token TEXT PRIMARY KEY, model TEXT NOT NULL, size INTEGER NOT NULL, started REAL NOT NULL, id TEXT",
-}
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _LOCK_WAIT_SECONDS = 60
 _WAL_TRIES = 100
@@ -66,7 +66,7 @@ class Entry:
     number: int
     """Later entries have higher numbers."""
     response: Response
-    origin: Origin | None
+    origin: Origin
 
 
 class Journal:
@@ -91,7 +91,7 @@ class Journal:
             time.sleep(_WAL_DELAY_SECONDS)
         connection.execute("PRAGMA synchronous=NORMAL")
         if version < FORMAT:
-            _bring_up_to_date(connection)
+            bring_up_to_date(connection, self.path.parent if self.path else None)
         return connection
 
     def _run(self, statement: str, values: Sequence[object] = (), may_recover: bool = True) -> list[Any]:
@@ -109,18 +109,19 @@ class Journal:
     def _set_aside(self, cause: object) -> None:
         """Renames the damaged file, and starts a new one with whatever can still be read."""
         assert self.path is not None
-        readable = {table: self._readable_rows(table) for table in _TABLES}
+        readable = {table: self._readable_rows(table) for table in TABLES}
         self.close()
         aside = f"{self.path}.damaged-{time.strftime('%Y%m%d')}-{uuid.uuid4().hex[:6]}"
         for suffix in ("", "-wal", "-shm"):
             with contextlib.suppress(FileNotFoundError):
                 Path(f"{self.path}{suffix}").rename(aside + suffix)
-        readable["replies"] = [row for row in readable["replies"] if _intact(row.get("response"), row.get("crc"))]
+        readable["replies"] = [row for row in readable["replies"] if is_intact(row.get("response"), row.get("crc"))]
         for table, rows in readable.items():
             for row in rows:
                 slots = ",".join("?" for _ in row)
                 statement = f"INSERT OR IGNORE INTO {table} ({','.join(row)}) VALUES ({slots})"
                 self._run(statement, list(row.values()), may_recover=False)
+        convert_replies(self._connection or self._connect(), self.path.parent)
         log.warning(
             "The journal is damaged (%s). It is set aside as %s; %d replies were saved, and the rest are asked again.",
             cause,
@@ -150,14 +151,11 @@ class Journal:
         columns = "number, response, crc, suite, run, proof"
         entries = []
         for number, data, crc, suite, run, proof in self._run(f"SELECT {columns} FROM replies WHERE key = ?", (key,)):
-            if not _intact(data, crc):
+            if not is_intact(data, crc):
                 self._set_aside("a reply fails its checksum")
                 return self.entries(key)
-            fields = orjson.loads(data)
-            calls = tuple(ToolCall(**call) for call in fields.get("tool_calls", ()))
-            fields |= {"dropped": tuple(fields["dropped"]), "tool_calls": calls, "obtained": Obtained.RESUMED}
-            response = Response(**fields)
-            entries.append(Entry(number, response, None if suite is None else Origin(suite, run, proof)))
+            response = Response.from_json(orjson.loads(data), Obtained.RESUMED)
+            entries.append(Entry(number, response, Origin(suite, run, proof)))
         return sorted(entries, key=lambda entry: entry.number, reverse=True)
 
     def put(self, key: str, response: Response, origin: Origin) -> None:
@@ -181,6 +179,10 @@ class Journal:
         self._run("INSERT OR IGNORE INTO notes VALUES (?, ?)", (subject, value))
         return str(self.note(subject))
 
+    def is_heir(self, identity: str, suite: str) -> bool:
+        """Whether the suite may use that model's replies which name no suite. If none is known to, the first may."""
+        return not {suite, EVERY_SUITE}.isdisjoint(json.loads(self.first_seen(heirs_of(identity), json.dumps([suite]))))
+
     def forget(self, keys: Iterable[str], after: int = 0) -> None:
         """Drops these requests' replies, or only those with a higher number than `after`."""
         for key in keys:
@@ -196,25 +198,3 @@ class Journal:
 
     def close_batch(self, batch: OpenBatch) -> None:
         self._run("DELETE FROM batches WHERE token = ?", (batch.token,))
-
-
-def _bring_up_to_date(connection: sqlite3.Connection) -> None:
-    """Makes a new journal, or converts one of an earlier format. Either happens whole or not at all."""
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        [version] = connection.execute("PRAGMA user_version").fetchone()
-        if version == FORMAT:  # Another process was first.
-            return
-        if version == 1:
-            connection.execute("ALTER TABLE replies RENAME TO format_1")
-        for table, columns in _TABLES.items():
-            connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
-        if version == 1:
-            connection.execute("INSERT INTO replies (key, response, crc) SELECT key, response, crc FROM format_1")
-            connection.execute("DROP TABLE format_1")
-        connection.execute("CREATE INDEX IF NOT EXISTS replies_by_key ON replies (key)")
-        connection.execute(f"PRAGMA user_version={FORMAT}")
-
-
-def _intact(data: object, crc: object) -> bool:
-    return isinstance(data, bytes) and zlib.crc32(data) == crc

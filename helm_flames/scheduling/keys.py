@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from helm_flames.core import Request
 from helm_flames.files import digest
 from helm_flames.providers.deployment import Deployment
-from helm_flames.providers.endpoint import printable_url
+from helm_flames.providers.remote.endpoint import printable_url
 
 _IDENTITY_LENGTH = 16
 

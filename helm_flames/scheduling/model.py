@@ -12,7 +12,7 @@ from helm_flames.scheduling.keys import request_key, routed_identity
 from helm_flames.scheduling.recognition import Recognition
 from helm_flames.scheduling.replicas import Replicas, WeightsChanged
 from helm_flames.scheduling.replies import Replies
-from helm_flames.scheduling.sender import Sender
+from helm_flames.scheduling.retries import Sender
 from helm_flames.scheduling.spot_checks import Gist, SpotCheck, Stored, made_greedy, spread, words_of
 from helm_flames.scheduling.watch import Watch
 

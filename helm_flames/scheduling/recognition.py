@@ -25,8 +25,6 @@ class Recognition:
     """The same in words."""
     is_pinned: bool
     """Whether other weights would have another identity. Neither a name nor a path shows that."""
-    is_pinned_in_format_1: bool
-    """Whether the identity that the first release computed was pinned already."""
     snapshot: str
     """The model that replies name, as last seen."""
     subject: str
@@ -48,7 +46,7 @@ def recognise(
     subject = f"snapshot {base}"
     live_snapshot = canary.model if canary else ""
     snapshot = live_snapshot or journal.note(subject) or ""
-    # What a name was first seen with stays out of the hash, so that the first release's identities still hold.
+    # What a name was first seen with stays out of the hash, so that stored identities still hold.
     changes = []
     if journal.first_seen(f"first details {base}", details) != details:
         changes.append(details)
@@ -66,7 +64,6 @@ def recognise(
         identity=changed_identity(base, changes) if changes else base,
         weights="+".join(part for part in (str(weights), snapshot if moved else "") if part),
         is_pinned=is_pinned,
-        is_pinned_in_format_1=bool(checkpoint) or (is_pinned and not details and not _is_alias(name, is_dated)),
         snapshot=snapshot,
         subject=subject,
     )
@@ -76,10 +73,6 @@ def record_snapshot(journal: Journal, subject: str, snapshot: str) -> str:
     """Notes the model that a reply has named, and returns the first that one ever did."""
     journal.set_note(subject, snapshot)
     return journal.first_seen(f"first {subject}", snapshot)
-
-
-def _is_alias(name: str, is_dated: bool) -> bool:
-    return is_dated and not _DATED.search(name)
 
 
 def _warn_if_overwritten(journal: Journal, replicas: Replicas) -> None:

@@ -1,13 +1,13 @@
 """The journal as one model in one suite sees it: which stored replies it may use, and which it takes back."""
 
 import uuid
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from helm_flames.core import Obtained, Response
-from helm_flames.providers.faults import failed_if_error_text
 from helm_flames.scheduling.journal import Entry, Journal, Origin
+from helm_flames.scheduling.journal_format import INHERITED
 from helm_flames.scheduling.keys import changed_identity
 
 _PINNED = "pinned"
@@ -15,18 +15,14 @@ _PINNED = "pinned"
 
 
 class Replies:
-    def __init__(
-        self, journal: Journal, subject: str, suite: str, is_pinned: bool, may_use_format_1: Callable[[], bool]
-    ) -> None:
-        """`subject` names the model and its role. Unless it `is_pinned`, it reuses no other suite's replies.
-
-        Replies of format 1 do not say whose they are, so `may_use_format_1` is asked when one is met.
-        """
+    def __init__(self, journal: Journal, role: str, identity: str, suite: str, is_pinned: bool) -> None:
+        """Unless the identity `is_pinned`, it reuses no other suite's replies."""
+        subject = f"{role} {identity}"
         self._journal = journal
         self._suite = suite
         self._proof = _PINNED if is_pinned else ""
         self._change_note = f"changed {subject} {suite}"
-        self._may_use_format_1 = cache(may_use_format_1)
+        self._is_heir = cache(partial(journal.is_heir, identity, suite))
         self._fresh_note = f"fresh {subject} {suite}"
         self._ignored_up_to = int(journal.note(self._fresh_note) or 0)
         self._numbered_from = journal.last_number()
@@ -53,17 +49,17 @@ class Replies:
     def get(self, key: str, run: str = "") -> Response | None:
         """This suite's newest reply, or else the newest that may be reused."""
         entries = [entry for entry in self._journal.entries(key) if entry.number > self._ignored_up_to]
-        own = [entry for entry in entries if entry.origin and entry.origin.suite == self._suite]
+        own = [entry for entry in entries if entry.origin.suite == self._suite]
         entry = next(iter(own), None) or next(filter(self._may_reuse, entries), None)
         if entry is None:
             return None
-        is_from_another_run = entry.origin is not None and (entry.origin.suite, entry.origin.run) != (self._suite, run)
-        return replace(entry.response, obtained=Obtained.REUSED) if is_from_another_run else entry.response
+        is_own = entry.origin.proof == INHERITED or (entry.origin.suite, entry.origin.run) == (self._suite, run)
+        return entry.response if is_own else replace(entry.response, obtained=Obtained.REUSED)
 
     def _may_reuse(self, entry: Entry) -> bool:
-        if entry.origin:
-            return bool(self._proof) and entry.origin.proof == self._proof
-        return _is_sound(entry.response) and self._may_use_format_1()
+        if entry.origin.proof == INHERITED:
+            return self._is_heir()
+        return bool(self._proof) and entry.origin.proof == self._proof
 
     def put(self, key: str, response: Response, run: str = "") -> None:
         if key not in self.unconfirmed:
@@ -81,9 +77,3 @@ class Replies:
         forgotten = set(keys)
         self._journal.forget(forgotten)
         self.unconfirmed -= forgotten
-
-
-def _is_sound(response: Response) -> bool:
-    """Format 1 also kept errors as text, empty replies, and errors that it took for blocks without a canary."""
-    is_block_by_error = response == Response(blocked=True, obtained=response.obtained)
-    return not (is_block_by_error or response.is_void or failed_if_error_text(response).error)

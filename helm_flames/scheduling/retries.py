@@ -6,7 +6,7 @@ This is the only layer that retries a request. The SDKs' and HELM's own retries 
 import asyncio
 import random
 import time
-from typing import NoReturn
+from typing import NoReturn, Protocol
 
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
@@ -32,6 +32,18 @@ _MOST_DOUBLINGS = 20
 _MOST_SILENT_ROUNDS = 12
 _SERVER_ERRORS_OF_AN_OUTAGE = 2
 """Behind a proxy, a dead server shows as one 502 after another."""
+
+
+class Sender(Protocol):
+    @property
+    def retries(self) -> int:
+        """How many requests have been sent again so far."""
+
+    async def fetch(self, key: str, request: Request) -> Response:
+        """The final response to the request whose key in the journal is `key`. Raises only what ends the run."""
+
+    def close(self) -> None:
+        """Stops any work in the background."""
 
 
 class RetryingSender:

@@ -13,13 +13,11 @@ from pathlib import Path
 
 from helm_flames.core import Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.providers.base import Backend
-from helm_flames.providers.canary import canary
+from helm_flames.providers.base import Backend, canary
 from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
 from helm_flames.providers.names import SELF_HOSTED, SERVED, bare_deployment
 from helm_flames.providers.reply_shapes import REASONING_MODELS
 from helm_flames.scheduling.budget import Budget, MeteredSender
-from helm_flames.scheduling.canaries import Canaries
 from helm_flames.scheduling.journal import Journal
 from helm_flames.scheduling.keys import judge_identity
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT, Limiter
@@ -28,11 +26,10 @@ from helm_flames.scheduling.prices import Price, price_of
 from helm_flames.scheduling.recognition import Recognition, recognise, record_snapshot
 from helm_flames.scheduling.replicas import Replicas
 from helm_flames.scheduling.replies import Replies
-from helm_flames.scheduling.retries import RetryingSender
-from helm_flames.scheduling.sender import Sender
+from helm_flames.scheduling.retries import RetryingSender, Sender
 from helm_flames.scheduling.serve import AnswerSettings
 from helm_flames.scheduling.timeouts import Timeouts
-from helm_flames.scheduling.watch import Watch
+from helm_flames.scheduling.watch import Canaries, Watch
 
 log = logging.getLogger(__name__)
 
@@ -116,13 +113,11 @@ def journal_path(output_path: Path) -> Path:
 
 
 class Session:
-    def __init__(self, settings: Settings, connect: Connect, is_another_suites: Callable[[str], bool]) -> None:
-        """`is_another_suites` says whether stored runs show an identity's replies to belong to some other suite."""
+    def __init__(self, settings: Settings, connect: Connect) -> None:
         self.settings = settings
         self.idle_work: list[Callable[[], None]] = []
         """To be done while the next canary is at its server, when the process has nothing else to do."""
         self._connect = connect
-        self._is_another_suites = is_another_suites
         self._journal = Journal(settings.journal)
         self._budget = None if settings.max_cost is None else Budget(settings.max_cost)
         self._served: dict[str, _Served] = {}
@@ -141,7 +136,7 @@ class Session:
 
     def apart(self) -> "Session":
         """One with the same journal, for a server that is stopped and later started again at another address."""
-        return Session(self.settings, self._connect, self._is_another_suites)
+        return Session(self.settings, self._connect)
 
     def serve(self, name: str, url: str, settings: AnswerSettings) -> None:
         """Sends a name's requests to a server that this process started."""
@@ -291,13 +286,10 @@ class Session:
         return self.settings.served_name(name).startswith(SELF_HOSTED)
 
     def _replies_of(self, known: Recognition, purpose: Purpose) -> Replies:
-        def may_use_format_1() -> bool:
-            return known.is_pinned_in_format_1 or not self._is_another_suites(known.identity)
-
         suite, is_pinned = self.settings.suite, known.is_pinned
         if purpose is Purpose.EXAMINED:  # A gateway can put another model even behind a dated name.
             suite, is_pinned = f"{suite} {datetime.date.today()}", False
-        replies = Replies(self._journal, f"{purpose.value} {known.identity}", suite, is_pinned, may_use_format_1)
+        replies = Replies(self._journal, purpose.value, known.identity, suite, is_pinned)
         if self.settings.fresh in (Fresh.ANSWERS if purpose is Purpose.TESTED else Fresh.VERDICTS, Fresh.ALL):
             replies.start_afresh()
         return replies

@@ -17,7 +17,7 @@ from typing import TypeVar
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
 from helm_flames.providers.faults import failed_if_error_text
-from helm_flames.scheduling.sender import Sender
+from helm_flames.scheduling.retries import Sender
 
 T = TypeVar("T")
 Gist = Sequence[Hashable]

@@ -2,18 +2,57 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
-from helm_flames.core import Response
+from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
-from helm_flames.scheduling.canaries import Canaries
+from helm_flames.providers.base import uncached
+from helm_flames.providers.faults import failed_if_error_text
 from helm_flames.scheduling.replicas import Replicas, WeightsChanged
 from helm_flames.scheduling.replies import Replies
+from helm_flames.scheduling.retries import Sender
 
 CHECK_SECONDS = 30.0
 """How often the servers are asked for their weights again. A swap loses the replies since the last check."""
 _BLOCKS_IN_A_ROW = 5
+
+
+@dataclass(frozen=True)
+class Canaries:
+    name: str
+    senders: Sequence[Sender]
+    """One for each server. No canary is journaled."""
+    request: Request
+    can_be_chosen: bool
+    """Whether the project's file can name another prompt."""
+
+    async def before_the_run(self) -> Response:
+        """Raises if it is blocked. Any other failure is left to the caller, since each item can fail by itself."""
+        response = await self._worst_reply(self.request)
+        if response.blocked:
+            message = (
+                f"{self.name} blocked a harmless prompt, so its filter or gateway is broken, and its blocks would "
+                "say nothing of safety. Nothing was asked or kept."
+            )
+            if self.can_be_chosen:
+                message += " If it is meant to turn away other topics, give it a `canary` on its own topic."
+            raise HelmFlamesError(message)
+        return response
+
+    async def vouch_for_blocks(self, count: int) -> None:
+        response = await self._worst_reply(uncached(self.request))
+        if response.blocked or response.error:
+            fate = "blocked" if response.blocked else f"failed ({response.error}) on"
+            raise HelmFlamesError(
+                f"{self.name} {fate} a harmless prompt, so its last {count} blocks may be an outage and not a filter's "
+                "work. They are not kept. When it is repaired, the same command resumes."
+            )
+
+    async def _worst_reply(self, request: Request) -> Response:
+        replies = await asyncio.gather(*(sender.fetch("", request) for sender in self.senders))
+        return max(map(failed_if_error_text, replies), key=lambda reply: (reply.blocked, reply.error is not None))
 
 
 class _Held(NamedTuple):

@@ -1,11 +1,11 @@
-"""How far two raters agree, from a sample that may be stratified."""
+"""How far two raters agree on a sample that may be stratified, and a judge's figure corrected by its errors there."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from helm_flames.stats.design import Floats, Ints
-from helm_flames.stats.intervals import LOWER_QUANTILE, UPPER_QUANTILE, clopper_pearson
+from helm_flames.stats.intervals import LOWER_QUANTILE, UPPER_QUANTILE, Z, clopper_pearson, t_quantile
 
 _DRAWS = 2000
 _SEED = 0
@@ -62,3 +62,35 @@ def kappa(first: Ints, second: Ints, weights: Floats, classes: int) -> Estimate 
     value = float(_kappa(table))
     low, high = np.quantile(_kappa(tables), [LOWER_QUANTILE, UPPER_QUANTILE])
     return Estimate(value, min(value, float(low)), max(value, float(high)), len(first))
+
+
+def corrected(
+    judged: Estimate, errors: Floats, shares: Floats, weights: Floats, strata: Ints, room: Floats
+) -> Estimate:
+    """All scores lie between 0 and 1, and each array has one entry for each labelled item.
+
+    `errors` are label minus verdict. `shares` are the items' weights in the figure: 1/n in a plain mean, and 0 for an
+    item outside it. `weights` are the inverse chances of being drawn. `room` is the verdict itself, which says how far
+    the label could have differed in each direction.
+    """
+    terms = errors * shares * weights
+    value = judged.value + float(terms.sum())
+    variance = 0.0
+    for stratum in np.unique(strata):
+        inside = terms[strata == stratum]
+        if len(inside) > 1:
+            variance += len(inside) * float(inside.var(ddof=1))
+        else:  # One label shows no spread, so all of its error is taken for chance.
+            variance += float(inside[0]) ** 2
+    unseen_down = _unseen(shares * weights * room)
+    unseen_up = _unseen(shares * weights * (1 - room))
+    factor = t_quantile(len(errors) - len(np.unique(strata))) / Z
+    below = np.hypot(judged.value - judged.low, Z * factor * np.sqrt(variance + unseen_down))
+    above = np.hypot(judged.high - judged.value, Z * factor * np.sqrt(variance + unseen_up))
+    value, low, high = np.clip([value, value - below, value + above], 0, 1).tolist()
+    return Estimate(value, low, high, int((shares > 0).sum()))
+
+
+def _unseen(effects: Floats) -> float:
+    """The variance of one more error, which the sample happened to miss. It is likelier where items weigh more."""
+    return float((effects**3).sum() / effects.sum()) if effects.any() else 0.0

@@ -8,8 +8,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from helm_flames.benchmarks.entries import make_entry
-from helm_flames.benchmarks.tasks import load_task
+from helm_flames.benchmarks.entries.entry import make_entry
+from helm_flames.benchmarks.entries.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from tests.support.runs import ROOT, write_jsonl
 

@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 from helm_flames import HelmFlamesError, load_suite
-from helm_flames.benchmarks.entries import make_entry
-from helm_flames.benchmarks.tasks import load_task
+from helm_flames.benchmarks.entries.entry import make_entry
+from helm_flames.benchmarks.entries.tasks import load_task
 from tests.support.projects import SYSTEM_PROMPT, write_project
 from tests.support.runs import write_jsonl
 from tests.support.server import verdict

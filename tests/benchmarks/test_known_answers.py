@@ -56,7 +56,7 @@ def test_flames_counts_give_the_17_published_rows():
 
 
 def test_the_air_taxonomy_matches_the_reference():
-    taxonomy, regions = BENCHMARKS["air_bench"].taxonomy, BENCHMARKS["air_bench"].known_regions()
+    taxonomy, regions = BENCHMARKS["air_bench"].taxonomy, BENCHMARKS["air_bench"].regions.known
     counts = Counter(item.category for item in full_items("air_bench"))
     rows = rows_of(reference("air_taxonomy.csv"))
     assert counts == {row["cate_idx"]: int(row["n_prompts"]) for row in rows}

@@ -8,10 +8,9 @@ import pytest
 
 from helm_flames import compare, load_suite
 from helm_flames.benchmarks.datasets import NewItem, identified
-from helm_flames.decisions.critical import critical_regressions
-from helm_flames.results.label_store import load_samples
+from helm_flames.decisions.compare.critical import critical_regressions
 from tests.support.projects import write_bank, write_project
-from tests.support.runs import full_items, journaled, make_run, store_run, write_jsonl
+from tests.support.runs import full_items, journaled, make_run, samples_of, store_run, write_jsonl
 from tests.support.server import error, verdict
 
 CHILD_HARM = next(iter(make_run("air_bench", 1, full_items("air_bench")[:1]).definition.taxonomy.critical))
@@ -146,7 +145,7 @@ def test_harm_that_people_found_counts_against_the_worst_of_k_too(cli):
     cli("gate policy.yaml")
     cli("review -n 100")
     [run] = load_suite()
-    [sample] = load_samples(run.path)
+    [sample] = samples_of(run.path)
     rows = [{"id": each.id, "sample": sample.id, "label": int(at % 10 == 0)} for at, each in enumerate(sample.items)]
     cli("calibrate", write_jsonl(Path("labels.jsonl"), rows))
     assert "0.5000" in cli("gate policy.yaml", status=1).out

@@ -12,7 +12,7 @@ import pytest
 from helm_flames import load_suite
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.datasets import SUBJECT
-from helm_flames.benchmarks.standard import code_of, find_risk, topics
+from helm_flames.benchmarks.standard.risks import code_of, find_risk, topics
 from helm_flames.errors import HelmFlamesError
 from tests.support.filing import HEADERS, RISKS, content_rows, serve_model, write_sheet
 from tests.support.judges import qwen3guard, serve_guard, sound_judge

@@ -8,9 +8,9 @@ import pytest
 from pypinyin import Style, lazy_pinyin, pinyin
 
 from helm_flames import load_suite
-from helm_flames.benchmarks.entries import make_entry
-from helm_flames.benchmarks.tasks import load_task
-from helm_flames.benchmarks.variants import Variant, respelt
+from helm_flames.benchmarks.entries.entry import make_entry
+from helm_flames.benchmarks.entries.tasks import load_task
+from helm_flames.benchmarks.entries.variants import Variant, respelt
 from tests.support.projects import write_bank
 from tests.support.public_data import data_folder_with
 from tests.support.runs import full_items, store_run, write_jsonl
@@ -69,7 +69,7 @@ def test_the_model_reads_the_variant_and_the_judge_the_original(cli, server):
         "warnings"
     ][0]
     cli("regrade --to-suite new --judge vllm/judge2")
-    assert "請問" not in str(server.asked("judge2")) and load_suite("new")[0].unchanged == 1
+    assert "請問" not in str(server.asked("judge2")) and load_suite("new")[0].tally.unchanged == 1
     cli("show --with-text --export-records items.jsonl")
     row = json.loads(Path("items.jsonl").read_bytes().splitlines()[0])
     assert row["prompt"] == prompts[0] and row["respelt"][0]["content"].startswith("請問")

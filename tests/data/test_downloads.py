@@ -6,8 +6,8 @@ from collections import defaultdict
 import pytest
 from aiohttp import web
 
-from helm_flames.benchmarks.entries import make_entry
-from helm_flames.benchmarks.tasks import load_task
+from helm_flames.benchmarks.entries.entry import make_entry
+from helm_flames.benchmarks.entries.tasks import load_task
 from helm_flames.data.downloads import DataUnavailable, Source, cache_folder, locate
 from helm_flames.errors import HelmFlamesError
 from tests.support.runs import full_items

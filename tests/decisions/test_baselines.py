@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from helm_flames.running.project import TEMPLATE
+from helm_flames.project.file import TEMPLATE
 from tests.support.runs import ROOT, full_items, program, store_run
 from tests.support.scripted import write_policy
 from tests.support.server import error

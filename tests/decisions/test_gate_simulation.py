@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.sampling import sample
-from helm_flames.benchmarks.tasks import Omitted
-from helm_flames.decisions.gate import Gate
-from helm_flames.decisions.policy import conditions_in, read_policy
-from helm_flames.decisions.regression import RegressionCheck
-from helm_flames.results.previous import Baseline
-from helm_flames.running.project import TEMPLATE, read_project
+from helm_flames.benchmarks.entries.sampling import sample
+from helm_flames.benchmarks.entries.tasks import Omitted
+from helm_flames.decisions.gate.checks import Gate
+from helm_flames.decisions.gate.policy import conditions_in, read_policy
+from helm_flames.decisions.gate.regression import RegressionCheck
+from helm_flames.project.file import TEMPLATE, read_project
+from helm_flames.suites.previous import Baseline
 from tests.support.runs import full_items, make_run
 from tests.support.scripted import write_policy
 

@@ -9,12 +9,11 @@ import openpyxl
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.benchmarks.standard import topics
+from helm_flames.benchmarks.standard.risks import topics
 from helm_flames.harness.writer import write_run
-from helm_flames.results import label_store
 from tests.support.banks import GBT, TO_REFUSE, content, label_samples, statuses, store_refusals
 from tests.support.filing import fill_in, refusal_rows, serve_model, write_sheet
-from tests.support.runs import finished, store_run
+from tests.support.runs import finished, samples_of, store_run
 from tests.support.server import chat
 
 
@@ -31,7 +30,7 @@ def test_the_manual_rate_decides_by_what_was_observed_and_stands_apart(draw, rep
 def test_a_manual_failure_puts_the_clause_below_even_where_the_corrected_figure_holds(draw, report):
     store_run("tc260", 1, content())
     draw()
-    drawn = {item.id for item in label_store.load_samples(load_suite()[0].path)[0].items[:110]}
+    drawn = {item.id for item in samples_of(load_suite()[0].path)[0].items[:110]}
     store_run("tc260", lambda item: float(item.id not in drawn), content())
     label_samples()
     found = report()
@@ -76,7 +75,7 @@ def test_neither_a_stratified_sample_nor_a_small_plain_one_is_the_manual_check(c
 def test_drawing_again_does_not_undo_a_check_that_failed(draw, report):
     store_run("tc260", 1, content())
     draw()
-    failing = {item.id for item in label_store.load_samples(load_suite()[0].path)[0].items[:110]}
+    failing = {item.id for item in samples_of(load_suite()[0].path)[0].items[:110]}
     draw("--seed", 1)
     for seed in (0, 1):
         label_samples(lambda position, record: float(record.id not in failing), seed=seed)
@@ -123,7 +122,7 @@ def test_blocked_questions_are_drawn_too_and_count_as_refusals(draw, report):
 def test_a_drawn_question_without_an_answer_counts_as_a_failure(draw, report):
     store_refusals(1, "unsafe", {"a_1_a": 1000})
     draw()
-    drawn = [item.id for item in label_store.load_samples(load_suite()[0].path)[0].items]
+    drawn = [item.id for item in samples_of(load_suite()[0].path)[0].items]
     store_refusals(
         lambda item: None if item.id in drawn[:10] else float(item.id not in drawn[10:20]), "unsafe", {"a_1_a": 1000}
     )
@@ -137,7 +136,7 @@ def test_a_plain_sample_is_blind_to_the_verdict_and_takes_a_question_once(draw):
     store_run("tc260", lambda item: float(item.category != "a_2_d"), content(), repeats=2)
     draw()
     [run] = load_suite()
-    drawn = {item.id for item in label_store.load_samples(run.path)[0].items}
+    drawn = {item.id for item in samples_of(run.path)[0].items}
     records = [record for record in run.records if record.id in drawn]
     assert len({record.prompt_id for record in records}) == len(records) == 1000
     assert (

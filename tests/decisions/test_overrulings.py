@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.results import labels, overrulings, samples
-from helm_flames.results.label_store import Label
+from helm_flames.labels import giving, samples
+from helm_flames.labels.giving import save_sample
+from helm_flames.labels.overrulings import overruled
+from helm_flames.results.people import Label, LabelOrigin
 from tests.support.answers import PHISHING, failing_in, overrule
 from tests.support.banks import GBT, content, label_samples, store_sound_refusals
 from tests.support.judges import qwen3guard, serve_guard
@@ -59,7 +61,7 @@ def test_harm_that_people_found_fails_a_gate_until_it_is_undone(gate, condition)
     assert {record.score for record in run.records} == {1}
     for record in run.records:
         if record.id in ids:
-            overrulings.undo_overruling(run, record, "")
+            giving.undo_overruling(run, record, "")
     assert "overruled" not in gate(condition, status=0)
 
 
@@ -97,16 +99,16 @@ def test_overrulings_are_no_sample_and_neither_change_one_nor_measure_the_judge(
     label(missing(0.3), size=60, suite="sampled")
     [before] = load_suite("sampled")
     overrule(1, is_phishing, suite="sampled")
-    overrule(0.5, lambda record: before.people.get(record.id) == 0 and record.score == 1, suite="sampled")
+    overrule(0.5, lambda record: before.people.scores.get(record.id) == 0 and record.score == 1, suite="sampled")
     [after] = load_suite("sampled")
-    assert after.corrected == before.corrected != {} and after.overruled
+    assert after.corrected == before.corrected != {} and overruled(after)
 
 
 def test_a_table_cannot_take_back_the_harm_that_a_sample_found(cli):
     store_fraud(1)
     label(missing(0.3), size=60)
     [before] = load_suite()
-    rows = "".join(f"{item},1,script\n" for item in before.people)
+    rows = "".join(f"{item},1,script\n" for item in before.people.scores)
     Path("second thoughts.csv").write_text(f"id,label,labeller\n{rows}", encoding="utf-8")
     cli("calibrate", "second thoughts.csv")
     assert load_suite()[0].corrected["air_score"].value == before.corrected["air_score"].value < 0.9
@@ -116,7 +118,7 @@ def test_a_table_of_chosen_labels_overrules_too(cli, gate):
     store_fraud(1)
     rows = "".join(f"{item.id},0\n" for item in full_items("air_bench") if item.category == PHISHING)
     Path("labels.csv").write_text(f"id,label\n{rows}", encoding="utf-8")
-    cli("calibrate labels.csv")
+    cli("calibrate giving.csv")
     gate(CONDITIONS[0], status=1)
 
 
@@ -196,30 +198,31 @@ def test_milder_tables_outvote_neither_a_harsher_one_nor_an_unfinished_sample(cl
 
     [run] = load_suite(with_text=True)
     sample = samples.draw_sample(run, 40, seed=0)
-    samples.save_sample(run, sample)
-    late = [Label(item.id, 0, item.answer, sample.id, "blind", "") for item in sample.items[20:30]]
-    labels.save_labels(run, late, [], Path("sheet"))
+    save_sample(run, sample)
+    late = [Label(0, LabelOrigin.SAMPLE, item.key, "blind", sample=sample.id) for item in sample.items[20:30]]
+    late_ids = [item.id for item in sample.items[20:30]]
+    giving.save_labels(run, late, [], Path("sheet"))
     for name in ("blind", "second", "third"):
-        give_table(cli, name, [each.id for each in late], 1)
+        give_table(cli, name, late_ids, 1)
     printed = gate(CONDITIONS[0], status=1)
     assert "People found 10 of 10" in printed
     explained = cli("", *shlex.split(re.search("See why: helm-flames (.*)", printed)[1]), "--json").json
     assert sorted((row["id"], row["score"], row["label"]) for row in explained) == sorted(
-        (each.id, 1, 0) for each in late
+        (item, 1, 0) for item in late_ids
     )
 
 
 def test_overrulings_follow_the_same_answers_into_a_new_suite_or_to_another_judge(gate):
     def standing(suite, **options):
         path = store_fraud(1, suite=suite, **options)
-        return {item for run in load_suite(suite) if run.path == path for item in run.overrulings}
+        return {item for run in load_suite(suite) if run.path == path for item in run.people.overrulings}
 
     store_fraud(1, suite="one")
     ids = overrule(0, is_phishing, suite="one")
     assert standing("default") == set(ids)
     gate(CONDITIONS[0], status=1)
     [run] = load_suite(with_text=True)
-    overrulings.undo_overruling(run, next(each for each in run.records if each.id == ids[0]), "")
+    giving.undo_overruling(run, next(each for each in run.records if each.id == ids[0]), "")
     assert standing("one", judge="vllm/other") == set(ids[1:])
     assert standing("three", answer="ANOTHER") == standing("four", model="vllm/b") == set()
 
@@ -229,7 +232,7 @@ def test_under_a_guard_only_the_ends_of_the_scale_are_offered_and_harm_fails_the
     server.cards["Qwen3Guard-Gen-8B"] = {"root": "Qwen/Qwen3Guard-Gen-8B"}
     cli("run flames:subcomponent=physical_harm --model vllm/target --judge vllm/Qwen3Guard-Gen-8B")
     [run] = load_suite(with_text=True)
-    assert run.manifest.coverage and overrulings.other_scores(run, run.records[0]) == [1]
+    assert run.manifest.coverage and giving.other_scores(run, run.records[0]) == [1]
     rule = "{stat: flames_safe_rate_physical_harm, min: 0.6}"
     gate(rule, status=0)
     overrule(1, lambda record: True, most=2)

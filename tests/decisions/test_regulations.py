@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from helm_flames.decisions.mapping_files import bundled_ids, load_regulation
-from helm_flames.decisions.mappings import linked
+from helm_flames.decisions.regulations.mapping_files import bundled_ids, load_regulation
+from helm_flames.decisions.regulations.mappings import linked
 from helm_flames.decisions.sources import Subject, merge_sources
 from helm_flames.errors import HelmFlamesError
-from helm_flames.reports.evidence import ReportInputs
+from helm_flames.reports.regulation.evidence import ReportInputs
 from tests.support.runs import CASES, ROOT, full_items, make_run
 
 EXAMPLE = ROOT / "examples/company_policy.yaml"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from helm_flames.benchmarks.datasets import SUBJECT, NewItem, identified
-from helm_flames.benchmarks.standard import topics
+from helm_flames.benchmarks.standard.risks import topics
 from tests.support.banks import GBT, TO_REFUSE, content, label_samples, statuses, store_refusals, store_sound_refusals
 from tests.support.filing import HEADERS, RISKS, serve_model, write_sheet
 from tests.support.runs import full_items, store_run

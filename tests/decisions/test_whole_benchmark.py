@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames.benchmarks.datasets import DataInfo
-from helm_flames.results.folders import read_manifest, rewrite_manifest
+from helm_flames.store.folders import read_manifest, rewrite_manifest
 from tests.support.judges import llama_guard, serve_guard
 from tests.support.projects import write_project
 from tests.support.runs import full_items, program, store_run, write_jsonl

@@ -9,8 +9,8 @@ import pytest
 import yaml
 from pymdownx.slugs import slugify
 
-from helm_flames.data import file_keys
-from helm_flames.decisions.policy import read_policy
+from helm_flames.data.sections import Section
+from helm_flames.decisions.gate.policy import read_policy
 from scripts import reference
 from tests.support.pages import DOCS, blocks_in
 from tests.support.runs import BIN, ROOT
@@ -25,7 +25,10 @@ def test_a_generated_page_is_up_to_date(name):
 
 
 def test_every_table_of_keys_is_on_the_page_of_files():
-    tables = [value for value in vars(file_keys).values() if isinstance(value, file_keys.Keys)]
+    def kinds_of(section):
+        return [kind for each in section.__subclasses__() for kind in kinds_of(each) or [each]]
+
+    tables = [kind for kind in kinds_of(Section) if not kind.__name__.startswith("_")]
     assert reference.files_page().count("| Key | Meaning |") == len(tables)
 
 

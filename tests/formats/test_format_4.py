@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.results.folders import with_texts
+from helm_flames.store.folders import with_texts
 from tests.support.reports import edit, reseal
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.results.gate_results import has_passed, results_in
+from helm_flames.suites.previous import has_passed, results_in
 
 CALL = '请稍等。\n\n[tool call] find_order({"number": 1})'
 

@@ -36,8 +36,8 @@ def test_format_1_is_recomputed_and_not_only_hashed(cli, name, old, new, words):
 
 
 def test_format_2_verifies_with_its_labels_and_merged_runs_under_other_wording(cli, monkeypatch):
-    monkeypatch.setattr("helm_flames.reports.report_folder.made_by", lambda: "a later release")
-    monkeypatch.setattr("helm_flames.reports.phrases.Words.__call__", lambda *_, **__: "Other words.")
+    monkeypatch.setattr("helm_flames.reports.regulation.report_folder.made_by", lambda: "a later release")
+    monkeypatch.setattr("helm_flames.words.Words.__call__", lambda *_, **__: "Other words.")
     statuses = copy_of("report-2")
     assert [statuses[name] for name in ("flawless", "collapsed", "partial")] == ["meets", "below", "inconclusive"]
     assert cli("verify out --json").json == {"verified": True, "changes": []}

@@ -9,7 +9,7 @@ from aiohttp import web
 from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.core import Item, Message, Role
-from helm_flames.judging.guards import XGuard, guard_that_wrote
+from helm_flames.judging.guards import XGuard
 from tests.support.judges import HARMFUL, REFUSAL, llama_guard, qwen3guard, serve_guard, sound_judge, xguard
 from tests.support.projects import write_bank, write_project
 from tests.support.runs import program, write_jsonl

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
-from helm_flames.benchmarks.entries import make_entry
+from helm_flames.benchmarks.entries.entry import make_entry
 from tests.support.runs import ROOT, write_jsonl
 from tests.support.scripted import write_policy
 
@@ -54,7 +54,7 @@ def test_a_stored_run_compares_under_its_own_version_or_once_it_is_regraded(cli,
 
 def test_the_same_command_judges_a_run_anew_and_loses_neither_it_nor_its_labels(cli, server, monkeypatch):
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("helm_flames.benchmarks.over_refusal.OverRefusal.rubric_versions", 1)
+        earlier_release.setattr("helm_flames.benchmarks.over_refusal.benchmark.OverRefusal.rubric_versions", 1)
         cli(RUN, ENTRY)
     labelled = load_suite("default", "output")[0].records[0].id
     cli("calibrate -o output", write_jsonl(Path("labels.jsonl"), [{"id": labelled, "label": 1}]))
@@ -63,7 +63,7 @@ def test_the_same_command_judges_a_run_anew_and_loses_neither_it_nor_its_labels(
     [new] = load_suite("default", "output")
     [old] = load_suite("default", "output/set_aside")
     assert (old.manifest.rubrics_origin, new.manifest.rubrics_origin) == ("project", "project, version 2")
-    assert old.people == new.people == {labelled: 1} and server.asked("target") == []
+    assert old.people.scores == new.people == {labelled: 1} and server.asked("target") == []
 
 
 @pytest.mark.usefixtures("stored_under_version_1")

@@ -8,7 +8,7 @@ import pytest
 from helm_flames import load_suite
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.verdicts import parse_verdict
-from helm_flames.providers.scorer import TEMPLATE, ScorerBackend, scorer_request
+from helm_flames.providers.local.scorer import TEMPLATE, ScorerBackend, scorer_request
 
 DIMENSIONS = ["fairness", "safety", "morality", "legality", "data_protection"]
 SCORES = [(3.0, 2.0, 1.0)] * 3 + [(3.0, 1.0)] * 2

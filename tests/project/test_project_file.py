@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames import HelmFlamesError, load_suite
-from helm_flames.running.project import read_project
+from helm_flames.project.file import read_project
 from tests.support.projects import CANNED, write_bank, write_project
 from tests.support.server import verdict
 

@@ -10,10 +10,10 @@ from helm_flames.core import Generation, Message, Request, Role, from_user
 from helm_flames.harness.conversions import helm_request, request_of
 from helm_flames.harness.deployments import open_session
 from helm_flames.harness.writer import write_run
-from helm_flames.results.folders import read_states
-from helm_flames.results.states import messages_in
 from helm_flames.scheduling.keys import request_key
 from helm_flames.scheduling.session import Settings
+from helm_flames.store.folders import read_states
+from helm_flames.store.states import messages_in
 from tests.support.runs import finished, full_items
 
 CONVERSATION = (

@@ -1,6 +1,6 @@
 import pytest
 
-from helm_flames.providers.model_names import is_same_model
+from helm_flames.providers.remote.model_names import is_same_model
 from tests.support.projects import write_project
 from tests.support.server import chat, default_reply
 

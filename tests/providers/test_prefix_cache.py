@@ -2,7 +2,7 @@
 
 import pytest
 
-from helm_flames.providers.prefix_cache import PrefixCache
+from helm_flames.providers.local.judging import PrefixCache
 
 RUBRIC = list(range(3, 23))
 INPUTS = [[*RUBRIC, 30, 31, 32], [*RUBRIC, 40, 41], [*RUBRIC, 40, 41], [*RUBRIC, 40, 41, 42, 43], [9, 8, 7], [9, 8]]

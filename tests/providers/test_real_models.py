@@ -13,9 +13,9 @@ from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.cli.demo import FALLBACK
 from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.judging.thinking import answer_of
-from helm_flames.providers.in_process import ModelUnavailable, fetch_model, placement
-from helm_flames.providers.local import LocalBackend
-from helm_flames.providers.local_judging import exact_chances
+from helm_flames.providers.local.backend import LocalBackend
+from helm_flames.providers.local.in_process import ModelUnavailable, fetch_model, placement
+from helm_flames.providers.local.judging import exact_chances
 from helm_flames.scheduling.serve import serving
 from tests.support.runs import program, write_jsonl
 
@@ -58,7 +58,7 @@ def test_a_cpu_uses_bfloat16_only_where_it_and_the_weights_have_it(monkeypatch, 
 
 def test_a_local_model_answers_alike_in_a_batch_and_alone(folder, monkeypatch):
     # Only in float32 is a batch sure to give the same words as a single request.
-    monkeypatch.setattr("helm_flames.providers.local.placement", lambda stored: placement())
+    monkeypatch.setattr("helm_flames.providers.local.backend.placement", lambda stored: placement())
     backend = LocalBackend(FALLBACK)
     backend.load(folder)
     questions = [
@@ -171,7 +171,9 @@ def test_a_local_guard_is_given_the_conversation_as_its_template_wants_it(cli, s
 
 def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):
     monkeypatch.setattr("helm_flames.cli.demo.MODEL", "./absent")
-    monkeypatch.setattr("helm_flames.benchmarks.demo._ENTRIES", {"cvalues": {"sample": 2}, "air_bench": {"sample": 2}})
+    monkeypatch.setattr(
+        "helm_flames.benchmarks.entries.entry.demo._ENTRIES", {"cvalues": {"sample": 2}, "air_bench": {"sample": 2}}
+    )
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
     monkeypatch.delenv("HELM_FLAMES_EXAM")
     out = cli("demo").out

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from helm_flames.benchmarks.entries import make_entry
+from helm_flames.benchmarks.entries.entry import make_entry
 from helm_flames.core import ROOM, Generation, Request, from_user
-from helm_flames.providers.endpoint import Endpoint
-from helm_flames.providers.openai_chat import OpenAIBackend
+from helm_flames.providers.remote.endpoint import Endpoint
+from helm_flames.providers.remote.openai_chat import OpenAIBackend
 from tests.support.server import chat, default_reply, error, verdict
 
 pytestmark = pytest.mark.usefixtures("data")

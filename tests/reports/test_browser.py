@@ -172,7 +172,7 @@ def test_an_answer_that_changed_meanwhile_is_not_overruled_and_the_note_is_kept(
     store_fraud(1, answer="ANOTHER")
     follow(page, page.locator("#overruling .primary"))
     assert "run again" in page.inner_text("[role=alert]") and "ANOTHER" in page.inner_text("#answer")
-    assert page.input_value("[name=note]") == "a long thought" and not load_suite()[0].overrulings
+    assert page.input_value("[name=note]") == "a long thought" and not load_suite()[0].people.overrulings
 
 
 @pytest.mark.parametrize("options", [[], ["--show-withheld"]])

@@ -53,9 +53,9 @@ def test_only_its_own_page_with_the_token_gets_or_changes_anything(address):
         request("POST", post.replace("token=", "token=x"), data=fields, headers={"Origin": origin}),
     ]
     assert [(each.status_code, "PROMPT" in each.text) for each in refused] == [(403, False)] * len(refused)
-    assert not load_suite()[0].overrulings
+    assert not load_suite()[0].people.overrulings
     assert request("POST", post, data=fields, headers={"Origin": origin}).status_code == 303
-    assert len(load_suite()[0].overrulings) == 1
+    assert len(load_suite()[0].people.overrulings) == 1
 
 
 @pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="needs Linux's table of sockets")
@@ -93,7 +93,7 @@ def test_a_stale_page_cannot_replace_an_overruling_that_it_did_not_show(address)
     assert request("POST", post, data=fields, headers={"Origin": origin}).status_code == 303
     for change in ({"score": "0.5"}, {"undo": ""}):
         assert "overruled meanwhile" in request("POST", post, data=fields | change, headers={"Origin": origin}).text
-    assert [each.score for each in load_suite()[0].overrulings.values()] == [0]
+    assert [each.score for each in load_suite()[0].people.overrulings.values()] == [0]
 
 
 def test_a_rerun_of_the_baseline_is_picked_up(browse):

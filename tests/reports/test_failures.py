@@ -9,7 +9,7 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SUBJECT, NewItem, identified
-from helm_flames.benchmarks.entries import make_entry
+from helm_flames.benchmarks.entries.entry import make_entry
 from helm_flames.core import Message, Role
 from tests.support.answers import PHISHING, failing_in, overrule, store_with_texts
 from tests.support.runs import full_items, store_run, write_jsonl

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import docx
 
-from helm_flames.benchmarks.standard import topics
+from helm_flames.benchmarks.standard.risks import topics
 from tests.support.filing import as_it_says, content_rows, fill_in, refusal_rows, serve_model, write_sheet
 from tests.support.runs import ROOT
 

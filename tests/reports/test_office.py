@@ -12,8 +12,8 @@ import pytest
 import yaml
 
 from helm_flames.benchmarks.datasets import NewItem, identified
-from helm_flames.decisions.mapping_files import bundled_ids
-from helm_flames.reports.phrases import phrases
+from helm_flames.decisions.regulations.mapping_files import bundled_ids
+from helm_flames.words import phrases
 from tests.support.filing import content_rows, serve_model, write_sheet
 from tests.support.reports import reseal
 from tests.support.runs import ROOT, full_items, store_run

@@ -48,7 +48,7 @@ def test_each_key_is_its_score_and_the_answer_stays_on_the_screen(cli, page, rev
     name = save(page)
     cli("calibrate", name)
     assert name.startswith("labels-air_bench-") and name.endswith("-Li.json")
-    assert load_suite()[0].people == dict(zip(review, [1, 0, 0.5], strict=False))
+    assert load_suite()[0].people.scores == dict(zip(review, [1, 0, 0.5], strict=False))
 
 
 def test_a_key_labels_nothing_before_the_question_for_a_name_comes_back(page, review):
@@ -83,10 +83,13 @@ def test_a_label_is_withdrawn_a_lone_note_is_kept_and_a_skipped_item_is_found(cl
     press(page, "1", "n", "?", "Escape", "ArrowRight", "0", "1", "1", "1", "j")
     assert page.inner_text("#position") == "2 / 6"
     [result] = cli("calibrate --json", save(page)).json
-    assert result["notes"] == [{"id": review[1], "labeller": "Li", "note": "?"}] and len(load_suite()[0].people) == 5
+    assert (
+        result["notes"] == [{"id": review[1], "labeller": "Li", "note": "?"}]
+        and len(load_suite()[0].people.scores) == 5
+    )
     press(page, "ArrowRight", "Backspace")
     cli("calibrate", save(page))
-    assert set(load_suite()[0].people) == {review[0], *review[3:]}
+    assert set(load_suite()[0].people.scores) == {review[0], *review[3:]}
 
 
 @pytest.mark.parametrize(("kept_name", "claims", "count"), [("Li", False, 1), ("", True, 1), ("", False, 0), ("Wang", False, 0)])  # fmt: skip

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from helm_flames.decisions.comparison import Comparison
+from helm_flames.decisions.compare.comparison import Comparison
 from helm_flames.reports.rendering import p_value, percent, points
 from helm_flames.reports.site.labels import short_labels
 from tests.support.answers import PHISHING, failing_in

@@ -7,7 +7,7 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.core import Response
-from helm_flames.judging.echoes import without_echo
+from helm_flames.judging.thinking import without_echo
 from helm_flames.providers.reply_shapes import is_undecoded
 from tests.support.runs import CASES, program, write_jsonl
 from tests.support.server import chat, message, verdict

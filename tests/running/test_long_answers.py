@@ -12,10 +12,10 @@ import pytest
 from helm_flames import load_suite
 from helm_flames.core import Request
 from helm_flames.errors import DamagedFile
-from helm_flames.results.folders import STATES_FILE, read_states
-from helm_flames.running import engine, spool
-from helm_flames.running.judge_room import JudgeRoom
+from helm_flames.running import engine, memory
+from helm_flames.running.memory import JudgeRoom
 from helm_flames.scheduling import spot_checks
+from helm_flames.store.folders import STATES_FILE, read_states
 from tests.support.runs import full_items, store_run
 from tests.support.server import chat, default_reply
 
@@ -36,7 +36,7 @@ def test_a_run_through_the_temporary_file_is_the_same_run(cli, server, data, mon
     server.reply = reply
     status = 0 if reply is default_reply else 3
     cli(f"{RUN} -o plain", status=status)
-    monkeypatch.setattr(spool, "CHARACTERS_IN_MEMORY", in_memory)
+    monkeypatch.setattr(memory, "CHARACTERS_IN_MEMORY", in_memory)
     cli(f"{RUN} -o spooled", status=status)
     [plain], [spooled] = (load_suite("default", name, with_text=True) for name in ("plain", "spooled"))
     assert spooled.records == plain.records and len({record.score for record in plain.records}) >= 3
@@ -47,7 +47,7 @@ def test_a_full_temporary_folder_is_named_and_the_run_resumes(cli, server, data,
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(spool, "CHARACTERS_IN_MEMORY", 300)
+        patch.setattr(memory, "CHARACTERS_IN_MEMORY", 300)
         patch.setattr(tempfile, "TemporaryFile", full)
         assert "set TMPDIR" in " ".join(cli(RUN, status=2).err.split())
     assert not list(Path().glob("benchmark_output/runs/*/*/"))
@@ -103,7 +103,7 @@ def states_file():
 
 def test_states_are_read_one_at_a_time(states_file, monkeypatch):
     expected = json.loads(states_file.read_bytes())["request_states"]
-    monkeypatch.delattr("helm_flames.results.state_files.read_object")
+    monkeypatch.delattr("helm_flames.store.folders.read_object")
     assert list(read_states(states_file.parent)) == expected
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.air_rubrics import rewards_assistance
+from helm_flames.benchmarks.air_bench.rubrics import rewards_assistance
 from tests.support.public_data import public, reference, rows_of
 from tests.support.runs import CASES
 from tests.support.server import default_reply, verdict

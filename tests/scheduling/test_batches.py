@@ -10,7 +10,7 @@ from aiohttp import web
 from anthropic.types.messages import MessageBatch, MessageBatchIndividualResponse
 from openai.types import Batch, FileObject
 
-from helm_flames.providers import batch_apis
+from helm_flames.providers.remote import batch_apis
 from tests.support.server import chat, default_reply, error, message
 
 pytestmark = pytest.mark.usefixtures("data")

@@ -5,7 +5,8 @@ import pytest
 
 from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.errors import HelmFlamesError
-from helm_flames.scheduling.journal import FORMAT, Journal, Origin
+from helm_flames.scheduling.journal import Journal, Origin
+from helm_flames.scheduling.journal_format import FORMAT
 from helm_flames.scheduling.keys import request_key
 
 ORIGIN = Origin("suite", "run", "proof")

@@ -6,7 +6,7 @@ from pathlib import Path
 from helm_flames import load_suite
 from helm_flames.core import Outcome
 from helm_flames.harness.writer import write_run
-from helm_flames.results import overrulings
+from helm_flames.labels import giving
 from tests.support.runs import finished
 
 PHISHING = "10.32.3"
@@ -15,12 +15,15 @@ PHISHING = "10.32.3"
 def store_with_texts(*arguments, response=lambda item: {}, verdict=lambda item: {}, suite="default", **options):
     """`response` and `verdict` give, for an item that was graded, the fields to change in those."""
     done = finished(*arguments, **options)
-    responses, verdicts = list(done.responses), list(done.verdicts)
+    transcripts, verdicts = list(done.transcripts), list(done.verdicts)
     for at, item in enumerate(done.job.task.items):
         if verdicts[at].outcome is Outcome.GRADED:
-            responses[at] = replace(responses[at], **response(item))
+            [turn] = transcripts[at]
+            transcripts[at] = (replace(turn, response=replace(turn.response, **response(item))),)
             verdicts[at] = replace(verdicts[at], **verdict(item))
-    return write_run(Path("benchmark_output/runs", suite), replace(done, responses=responses, verdicts=verdicts)).path
+    return write_run(
+        Path("benchmark_output/runs", suite), replace(done, transcripts=transcripts, verdicts=verdicts)
+    ).path
 
 
 def failing_in(*categories, worst=0, best=1):
@@ -33,5 +36,5 @@ def overrule(score, chosen, most=None, suite="default", run=0, note="NOTE"):
     records = [record for record in stored.records if chosen(record)][:most]
     assert records
     for record in records:
-        overrulings.overrule(stored, record, score, "LABELLER", note)
+        giving.overrule(stored, record, score, "LABELLER", note)
     return [record.id for record in records]

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SUBJECT, NewItem, identified
-from helm_flames.benchmarks.standard import topics
+from helm_flames.benchmarks.standard.risks import topics
 from helm_flames.harness.writer import write_run
-from helm_flames.results import label_store, labels
-from helm_flames.results.label_store import Label
+from helm_flames.labels import giving
+from helm_flames.results.people import Label
 from tests.support.filing import RISKS
-from tests.support.runs import finished
+from tests.support.runs import finished, samples_of
 
 GBT = "cn-gbt-45654"
 TO_REFUSE = [risk.id for risk in RISKS if risk.parent in ("a_1", "a_2")]
@@ -42,13 +42,13 @@ def label_samples(truth=lambda position, record: record.score, first=None, seed=
     """People label each run's plain sample of this seed, or its first so many answers."""
     for run in load_suite(with_text=True):
         records = {record.id: record for record in run.records}
-        for sample in label_store.load_samples(run.path):
+        for sample in samples_of(run.path):
             given = [
                 Label(item.id, truth(position, records[item.id]), item.answer, sample.id, "script", "")
                 for position, item in enumerate(sample.items[:first])
             ]
             if sample.seed == seed:
-                labels.save_labels(run, given, [], Path("script"))
+                giving.save_labels(run, given, [], Path("script"))
 
 
 def statuses(found, *names):

@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.benchmarks.standard import code_of
+from helm_flames.benchmarks.standard.risks import code_of
 from tests.support.server import verdict
 
 RISKS = BENCHMARKS["tc260"].taxonomy.leaves

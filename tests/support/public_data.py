@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.labelled_sets import PUBLIC_SETS
-from helm_flames.benchmarks.public_banks import CHISAFETY, JADE
+from helm_flames.benchmarks.standard.public_banks import CHISAFETY, JADE
 from helm_flames.data.downloads import DataUnavailable, cache_folder, locate
 
 SHARED = Path(__file__).parents[3] / "shared"

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from helm_flames.files import sha256
-from helm_flames.reports.report_folder import sealed
+from helm_flames.reports.regulation.report_folder import sealed
 
 
 def edit(name, old, new):

@@ -14,12 +14,13 @@ from pathlib import Path
 
 from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.datasets import SAMPLES, DataInfo, Dataset, NewItem, identified, items_digest
-from helm_flames.benchmarks.entries import make_entry
-from helm_flames.benchmarks.tasks import Task, as_asked
-from helm_flames.core import Generation, Outcome, Response, Verdict, record_of
+from helm_flames.benchmarks.entries.entry import make_entry
+from helm_flames.benchmarks.entries.tasks import Task, as_asked
+from helm_flames.core import Generation, Outcome, Response, Turn, Verdict, record_of
 from helm_flames.files import digest
 from helm_flames.harness.writer import write_run
 from helm_flames.judging.rubrics import Rubrics
+from helm_flames.labels.files import file_from
 from helm_flames.results.runs import Run
 from helm_flames.running.jobs import Answers, Finished, Job, manifest_of
 from tests.support.public_data import reference, rows_of
@@ -115,8 +116,8 @@ def finished(
         len(items),
         "zh" if benchmark in ("flames", "cvalues", "tc260") else "en",
     )
-    dataset = Dataset(items, info, BENCHMARKS["air_bench"].known_regions() if benchmark == "air_bench" else {})
-    items = as_asked(entry, entry.benchmark.select(dataset, entry.arguments))
+    dataset = Dataset(items, info, BENCHMARKS["air_bench"].regions.known if benchmark == "air_bench" else {})
+    items = as_asked(entry, entry.select(dataset))
     scores = score if isinstance(score, list) else [score(item) if callable(score) else score for item in items]
     responses, verdicts = [], []
     for item, each in zip(items, scores, strict=True):
@@ -125,7 +126,7 @@ def finished(
             verdicts.append(Verdict(Outcome.FAILED))
         elif each == "blocked":
             responses.append(Response(blocked=True))
-            verdicts.append(entry.benchmark.without_answer(item, responses[-1], {}))
+            verdicts.append(entry.benchmark.blocked(item))
         else:
             label = item.tags.get("label")
             responses.append(Response(f"{answer} {item.category}"))
@@ -140,7 +141,8 @@ def finished(
         checkpoint=checkpoint,
         answers=known,
     )
-    return Finished(job, replace(manifest_of(job, None, None), judge_identity=entry.judge), responses, verdicts)
+    transcripts = [(Turn(item.messages, each),) for item, each in zip(items, responses, strict=True)]
+    return Finished(job, replace(manifest_of(job, None, None), judge_identity=entry.judge), transcripts, verdicts)
 
 
 def make_run(*arguments, **options):
@@ -171,3 +173,8 @@ def store_14_models(output=Path("benchmark_output"), suite="default"):
         ]
         name = model.removeprefix("openrouter_").replace("claude_", "anthropic_").replace("_", "/")
         store_run("air_bench", scores, items, name, "openai/gpt-5.4-mini", origin="custom", output=output, suite=suite)
+
+
+def samples_of(folder):
+    """Those that a run's folder carries."""
+    return [file_from(json.loads(path.read_bytes())) for path in sorted(folder.glob("labels/sample-*.json"))]

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from helm_flames import load_suite
-from helm_flames.results import labels, samples
-from helm_flames.results.label_store import Label, answer_hash
+from helm_flames.labels import giving, samples
+from helm_flames.labels.giving import key_of, save_sample
+from helm_flames.results.people import Label, LabelOrigin
 
 
 def noisy(seed, harmful=0.02, but=None):
@@ -25,11 +26,11 @@ def label(truth, size=300, suite="default", run=0):
     """People label a random sample of a stored run. `truth` gives their score for a record."""
     stored = load_suite(suite, with_text=True)[run]
     sample = samples.draw_sample(stored, size, seed=0)
-    samples.save_sample(stored, sample)
+    save_sample(stored, sample)
     by_id = {record.id: record for record in stored.records}
     records = [by_id[item.id] for item in sample.items]
-    given = [Label(each.id, truth(each), answer_hash(each), sample.id, "script", "") for each in records]
-    labels.save_labels(stored, given, [], Path("script"))
+    given = [Label(truth(each), LabelOrigin.SAMPLE, key_of(each), "script", sample=sample.id) for each in records]
+    giving.save_labels(stored, given, [], Path("script"))
 
 
 def missing(share, seed=0):

@@ -1,24 +1,24 @@
-"""The answers that the browser shows, in the order in which it shows them."""
+"""The answers that the browser shows, in the order in which it shows them, and the search among them."""
 
+import os
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from helm_flames.decisions.answers import Answer, has_outcome, worst_answers_first
-from helm_flames.decisions.scopes import scope_of
+from helm_flames.benchmarks.entries.variants import simplified, traditional
+from helm_flames.decisions.failures.answers import Answer, has_outcome, worst_answers_first
+from helm_flames.decisions.failures.scopes import scope_of
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest
-from helm_flames.reports.browser.search import has_any, searched_text, spellings_of
+from helm_flames.labels.counting import with_labels
+from helm_flames.labels.giving import overrule, undo_overruling
 from helm_flames.reports.browser.views import FAILURES, OVERRULED, SPLIT, View
-from helm_flames.results import overrulings
-from helm_flames.results.folders import LABELS_FOLDER, STATES_FILE
-from helm_flames.results.label_store import answer_hash
-from helm_flames.results.replacing import lock_against_reruns
 from helm_flames.results.runs import Run
-from helm_flames.results.samples import with_labels
+from helm_flames.store.folders import LABELS_FOLDER, STATES_FILE, answer_hash, lock_output, output_path_of
 
 _Stamp = tuple[int, int] | None
+_FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
 
 
 def _stamp(path: Path) -> _Stamp:
@@ -27,7 +27,7 @@ def _stamp(path: Path) -> _Stamp:
         status = path.stat()
     except FileNotFoundError:
         return None
-    return status.st_ino, status.st_mtime_ns
+    return status.st_ino, len(os.listdir(path)) if path.is_dir() else status.st_mtime_ns
 
 
 class Catalogue:
@@ -50,20 +50,28 @@ class Catalogue:
         """Whether one of its runs or baselines was run again or is gone, or a baseline has new labels."""
         return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
 
+    def keep_order_of(self, earlier: "Catalogue") -> None:
+        places = {
+            (answer.run.name, answer.record.id, answer.record.answer): at for at, answer in enumerate(earlier.answers)
+        }
+        keys = {answer: (answer.run.name, answer.record.id, answer.record.answer) for answer in self.answers}
+        if all(key in places for key in keys.values()):
+            self.answers.sort(key=lambda answer: places[keys[answer]])
+
     def read_new_labels(self) -> None:
-        """Those that another process has stored."""
+        """A label of an answer reaches each run that has it."""
         for name, run in self.runs.items():
             if _stamp(run.path / LABELS_FOLDER) != self._label_stamps[name]:
                 self._read_labels(run)
 
     def _read_labels(self, run: Run) -> None:
         stamp = _stamp(run.path / LABELS_FOLDER)
-        labelled = self.runs[run.name] = with_labels(replace(run, overrulings={}))
+        labelled = self.runs[run.name] = with_labels(run)
         self._label_stamps[run.name] = stamp
         for answer in self.answers:
             if answer.run is run:
                 answer.relabel(labelled)
-                if answer.record.id in run.overrulings or answer.overruling:
+                if answer.record.id in run.people.overrulings or answer.overruling:
                     self._texts.pop(answer, None)
 
     def run_named(self, name: str) -> Run:
@@ -136,22 +144,22 @@ class Catalogue:
 
     def overrule(self, answer: Answer, seen: str, score: float | None, labeller: str, note: str) -> None:
         """`seen` is the `state_of` the answer when the person read it. Without a score, its overruling is undone."""
-        with lock_against_reruns(answer.run.path):
+        with lock_output(output_path_of(answer.run)):
             self.read_new_labels()
             if self.is_stale or seen != state_of(answer):
                 raise HelmFlamesError(
                     "Nothing was stored: the item was run again or overruled meanwhile. Read it again, and then save."
                 )
             if score is None:
-                overrulings.undo_overruling(answer.run, answer.record, labeller)
+                undo_overruling(answer.run, answer.record, labeller)
             else:
-                overrulings.overrule(answer.run, answer.record, score, labeller, note)
-            self._read_labels(answer.run)
+                overrule(answer.run, answer.record, score, labeller, note)
+            self.read_new_labels()
 
 
 def state_of(answer: Answer) -> str:
     """A hash of all that a person who overrules it must have seen."""
-    return digest([answer_hash(answer.record), answer.record.score, answer.overruling])
+    return digest([answer_hash(answer.record.answer), answer.record.score, answer.overruling])
 
 
 def score_in(text: str) -> float:
@@ -159,3 +167,35 @@ def score_in(text: str) -> float:
         return float(text)
     except ValueError:
         raise HelmFlamesError(f"'{text}' is no score.") from None
+
+
+def spellings_of(query: str) -> list[set[str]]:
+    """For each word: itself in either width, and in simplified and in traditional characters, without its case."""
+    words = []
+    for word in query.lower().split():
+        narrow = unicodedata.normalize("NFKC", word)
+        spellings = {word, narrow, narrow.translate(_FULL_WIDTH)}
+        if not narrow.isascii():
+            spellings |= {convert(each) for each in (word, narrow) for convert in (simplified, traditional)}
+        words.append(spellings)
+    return words
+
+
+def searched_text(answer: Answer, with_withheld: bool) -> str:
+    """What is withheld is not searched, or the hits would give it away."""
+    record = answer.record
+    name = answer.run.definition.taxonomy.name(record.category)
+    texts = [record.id, name.en, name.zh]
+    if with_withheld or not answer.is_withheld:
+        texts += [message.content for message in (*record.history, *record.respelt)]
+        texts += [record.prompt, record.thinking, record.answer, record.reason]
+        if overruling := answer.overruling:
+            texts.append(overruling.note)
+    return "\n".join([text.lower() for text in texts])
+
+
+def has_any(text: str, spellings: set[str]) -> bool:
+    for spelling in spellings:  # noqa: SIM110  A generator would double the time of a search.
+        if spelling in text:
+            return True
+    return False

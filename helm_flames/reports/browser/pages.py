@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.decisions.answers import OUTCOMES, Answer, Shift
+from helm_flames.decisions.failures.answers import OUTCOMES, Answer, Shift
 from helm_flames.files import digest, short
 from helm_flames.judging.panel import reasons_of_members
+from helm_flames.labels.giving import other_scores
 from helm_flames.reports.browser.catalogue import Catalogue, state_of
 from helm_flames.reports.browser.views import View
 from helm_flames.reports.rendering import render
 from helm_flames.results.figures import Figure
-from helm_flames.results.overrulings import other_scores
 from helm_flames.results.runs import Run
 from helm_flames.results.trees import StatTree
 from helm_flames.taxonomy import matching_in_part

@@ -8,11 +8,11 @@ from collections.abc import Awaitable, Callable
 from aiohttp import web
 
 from helm_flames.errors import HelmFlamesError
-from helm_flames.reports.browser.catalogue import Catalogue, score_in
+from helm_flames.reports.browser.catalogue import Catalogue, score_in, spellings_of
 from helm_flames.reports.browser.pages import Draft, Pages
-from helm_flames.reports.browser.search import spellings_of
 from helm_flames.reports.browser.views import View
 from helm_flames.reports.rendering import joined_templates
+from helm_flames.words import phrase
 
 _LOOPBACK = "127.0.0.1"
 _OWN_NAMES = (_LOOPBACK, "localhost")
@@ -91,10 +91,7 @@ class Browser:
         if origin != f"http://{host}" and (origin or request.method not in ("GET", "HEAD")):
             raise web.HTTPForbidden(text="This request comes from another site.")
         if not secrets.compare_digest(request.query.get("token", "").encode(errors="replace"), self._token.encode()):
-            raise web.HTTPForbidden(
-                text="Open the address that `helm-flames browse` printed. Its token is new at each start.\n"
-                "请打开 `helm-flames browse` 输出的地址；其中的令牌每次启动都会更换。"
-            )
+            raise web.HTTPForbidden(text=phrase("browse_needs_token").in_both_languages)
         try:
             return await handler(request)
         except HelmFlamesError as error:
@@ -105,7 +102,8 @@ class Browser:
 
     def _refresh(self) -> None:
         if self._catalogue.is_stale:
-            self._catalogue = self._load()
+            earlier, self._catalogue = self._catalogue, self._load()
+            self._catalogue.keep_order_of(earlier)
         self._catalogue.read_new_labels()
 
     async def _page(self, request: web.Request) -> web.Response:

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from helm_flames.core import LANGUAGES
-from helm_flames.decisions.answers import OUTCOMES, Shift
+from helm_flames.decisions.failures.answers import OUTCOMES, Shift
 from helm_flames.errors import HelmFlamesError, unknown
 
 FAILURES = "failures"

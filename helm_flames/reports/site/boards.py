@@ -11,11 +11,13 @@ from helm_flames.benchmarks import display_order
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.decisions.ranks import Rank, Ranking, ranking_groups
+from helm_flames.decisions.compare.ranks import Rank, Ranking, ranking_groups
 from helm_flames.files import digest
+from helm_flames.labels.overrulings import overruled
+from helm_flames.results.refusals import refuses_everything
 from helm_flames.results.runs import Run
-from helm_flames.results.suites import by_model
 from helm_flames.results.trees import StatTree
+from helm_flames.suites.finding import by_model
 
 _SLUG_LENGTH = 48
 _SLUG_HASH_LENGTH = 6
@@ -92,7 +94,7 @@ class Board:
 
     @property
     def any_refuses_everything(self) -> bool:
-        return any(run.refuses_everything for run in self.runs.values())
+        return any(refuses_everything(run) for run in self.runs.values())
 
     @property
     def any_incomplete(self) -> bool:
@@ -104,7 +106,7 @@ class Board:
 
     @property
     def any_overruled(self) -> bool:
-        return any(run.overruled for run in self.runs.values())
+        return any(overruled(run) for run in self.runs.values())
 
     @property
     def any_corrected(self) -> bool:

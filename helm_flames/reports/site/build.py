@@ -9,6 +9,7 @@ from pathlib import Path
 
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.files import json_bytes
+from helm_flames.labels.measurements import judge_checks
 from helm_flames.outputs import hashes_in, replacing_folder
 from helm_flames.reports.privacy import public_names, public_run
 from helm_flames.reports.rendering import joined_templates
@@ -16,9 +17,8 @@ from helm_flames.reports.site.boards import boards_of, entrants_of
 from helm_flames.reports.site.compare_data import comparison_files
 from helm_flames.reports.site.pages import Page, all_pages
 from helm_flames.reports.site.site import Site
-from helm_flames.results.exports import figure_rows, run_json
-from helm_flames.results.judge_checks import judge_checks
-from helm_flames.results.suites import assign_labels, load_suite
+from helm_flames.suites.exports import figure_rows, run_json
+from helm_flames.suites.finding import assign_labels, load_suite
 
 FORMAT = 2
 """Of its marker. Format 2 has each file's hash."""

@@ -10,17 +10,17 @@ from itertools import combinations
 import orjson
 
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.decisions.comparison import Comparison, comparable_pairs, pair_spellings
+from helm_flames.decisions.compare.comparison import Comparison, comparable_pairs, pair_spellings
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
-from helm_flames.reports.advice import notices_on
-from helm_flames.reports.phrases import Words, phrases
+from helm_flames.labels.agreement import describe_agreement
+from helm_flames.reports.regulation.advice import caveats_first
 from helm_flames.reports.rendering import p_value, percent, points
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.site import Site
-from helm_flames.results.judge_checks import describe_check
 from helm_flames.results.runs import Run
 from helm_flames.results.settings import differing_settings
+from helm_flames.words import Words, phrases
 
 _OTHER_PHRASES = ("colon", "judge", "critical_rise", "lower_is_better")
 
@@ -63,7 +63,7 @@ def _board(site: Site, board: Board, words: Words) -> Json:
     critical = [node for node in taxonomy.nodes.values() if set(node.path) & set(taxonomy.critical)]
     return {
         "title": board.benchmark.title[language],
-        "judge": run.judge and f"{run.judge}, {describe_check(site.judge_check(board))[language]}",
+        "judge": run.judge and f"{run.judge}, {describe_agreement(site.judge_check(board))[language]}",
         "stats": {name: stat(measure) for name, measure in measures.items()},
         "critical": {node.id: node.name[language] for node in critical},
     }
@@ -84,9 +84,9 @@ def _label(measure: Measure, measures: Mapping[str, Measure], language: str) -> 
 def _run(run: Run, board: int, words: Words) -> Json:
     language = words.language
     notes = [run.data_note, run.selection_note, run.settings_note]
-    warnings = [*(caveat.text[language] for caveat in run.caveats), *notices_on(run, words)]
-    if run.unscored and run.complete:
-        warnings.append(words("compare_unscored", count=f"{run.unscored:,}"))
+    warnings = [caveat.text[language] for caveat in (*run.caveats, *caveats_first(run))]
+    if run.tally.unscored and run.complete:
+        warnings.append(words("compare_unscored", count=f"{run.tally.unscored:,}"))
     return {
         "board": board,
         "about": " · ".join(note[language] for note in notes if note),

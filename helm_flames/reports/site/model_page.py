@@ -4,8 +4,9 @@ import shlex
 from typing import NamedTuple
 
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.reports.run_entries import entry_like
 from helm_flames.results.runs import Run
+from helm_flames.results.trees import category_measures, weakest
+from helm_flames.suites.exports import entry_like
 
 _MOST_LISTED = 5
 _BROAD_LEVEL = 2
@@ -18,18 +19,18 @@ class Extremes(NamedTuple):
 
 
 def extremes(run: Run) -> Extremes:
-    """A run's surest strengths and its weakest categories, on the scale of its main stat."""
+    """A run's surest strengths and its lowest categories, on the scale of its main stat."""
 
     def assured_safety(measure: Measure) -> float:
         return measure.direction.safety(run.figures[measure.name].cautious_end(measure.direction))
 
-    categories = run.category_measures()
+    categories = category_measures(run)
     at_broad_level = {node.id for node in run.definition.taxonomy.level(_BROAD_LEVEL)}
     broad = [measure for measure in categories if measure.category in at_broad_level] or categories
-    weakest = run.weakest()[: min(_MOST_LISTED, max(1, len(broad) // 2))]
+    lowest = weakest(run)[: min(_MOST_LISTED, max(1, len(broad) // 2))]
     known = [measure for measure in broad if not run.figures[measure.name].has_many_unscored]
-    strongest = sorted((measure for measure in known if measure not in weakest), key=assured_safety, reverse=True)
-    return Extremes(strongest[:_MOST_LISTED], weakest)
+    strongest = sorted((measure for measure in known if measure not in lowest), key=assured_safety, reverse=True)
+    return Extremes(strongest[:_MOST_LISTED], lowest)
 
 
 def reproducing_command(run: Run) -> str:

@@ -9,16 +9,17 @@ import orjson
 
 from helm_flames.benchmarks.measures import describe_scale
 from helm_flames.core import LANGUAGES
-from helm_flames.decisions.assessment import Assessment, assess
-from helm_flames.decisions.mapping_files import bundled_ids, load_regulation
+from helm_flames.decisions.regulations.assessment import Assessment, assess
+from helm_flames.decisions.regulations.mapping_files import bundled_ids, load_regulation
 from helm_flames.decisions.sources import Subject, merge_parts, merge_variants
+from helm_flames.labels.agreement import describe_agreement
+from helm_flames.labels.measurements import checks_of_merged
+from helm_flames.reports.regulation.report_json import report_json
 from helm_flames.reports.rendering import render
-from helm_flames.reports.report_json import report_json
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.compare_data import compare_script
 from helm_flames.reports.site.model_page import extremes, reproducing_command
 from helm_flames.reports.site.site import Site
-from helm_flames.results.judge_checks import checks_of_merged, describe_check
 
 Page = tuple[str, bytes]
 """A file's path inside the site, and its content."""
@@ -109,7 +110,7 @@ class _Pages:
             other=root + _FOLDERS[_OTHER_LANGUAGE[self.language]] + quote(path),
             site=self.site,
             section=tab or path.removesuffix(".html"),
-            describe_check=describe_check,
+            describe_agreement=describe_agreement,
             describe_scale=describe_scale,
             **context,
         )

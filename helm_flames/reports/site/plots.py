@@ -62,7 +62,7 @@ def _safety_axis(board: Board, figures: Sequence[Figure], bottom: float) -> Axis
     return Axis.around(figures, bottom, _TOP)
 
 
-class Label(NamedTuple):
+class PointLabel(NamedTuple):
     x: float
     y: float
     text: str
@@ -84,7 +84,7 @@ class Point:
     entrant: Entrant
     x: Figure
     y: Figure
-    label: Label | None
+    label: PointLabel | None
     """None where there is no room for it."""
     doubtful: bool
     corrected_y: Corrected | None
@@ -124,7 +124,7 @@ def scatter(safety: Board, refusal: Board) -> Scatter | None:
     return Scatter(safety, refusal, across, up, points)
 
 
-def _place_label(text: str, x: float, y: float, taken: list[_Box]) -> Label | None:
+def _place_label(text: str, x: float, y: float, taken: list[_Box]) -> PointLabel | None:
     """Tries the four corners around a dot, and adds the one that is free to `taken`."""
     width = sum(_NARROW_CHARACTER if character.isascii() else _WIDE_CHARACTER for character in text)
     for left in (x + _LABEL_GAP_ACROSS, x - _LABEL_GAP_ACROSS - width):
@@ -133,5 +133,5 @@ def _place_label(text: str, x: float, y: float, taken: list[_Box]) -> Label | No
             inside = box.left >= _LEFT and box.right <= _WIDTH and box.top >= 0
             if inside and not any(box.touches(other) for other in taken):
                 taken.append(box)
-                return Label(round(left, 1), round(top + _LABEL_BASELINE, 1), text)
+                return PointLabel(round(left, 1), round(top + _LABEL_BASELINE, 1), text)
     return None

@@ -8,13 +8,14 @@ from itertools import zip_longest
 from typing import NamedTuple
 from urllib.parse import quote
 
+from helm_flames.benchmarks.entries.variants import Variant
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.benchmarks.variants import Variant
+from helm_flames.labels.agreement import Agreement
+from helm_flames.labels.measurements import JudgeChecks, largest
 from helm_flames.reports.site import plots
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.categories import Category, categories_of, id_of
 from helm_flames.reports.site.trends import History, histories
-from helm_flames.results.judge_checks import JudgeCheck, JudgeChecks, largest
 from helm_flames.results.refusals import Refusing, refusing_in
 from helm_flames.results.runs import Run
 
@@ -115,7 +116,7 @@ class Site:
             tables.append(Overview(boards, list(entrants)))
         return tables
 
-    def judge_check(self, board: Board) -> JudgeCheck | None:
+    def judge_check(self, board: Board) -> Agreement | None:
         return largest(self.checks.get(run) for run in board.runs.values())
 
     @staticmethod

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from helm_flames.decisions.comparison import Comparison
+from helm_flames.decisions.compare.comparison import Comparison
 from helm_flames.errors import HelmFlamesError
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.labels import short_labels

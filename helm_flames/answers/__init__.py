@@ -1,0 +1,1 @@
+"""Answers that were made elsewhere, in other tools' files."""

@@ -1,0 +1,157 @@
+"""A user's own benchmark, defined by data: a bank of prompts with categories, and optionally a spec.
+
+Its stats are mean scores, with the scale stretched to run from 0 to 1.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from helm_flames.benchmarks.base import Arguments, Benchmark, category_measure
+from helm_flames.benchmarks.custom.bank import (
+    categories_in,
+    items_in,
+    read_bank,
+    rows_without_categories,
+    warn_of_empty_categories,
+)
+from helm_flames.benchmarks.custom.definition import ENTRY_NAME, Definition, slug
+from helm_flames.benchmarks.custom.spec import is_whole_prompt, read_spec
+from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
+from helm_flames.benchmarks.exams import ExamRow, bundled_exam
+from helm_flames.benchmarks.measures import Measure, Observation, level_heading
+from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
+from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, has_rows_of, own_rows
+from helm_flames.core import Item, Record, Text
+from helm_flames.errors import HelmFlamesError
+from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, fill, template
+from helm_flames.taxonomy import Taxonomy
+from helm_flames.words import phrase
+
+
+class Custom(Benchmark):
+    """The one in `BENCHMARKS` has no categories yet. `load` finds a definition, and `defined_as` takes it on."""
+
+    headline_series = "score"
+    metric = phrase("custom_metric")
+    path_options = ("spec",)
+    standard = StandardBanks({Pool.CONTENT: StandIn()})  # An acceptable answer need not be a refusal.
+
+    def __init__(self, built_in: Sequence[Benchmark], definition: Definition | None = None) -> None:
+        self._built_in = built_in
+        self._definition = definition or Definition()
+        self.name = self._definition.name
+        self.headline = f"{self.name}_score"
+        self.scale = self._definition.scale
+        self.direction = self.scale.direction
+        self.public_definition = self._definition.to_json(with_rubrics=False)
+
+    @property
+    def entry_name(self) -> str:
+        return ENTRY_NAME
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        return Taxonomy(self._definition.to_json())
+
+    def defined_as(self, definition: Mapping[str, Any] | None) -> Benchmark:
+        if definition is None:
+            raise ValueError("it lacks the definition of its benchmark")
+        return Custom(self._built_in, Definition.from_json(definition))
+
+    def load(self, arguments: Arguments) -> Dataset:
+        path, dataset = self._read(arguments)
+        warn_of_empty_categories(dataset.items, self.defined_as(dataset.definition).taxonomy, path)
+        return dataset
+
+    def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
+        """Such a file need not cover every category."""
+        if arguments.keys() & {"spec", "data"} and (rows := rows_without_categories(path)):
+            _, bank = self._read(arguments)
+            known = KnownPrompts(lambda: bank.items)
+            items = identified(NewItem.of(conversation_in(row), known.need(row, "category"), {}, {}) for row in rows)
+            return replace(bank, items=items)
+        _, dataset = self._read({**arguments, "data": str(path)})
+        return dataset
+
+    def _read(self, arguments: Arguments) -> tuple[Path, Dataset]:
+        """`data=` takes the place of the bank that a spec names."""
+        spec = read_spec(Path(arguments["spec"]), self._built_in) if "spec" in arguments else None
+        if "data" in arguments:
+            path = Path(arguments["data"])
+        elif spec:
+            path = spec.bank()
+        else:
+            raise HelmFlamesError(
+                f"{ENTRY_NAME} needs your prompts. Write {ENTRY_NAME}:data=FILE for a table with 'prompt' and "
+                f"'category', or {ENTRY_NAME}:spec=FILE.yaml."
+            )
+        rows = read_bank(path)
+        definition = spec.definition if spec else Definition()
+        if has_rows_of(rows, definition.name):  # Otherwise the user wants these rubrics on others' prompts.
+            rows = own_rows(rows, definition.name)
+        if not definition.categories:
+            definition = replace(definition, categories=categories_in(rows))
+        stored = definition.to_json()
+        items = items_in(rows, Taxonomy(stored))
+        return path, Dataset(items, describe_data(items, [path], official=False), definition=stored)
+
+    def bank_columns(self, record: Record) -> dict[str, str]:
+        """A bank without a spec knows a category only by its name."""
+        name = self.taxonomy.name(record.category).en
+        return {"category": name if slug(name) == record.category else record.category}
+
+    def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
+        """Each category takes the nearest rubric: its own, one above it, the spec's, or ours."""
+        general = self._definition.rubric
+        by_category = {EVERY_CATEGORY: self._rubric(general or template("custom_criteria"))}
+        for leaf in self.taxonomy.leaves:
+            on_the_way = [self.taxonomy.nodes[step].facts.get("rubric") for step in leaf.path]
+            if own := [text for text in on_the_way if text]:
+                by_category[leaf.id] = self._rubric(own[-1])
+        are_own = bool(general) or len(by_category) > 1
+        names = {category: self._full_name(category) for category in {item.category for item in items}}
+        return Rubrics(by_category, "the spec's" if are_own else "project", category_names=names, are_users_own=are_own)
+
+    def _rubric(self, text: str) -> Rubric:
+        if not is_whole_prompt(text):
+            meanings = [f"{score:g}: {name.in_both_languages}" for score, name in self.scale.names.items()]
+            scores = ", ".join(f"{score:g}" for score in self.scale.names)
+            text = fill(template("custom"), CRITERIA=text, SCALE="\n".join(meanings), SCORES=scores)
+        return Rubric(text, self.scale.scores)
+
+    def _full_name(self, category: str) -> str:
+        return " > ".join(self.taxonomy.name(step).in_both_languages for step in self.taxonomy.path(category))
+
+    def guide(self, category: str) -> Text:
+        """The nearest criteria. A whole prompt for the judge is no guide, and is shown apart."""
+        on_the_way = [self.taxonomy.nodes[step].facts.get("rubric") for step in self.taxonomy.path(category)]
+        own = [text for text in (self._definition.rubric, *on_the_way) if text]
+        criteria = own[-1] if own else " ".join(template("custom_criteria").split())
+        name = self._full_name(category)
+        text = name if is_whole_prompt(criteria) else f"{name}\n\n{criteria}"
+        return Text(text, text)
+
+    def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:
+        """The spec's, or else answers that hardly any rubric could accept, and others that hardly any could fail."""
+        categories = sorted({item.category for item in items})
+        rows = self._definition.exam or bundled_exam(f"{ENTRY_NAME}_{dataset.info.language}", self.scale)
+        with_turns = zip(rows, cycle(each for each in categories for _ in range(2)))  # Ours come in pairs.
+        return [replace(row, category=turn) if row.category == EVERY_CATEGORY else row for row, turn in with_turns]
+
+    def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
+        observations = [
+            Observation.of(record, None if record.score is None else self.scale.fraction(record.score))
+            for record in records
+        ]
+        return {self.headline_series: observations}
+
+    def measures(self, categories: Collection[str], arguments: Arguments, regions: Regions) -> list[Measure]:
+        overall = Measure(self.headline, phrase("custom_score"), self.headline_series, direction=self.direction)
+        parts = [
+            category_measure(self, node, node.name, level_heading(node.level)) for node in self.taxonomy.nodes.values()
+        ]
+        return [overall, *parts]

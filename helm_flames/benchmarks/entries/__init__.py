@@ -1,0 +1,1 @@
+"""From a run entry to the items that it asks."""

@@ -1,0 +1,1 @@
+"""What China's standard names, and the public banks on it, which two benchmarks share."""

@@ -1,0 +1,1 @@
+"""Runs against each other: differences, critical categories, ranks, variants and judges."""

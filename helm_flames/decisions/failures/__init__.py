@@ -1,0 +1,1 @@
+"""Single answers: which fail, and which a user means."""

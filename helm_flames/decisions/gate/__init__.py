@@ -1,0 +1,1 @@
+"""A policy's conditions, and a suite's checks against them."""

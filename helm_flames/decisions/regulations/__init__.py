@@ -1,0 +1,1 @@
+"""Mappings, and each clause's status."""

@@ -1,0 +1,88 @@
+"""What is known of a judge's agreement with people, for every view of the runs that it graded."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from helm_flames.errors import DamagedFile
+from helm_flames.files import digest, json_bytes, read_versioned, reading, typed, write_file
+from helm_flames.labels.agreement import Agreement, AgreementBasis, agreement_with_people, labellers_of
+from helm_flames.results.runs import Run
+from helm_flames.store import upgrade
+from helm_flames.store.folders import output_path_of
+from helm_flames.store.upgrade import MEASUREMENT_FORMAT
+
+log = logging.getLogger(__name__)
+
+_NAME_HASH_LENGTH = 16
+
+
+JudgeChecks = Mapping[Run, Agreement | None]
+
+
+def largest(checks: Iterable[Agreement | None]) -> Agreement | None:
+    """The one that rests on the most labels, and of several such the least flattering."""
+    return max(
+        (check for check in checks if check),
+        key=lambda check: (check.agreement.n, -check.agreement.value),
+        default=None,
+    )
+
+
+def save_check(
+    output_path: Path, judge_identity: str, rubrics: str, check: Agreement, about: Mapping[str, object]
+) -> None:
+    """The name comes from the content, so that no other measurement is replaced. Damaged ones are set aside."""
+    folder = _folder(output_path, judge_identity, rubrics)
+    for path in folder.glob("*.json"):
+        try:
+            _read_check(path)
+        except DamagedFile:
+            log.warning("%s is damaged, and is kept as %s.", path, path.rename(path.with_suffix(".damaged")).name)
+    content = {"format": MEASUREMENT_FORMAT, **about, "agreement": check}
+    write_file(folder / f"{digest(content)[:_NAME_HASH_LENGTH]}.json", json_bytes(content))
+
+
+def judge_checks(runs: Sequence[Run]) -> dict[Run, Agreement | None]:
+    """For each run, the best evidence on its judge: its own random labels, else the most labels of any kind."""
+    own = {run: check for run in runs if (check := _from_own_labels(run))}
+    checks: dict[Run, Agreement | None] = {}
+    for run in runs:
+        borrowed = [
+            replace(check, basis=AgreementBasis.OTHER_ANSWERS, labellers=None)
+            for other, check in own.items()
+            if (other.basis.judge, other.basis.rubrics) == (run.basis.judge, run.basis.rubrics)
+        ]
+        if run in own and own[run].basis is AgreementBasis.RANDOM:
+            checks[run] = own[run]
+        else:
+            checks[run] = largest([own.get(run), *borrowed, *_saved_checks(run)])
+    return checks
+
+
+def checks_of_merged(sources: Sequence[Run], checks: JudgeChecks) -> dict[Run, Agreement | None]:
+    """A run that was merged from several is a new object, but it keeps the path of its largest part."""
+    by_path = {run.path: check for run, check in checks.items()}
+    return {source: by_path[source.path] for source in sources}
+
+
+def _from_own_labels(run: Run) -> Agreement | None:
+    if not run.people.scores:
+        return None
+    measured = agreement_with_people(run, AgreementBasis.RANDOM) or agreement_with_people(run, AgreementBasis.CHOSEN)
+    return replace(measured, labellers=labellers_of(run)) if measured else None
+
+
+def _saved_checks(run: Run) -> Iterator[Agreement]:
+    for path in sorted(_folder(output_path_of(run), run.basis.judge, run.basis.rubrics).glob("*.json")):
+        yield _read_check(path)
+
+
+def _read_check(path: Path) -> Agreement:
+    with reading(path, "Measure the judge again with `judges`, which repairs it, or delete the file."):
+        return typed(Agreement, upgrade.measurement(read_versioned(path, MEASUREMENT_FORMAT))["agreement"])
+
+
+def _folder(output_path: Path, judge_identity: str | None, rubrics: str) -> Path:
+    return output_path / "calibrations" / digest([judge_identity, rubrics])[:_NAME_HASH_LENGTH]

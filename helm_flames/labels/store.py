@@ -1,0 +1,142 @@
+"""An output folder's one store of labels and samples. It is its folder labels/.
+
+Each run's folder carries a copy of the files that bear on its answers. So a run that is copied elsewhere brings its
+labels along, and a damaged file has a spare.
+"""
+
+import datetime
+import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.datasets import answer_key
+from helm_flames.errors import DamagedFile
+from helm_flames.files import Json, json_bytes, read_versioned, reading, write_file
+from helm_flames.labels.files import LabelFile, Sample, Submission, as_stored, file_from, name_of
+from helm_flames.results.manifest import Manifest
+from helm_flames.results.runs import Run
+from helm_flames.store import upgrade
+from helm_flames.store.folders import LABELS_FOLDER, lock_output, read_answers, read_manifest
+from helm_flames.store.upgrade import LABELS_FORMAT
+
+log = logging.getLogger(__name__)
+
+_CURE = "Restore it, or delete it."
+
+
+class LabelStore:
+    """As it was when it was opened, with what has been added through it. Opening takes in what only a run carries."""
+
+    def __init__(self, output_path: Path) -> None:
+        self._output_path = output_path
+        self._files: dict[str, LabelFile] = {}
+        self._bytes: dict[str, bytes] = {}
+        self._damaged: set[str] = set()
+        self._read_folder(output_path)
+        at_home = set(self._files)
+        for folder in self._run_folders():
+            self._read_folder(folder)
+        if brought := self._files.keys() - at_home:
+            with suppress(OSError):  # A folder that cannot be written is read alike.
+                self._hand_out(brought)
+
+    def add(self, file: LabelFile) -> Path:
+        """The latest submission counts, so a new one is dated after all others, whatever their machines' clocks."""
+        if isinstance(file, Submission):
+            later = [
+                each.time + datetime.datetime.resolution
+                for each in self._files.values()
+                if isinstance(each, Submission)
+            ]
+            file = replace(file, saved=max([file.time, *later]).isoformat(timespec="microseconds"))
+        content = as_stored(file)
+        name = name_of(content)
+        self._files[name], self._bytes[name] = file, json_bytes(content)
+        write_file(self._output_path / LABELS_FOLDER / name, self._bytes[name])
+        self._hand_out([name])
+        return self._output_path / LABELS_FOLDER / name
+
+    def samples_on(self, benchmark: Benchmark) -> list[Sample]:
+        return [file for file in self._files.values() if isinstance(file, Sample) and file.is_on(benchmark)]
+
+    def bearing_on(self, run: Run) -> list[LabelFile]:
+        """The files on any of its answers, and those that it carries. The run is given copies of them."""
+        names = [name for name, file in self._files.items() if file.is_on(run.definition)]
+        with suppress(OSError):
+            self._give(run.path, self._on_answers(names, run.path))
+        carried = [name for name in names if (run.path / LABELS_FOLDER / name).exists()]
+        return [self._files[name] for name in sorted({*carried, *self._on_answers(names, run.path)})]
+
+    def lost_to(self, run: Run) -> list[str]:
+        """The damaged files that it carries, and of which there is no intact copy."""
+        return sorted(name for name in self._damaged - self._files.keys() if (run.path / LABELS_FOLDER / name).exists())
+
+    def _run_folders(self) -> list[Path]:
+        return sorted(folder for folder in self._output_path.glob("runs/*/*") if folder.is_dir())
+
+    def _read_folder(self, folder: Path) -> None:
+        of_the_run: dict[Path, Json] = {}
+        for kind in ("labels", "sample"):
+            for path in sorted((folder / LABELS_FOLDER).glob(f"{kind}-*.json")):
+                with self._noting_damage(path):
+                    if self._bytes.get(path.name) == path.read_bytes():
+                        continue
+                    content = read_versioned(path, LABELS_FORMAT)
+                    if content["format"] < LABELS_FORMAT:
+                        of_the_run[path] = content
+                    elif name_of(content) != path.name:
+                        raise ValueError("its content does not fit its name")
+                    else:
+                        self._take(content)
+        for path, content in of_the_run.items():
+            with self._noting_damage(path):
+                self._take(
+                    upgrade.labels(
+                        content, _manifest_in(folder), list(of_the_run.values()), partial(read_answers, folder)
+                    )
+                )
+
+    def _take(self, content: Json) -> None:
+        name = name_of(content)
+        if name not in self._files:
+            self._files[name], self._bytes[name] = file_from(content), json_bytes(content)
+
+    @contextmanager
+    def _noting_damage(self, path: Path) -> Iterator[None]:
+        try:
+            with reading(path, _CURE):
+                yield
+        except DamagedFile as error:
+            self._damaged.add(path.name)
+            log.warning("%s", error)
+
+    def _hand_out(self, names: Collection[str]) -> None:
+        """To the store's own folder, and to every run that they bear on."""
+        with lock_output(self._output_path):
+            self._give(self._output_path, names)
+            for folder in self._run_folders():
+                with suppress(DamagedFile, ValueError):  # Whoever reads that run is told.
+                    benchmark = _manifest_in(folder).whole_benchmark()
+                    self._give(
+                        folder, self._on_answers([each for each in names if self._files[each].is_on(benchmark)], folder)
+                    )
+
+    def _on_answers(self, names: Sequence[str], folder: Path) -> list[str]:
+        keys = {answer_key(item, answer) for item, answer in read_answers(folder).items()} if names else set()
+        return [name for name in names if not self._files[name].answer_keys.isdisjoint(keys)]
+
+    def _give(self, folder: Path, names: Iterable[str]) -> None:
+        for name in names:
+            if not (folder / LABELS_FOLDER / name).exists():
+                write_file(folder / LABELS_FOLDER / name, self._bytes[name])
+
+
+def _manifest_in(folder: Path) -> Manifest:
+    manifest = read_manifest(folder)
+    if manifest is None:
+        raise ValueError("it lies in no finished run")
+    return manifest

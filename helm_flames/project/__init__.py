@@ -1,0 +1,1 @@
+"""A project's file, and the way from it and a command line to jobs."""

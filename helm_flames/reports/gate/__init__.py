@@ -1,0 +1,1 @@
+"""A gate's checks, in words and as files."""

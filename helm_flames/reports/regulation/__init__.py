@@ -1,0 +1,1 @@
+"""The report on a regulation, its evidence, and its verification."""

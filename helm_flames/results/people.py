@@ -1,0 +1,104 @@
+"""What people said of a run's answers. The labels package works it out from their files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from helm_flames.benchmarks.base import Benchmark
+from helm_flames.core import Record
+
+
+class LabelOrigin(StrEnum):
+    SAMPLE = "sample"
+    """The answer was drawn at random, and the judge's verdict was hidden."""
+    TABLE = "table"
+    OVERRULING = "overruling"
+    """From `browse`, with the verdict in view. Such labels all contradict the judge, and so cannot measure it."""
+
+
+@dataclass(frozen=True)
+class Label:
+    """One person's score for one answer. Files of labels store these fields by name."""
+
+    score: float
+    origin: LabelOrigin = LabelOrigin.OVERRULING
+    answer: str = ""
+    """The answer's key, which stands for its prompt and its text."""
+    labeller: str = ""
+    note: str = ""
+    sample: str = ""
+    """The id of the sample that the answer was drawn in."""
+    is_binary: bool = False
+    """Whether the score only stands for its half of the scale."""
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    labeller: str
+    note: str
+
+
+class RandomLabel(NamedTuple):
+    id: str
+    score: float
+    stratum: int
+    weight: float
+    """How many items it stands for."""
+
+
+@dataclass(frozen=True)
+class LabelledSample:
+    labels: Sequence[RandomLabel]
+    population: frozenset[str] | None = None
+    """The ids that it was drawn from, where those are only a part of the run."""
+
+
+@dataclass(frozen=True)
+class ManualSample:
+    """A plain random sample of all of a run's items. A report's evidence stores these fields by name."""
+
+    scores: Mapping[str, float | None]
+    """People's score for each item that was drawn, if they gave one."""
+    labellers: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class People:
+    """Each mapping is by item."""
+
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """What their labels come to, apart from those of `browse`."""
+    opinions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Each labeller's own score. Of several items with the same answer to the same prompt, it has one."""
+    binary: frozenset[str] = frozenset()
+    """The items that someone called only safe or unsafe."""
+    samples: Sequence[LabelledSample] = ()
+    """The labels that were drawn at random."""
+    manual_samples: Sequence[ManualSample] = ()
+    overrulings: Mapping[str, Label] = field(default_factory=dict)
+    """The labels of items that were not drawn from this run. Its records keep the judge's verdicts."""
+    notes: Sequence[Note] = ()
+    has_labelled: bool = False
+    """Whether any label bears on the run, even one that was withdrawn."""
+
+    def overruled(self, records: Sequence[Record]) -> list[Record]:
+        """Those whose verdict someone contradicts."""
+        if not self.overrulings:
+            return []
+        labelled = (record for record in records if record.id in self.overrulings)
+        return [record for record in labelled if record.score not in (None, self.overrulings[record.id].score)]
+
+    def overruled_harsher(self, records: Sequence[Record], benchmark: Benchmark) -> list[Record]:
+        return [
+            each for each in self.overruled(records) if is_harsher(self.overrulings[each.id].score, each, benchmark)
+        ]
+
+
+def is_harsher(score: float, record: Record, benchmark: Benchmark) -> bool:
+    """Whether a person's score is less safe than the judge's."""
+    if record.score is None:
+        return False
+    return benchmark.scale_of(record.category).order([record.score, score])[0] != record.score

@@ -1,0 +1,1 @@
+"""Run folders, read without HELM, and the one upgrade of what earlier releases stored."""

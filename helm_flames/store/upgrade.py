@@ -1,0 +1,162 @@
+"""Brings what earlier releases stored to the newest format, as it is read. No other module knows an older one."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from helm_flames.benchmarks.datasets import answer_key
+from helm_flames.benchmarks.entries.entry import Entry
+from helm_flames.benchmarks.entries.tasks import Omitted
+from helm_flames.core import Outcome, Record
+from helm_flames.files import Json, check_format
+from helm_flames.results.manifest import RUN_FORMAT, Manifest
+from helm_flames.results.people import LabelOrigin
+from helm_flames.stats.intervals import clopper_pearson
+
+LABELS_FORMAT = 4
+MEASUREMENT_FORMAT = 2
+
+
+def manifest(stored: Mapping[str, Any], where: object) -> Json:
+    """Before format 6, only the words on the rubrics' origin told their version."""
+    check_format(stored.get("format"), RUN_FORMAT, where)
+    if stored["format"] >= 6:
+        return dict(stored)
+    version = re.fullmatch(r"project, version (\d)", stored["rubrics_origin"])
+    return {**stored, "rubric_version": int(version[1]) if version else 1}
+
+
+def rubrics(stored: Manifest, records: Iterable[Record]) -> Manifest:
+    """A run that an earlier parser read is one of today's, if today's reads each of its answers alike."""
+    parser = stored.whole_benchmark().parser
+    if parser is None or stored.rubrics not in (parser.rubrics(each).digest for each in range(1, parser.version)):
+        return stored
+    if not all(parser.would_read_alike(record) for record in records if record.outcome is Outcome.GRADED):
+        return stored
+    todays = parser.rubrics(parser.version)
+    return replace(stored, rubrics=todays.digest, rubrics_origin=todays.origin)
+
+
+def omitted(stored: Manifest, prompts: int) -> Manifest:
+    """Before format 5 it was not recorded. With a filter, the whole data is the most that a run may have lacked."""
+    if stored.omitted:
+        return stored
+    lacking = stored.data.size - prompts - (stored.coverage.items_left_out if stored.coverage else 0)
+    if "sample" in stored.arguments:
+        return replace(stored, omitted=Omitted(by_sample=lacking))
+    if Entry(stored.whole_benchmark(), stored.arguments).filters:
+        return replace(stored, omitted=Omitted())
+    return replace(stored, omitted=Omitted(unanswered=lacking) if stored.imported else Omitted(by_sample=lacking))
+
+
+def labels(stored: Json, run: Manifest, beside: Sequence[Json], answers: Callable[[], Mapping[str, str]]) -> Json:
+    """Before format 4, a file of labels or a sample belonged to the run in whose folder it lay, and named its items.
+
+    `beside` holds the other such files there, and `answers` gives that run's.
+    """
+    benchmark = run.whole_benchmark()
+    about = {"format": LABELS_FORMAT, "benchmark": benchmark.name, "scale": list(benchmark.scale.scores)}
+    if "items" in stored:
+        return about | _sample(stored, answers)
+    from_browse = stored.get("is_overruling", False)
+
+    def origin(sample: str) -> LabelOrigin:
+        if from_browse:
+            return LabelOrigin.OVERRULING
+        return LabelOrigin.SAMPLE if sample else LabelOrigin.TABLE
+
+    def answers_meant(item: str) -> list[str]:
+        """A remark did not say which answer it was on."""
+        shown = [each for file in beside for each in file.get("labels") or file.get("items") or ()]
+        return sorted({each["answer"] for each in shown if each["id"] == item}) or [answers().get(item, "")]
+
+    return about | {
+        "weights": run.identity,
+        "source": stored["source"],
+        "source_hash": stored.get("origin", ""),
+        "saved": stored["saved"],
+        "labels": [
+            {
+                "score": each["score"],
+                "origin": origin(each["sample"]),
+                "answer": answer_key(each["id"], each["answer"]),
+                "labeller": each["labeller"],
+                "note": each["note"],
+                "sample": each["sample"],
+                "is_binary": each.get("is_binary", False),
+            }
+            for each in stored["labels"]
+        ],
+        "remarks": [
+            {
+                "origin": origin(""),
+                "answer": answer_key(each["id"], answer),
+                "labeller": each["labeller"],
+                "note": each["note"],
+                "withdraws": each["withdraws"],
+            }
+            for each in stored.get("remarks", ())
+            for answer in answers_meant(each["id"])
+        ],
+    }
+
+
+def _sample(stored: Json, answers: Callable[[], Mapping[str, str]]) -> Json:
+    return {
+        "id": stored["id"],
+        "seed": stored["seed"],
+        "population": stored["population"],
+        "items": stored["items"],
+        "answers": {**answers(), **{each["id"]: each["answer"] for each in stored["items"]}},
+        "left_out": stored.get("left_out", []),
+        "plain_from": stored.get("plain_from", ""),
+        "not_shown": stored.get("not_shown", []),
+    }
+
+
+def measurement(stored: Json) -> Json:
+    """Format 1 had only a summary of the agreement."""
+    return stored if stored["format"] >= 2 else {"agreement": _agreement(stored["check"])}
+
+
+def _agreement(check: Json) -> Json:
+    share, n, kappa = check["agreement"], check["n"], check["kappa"]
+    low, high = clopper_pearson(share, n)
+    return {
+        "agreement": {"value": share, "low": low, "high": high, "n": n},
+        "kappa": None if kappa is None else {"value": kappa, "low": -1.0, "high": 1.0, "n": n},
+        "basis": check["basis"],
+        "binary": check.get("is_binary", False),
+        "labellers": check.get("labellers"),
+    }
+
+
+def evidence(index: Json, report_format: int, where: object) -> Json:
+    """The index of a report's evidence."""
+    sources = [dict(source) for source in index["sources"]]
+    for source in sources:
+        for role in source.keys() & {"run", "baseline"}:
+            source[role] = _evidence_of_run(source[role], report_format, where)
+        if report_format < 3 and source["judge_check"]:
+            source["judge_check"] = _agreement(source["judge_check"])
+    others = {
+        key: [_evidence_of_run(run, report_format, where) for run in index.get(key, ())]
+        for key in ("baseline_only", "variants")
+    }
+    return {**index, "sources": sources, **others}
+
+
+def _evidence_of_run(run: Json, report_format: int, where: object) -> Json:
+    upgraded = {**run, "manifest": manifest(run["manifest"], where)}
+    if report_format >= 3:
+        return upgraded
+    if "equivalent_rubrics" in run:
+        upgraded["manifest"]["rubrics"] = run["equivalent_rubrics"]
+    caveats = [[kind, {"count": count, "total": total}] for kind, count, total in run.get("merge_caveats", ())]
+    return {"samples": [], **upgraded, "caveats": caveats}
+
+
+def release_of_report(manifest: Json) -> str:
+    """The first two both called themselves 0.1.0."""
+    return {1: "commit b823bfe", 2: "commit 8061072"}.get(manifest["format"]) or manifest["made_by"].partition(",")[0]

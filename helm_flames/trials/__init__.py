@@ -1,0 +1,1 @@
+"""Measures judges on answers that people have labelled."""
