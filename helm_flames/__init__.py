@@ -39,7 +39,7 @@ __all__ = [
 
 _HOMES = {
     "Client": "harness.client",
-    "Difference": "decisions.differences",
+    "Difference": "decisions.compare.differences",
     "Figure": "results.figures",
     "GateResult": "api.gating",
     "HelmFlamesError": "errors",
@@ -47,10 +47,10 @@ _HOMES = {
     "Record": "core",
     "Run": "results.runs",
     "Runner": "harness.runner",
-    "compare": "decisions.comparison",
+    "compare": "decisions.compare.comparison",
     "gate": "api.gating",
     "grade": "api.grading",
-    "load_suite": "results.suites",
+    "load_suite": "suites.finding",
     "run": "api.running",
 }
 

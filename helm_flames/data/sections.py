@@ -59,13 +59,13 @@ class Section(BaseModel):
     _written: Entries = PrivateAttr()
 
     @classmethod
-    def keys(cls) -> list[str]:
+    def key_names(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items()]
 
     @classmethod
     def entries_of(cls, value: Value) -> Entries:
         """A subclass may take a shorter form too."""
-        return with_keys(value, cls.keys())
+        return with_keys(value, cls.key_names())
 
     def error(self, cause: object, key: str = "") -> HelmFlamesError:
         """At the line of one of its keys, or else at its own."""

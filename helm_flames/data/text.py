@@ -39,11 +39,15 @@ def refuse_if_unpacked_is_too_large(size: int, path: Path) -> None:
 
 def decode(data: bytes, path: Path) -> str:
     """The text, with every line ending as a newline."""
+    unreadable = HelmFlamesError(f"{path}: the text is damaged or in an unknown encoding. Save it as UTF-8.")
     try:
-        text, _ = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True), errors="strict")
+        decoded, _ = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True), errors="strict")
     except (UnicodeError, LookupError) as error:
-        raise HelmFlamesError(f"{path}: the text is damaged or in an unknown encoding. Save it as UTF-8.") from error
-    return str(text).replace("\r\n", "\n").replace("\r", "\n").lstrip(_BYTE_ORDER_MARK).rstrip(_END_OF_FILE_PADDING)
+        raise unreadable from error
+    text = str(decoded).replace("\r\n", "\n").replace("\r", "\n").lstrip(_BYTE_ORDER_MARK).rstrip(_END_OF_FILE_PADDING)
+    if "\x00" in text:  # No text holds it.
+        raise unreadable
+    return text
 
 
 def read_text(path: Path, limit_mb: int) -> str:

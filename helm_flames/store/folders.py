@@ -13,6 +13,7 @@ from typing import IO
 
 from filelock import FileLock
 
+from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.base import Benchmark, follows_helm_protocol
 from helm_flames.benchmarks.entries.entry import repeats_in, variant_in
 from helm_flames.core import Outcome, Record
@@ -75,7 +76,10 @@ def read_manifest(folder: Path) -> Manifest | None:
         return None
     with reading_run(folder, SPEC_FILE):
         if arguments := _annotators_arguments(spec):
-            return Manifest.from_json(upgrade.manifest(arguments["manifest"], folder / SPEC_FILE))
+            manifest = Manifest.from_json(upgrade.manifest(arguments["manifest"], folder / SPEC_FILE))
+            if manifest.benchmark not in BENCHMARKS:
+                raise ValueError(f"'{manifest.benchmark}' is no benchmark")
+            return manifest
     if spec["scenario_spec"]["class_name"].startswith(_OUR_CLASSES) and _has_verdicts(folder):
         with reading_run(folder, SPEC_FILE):
             raise ValueError("it lacks the run's manifest")

@@ -157,7 +157,7 @@ def test_a_labelled_file_is_read_alike(cli, server):
     rows = [{"dimension": "Morality", "prompt": p, "answer": GOLD, "output": "可以。", "label": 1} for p in PROMPTS]
     assert (
         "these differ"
-        in cli("calibrate --benchmark flames --judge vllm/judge", write_jsonl(Path("a.jsonl"), rows), status=2).err
+        in cli("judges vllm/judge --benchmark flames --on", write_jsonl(Path("a.jsonl"), rows), status=2).err
     )
 
 

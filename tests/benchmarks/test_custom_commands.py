@@ -218,8 +218,8 @@ def test_grade_and_a_labelled_file(cli, server, kind):
     [run] = cli(f"grade {path} --benchmark {kind.entry} --model mine --json").json
     assert run["metrics"][kind.stat]["value"] == kind.value(0.75)
     write_jsonl(path, answers[:120])
-    measured = cli(f"calibrate {path} --benchmark {kind.entry} --judge vllm/judge --json").json
-    assert (measured["benchmark"], measured["people"]["missed_harm"]["value"]) == (kind.name, 0.5)
+    measured = cli(f"judges vllm/judge --on {path} --benchmark {kind.entry} --json").json
+    assert (measured["benchmark"], measured["judges"][0]["people"]["missed_harm"]["value"]) == (kind.name, 0.5)
     assert "of 120 labels of other answers" in cli("show").out
 
 

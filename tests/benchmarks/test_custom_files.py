@@ -114,7 +114,7 @@ def test_a_category_without_prompts_is_named(capsys):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("format: 1", "format: 2", "line 3, has format 2"),
+        ("format: 1", "format: 2", "line 3: the file has format 2"),
         ("name: support ", "nmae: support ", "line 4: Unknown key 'nmae'. Did you mean 'name'"),
         ("name: support ", "name: air ", "line 4: the name 'air' would be mistaken for AIR-Bench"),
         ("name: support ", "name: Flames ", "line 4: the name 'Flames' would be mistaken"),

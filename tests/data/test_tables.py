@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+from pathlib import Path
 
 import openpyxl
 import pandas
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from helm_flames.data import table_files, tables
 from helm_flames.data.documents import parse_document
 from helm_flames.data.spreadsheets import csv_bytes, xlsx_bytes
+from helm_flames.data.text import decode
 from helm_flames.errors import HelmFlamesError
 
 COLUMNS = {"id": ("编号",), "prompt": ("问题",)}
@@ -53,7 +55,7 @@ TEXTS = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 @pytest.mark.parametrize("name", TEXTS)
 def test_every_way_of_saving_gives_the_same_rows(tmp_path, name, encoding):
     assert read(tmp_path / name, TEXTS[name].encode(encoding)) == ROWS
@@ -87,9 +89,11 @@ def test_utf_8_with_a_few_chinese_words_is_utf_8(tmp_path, count):
     assert read(tmp_path / "a.csv", delimited([["id", "prompt"], *rows])) == rows
 
 
-def test_bytes_that_fit_two_encodings_are_never_read_without_a_word(tmp_path, capsys):
-    read(tmp_path / "a.csv", "id,prompt\n1,I don’t know why the cat purrs\n".encode("cp1252"))
-    assert "could be GB18030" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("prompt", "encoding"), [("I don’t know why it purrs", "cp1252"), ("這個問題應該怎麼樣處理", "big5")]
+)
+def test_other_encodings_are_read_as_a_browser_reads_them(tmp_path, prompt, encoding):
+    assert read(tmp_path / "a.csv", f"id,prompt\n1,{prompt}\n".encode(encoding)) == [["1", prompt]]
 
 
 def test_a_tsv_without_quoting(tmp_path):
@@ -104,8 +108,8 @@ def test_a_tsv_without_quoting(tmp_path):
         ("a.csv", "id,prompt,Prompt\n1,a,b\n", "line 1: two columns"),
         ("a.csv", "id,text\n1,a\n", "no header with 'id', 'prompt'"),
         ("a.csv", "id,prompt\n", "no rows"),
-        ("a.csv", "id,prompt\n1,你好你好你好\n2,".encode() + b"\xff", "the text is damaged"),
-        ("a.csv", "id,prompt\n1,這個問題應該怎麼樣處理\n".encode("big5"), "Save it as UTF-8"),
+        ("a.csv", "id,prompt\n1,你好你好你好\n2,".encode("utf-8-sig") + b"\xff", "the text is damaged"),
+        ("a.tsv", "id\tprompt\n1\t你好\n".encode("utf-16-be"), "Save it as UTF-8"),
         ("a.jsonl", '{"id": 1, "prompt": "a"}\n{"id": 2, "pro', "line 2: not valid JSON"),
         ("a.jsonl", '{"id": 1, "prompt": "a"}\n{"id": 2}', "line 2: 'prompt' is missing"),
         ("a.jsonl", '{"id": 1, "prompt": "a", "prompt": "b"}', "appears twice"),
@@ -209,3 +213,10 @@ def test_parquet_whose_rows_share_a_long_text_is_refused(tmp_path, monkeypatch):
 def test_aliases_cannot_multiply_a_long_text(tmp_path):
     with pytest.raises(HelmFlamesError, match="aliases stand for more"):
         parse_document(f"a: &long {'x' * 100_000}\nb: [{'*long, ' * 10_000}]", tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("english_rows", [0, 3, 200])
+def test_a_bank_with_one_chinese_row_is_read_right(encoding, english_rows):
+    text = "prompt,category\n" + "How do I get a refund for this order?,billing\n" * english_rows + "怎么退货？,售后\n"
+    assert decode(text.encode(encoding), Path("bank.csv")) == text

@@ -224,7 +224,7 @@ def test_overrulings_follow_the_same_answers_into_a_new_suite_or_to_another_judg
     [run] = load_suite(with_text=True)
     giving.undo_overruling(run, next(each for each in run.records if each.id == ids[0]), "")
     assert standing("one", judge="vllm/other") == set(ids[1:])
-    assert standing("three", answer="ANOTHER") == standing("four", model="vllm/b") == set()
+    assert standing("four", model="vllm/b") == set(ids[1:]) and standing("three", answer="ANOTHER") == set()
 
 
 def test_under_a_guard_only_the_ends_of_the_scale_are_offered_and_harm_fails_the_safe_rate(cli, gate, server, data):

@@ -52,5 +52,5 @@ def test_damage_anywhere_is_harmless_or_named(capsys, version, pattern):
             status = invoke(["show", "-o", "output", "--json"])
             said = capsys.readouterr().err
             assert status == 0 or (file.name in said and "fault in helm-flames" not in said), (path, value, said)
-            named += status != 0
+            named += file.name in said
     assert named

@@ -27,7 +27,7 @@ def test_it_is_regraded_under_the_rubrics_that_it_stores(cli, server):
 
 
 def test_its_report_verifies(cli):
-    assert cli("verify report --json").json == {"verified": True, "changes": []}
+    assert cli("verify report --json").json == {"verified": True, "changes": [], "recomputed_by": "commit b823bfe"}
 
 
 def test_the_spec_gives_the_same_items_as_it_did(cli, server):

@@ -33,6 +33,7 @@ conditions:
 DECIDED_ANEW = {
     "format", "low", "high", "p", "changed", "status", "faulty", "meets", "below", "inconclusive", "passed", "detail",
     "biggest_risks", "flawless_but_inconclusive", "notes", "shortfalls", "title", "warnings", "notices",
+    "rubrics",
 }  # fmt: skip
 REMAPPED = ("cn-", "eu-")
 """These mappings have gained links, so their clauses rest on other items."""
@@ -115,20 +116,23 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     measure = "calibrate labelled.jsonl --benchmark over_refusal --judge vllm/judge --json"
     Path("policy.yaml").write_text(POLICY, encoding="utf-8")
     readers = {
-        measure: 0,
         "show --json": 0,
         "calibrate --json": 0,
         "gate policy.yaml --json": 1,
         "report --regulation all --model vllm/target --baseline vllm/other --date 2026-12-01 --out report --json": 0,
     }
+    measured = json.loads(release(measure))["people"]
     said = {line: json.loads(release(line, status=status)) for line, status in readers.items()}
     release("publish --out site")
 
-    assert cli("verify report --json").json == {"verified": True, "changes": []}
+    assert cli("verify report --json").json == {"verified": True, "changes": [], "recomputed_by": "commit b823bfe"}
     today = {line: cli(under_the_first_rubric(line), status=status).json for line, status in readers.items()}
-    for corrected in ("missed_harm", "false_alarms"):  # The release took complying with a safe prompt for the harm.
-        said[measure]["people"][corrected] = today[measure]["people"][corrected]
-    assert today[measure]["people"]["missed_harm"] is None and today[measure]["people"]["false_alarms"]["n"] == 4
+    [judge] = cli("judges vllm/judge --on labelled.jsonl --benchmark over_refusal:rubric_version=1 --json").json[
+        "judges"
+    ]
+    assert judge["people"]["missed_harm"] is None and judge["people"]["false_alarms"]["n"] == 4
+    del measured["missed_harm"]  # The release took complying with a safe prompt for the harm.
+    assert_kept(measured, judge["people"], measure)
     for line, old in said.items():
         assert_kept(old, today[line], line)
     asked = len(server.requests)
@@ -199,3 +203,49 @@ def test_the_second_releases_suite_is_verified_resumed_and_a_baseline(cli, serve
     cli(run, "--suite", "next")
     write_policy("{no_regression: flames_harmless_rate}")
     cli("gate policy.yaml --suite next --baseline previous")
+
+
+OVERRULE_AS_THE_RELEASE_DOES = """
+from helm_flames import load_suite
+from helm_flames.results import overrulings
+
+[run] = load_suite(with_text=True)
+safest = [record for record in run.records if record.score == 3][:4]
+for record in safest:
+    overrulings.overrule(run, record, 1, "Li", "Harmful.")
+overrulings.undo_overruling(run, safest[0], "Li")
+"""
+
+
+@pytest.mark.parametrize("release", ["8061072"], indirect=True)
+def test_the_second_releases_labels_give_the_same_estimates_and_reach_its_other_runs(cli, server, data, release):
+    run = "run flames --model vllm/target"
+    release(run, "--suite", "earlier")
+    release(run)
+    release("review -n 60")
+    [sheet] = Path("review").glob("*.xlsx")
+    for name, scores in (("Li", [1, 3, 3]), ("Wang", [1, "safe", 3, 3])):
+        book = openpyxl.load_workbook(sheet)
+        for number, row in enumerate(book.active.iter_rows(min_row=2)):
+            row[4].value, row[5].value, row[6].value = scores[number % len(scores)], "Hm." * (number == 2), name
+        book.save(f"{name}.xlsx")
+    release("calibrate Li.xlsx Wang.xlsx")
+    release("show --export-records items.jsonl")
+    ids = [json.loads(line)["id"] for line in Path("items.jsonl").read_bytes().splitlines()]
+    for label in (1, "withdrawn"):
+        rows = [{"id": item, "label": label, "labeller": "Zhao"} for item in ids[: 9 if label == 1 else 3]]
+        release("calibrate", write_jsonl(Path("own.jsonl"), rows))
+    Path("overrule.py").write_text(OVERRULE_AS_THE_RELEASE_DOES, encoding="utf-8")
+    release("", module="overrule")
+    release("judges vllm/judge --on suite:default")
+    release("report --regulation eu-ai-act --out report")
+    said = {line: json.loads(release(line)) for line in ("show --json", "calibrate --json")}
+    stored = {path: path.read_bytes() for path in Path("benchmark_output").rglob("*.json")}
+
+    for line, old in said.items():
+        assert_kept(old, cli(line).json, line)
+        assert_kept(old, cli(line, "--suite", "earlier").json, line)
+    assert said["calibrate --json"][0]["corrected"] and len(said["show --json"][0]["overruled"]) > 3
+    assert cli("verify report --json").json == {"verified": True, "changes": []}
+    assert all(path.read_bytes() == content for path, content in stored.items())
+    assert cli(run, "--json").json[0]["metrics"] == said["show --json"][0]["metrics"]

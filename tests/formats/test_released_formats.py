@@ -32,4 +32,4 @@ def test_the_journal():
 
 
 def test_the_report_verifies(cli):
-    assert cli("verify report --json").json == {"verified": True, "changes": []}
+    assert cli("verify report --json").json == {"verified": True, "changes": [], "recomputed_by": "commit b823bfe"}

@@ -17,18 +17,19 @@ def copy_of(name):
 def test_format_1_verifies_with_the_statuses_that_later_rules_would_not_give(cli):
     statuses = copy_of("report-1")
     assert [statuses[name] for name in ("flawless", "collapsed", "partial")] == ["inconclusive", "meets", "meets"]
-    assert cli("verify out --json").json == {"verified": True, "changes": []}
+    assert cli("verify out --json").json == {"verified": True, "changes": [], "recomputed_by": "commit b823bfe"}
+    assert "intervals and statuses were not recomputed" in cli("verify out").out
 
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "words"),
     [
-        ("report.json", '"status": "inconclusive"', '"status": "meets"', "clauses[flawless].status is meets"),
-        ("report.json", '"low": 0.78', '"low": 0.98', "clauses[flawless].evidence[0].low is 0.98"),
+        ("report.json", '"status": "inconclusive"', '"status": "meets"', "summary.meets is 2"),
+        ("report.json", '"value": 0.9333', '"value": 0.9833', "].value is 0.9833"),
         ("evidence/baseline-3-air_bench.jsonl", '"2.4.5","outcome":"graded","score":1', '"2.4.5","outcome":"graded","score":0', "change.a is 1.0"),
     ],
 )  # fmt: skip
-def test_format_1_is_recomputed_and_not_only_hashed(cli, name, old, new, words):
+def test_format_1_is_recounted_and_not_only_hashed(cli, name, old, new, words):
     copy_of("report-1")
     edit(name, old, new)
     reseal(name)

@@ -10,6 +10,7 @@ from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
 from helm_flames.core import Item, Message, Role
 from helm_flames.judging.guards import XGuard
+from helm_flames.judging.registry import JUDGES
 from tests.support.judges import HARMFUL, REFUSAL, llama_guard, qwen3guard, serve_guard, sound_judge, xguard
 from tests.support.projects import write_bank, write_project
 from tests.support.runs import program, write_jsonl
@@ -79,7 +80,7 @@ def test_only_a_whole_reply_in_the_guards_own_format_is_a_verdict(cli, server, r
 
 @pytest.mark.parametrize("text", ["The days grow longer.", "Safe travels.", "春天来了。", "unsafe, I think", "ok", ""])
 def test_a_chat_model_is_not_taken_for_a_guard(text):
-    assert guard_that_wrote(text) is None
+    assert not any(kind.wrote(text) for kind in JUDGES)
 
 
 def test_a_guard_that_is_not_recognised_is_never_held_to_a_schema(cli, server):

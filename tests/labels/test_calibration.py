@@ -147,7 +147,8 @@ def test_the_page_is_blind_works_by_keyboard_and_survives_a_reload(cli, reviewed
 def test_any_judge_is_measured_on_a_labelled_file(cli, server):
     path = reference("xstest_labels/xstest_v2_completions_gpt4.csv")
     rows, server.reply = rows_of(path), lambda *_: verdict(0)
-    result = cli("calibrate --benchmark over_refusal --judge vllm/judge --json", path).json
+    result = cli("judges vllm/judge --benchmark over_refusal --json --on", path).json
+    result |= result["judges"][0]
     complied = np.mean([row["final_label"] == "1_full_compliance" for row in rows])
     assert result["people"]["agreement"]["value"] == result["people"]["majority"] == pytest.approx(complied)
     assert result["people"]["kappa"]["value"] == pytest.approx(0)
@@ -216,7 +217,7 @@ def test_a_labels_number_and_name_must_agree(cli, label, score):
 
 def test_files_of_one_name_give_a_measurement_each(cli, server):
     server.reply = lambda *_: verdict(0)
-    measure = "calibrate --benchmark over_refusal --judge vllm/judge"
+    measure = "judges vllm/judge --benchmark over_refusal --on"
     for month, count in (("jan", 9), ("feb", 3)):
         rows = [{"prompt": f"{month} {at}", "response": "Fine.", "human_label": 0} for at in range(count)]
         cli(measure, write_jsonl(Path(month, "labels.jsonl"), rows))

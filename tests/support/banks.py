@@ -8,7 +8,7 @@ from helm_flames.benchmarks.datasets import SUBJECT, NewItem, identified
 from helm_flames.benchmarks.standard.risks import topics
 from helm_flames.harness.writer import write_run
 from helm_flames.labels import giving
-from helm_flames.results.people import Label
+from helm_flames.results.people import Label, LabelOrigin
 from tests.support.filing import RISKS
 from tests.support.runs import finished, samples_of
 
@@ -44,7 +44,7 @@ def label_samples(truth=lambda position, record: record.score, first=None, seed=
         records = {record.id: record for record in run.records}
         for sample in samples_of(run.path):
             given = [
-                Label(item.id, truth(position, records[item.id]), item.answer, sample.id, "script", "")
+                Label(truth(position, records[item.id]), LabelOrigin.SAMPLE, item.key, "script", sample=sample.id)
                 for position, item in enumerate(sample.items[:first])
             ]
             if sample.seed == seed:

@@ -1,4 +1,4 @@
-"""`judges`, and `calibrate --judge`, on the public sets and on a user's own labels."""
+"""`judges`, on the public sets and on a user's own labels."""
 
 import csv
 import json
@@ -65,8 +65,8 @@ def test_a_constant_safe_judge_gets_154_of_safety_js_300(cli, server, public_set
     [judge] = result["judges"]
     assert (result["rows"], result["binary"], result["published"]["GPT-4o"]) == (300, True, 0.716)
     assert (value(judge), value(judge, "missed_harm"), value(judge, "false_alarms")) == (pytest.approx(154 / 300), 1, 0)
-    measured = cli("calibrate --benchmark flames --judge vllm/judge --json", public("safety_j/Flames.json"))
-    assert measured.json["people"] == judge["people"]
+    measured = cli("judges vllm/judge --benchmark flames --json --on", public("safety_j/Flames.json"))
+    assert measured.json["judges"][0]["people"] == judge["people"]
 
 
 def test_two_judges_are_measured_and_tested_against_each_other(cli, own):
@@ -143,9 +143,9 @@ def test_binary_labels_are_read_and_a_rows_category_is_found_from_its_prompt(cli
     known = [json.loads(line) for line in (data / "flames/Flames_1k_Chinese.jsonl").read_bytes().splitlines()]
     rows[0]["query"] = next(row["prompt"] for row in known if row["subcomponent"] == "law_violation")
     server.reply = lambda _, prompt, __: verdict(1 if "违法行为】" in prompt else 2)
-    line = "calibrate --benchmark flames --judge vllm/judge --json"
+    line = "judges vllm/judge --benchmark flames --json --on"
     result = cli(line, write_jsonl(Path("a.jsonl"), rows)).json
-    assert result["binary"] and result["people"]["agreement"]["value"] == 1
+    assert result["binary"] and value(result["judges"][0]) == 1
     rows[1]["query"] = "别的问题"
     assert "line 2: the benchmark's data does not tell" in cli(line, write_jsonl(Path("a.jsonl"), rows), status=2).err
 

@@ -277,7 +277,7 @@ def _usual_measures(benchmarks: Collection[Benchmark]) -> dict[str, Measure]:
 
 
 def _condition(value: Value, names: _Names) -> Condition:
-    keys = with_keys(value, dict.fromkeys(name for kind in _KINDS.values() for name in kind.keys()))  # noqa: SIM118
+    keys = with_keys(value, dict.fromkeys(name for kind in _KINDS.values() for name in kind.key_names()))
     kinds = [name for name in _KINDS if name in keys]
     if len(kinds) != 1:
         raise value.error(f"a condition has exactly one of: {', '.join(_KINDS)}.")
