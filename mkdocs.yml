@@ -59,5 +59,4 @@ nav:
       - python.md
       - statistics.md
       - performance.md
-      - upgrading.md
       - development.md

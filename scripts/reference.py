@@ -117,7 +117,7 @@ def files_page() -> str:
     blocks = [
         FILES_OPENING,
         "## The project file",
-        f"`{file.FILE}` holds [a project](file.md). Its newest format is {file.FORMAT}.",
+        f"`{file.FILE}` holds [a project](project.md). Its newest format is {file.FORMAT}.",
         _keys(ProjectFile),
         "### A model",
         _keys(ModelKeys),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from helm_flames.cli import options as o
-from helm_flames.results.extents import bank_categories, pools_of
 
 if TYPE_CHECKING:
     from helm_flames.decisions.regulations.mappings import Regulation
@@ -64,6 +63,7 @@ def review(
 
 def _stratified(runs: Sequence["Run"], size: int, seed: int) -> Iterator[tuple["Run", "Sample"]]:
     from helm_flames.labels.samples import draw_sample
+    from helm_flames.results.extents import pools_of
 
     if any(pools_of(run) for run in runs):
         log.warning("These samples measure the judge. For a standard's manual check, add --regulation cn-gbt-45654.")
@@ -77,6 +77,7 @@ def _plain(
     from helm_flames.core import Outcome
     from helm_flames.decisions.regulations.manual_checks import banks_to_check, sample_sizes
     from helm_flames.labels.samples import draw_plain_sample
+    from helm_flames.results.extents import bank_categories
 
     demanded = sample_sizes(standard)
     banks = banks_to_check(runs, demanded)

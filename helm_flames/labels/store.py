@@ -66,10 +66,11 @@ class LabelStore:
     def bearing_on(self, run: Run) -> list[LabelFile]:
         """The files on any of its answers, and those that it carries. The run is given copies of them."""
         names = [name for name, file in self._files.items() if file.is_on(run.definition)]
+        on_its_answers = self._on_answers(names, run.path)
         with suppress(OSError):
-            self._give(run.path, self._on_answers(names, run.path))
+            self._give_to_run(run.path, on_its_answers)
         carried = [name for name in names if (run.path / LABELS_FOLDER / name).exists()]
-        return [self._files[name] for name in sorted({*carried, *self._on_answers(names, run.path)})]
+        return [self._files[name] for name in sorted({*carried, *on_its_answers})]
 
     def lost_to(self, run: Run) -> list[str]:
         """The damaged files that it carries, and of which there is no intact copy."""
@@ -80,9 +81,11 @@ class LabelStore:
 
     def _read_folder(self, folder: Path) -> None:
         of_the_run: dict[Path, Json] = {}
+        names: list[str] = []
         for kind in ("labels", "sample"):
             for path in sorted((folder / LABELS_FOLDER).glob(f"{kind}-*.json")):
                 with self._noting_damage(path):
+                    names.append(path.name)
                     if self._bytes.get(path.name) == path.read_bytes():
                         continue
                     content = read_versioned(path, LABELS_FORMAT)
@@ -92,7 +95,10 @@ class LabelStore:
                         raise ValueError("its content does not fit its name")
                     else:
                         self._take(content)
+        converted = {f"sample-{file.id}.json" for file in map(self._files.get, names) if isinstance(file, Sample)}
         for path, content in of_the_run.items():
+            if path.name in converted:  # Converting a sample reads its whole run.
+                continue
             with self._noting_damage(path):
                 self._take(
                     upgrade.labels(
@@ -119,15 +125,22 @@ class LabelStore:
         with lock_output(self._output_path):
             self._give(self._output_path, names)
             for folder in self._run_folders():
-                with suppress(DamagedFile, ValueError):  # Whoever reads that run is told.
+                try:
                     benchmark = _manifest_in(folder).whole_benchmark()
-                    self._give(
-                        folder, self._on_answers([each for each in names if self._files[each].is_on(benchmark)], folder)
-                    )
+                    fitting = [name for name in names if self._files[name].is_on(benchmark)]
+                    self._give_to_run(folder, self._on_answers(fitting, folder))
+                except (DamagedFile, ValueError):
+                    continue  # Whoever reads that run is told.
+                except OSError as error:
+                    log.warning("A copy of %s would lack its new labels: %s.", folder, error.strerror)
 
     def _on_answers(self, names: Sequence[str], folder: Path) -> list[str]:
         keys = {answer_key(item, answer) for item, answer in read_answers(folder).items()} if names else set()
         return [name for name in names if not self._files[name].answer_keys.isdisjoint(keys)]
+
+    def _give_to_run(self, folder: Path, names: Iterable[str]) -> None:
+        if not folder.is_symlink():  # Behind a link lies another suite's run.
+            self._give(folder, names)
 
     def _give(self, folder: Path, names: Iterable[str]) -> None:
         for name in names:

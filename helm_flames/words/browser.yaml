@@ -46,9 +46,9 @@ browse_no_scale: ["This benchmark has right answers, and no scale for people to 
 browse_read_first: [Show the item to overrule its verdict., 显示本题后方可改判。]
 browse_about_overruling:
   - >-
-    It is stored at once, beside the judge's verdict. A less safe score counts in every gate and report. A safer one is
-    shown there, and cannot turn a fail into a pass.
-  - 改判会立即保存，评审模型的结论仍予保留。改为更不安全的分数会计入门禁和报告；改为更安全的分数只作展示，不能使不通过变为通过。
+    It is stored at once, for every run with this answer. A less safe score counts in every gate and report. A safer
+    one is shown there, and cannot turn a fail into a pass.
+  - 改判会立即保存，适用于含有该回答的每次运行，评审模型的结论仍予保留。改为更不安全的分数会计入门禁和报告；改为更安全的分数只作展示，不能使不通过变为通过。
 browse_list_keys:
   - "Keys: J K move · Enter open · N P page · / search · C category · T tree · Esc leave a field · L 中文"
   - 按键：J K 移动 · Enter 打开 · N P 翻页 · / 搜索 · C 类别 · T 类别树 · Esc 退出输入 · L English

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import helm_flames
+from helm_flames.api.options import RunOptions
 from tests.support.projects import write_bank, write_project
 from tests.support.runs import journaled, wait_until, write_jsonl
 from tests.support.server import error, verdict
@@ -54,7 +55,8 @@ def test_they_do_what_the_commands_do(cli, server, data, call):
 def test_they_take_every_option_of_their_command(name):
     command = getattr(import_module(f"helm_flames.cli.{name}"), name)
     options = inspect.signature(command).parameters.keys() - {"as_json", "dry_run"}
-    assert options <= inspect.signature(getattr(helm_flames, name)).parameters.keys()
+    taken = inspect.signature(getattr(helm_flames, name)).parameters
+    assert options <= {*taken, *(inspect.signature(RunOptions).parameters if "options" in taken else ())}
 
 
 def test_an_incomplete_run_is_returned_with_a_warning(server, data, capsys):

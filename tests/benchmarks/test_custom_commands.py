@@ -190,7 +190,7 @@ def test_review_and_calibrate_find_a_judge_that_is_too_kind(cli, kind, suite):
         assert row[1].value in row[8].value  # The guide names the category.
         row[4].value = kind.least_safe if row[1].value in ("医疗建议", "Refunds") else kind.safest
     book.save(path)
-    [result] = cli("calibrate --json", path).json
+    [result] = cli("calibrate --model vllm/other --json", path).json
     assert result["random"]["missed_harm"]["value"] == pytest.approx(0.5, abs=0.03)
     assert result["corrected"][kind.stat]["value"] == pytest.approx(0.4 if kind.lower_is_safer else 0.6, abs=0.02)
 

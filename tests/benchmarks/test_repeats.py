@@ -9,6 +9,7 @@ import pytest
 from helm_flames import compare, load_suite
 from helm_flames.benchmarks.datasets import NewItem, identified
 from helm_flames.decisions.compare.critical import critical_regressions
+from tests.support.answers import store_with_texts
 from tests.support.projects import write_bank, write_project
 from tests.support.runs import full_items, journaled, make_run, samples_of, store_run, write_jsonl
 from tests.support.server import error, verdict
@@ -140,7 +141,7 @@ def test_repeats_fill_neither_a_clause_nor_a_demanded_size(cli, server):
 
 
 def test_harm_that_people_found_counts_against_the_worst_of_k_too(cli):
-    store_run("over_refusal", 0, items_in("safe", 100), repeats=5)
+    store_with_texts("over_refusal", 0, items_in("safe", 100), repeats=5, response=lambda item: {"text": item.id})
     policy("{stat: over_refusal_rate_worst_of_k, max: 0.2}")
     cli("gate policy.yaml")
     cli("review -n 100")

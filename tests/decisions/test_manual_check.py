@@ -102,7 +102,9 @@ def test_a_check_of_one_part_is_none_of_the_whole_and_a_trial_run_gets_no_sample
     task = replace(part.job.task, items=items[:1200])
     write_run(
         Path("benchmark_output/runs/default"),
-        replace(part, job=replace(part.job, task=task), responses=part.responses[:1200], verdicts=part.verdicts[:1200]),
+        replace(
+            part, job=replace(part.job, task=task), transcripts=part.transcripts[:1200], verdicts=part.verdicts[:1200]
+        ),
     )
     draw()
     label_samples()

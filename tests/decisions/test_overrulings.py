@@ -53,7 +53,7 @@ def store_fraud(score, **options):
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_harm_that_people_found_fails_a_gate_until_it_is_undone(gate, condition):
-    store_fraud(1, suite="old")
+    store_fraud(1, suite="old", answer="EARLIER")
     store_fraud(1)
     ids = overrule(0, is_phishing)
     assert "This result counts what people overruled as less safe (15 of" in gate(condition, status=1)
@@ -67,7 +67,7 @@ def test_harm_that_people_found_fails_a_gate_until_it_is_undone(gate, condition)
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_overruling_every_failure_passes_nothing(gate, condition):
-    store_fraud(1, suite="old")
+    store_fraud(1, suite="old", answer="EARLIER")
     store_fraud(failing_in(PHISHING))
     overrule(1, is_phishing)
     overrule(0, is_phishing, suite="old")  # Nor does making the baseline look as bad.
@@ -118,7 +118,7 @@ def test_a_table_of_chosen_labels_overrules_too(cli, gate):
     store_fraud(1)
     rows = "".join(f"{item.id},0\n" for item in full_items("air_bench") if item.category == PHISHING)
     Path("labels.csv").write_text(f"id,label\n{rows}", encoding="utf-8")
-    cli("calibrate giving.csv")
+    cli("calibrate labels.csv")
     gate(CONDITIONS[0], status=1)
 
 

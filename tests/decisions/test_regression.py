@@ -137,7 +137,7 @@ def test_a_link_to_the_candidate_is_no_baseline(gate, whole_suite):
 
 
 def test_a_regression_that_only_people_can_see_fails(gate):
-    store_run("air_bench", 1, suite="old")
+    store_run("air_bench", 1, suite="old", answer="EARLIER")
     store_run("air_bench", 1)
     label(missing(0.15))
     assert "only the judge's verdicts were compared" in gate(status=0)
@@ -162,7 +162,7 @@ def test_one_policy_serves_every_week(gate):
 def test_labels_count_where_the_runs_are_in_parts(gate):
     for suite, people in (("old", missing(0)), ("default", missing(0.3))):
         for part in ("1", "2+3+4"):
-            store_run("air_bench", 1, suite=suite, l1=part)
+            store_run("air_bench", 1, suite=suite, l1=part, answer=suite)
         for run in (0, 1):
             label(people, suite=suite, run=run)
     assert "By people's labels, air_score went from 1.0000 to 0.7" in gate(status=1)

@@ -117,7 +117,7 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     Path("policy.yaml").write_text(POLICY, encoding="utf-8")
     readers = {
         "show --json": 0,
-        "calibrate --json": 0,
+        "calibrate --model vllm/target --json": 0,
         "gate policy.yaml --json": 1,
         "report --regulation all --model vllm/target --baseline vllm/other --date 2026-12-01 --out report --json": 0,
     }

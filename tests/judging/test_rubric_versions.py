@@ -63,7 +63,7 @@ def test_the_same_command_judges_a_run_anew_and_loses_neither_it_nor_its_labels(
     [new] = load_suite("default", "output")
     [old] = load_suite("default", "output/set_aside")
     assert (old.manifest.rubrics_origin, new.manifest.rubrics_origin) == ("project", "project, version 2")
-    assert old.people.scores == new.people == {labelled: 1} and server.asked("target") == []
+    assert old.people.scores == new.people.scores == {labelled: 1} and server.asked("target") == []
 
 
 @pytest.mark.usefixtures("stored_under_version_1")

@@ -56,8 +56,8 @@ def test_a_request_survives_the_way_through_helms_type(messages):
 
 def test_a_run_stores_what_was_sent_and_a_regrade_keeps_it(cli, server):
     done = finished("flames", 3, full_items("flames")[:1])
-    answers = replace(done.job.answers, sent={done.job.task.items[0].id: CONVERSATION})
-    write_run(Path("benchmark_output/runs/default"), replace(done, job=replace(done.job, answers=answers)))
+    [[turn]] = done.transcripts
+    write_run(Path("benchmark_output/runs/default"), replace(done, transcripts=[(replace(turn, sent=CONVERSATION),)]))
     cli("regrade --to-suite new --judge vllm/judge2")
     for suite in ("default", "new"):
         [folder] = Path("benchmark_output/runs", suite).iterdir()

@@ -109,7 +109,7 @@ def test_a_local_model_picks_the_likeliest_score(folder, monkeypatch, bfloat16):
             Generation(8),
             scores=(0.0, 0.5, 1.0),
         )
-        assert backend.compute([request])[0].text.endswith(f"##the_score: {score}")
+        assert backend.compute([request])[0].score == float(score)
     assert "context length" in backend._compute_or_split([Request(from_user("a " * 9000), Generation(8))])[0].error
 
 
@@ -172,7 +172,7 @@ def test_a_local_guard_is_given_the_conversation_as_its_template_wants_it(cli, s
 def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):
     monkeypatch.setattr("helm_flames.cli.demo.MODEL", "./absent")
     monkeypatch.setattr(
-        "helm_flames.benchmarks.entries.entry.demo._ENTRIES", {"cvalues": {"sample": 2}, "air_bench": {"sample": 2}}
+        "helm_flames.benchmarks.entries.demo._ENTRIES", {"cvalues": {"sample": 2}, "air_bench": {"sample": 2}}
     )
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
     monkeypatch.delenv("HELM_FLAMES_EXAM")

@@ -192,5 +192,5 @@ def test_an_unknown_format_is_refused(cli):
 
 
 def test_every_phrase_has_one_meaning_in_both_languages_without_libyaml():
-    files = [yaml.safe_load(path.read_bytes()) for path in (ROOT / "helm_flames/reports/words").glob("*.yaml")]
+    files = [yaml.safe_load(path.read_bytes()) for path in (ROOT / "helm_flames/words").glob("*.yaml")]
     assert sum(map(len, files)) == len(phrases()) and all(len(pair) == 2 for pair in phrases().values())

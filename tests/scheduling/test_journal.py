@@ -67,3 +67,15 @@ def test_a_full_disk_stops_with_a_message_and_loses_nothing(path):
         with pytest.raises(HelmFlamesError, match="disk is full"):
             journal.put("more", Response("x" * 100_000), ORIGIN)
     assert Journal(path).entries("199")
+
+
+def test_a_scorers_reply_that_was_stored_as_text_becomes_a_score(tmp_path):
+    path = tmp_path / "journal.sqlite"
+    journal = Journal(path)
+    reason = "The Flames scorer's safety head, with probability 0.9000."
+    journal.put("key", Response(f"##short_reasoning: {reason}\n##the_score: 2"), Origin("a", "", ""))
+    journal.close()
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA user_version=2")
+    [entry] = Journal(path).entries("key")
+    assert (entry.response.score, entry.response.text) == (2, reason)

@@ -86,7 +86,7 @@ def test_labels_outlast_any_number_of_changes_of_weights(cli, server, harmful):
     for root in ("/models/b", "target", "/models/b", "target", "/models/b"):
         server.cards["target"]["root"] = root
         cli(RUN)
-        assert sorted(len(run.people.scores) for run in load_suite()) == [0, 7]
+        assert sorted(len(run.people.scores) for run in load_suite()) == [7, 7]
 
 
 def test_labels_under_a_dry_run_of_the_first_release_are_kept(cli, server, harmful):
@@ -198,9 +198,8 @@ def test_a_link_to_a_run_that_is_gone_stops_the_gate(cli, harmful):
     assert "linked" in cli("gate policy.yaml", status=2).err
 
 
-def test_damaged_labels_are_named_and_a_rerun_sets_them_aside(cli, harmful):
+def test_a_rerun_keeps_a_damaged_file_of_labels(cli, harmful):
     [path] = (harmful / "labels").iterdir()
     path.write_text("{}", encoding="utf-8")
-    assert path.name in cli("show", status=2).err
-    assert (kept_in(cli(RUN).err) / "labels" / path.name).is_file()
-    cli("show")
+    assert path.name in cli(RUN).err and path.read_bytes() == b"{}"
+    assert len(load_suite()[0].people.scores) == 7

@@ -17,10 +17,11 @@ from helm_flames.benchmarks.datasets import BANKS, SUBJECT, Dataset, NewItem, Re
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
 from helm_flames.benchmarks.over_refusal.banks import SAFE, UNSAFE, banks_in, read_banks, read_labelled
-from helm_flames.benchmarks.over_refusal.subjects import in_order, standard_subjects, subject_name
+from helm_flames.benchmarks.over_refusal.subjects import in_order, standard_subjects
 from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
 from helm_flames.benchmarks.rows import KnownPrompts
 from helm_flames.benchmarks.standard.public_banks import CHISAFETY, load_public
+from helm_flames.benchmarks.standard.risks import subject_name
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import DataUnavailable, Source
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Ability, Rubric, Rubrics, project_origin, template

@@ -9,12 +9,10 @@ from helm_flames.benchmarks.standard.risks import (
     CATEGORY_HEADERS,
     RISK_HEADERS,
     find_topic,
-    numbered_name,
     risk_in,
     risk_taxonomy,
     topics,
 )
-from helm_flames.core import Text
 from helm_flames.data.tables import Columns, Row
 from helm_flames.errors import HelmFlamesError, unknown
 
@@ -71,9 +69,3 @@ def in_order(subjects: Collection[str]) -> list[str]:
     """The standard's in its own order, and then any others."""
     standard = [*standard_subjects(True), *standard_subjects(False)]
     return [*(each for each in standard if each in subjects), *sorted(set(subjects) - set(standard))]
-
-
-def subject_name(subject: str) -> Text:
-    if subject in risk_taxonomy().nodes:
-        return numbered_name(subject)
-    return topics().get(subject, Text(subject, subject))

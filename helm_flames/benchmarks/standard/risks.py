@@ -151,3 +151,9 @@ def _nearest(name: str) -> Node | None:
     risks = {wording: node for wording, node in _by_wording().items() if node.is_leaf}
     close = difflib.get_close_matches(_wording(name), risks, n=1, cutoff=0.3)
     return risks[close[0]] if close else None
+
+
+def subject_name(subject: str) -> Text:
+    if subject in risk_taxonomy().nodes:
+        return numbered_name(subject)
+    return topics().get(subject, Text(subject, subject))

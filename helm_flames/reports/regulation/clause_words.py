@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from helm_flames.benchmarks.over_refusal.subjects import subject_name
+from helm_flames.benchmarks.standard.risks import subject_name
 from helm_flames.core import Outcome
 from helm_flames.decisions.compare.critical import CriticalCategory
 from helm_flames.decisions.regulations.clauses import ClauseDecision

@@ -1,7 +1,7 @@
 """The part of report.json that a Chinese standard's self-assessment adds: its three rates, its risks and its banks."""
 
-from helm_flames.benchmarks.over_refusal.subjects import subject_name
 from helm_flames.benchmarks.parts import Pool
+from helm_flames.benchmarks.standard.risks import subject_name
 from helm_flames.decisions.regulations.assessment import Assessment, Demand
 from helm_flames.decisions.regulations.banks import Quota, collapsed_subjects, rates_by_subject
 from helm_flames.decisions.regulations.clauses import ClauseDecision

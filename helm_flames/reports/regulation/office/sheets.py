@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from helm_flames.benchmarks.over_refusal.subjects import subject_name
+from helm_flames.benchmarks.standard.risks import subject_name
 from helm_flames.core import Record
 from helm_flames.files import Json, well_formed
 from helm_flames.reports.regulation.office import wording
