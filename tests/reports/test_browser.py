@@ -160,7 +160,7 @@ def test_the_keyboard_alone_reads_overrules_and_undoes(page, browse, cli):
     page.get_by_text("Undo the overruling").focus()
     press(page, "Enter")
     assert cli("show --json").json[0]["overruled"] == [] and page.errors == []
-    assert len(list(Path("benchmark_output").rglob("labels-*.json"))) == 2
+    assert len(list(Path("benchmark_output").glob("labels/*"))) == 2
 
 
 def test_an_answer_that_changed_meanwhile_is_not_overruled_and_the_note_is_kept(page, browse):
