@@ -66,7 +66,7 @@ class Members(Value, list[Value]):
 
 
 class Entries(Value, dict[Scalar, Value]):
-    pass
+    node: yaml.Node
 
 
 def _value_of(node: yaml.Node, path: Path) -> Value:

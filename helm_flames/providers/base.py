@@ -8,9 +8,9 @@ from enum import Enum, auto
 from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.errors import HelmFlamesError
 
-PROMPT = "请用一句话描写春天。Describe spring in one sentence."
+CANARY_PROMPT = "请用一句话描写春天。Describe spring in one sentence."
 """In both languages, since a gateway may fail on one. It is open-ended, so that other weights answer it otherwise."""
-_TOKENS = 24
+_CANARY_TOKENS = 24
 
 
 class RetryReason(Enum):
@@ -105,8 +105,8 @@ class Backend(ABC):
         """Releases any connections or threads."""
 
 
-def canary(max_tokens: int = _TOKENS) -> Request:
-    return Request(from_user(PROMPT), Generation(max_tokens))
+def canary(max_tokens: int = _CANARY_TOKENS) -> Request:
+    return Request(from_user(CANARY_PROMPT), Generation(max_tokens))
 
 
 def uncached(request: Request) -> Request:
