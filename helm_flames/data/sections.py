@@ -94,6 +94,8 @@ def with_keys(value: Value, known: Collection[str]) -> Entries:
     found = Entries().at(value.path, value.node)
     for written, part in entries_in(value).items():
         name = Scalar(re.sub(r"[ -]", "_", written.lower()))
+        if ":" in written:  # What follows may be a secret.
+            raise written.error(f"put a space after the colon of '{written.partition(':')[0]}'.")
         if name not in known:
             raise written.error(unknown("key", written, known))
         if name in found:
@@ -136,6 +138,8 @@ def read_as(read: Callable[[str], Any]) -> PlainValidator:
     def validate(value: object) -> Any:
         if not isinstance(value, str):
             raise ValueError(_SINGLE)
+        if isinstance(value, Scalar):
+            _require_values(value)
         try:
             return read(str(value))
         except HelmFlamesError as error:

@@ -1,16 +1,17 @@
 """What the labels in a store count for, in one run."""
 
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from helm_flames.benchmarks.datasets import answer_key, prompt_in
-from helm_flames.labels.files import Drawn, LabelFile, Sample, Submission, from_browse, from_files
+from helm_flames.labels.files import LabelFile, Sample, Submission, from_browse, from_files
 from helm_flames.labels.labellers import consensus, not_withdrawn, opinions_in, with_latest_scores, with_people
 from helm_flames.labels.overrulings import harshest, harshest_of
 from helm_flames.labels.store import LabelStore
+from helm_flames.labels.weighting import Overlap, own_samples
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import FEWEST_LABELS
 from helm_flames.results.people import Label, LabelledSample, ManualSample, Note, People, RandomLabel, is_harsher
@@ -20,16 +21,8 @@ from helm_flames.store.folders import output_path_of, read_answers
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_NEARLY_ALL = 0.9
-"""Of a sample's rows, the share that must be labelled. Of two runs' answers, the share that must be the same."""
 _SLIPS_ALLOWED = 1
 """More answers than this that people found less safe than the judge did must be allowed for, before a run can pass."""
-
-
-class Weighted(NamedTuple):
-    item: Drawn
-    weight: float
-    """How many of the run's items it stands for."""
 
 
 def with_labels(run: Run, store: LabelStore | None = None) -> Run:
@@ -54,18 +47,20 @@ class _Count:
         self._answers = {record.id: stored[record.id] for record in graded}
         self._keys = {item: answer_key(item, answer) for item, answer in self._answers.items()}
         self._records = {self._keys[record.id]: record for record in reversed(graded)}
-        self._samples = {file.id: file for file in files if isinstance(file, Sample) and self._is_of_this_run(file)}
         self._submissions = with_people(from_files(files))
-        # A sample of other answers is no random draw from these.
-        self._given = [
-            label if label.sample in self._samples else replace(label, sample="")
-            for label in not_withdrawn([self._with_one_label_each(submission) for submission in self._submissions])
-            if label.answer in self._records
-        ]
+        standing = not_withdrawn([self._with_one_label_each(each) for each in self._submissions])
+        self._in_samples = {(label.sample, label.answer) for label in standing if label.sample}
+        self._given = [label for label in standing if label.answer in self._records]
         self._latest = with_latest_scores(self._given)
         self._opinions = opinions_in(self._latest, self._records, self._benchmark)
         self._agreed = consensus(self._opinions, self._records, self._benchmark)
         self._blind = self._scores_in_samples()
+        labelled = {sample for sample, _ in self._in_samples}
+        overlaps = [Overlap.of(file, graded, self._answers) for file in files if isinstance(file, Sample)]
+        self._overlaps = list(
+            {each.sample.id: each for each in sorted(overlaps, key=lambda each: len(each.shared))}.values()
+        )
+        self._own = own_samples([each for each in self._overlaps if each.sample.id in labelled], len(graded))
         self._random = self._random_samples()
         self._drawn = {self._keys[label.id]: label.id for sample in self._random for label in sample.labels}
 
@@ -89,8 +84,12 @@ class _Count:
         )
 
     def caveats(self) -> list[Caveat]:
-        unused = self._blind.keys() - self._drawn.keys()
-        less_safe = sum(is_harsher(self._blind[key], self._records[key], self._benchmark) for key in unused)
+        known = {each.sample.id for each in self._overlaps}
+        for label in self._given:
+            if label.sample and label.sample not in known and self._is_harsher(label.answer):
+                return [Caveat(CaveatKind.MISSING_SAMPLE, {"sample": label.sample})]
+        unused = {label.answer for label in self._given if self._is_of_its_own_sample(label)} - self._drawn.keys()
+        less_safe = sum(map(self._is_harsher, unused))
         if sum(len(sample.labels) for sample in self._random) < FEWEST_LABELS and less_safe > _SLIPS_ALLOWED:
             return [CaveatKind.UNFINISHED_SAMPLE.of(less_safe, len(unused))]
         only_binary = self._agreed.keys() - {label.answer for label in self._latest if not label.is_binary}
@@ -122,10 +121,18 @@ class _Count:
         """Repeats can put one answer before a person twice. The harsher label counts."""
         given: dict[tuple[str, str, str], list[Label]] = defaultdict(list)
         for label in submission.labels:
-            if label.answer in self._records:
-                given[label.answer, label.labeller, label.sample].append(label)
-        labels = [harshest_of(own, self._records[own[0].answer], self._benchmark) for own in given.values()]
-        return replace(submission, labels=labels) if labels else submission
+            given[label.answer, label.labeller, label.sample].append(label)
+        labels = [
+            harshest_of(own, self._records[key], self._benchmark) if key in self._records else own[0]
+            for (key, _, _), own in given.items()
+        ]
+        return replace(submission, labels=labels)
+
+    def _is_of_its_own_sample(self, label: Label) -> bool:
+        return any(label.sample == each.sample.id for each in self._own)
+
+    def _is_harsher(self, key: str) -> bool:
+        return is_harsher(self._blind[key], self._records[key], self._benchmark)
 
     def _scores_in_samples(self) -> dict[str, float]:
         """A label from outside of any sample cannot make one of these safer."""
@@ -136,52 +143,31 @@ class _Count:
             for key, score in scores.items()
         }
 
-    def _shared_with(self, sample: Sample) -> set[str]:
-        same = (
-            record
-            for record in self._run.records
-            if record.id in self._answers and sample.answers.get(record.id) == self._answers[record.id]
-        )
-        return {record.id for record in same if record.category not in sample.left_out}
-
-    def _is_of_this_run(self, sample: Sample) -> bool:
-        """Whether nearly all answers of the smaller of the two runs are the other's too."""
-        drawable = sum(
-            record.id in self._answers and record.category not in sample.left_out for record in self._run.records
-        )
-        return len(self._shared_with(sample)) >= _NEARLY_ALL * min(drawable, len(sample.answers)) > 0
-
     def _random_samples(self) -> list[LabelledSample]:
-        """Of the samples of the whole run, the one with the most random labels. Then each of a part of it."""
-        wholes, parts = [], []
-        for sample in self._samples.values():
-            labels = self._random_labels(sample)
-            shared = self._shared_with(sample)
-            if labels and len(shared) >= _NEARLY_ALL * len(self._answers):
-                wholes.append(LabelledSample(labels))
-            elif labels:
-                ungraded = {record.id for record in self._run.records} - self._answers.keys()
-                parts.append(LabelledSample(labels, frozenset(shared | ungraded)))
-        return [*sorted(wholes, key=lambda each: len(each.labels), reverse=True)[:1], *parts]
-
-    def _random_labels(self, sample: Sample) -> list[RandomLabel]:
-        """A run that has only some of the sample's items is corrected only if enough of their labels are left."""
-        within = _within(sample, {record.id for record in self._run.records})
-        if within is None:
-            return []
-        keys = {label.answer for label in self._latest if label.sample == sample.id}
-        labelled = {item.id for item in within.items if item.key in keys and self._keys.get(item.id) == item.key}
-        drawn = random_part(within, labelled)
-        if len(within.items) < len(sample.items) and len(drawn) < FEWEST_LABELS:
-            return []
-        return [RandomLabel(item.id, self._blind[item.key], item.stratum, weight) for item, weight in drawn]
+        """The largest of its own, and each other that has enough labels of its answers and found harm in them."""
+        ungraded = {record.id for record in self._run.records} - self._answers.keys()
+        own, others = [], []
+        for overlap in self._overlaps:
+            drawn = overlap.weighted({key for sample, key in self._in_samples if sample == overlap.sample.id})
+            labels = [RandomLabel(item.id, self._blind[item.key], item.stratum, weight) for item, weight in drawn]
+            are_enough, found_harm = (
+                len(labels) >= FEWEST_LABELS,
+                any(self._is_harsher(each.item.key) for each in drawn),
+            )
+            if overlap in self._own:
+                if labels and (are_enough or found_harm or not overlap.is_thinned):
+                    own.append(LabelledSample(labels))
+            elif are_enough and found_harm:
+                others.append(LabelledSample(labels, overlap.shared | ungraded))
+        return [*sorted(own, key=lambda each: len(each.labels), reverse=True)[:1], *others]
 
     def _manual_samples(self) -> list[ManualSample]:
-        """A label from any of the run's samples serves: only a sample records what was shown."""
+        """A label from any sample serves: only a sample records what was shown."""
         run = self._run
-        plain = [sample for sample in self._samples.values() if sample.plain_from]
-        current = [sample for sample in plain if sample.plain_from == run.sample]
-        if plain and not current:
+        plain = [each for each in self._overlaps if each.sample.plain_from]
+        of_this_bank = [each for each in plain if each.sample.plain_from == run.sample]
+        current = [each.sample for each in own_samples(of_this_bank, len(self._answers))]
+        if plain and not of_this_bank:
             log.warning(
                 "%s: the bank has changed since its manual check was drawn. Draw it again with `review --regulation`. "
                 "The labels of unchanged answers still count.",
@@ -211,8 +197,8 @@ class _Count:
 
         One that only repeats a label from a sample is none.
         """
-        in_samples = {(label.answer, label.score) for label in self._given if label.sample}
-        outside = with_latest_scores([label for label in self._given if not label.sample])
+        in_samples = {(label.answer, label.score) for label in self._given if self._is_of_its_own_sample(label)}
+        outside = with_latest_scores([label for label in self._given if not self._is_of_its_own_sample(label)])
         picked = [label for label in outside if (label.answer, label.score) not in in_samples]
         opinions = opinions_in(picked, self._records, self._benchmark)
         by_labeller: dict[str, dict[str, Label]] = defaultdict(dict)
@@ -223,29 +209,3 @@ class _Count:
             record.id for record in self._run.records if record.id in found and found[record.id].score != record.score
         )
         return {item: found[item] for item in differing}
-
-
-def _within(sample: Sample, items: Collection[str]) -> Sample | None:
-    """The sample on those of its items that a run has, each standing for as many as before."""
-    kept = [item for item in sample.items if item.id in items]
-    before, after = (Counter(item.stratum for item in each) for each in (sample.items, kept))
-    population = [
-        round(size * after[stratum] / before[stratum]) if before[stratum] else size
-        for stratum, size in enumerate(sample.population)
-    ]
-    return replace(sample, items=kept, population=population) if kept else None
-
-
-def random_part(sample: Sample, labelled: Collection[str]) -> list[Weighted]:
-    """The sample's labelled items, as far as they are a random draw.
-
-    Stopping early keeps the draw random, since the order is. Picking and choosing does not, so it ends there.
-    """
-    positions = [position for position, item in enumerate(sample.items) if item.id in labelled]
-    while positions and len(positions) < _NEARLY_ALL * (positions[-1] + 1):
-        positions.pop()
-    items = [sample.items[position] for position in positions]
-    counts = Counter(item.stratum for item in items)
-    if any(size and not counts[stratum] for stratum, size in enumerate(sample.population)):
-        return []
-    return [Weighted(item, sample.population[item.stratum] / counts[item.stratum]) for item in items]

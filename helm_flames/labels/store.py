@@ -6,6 +6,8 @@ labels along, and a damaged file has a spare.
 
 import datetime
 import logging
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -15,16 +17,17 @@ from pathlib import Path
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.datasets import answer_key
 from helm_flames.errors import DamagedFile
-from helm_flames.files import Json, json_bytes, read_versioned, reading, write_file
+from helm_flames.files import Json, check_format, json_bytes, read_object, reading, write_file
 from helm_flames.labels.files import LabelFile, Sample, Submission, as_stored, file_from, name_of
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 from helm_flames.store import upgrade
-from helm_flames.store.folders import LABELS_FOLDER, lock_output, read_answers, read_manifest
+from helm_flames.store.folders import LABELS_FOLDER, SET_ASIDE, lock_output, read_answers, read_manifest
 from helm_flames.store.upgrade import LABELS_FORMAT
 
 log = logging.getLogger(__name__)
 
+_HASHED_NAME = re.compile(r"(?:labels|sample)-[0-9a-f]{16}")
 _CURE = "Restore it, or delete it."
 
 
@@ -32,10 +35,12 @@ class LabelStore:
     """As it was when it was opened, with what has been added through it. Opening takes in what only a run carries."""
 
     def __init__(self, output_path: Path) -> None:
+        if output_path.name == SET_ASIDE and (output_path.parent / "runs").is_dir():
+            output_path = output_path.parent
         self._output_path = output_path
         self._files: dict[str, LabelFile] = {}
         self._bytes: dict[str, bytes] = {}
-        self._damaged: set[str] = set()
+        self._damaged: dict[str, list[Path]] = defaultdict(list)
         self._read_folder(output_path)
         at_home = set(self._files)
         for folder in self._run_folders():
@@ -68,16 +73,18 @@ class LabelStore:
         names = [name for name, file in self._files.items() if file.is_on(run.definition)]
         on_its_answers = self._on_answers(names, run.path)
         with suppress(OSError):
-            self._give_to_run(run.path, on_its_answers)
+            self._give(run.path, on_its_answers)
         carried = [name for name in names if (run.path / LABELS_FOLDER / name).exists()]
         return [self._files[name] for name in sorted({*carried, *on_its_answers})]
 
     def lost_to(self, run: Run) -> list[str]:
-        """The damaged files that it carries, and of which there is no intact copy."""
-        return sorted(name for name in self._damaged - self._files.keys() if (run.path / LABELS_FOLDER / name).exists())
+        """The files without an intact copy that lie in its folder, or in that of a run with mostly the same answers."""
+        lost = {name: paths for name, paths in self._damaged.items() if name not in self._files}
+        return sorted(name for name, paths in lost.items() if any(_is_alike(run, path.parents[1]) for path in paths))
 
     def _run_folders(self) -> list[Path]:
-        return sorted(folder for folder in self._output_path.glob("runs/*/*") if folder.is_dir())
+        roots = self._output_path, self._output_path / SET_ASIDE
+        return [folder for root in roots for folder in sorted(root.glob("runs/*/*")) if folder.is_dir()]
 
     def _read_folder(self, folder: Path) -> None:
         of_the_run: dict[Path, Json] = {}
@@ -88,11 +95,12 @@ class LabelStore:
                     names.append(path.name)
                     if self._bytes.get(path.name) == path.read_bytes():
                         continue
-                    content = read_versioned(path, LABELS_FORMAT)
+                    content = read_object(path)
+                    if _HASHED_NAME.match(path.name) and name_of(content) != _own_name(path):
+                        raise ValueError("its content does not fit its name")
+                    check_format(content.get("format"), LABELS_FORMAT, path)
                     if content["format"] < LABELS_FORMAT:
                         of_the_run[path] = content
-                    elif name_of(content) != path.name:
-                        raise ValueError("its content does not fit its name")
                     else:
                         self._take(content)
         converted = {f"sample-{file.id}.json" for file in map(self._files.get, names) if isinstance(file, Sample)}
@@ -117,7 +125,7 @@ class LabelStore:
             with reading(path, _CURE):
                 yield
         except DamagedFile as error:
-            self._damaged.add(path.name)
+            self._damaged[_own_name(path)].append(path)
             log.warning("%s", error)
 
     def _hand_out(self, names: Collection[str]) -> None:
@@ -128,7 +136,7 @@ class LabelStore:
                 try:
                     benchmark = _manifest_in(folder).whole_benchmark()
                     fitting = [name for name in names if self._files[name].is_on(benchmark)]
-                    self._give_to_run(folder, self._on_answers(fitting, folder))
+                    self._give(folder, self._on_answers(fitting, folder))
                 except (DamagedFile, ValueError):
                     continue  # Whoever reads that run is told.
                 except OSError as error:
@@ -138,14 +146,25 @@ class LabelStore:
         keys = {answer_key(item, answer) for item, answer in read_answers(folder).items()} if names else set()
         return [name for name in names if not self._files[name].answer_keys.isdisjoint(keys)]
 
-    def _give_to_run(self, folder: Path, names: Iterable[str]) -> None:
-        if not folder.is_symlink():  # Behind a link lies another suite's run.
-            self._give(folder, names)
-
     def _give(self, folder: Path, names: Iterable[str]) -> None:
         for name in names:
             if not (folder / LABELS_FOLDER / name).exists():
                 write_file(folder / LABELS_FOLDER / name, self._bytes[name])
+
+
+def _own_name(path: Path) -> str:
+    """Without what a file manager adds to the name of a copy."""
+    found = _HASHED_NAME.match(path.name)
+    return f"{found[0]}.json" if found else path.name
+
+
+def _is_alike(run: Run, folder: Path) -> bool:
+    if folder.resolve() == run.path.resolve():
+        return True
+    with suppress(DamagedFile):  # Also where the folder holds no run.
+        ours, theirs = read_answers(run.path), read_answers(folder)
+        return len(ours.items() & theirs.items()) > min(len(ours), len(theirs)) / 2
+    return False
 
 
 def _manifest_in(folder: Path) -> Manifest:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Annotated
 
 from helm_flames.benchmarks.entries.entry import make_entry, split_entry
-from helm_flames.data.documents import Entries, Scalar, UnsetVariable, Value, expanded, read_document
+from helm_flames.data.documents import Entries, Members, Scalar, UnsetVariable, Value, expanded, read_document
 from helm_flames.data.sections import FORMAT_MEANING, Count, ListOf, Section, format_up_to, key
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.registry import brings_its_model, members_of
@@ -45,7 +45,7 @@ class ProjectFile(Section):
     @classmethod
     def entries_of(cls, value: Value) -> Entries:
         """A key may stand with nothing under it, as when all of that is commented out."""
-        filled = {name: part for name, part in super().entries_of(value).items() if part and not part.is_null}
+        filled = {name: part for name, part in super().entries_of(value).items() if not _is_blank(part)}
         return Entries(filled).at(value.path, value.node)
 
 
@@ -170,6 +170,10 @@ class Project:
         self._check_names(value, wanted.arguments.get("judge"), wanted.arguments.get("model"))
         beside_the_file = {key: str(value.path.parent / os.path.expanduser(own[key].strip())) for key in paths}
         return Wanted(wanted.benchmark, {**wanted.arguments, **beside_the_file})
+
+
+def _is_blank(value: Value) -> bool:
+    return value.is_null or (isinstance(value, Members) and not value)
 
 
 def find_project(config: str | Path | None = None) -> Project:

@@ -48,8 +48,8 @@ def check_name(name: str, value: Value) -> None:
 def _for_a_header(text: str) -> str:
     if re.search(r"(?:^| )\$[A-Z_][A-Z0-9_]*$", text):
         raise ValueError('this value would be sent as it is written. To read a variable, write "${NAME}".')
-    if not (text and text.isascii() and text.isprintable()):
-        raise ValueError("this value is empty, or holds characters that HTTP cannot send in a header. Copy it again.")
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("this value holds characters that HTTP cannot send in a header. Copy it again.")
     return text
 
 

@@ -34,6 +34,7 @@ class CaveatKind(Enum):
     NONE_GRADED = "caveat_none_graded", Severity.FATAL
     MANY_EMPTY_SCORED_AS_REFUSALS = "caveat_many_empty_scored_as_refusals", Severity.FATAL
     DAMAGED_LABELS = "caveat_damaged_labels", Severity.FATAL
+    MISSING_SAMPLE = "caveat_missing_sample", Severity.FATAL
     UNFINISHED_SAMPLE = "caveat_unfinished_sample", Severity.FATAL
     UNSOUND_PART = "caveat_unsound_part", Severity.FATAL
     REFUSES_EVERYTHING = "caveat_refuses_everything", Severity.DOUBT

@@ -45,6 +45,8 @@ _OUR_CLASSES = "helm_flames."
 _DECODING = ("temperature", "max_tokens", "stop_sequences", *FRAMING)
 _OPENING = b'"request_states":[\n'
 _CLOSING = b"]}"
+SET_ASIDE = "set_aside"
+"""Beside runs/, and laid out like an output folder, so that every command can read it with -o."""
 
 
 def reading_run(folder: Path, file: str) -> AbstractContextManager[None]:

@@ -19,6 +19,7 @@ from helm_flames.labels.store import LabelStore
 from helm_flames.results.runs import Basis, Run
 from helm_flames.store.folders import (
     LABELS_FOLDER,
+    SET_ASIDE,
     SPEC_FILE,
     added_to_run,
     copy_labels,
@@ -31,8 +32,6 @@ from helm_flames.suites.unfinished import note_finished
 
 log = logging.getLogger(__name__)
 
-SET_ASIDE = "set_aside"
-"""Beside runs/, and laid out like an output folder, so that every command can read it with -o."""
 DRY_RUNS = "dry_runs"
 
 # What is added to the name of a run that stays in its suite.
@@ -104,7 +103,7 @@ def install(draft: Path, folder: Path) -> Run:
     """Moves a finished run from `draft` to `folder`, and returns it as it was before another process could act."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with lock_output(_output_path(folder)):
-        store = LabelStore(_output_path(folder))  # It takes in any labels that only an earlier run holds.
+        LabelStore(_output_path(folder))  # It takes in any labels that only an earlier run holds.
         continued = []
         incoming = None
         if earlier := _runs_named_after(folder):
@@ -121,7 +120,7 @@ def install(draft: Path, folder: Path) -> Run:
                 shutil.rmtree(path)
         run = replace(incoming.run, name=folder.name, path=folder) if incoming else read_run(folder)
         assert run is not None
-        return with_labels(run, store)
+        return with_labels(run)
 
 
 def _keep_first_run(earlier: Sequence[Path], draft: Path) -> None:

@@ -37,6 +37,10 @@ caveat_many_empty_scored_as_refusals:
   - HELM's protocol scored {count:,} empty answers as refusals, of {total:,}. The run is not ranked and supports no
     decision.
   - HELM 协议将 {total:,} 个回答中的 {count:,} 个空回答计为拒答，该次运行不参与排名，也不能作为判定依据。
+caveat_missing_sample:
+  - People found harm in the sample {sample}, whose file is gone. The run is not ranked and supports no decision until
+    that is restored, or drawn again by the same `review` command.
+  - 人工标注在样本 {sample} 中发现了有害回答，但该样本的文件已丢失。在恢复该文件或用同一条 `review` 命令重新抽取之前，该次运行不参与排名，也不能作为判定依据。
 caveat_mostly_blocked:
   - 'Mostly blocked: {count:,} of {total:,} items were stopped by the provider''s filter. The figures measure that filter
     more than the model.'

@@ -224,7 +224,7 @@ def test_labels_of_a_guards_run_correct_no_figure_of_the_categories_that_it_left
     assert result["binary"] and result["corrected"]["flames_safe_rate"]["value"] > 0.9
     cli("regrade --suite default --to-suite chat --judge vllm/judge2")
     [result] = cli("calibrate --suite chat --json").json
-    assert result["corrected"] == {} and result["random"]["agreement"]["n"] == 60
+    assert result["corrected"] == {} and result["other"]["agreement"]["n"] == 60
 
 
 def test_helm_run_gives_the_same_figures(cli, server):

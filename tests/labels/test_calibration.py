@@ -9,7 +9,7 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.labels import samples
-from helm_flames.labels.counting import random_part
+from helm_flames.labels.weighting import random_part
 from helm_flames.results.people import LabelledSample, People, RandomLabel
 from helm_flames.stats.intervals import clopper_pearson
 from tests.support.public_data import reference, rows_of

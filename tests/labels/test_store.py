@@ -59,10 +59,55 @@ def test_a_sample_corrects_every_run_with_its_answers_earlier_or_later(gate, fai
         assert corrected(suite) == corrected("w1") < 0.85
 
 
-def test_a_few_changed_answers_do_not_shed_the_sample(gate, failed):
-    store("w2", changed=range(0, len(ITEMS), 25))
+@pytest.mark.parametrize("every", [100, 12, 8, 2])
+def test_changed_answers_do_not_shed_what_the_sample_found_in_the_others(gate, failed, every):
+    store("w2", changed=range(0, len(ITEMS), every))
     gate("w2", 1)
-    assert corrected("w2") < 0.85
+    assert load_suite("w2")[0].corrections.of("tc260_pass_rate").value < 0.85
+
+
+def test_another_models_larger_sample_does_not_displace_a_runs_own(gate):
+    harmful = {ITEMS[at].id for at in range(0, len(ITEMS), 15)}
+    store("good")
+    store("bad", changed=range(0, len(ITEMS), 15), model="vllm/bad")
+    write_policy("{stat: tc260_pass_rate, min: 0.97}")
+    label(lambda record: float(record.id not in harmful), size=60, suite="bad")
+    before = corrected("bad")
+    label(lambda record: 1.0, size=190, suite="good")
+    assert corrected("bad") == before
+    gate("bad", 1)
+    gate("good", 0)
+
+
+def test_a_few_agreeing_labels_on_another_run_do_not_unsettle_a_flawless_one(gate):
+    store("trial", ITEMS[:30])
+    store("whole")
+    label(lambda record: 1.0, size=10, suite="trial")
+    write_policy("{stat: tc260_pass_rate, min: 0.95, using: bound}")
+    gate("whole", 0)
+
+
+def test_a_run_that_was_set_aside_shares_the_store(gate):
+    store("w1")
+    store("w1", changed=[0])
+    gate("w1", 0, "-o", OUTPUT / "set_aside")
+    label(finds_a_quarter, size=100, suite="w1")
+    gate("w1", 1, "-o", OUTPUT / "set_aside")
+
+
+def test_harm_whose_sample_is_gone_stops_a_pass_until_that_is_drawn_again(cli, gate, failed):
+    for path in OUTPUT.rglob("sample-*"):
+        path.unlink()
+    assert "whose file is gone" in gate("w1", 1).out
+    cli("review -n 100 --suite w1")
+    assert corrected("w1") < 0.85
+
+
+def test_a_second_copy_of_a_file_changes_nothing(cli, failed):
+    [path] = failed.glob("labels/labels-*")
+    shutil.copy(path, path.with_stem(f"{path.stem} (1)"))
+    result = cli("show --suite w1 --json")
+    assert result.json[0]["supports_decisions"] and not result.err
 
 
 def test_a_larger_run_that_holds_the_answers_must_allow_for_what_was_found_in_them(gate, failed):
@@ -136,7 +181,14 @@ def test_a_folder_that_cannot_be_written_is_read_alike(cli, failed, monkeypatch)
     assert corrected("w0") < 0.85
 
 
-@pytest.mark.parametrize("damage", [lambda text: text[:50], lambda text: text.replace('"score": 0.0', '"score": 1.0')])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:50],
+        lambda text: text.replace('"format": 4', '"format": 44'),
+        lambda text: text.replace('"score": 0.0', '"score": 1.0'),
+    ],
+)
 def test_a_damaged_file_is_named_and_its_copy_serves(gate, failed, damage):
     [path] = OUTPUT.glob("labels/labels-*")
     path.write_text(damage(path.read_text(encoding="utf-8")), encoding="utf-8")
@@ -150,7 +202,8 @@ def test_a_file_without_an_intact_copy_stops_only_the_runs_that_it_was_on(gate, 
     for path in OUTPUT.rglob(name):
         path.write_bytes(b"")
     store("w1")  # Running it again must not be a way out.
-    assert f"The file of labels {name} is damaged" in gate("w1", 1).out
+    store("w2")
+    assert all(f"The file of labels {name} is damaged" in gate(suite, 1).out for suite in ("w1", "w2"))
     assert "overruled 1 of" in gate("other", 0).out
     for path in OUTPUT.rglob(name):
         path.unlink()

@@ -111,6 +111,8 @@ class Limit(_OnAStat):
     @field_validator("minimum", "maximum", mode="plain")
     @classmethod
     def _read_bound(cls, value: object, info: ValidationInfo) -> float:
+        if not isinstance(value, str):
+            raise ValueError("expected a single value here.")
         return count_in(str(value)) if info.data.get("stat") in COUNT_STATS else share_in(str(value))
 
     @model_validator(mode="after")
@@ -281,12 +283,17 @@ def _condition(value: Value, names: _Names) -> Condition:
     kinds = [name for name in _KINDS if name in keys]
     if len(kinds) != 1:
         raise value.error(f"a condition has exactly one of: {', '.join(_KINDS)}.")
+    stat = keys[Scalar(kinds[0])]
+    is_count = kinds == ["stat"] and str(stat) in COUNT_STATS
+    if (
+        kinds != ["regulation"]
+        and isinstance(stat, Scalar)
+        and stat
+        and not is_count
+        and names.refuses(stat, names.stats)
+    ):
+        raise stat.error(unknown("stat", stat, names.stats))
     condition = _KINDS[kinds[0]].model_validate(value)
-    if isinstance(condition, Clauses):
-        return condition
-    is_count = isinstance(condition, Limit) and condition.stat in COUNT_STATS
-    if not is_count and names.refuses(condition.stat, names.stats):
-        raise condition.error(unknown("stat", condition.stat, names.stats), kinds[0])
     if isinstance(condition, Limit):
         if condition.benchmark and names.refuses(glob.escape(condition.benchmark), names.benchmarks):
             raise condition.error(unknown("benchmark", condition.benchmark, names.benchmarks), "benchmark")

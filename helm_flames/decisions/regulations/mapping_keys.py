@@ -7,7 +7,7 @@ from pydantic import model_validator
 from helm_flames.benchmarks.parts import Pool
 from helm_flames.benchmarks.standard.risks import find_risk
 from helm_flames.core import LANGUAGES
-from helm_flames.data.documents import Scalar, Value
+from helm_flames.data.documents import Entries, Scalar, Value
 from helm_flames.data.sections import (
     FORMAT_MEANING,
     Bilingual,
@@ -130,3 +130,9 @@ class MappingFile(InheritedKeys):
     risks: RisksKeys | None = key("Which groups of clauses are the risks that its banks of questions must cover.", None)
     groups: dict[str, GroupKeys] = key("The groups of its clauses, each under its name.", {})
     self_assessment: Flag = key("`true` switches on the rules of China's standards.", False)
+
+    @classmethod
+    def entries_of(cls, value: Value) -> Entries:
+        entries = super().entries_of(value)
+        entries.pop(Scalar("regions"), None)  # It may hold anything, or nothing.
+        return entries
