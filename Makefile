@@ -59,9 +59,10 @@ test: lint docs browser office
 # The lowest release of each dependency that has a bound, in a folder that comes before the venv's own packages.
 # The last pins are what those releases need in turn.
 LOWEST := $(abspath $(VENV))/lowest
-LOWEST_PINS := $(shell sed -n 's/^  \(".*\)>=\(.*"\),$$/\1==\2/p' pyproject.toml) tokenizers==0.22.0 click==8.1.8
+LOWEST_PINS := $(shell sed -n 's/^  \(".*\)>=\(.*"\),$$/\1==\2/p' pyproject.toml) tokenizers==0.22.0 click==8.1.8 pydantic-core==2.27.0
 LOWEST_TESTS := tests/providers/test_outcomes.py tests/providers/test_servers.py tests/providers/test_prefix_cache.py \
-	tests/scheduling/test_batches.py tests/data tests/stats/test_paired.py tests/results/test_show.py
+	tests/scheduling/test_batches.py tests/data tests/stats/test_paired.py tests/results/test_show.py \
+	tests/project/test_project_file.py tests/benchmarks/test_custom_files.py tests/labels/test_store.py
 
 test-lowest: install
 	rm -rf $(LOWEST)
