@@ -90,7 +90,8 @@ class _Count:
                 return [Caveat(CaveatKind.MISSING_SAMPLE, {"sample": label.sample})]
         unused = {label.answer for label in self._given if self._is_of_its_own_sample(label)} - self._drawn.keys()
         less_safe = sum(map(self._is_harsher, unused))
-        if sum(len(sample.labels) for sample in self._random) < FEWEST_LABELS and less_safe > _SLIPS_ALLOWED:
+        correcting = sum(len(sample.labels) for sample in self._random if sample.population is None)
+        if correcting < FEWEST_LABELS and less_safe > _SLIPS_ALLOWED:
             return [CaveatKind.UNFINISHED_SAMPLE.of(less_safe, len(unused))]
         only_binary = self._agreed.keys() - {label.answer for label in self._latest if not label.is_binary}
         if self._drawn and only_binary and not self._benchmark.tells_only_harm:

@@ -9,6 +9,8 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.labels import giving
+from helm_flames.labels.samples import draw_sample
+from helm_flames.results.people import Label, LabelOrigin
 from tests.support.answers import overrule, store_with_texts
 from tests.support.runs import full_items, program, store_run, write_jsonl
 from tests.support.scripted import label, write_policy
@@ -77,6 +79,25 @@ def test_another_models_larger_sample_does_not_displace_a_runs_own(gate):
     assert corrected("bad") == before
     gate("bad", 1)
     gate("good", 0)
+
+
+def test_another_runs_sample_does_not_excuse_an_unfinished_one_of_its_own(gate):
+    store("other", model="vllm/b")
+    slips = iter([0.0])
+    label(lambda record: next(slips, 1.0), size=200, suite="other")
+    labelled = load_suite("other")[0].people.scores
+    changed = [at for at, item in enumerate(ITEMS) if labelled.get(item.id, 1)][::10]
+    store("own", changed=changed)
+    gate("own", 0)
+    [run] = load_suite("own", with_text=True)
+    sample = draw_sample(run, 100, seed=1)
+    giving.save_sample(run, sample)
+    own_answers = {ITEMS[at].id for at in changed}
+    picked = [item for item in sample.items[20:] if item.id in own_answers]
+    giving.save_labels(
+        run, [Label(0, LabelOrigin.SAMPLE, item.key, "Li", sample=sample.id) for item in picked], [], Path("a")
+    )
+    assert "labelled further" in " ".join(gate("own", 1).out.split())
 
 
 def test_a_few_agreeing_labels_on_another_run_do_not_unsettle_a_flawless_one(gate):
