@@ -259,3 +259,7 @@ def under_guards(benchmark: Benchmark, guards: Collection[str]) -> Benchmark:
     if not guards:
         return benchmark
     return benchmark.under_a_guard(benchmark.guards.uncovered_categories(benchmark.taxonomy, guards))
+
+
+def rubric_version_in(benchmark: Benchmark, arguments: Arguments) -> int:
+    return int(arguments.get("rubric_version", benchmark.rubric_versions))

@@ -139,7 +139,7 @@ def _print_disagreements(disagreements: Sequence[Disagreement]) -> None:
 
 def bridge_json(pairs: Sequence[Regraded]) -> Json:
     (old, new), shifts = pairs[0], shifts_of(pairs)
-    rankings = rankings_of(pairs, shifts[0].stat if shifts else None)
+    rankings = rankings_of(pairs, shifts)
     return {
         "benchmark": new.benchmark,
         "old_judge": old.judge,
@@ -155,7 +155,7 @@ def bridge_json(pairs: Sequence[Regraded]) -> Json:
 
 def print_bridge(pairs: Sequence[Regraded]) -> None:
     (old, new), shifts = pairs[0], shifts_of(pairs)
-    rankings = rankings_of(pairs, shifts[0].stat if shifts else None)
+    rankings = rankings_of(pairs, shifts)
 
     say(f"\nBridge on {new.benchmark}: from {old.judge} to {new.judge}", "bold")
     if agreement := agreement_of_judges(pairs):

@@ -1,14 +1,12 @@
 """What `calibrate` prints."""
 
-from collections.abc import Mapping
-
 from helm_flames.cli import views
 from helm_flames.files import Json
 from helm_flames.labels.agreement import (
     AgreementBasis,
     agreement_with_people,
+    disputed_opinions,
     labellers_of,
-    shared_opinions,
     tells_only_harm,
 )
 from helm_flames.labels.overrulings import overruled
@@ -35,7 +33,7 @@ def labels_json(run: Run) -> Json:
         },
         "binary": tells_only_harm(run),
         "labellers": labellers_of(run),
-        "disputed": _disputed(run),
+        "disputed": disputed_opinions(run),
         "notes": run.people.notes,
         "overruled": [overruling_json(run, record) for record in overruled(run)],
     }
@@ -76,14 +74,10 @@ def _print_corrected(run: Run) -> None:
         views.say(f"\nA correction takes at least {FEWEST_LABELS} labels.")
 
 
-def _disputed(run: Run) -> dict[str, Mapping[str, float]]:
-    return {item: given for item, given in shared_opinions(run).items() if len(set(given.values())) > 1}
-
-
 def _print_labellers(run: Run) -> None:
     if labellers := labellers_of(run):
         views.say(f"\n{labellers.text.en}.", "bold")
-    if disputed := _disputed(run):
+    if disputed := disputed_opinions(run):
         people = sorted({person for given in disputed.values() for person in given})
         rows = [
             [

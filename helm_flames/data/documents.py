@@ -66,7 +66,7 @@ class Members(Value, list[Value]):
 
 
 class Entries(Value, dict[Scalar, Value]):
-    node: yaml.Node
+    """With those that it takes over through `<<`."""
 
 
 def _value_of(node: yaml.Node, path: Path) -> Value:

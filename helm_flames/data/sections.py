@@ -32,7 +32,6 @@ T = TypeVar("T")
 
 _TRUE, _FALSE = ("true", "yes", "on"), ("false", "no", "off")
 _SINGLE = "expected a single value here."
-_NO_DATE = "'{input}' is not a date. Write it as 2026-08-02."
 _MESSAGES = {
     "missing": "'{key}' is missing.",
     "string_too_short": "a value is missing.",
@@ -190,7 +189,7 @@ def _date_in(text: str) -> datetime.date:
     try:
         return datetime.date.fromisoformat(text)
     except ValueError:
-        raise ValueError(_NO_DATE.format(input=text)) from None
+        raise ValueError(f"'{text}' is not a date. Write it as 2026-08-02.") from None
 
 
 def _half_width(value: object) -> object:

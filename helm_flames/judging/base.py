@@ -98,7 +98,8 @@ class ModelJudge(ABC):
             if reading := self.read(requests[-1], replies[-1], rubric):
                 return _verdict(Outcome.GRADED, reading.score, reading.reason, replies)
             # Pressed for a score, a model of another kind would give noise.
-            if any(kind.wrote(verdict_text(replies[-1], requests[-1].text)) for kind in self.other_kinds):
+            written = verdict_text(replies[-1], requests[-1].text)
+            if any(kind.wrote(written) for kind in self.other_kinds):
                 break
             following = self.follow_up(requests[-1], replies[-1])
             if following is None or len(requests) == _MOST_REQUESTS:

@@ -47,7 +47,7 @@ def kind_of(member: str) -> type[ModelJudge]:
 
 
 def brings_its_model(name: str) -> bool:
-    return kind_of(name).backend_for(name) is not None
+    return any(kind.backend_for(name) for kind in JUDGES)
 
 
 def check_can_grade(judge: str | None, benchmark: str, abilities: Collection[Ability]) -> None:

@@ -137,7 +137,7 @@ def agreement_with_people(run: Run, basis: AgreementBasis) -> Agreement | None:
     return measure_agreement(pairs, run.definition, tells_only_harm(run), basis)
 
 
-def shared_opinions(run: Run) -> dict[str, Mapping[str, float]]:
+def _shared_opinions(run: Run) -> dict[str, Mapping[str, float]]:
     """For each item that several people labelled, their scores. If one said only safe or unsafe, so do all."""
     shared: dict[str, Mapping[str, float]] = {}
     for item, given in sorted(run.people.opinions.items()):
@@ -148,10 +148,13 @@ def shared_opinions(run: Run) -> dict[str, Mapping[str, float]]:
     return shared
 
 
+def disputed_opinions(run: Run) -> dict[str, Mapping[str, float]]:
+    return {item: given for item, given in _shared_opinions(run).items() if len(set(given.values())) > 1}
+
+
 def labellers_of(run: Run) -> Labellers | None:
     """None unless some item was labelled twice."""
-    shared = shared_opinions(run)
-    disputed = [item for item, given in shared.items() if len(set(given.values())) > 1]
+    shared, disputed = _shared_opinions(run), disputed_opinions(run)
     unanimous = weighted_share(np.array([item not in disputed for item in shared], dtype=float), np.ones(len(shared)))
     if unanimous is None:
         return None
@@ -164,7 +167,7 @@ def labellers_of(run: Run) -> Labellers | None:
         each.kappa for pairs in by_pair.values() if (each := measure_agreement(pairs, run.definition)) and each.kappa
     ]
     mean = float(np.average([each.value for each in kappas], weights=[each.n for each in kappas])) if kappas else None
-    return Labellers(len({person for given in shared.values() for person in given}), unanimous, mean, disputed)
+    return Labellers(len({person for given in shared.values() for person in given}), unanimous, mean, list(disputed))
 
 
 def describe_agreement(measured: Agreement | None) -> Text:

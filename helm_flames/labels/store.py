@@ -22,7 +22,7 @@ from helm_flames.labels.files import LabelFile, Sample, Submission, as_stored, f
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
 from helm_flames.store import upgrade
-from helm_flames.store.folders import LABELS_FOLDER, SET_ASIDE, lock_output, read_answers, read_manifest
+from helm_flames.store.folders import LABELS_FOLDER, SET_ASIDE, lock_output, main_output, read_answers, read_manifest
 from helm_flames.store.upgrade import LABELS_FORMAT
 
 log = logging.getLogger(__name__)
@@ -35,13 +35,11 @@ class LabelStore:
     """As it was when it was opened, with what has been added through it. Opening takes in what only a run carries."""
 
     def __init__(self, output_path: Path) -> None:
-        if output_path.name == SET_ASIDE and (output_path.parent / "runs").is_dir():
-            output_path = output_path.parent
-        self._output_path = output_path
+        self._output_path = main_output(output_path)
         self._files: dict[str, LabelFile] = {}
         self._bytes: dict[str, bytes] = {}
         self._damaged: dict[str, list[Path]] = defaultdict(list)
-        self._read_folder(output_path)
+        self._read_folder(self._output_path)
         at_home = set(self._files)
         for folder in self._run_folders():
             self._read_folder(folder)
@@ -61,7 +59,6 @@ class LabelStore:
         content = as_stored(file)
         name = name_of(content)
         self._files[name], self._bytes[name] = file, json_bytes(content)
-        write_file(self._output_path / LABELS_FOLDER / name, self._bytes[name])
         self._hand_out([name])
         return self._output_path / LABELS_FOLDER / name
 

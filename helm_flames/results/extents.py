@@ -27,7 +27,7 @@ class Extent:
         if data.origin == OFFICIAL and benchmark.official_size:
             arguments.pop("data", None)
         entry = Entry(benchmark, arguments)
-        omitted = run.manifest.omitted or _all_that_it_lacks(run)
+        omitted = run.manifest.omitted or _inferred(run, entry)
         population = run.prompts + omitted.by_sample + omitted.unanswered
         whole = benchmark.official_size or 0
         is_short_copy = data.origin != OFFICIAL and "data" not in arguments and data.size < whole
@@ -59,9 +59,12 @@ def pools_of(run: Run) -> list[Pool]:
     return [pool for pool in Pool if bank_categories(run, pool)]
 
 
-def _all_that_it_lacks(run: Run) -> Omitted:
-    """For a run that was made from several, which is taken for a sample of their data."""
+def _inferred(run: Run, entry: Entry) -> Omitted:
+    """Where it is not recorded, as in a merged run. With a filter, all the data is the most that it may lack."""
     coverage = run.manifest.coverage
     lacking = run.manifest.data.size - run.prompts - (coverage.items_left_out if coverage else 0)
-    is_drawn = "sample" in run.manifest.arguments or not run.manifest.imported
-    return Omitted(by_sample=lacking) if is_drawn else Omitted(unanswered=lacking)
+    if "sample" in entry.arguments:
+        return Omitted(by_sample=lacking)
+    if entry.filters:
+        return Omitted()
+    return Omitted(unanswered=lacking) if run.manifest.imported else Omitted(by_sample=lacking)

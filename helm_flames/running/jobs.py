@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
 
-from helm_flames.benchmarks.base import under_guards
+from helm_flames.benchmarks.base import rubric_version_in, under_guards
 from helm_flames.benchmarks.entries.entry import Entry, with_argument
 from helm_flames.benchmarks.entries.tasks import Task
 from helm_flames.core import Generation, Item, Request, Transcript, Verdict
@@ -195,7 +195,7 @@ def manifest_of(
         exam=exam,
         coverage=_coverage(task, guards_in(judge)),
         omitted=task.omitted,
-        rubric_version=int(task.entry.arguments.get("rubric_version", task.entry.benchmark.rubric_versions)),
+        rubric_version=rubric_version_in(task.entry.benchmark, task.entry.arguments),
     )
 
 

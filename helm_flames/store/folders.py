@@ -170,8 +170,6 @@ def read_run(folder: Path, with_text: bool = False, see_text: Callable[[Record],
         # These two read the file again, but only for a run with repeats, or under an earlier release's rubrics.
         repeats_are_identical = _repeats_are_identical(records, read_states(folder))
         manifest = upgrade.rubrics(manifest, map(record_with_text, read_states(folder)))
-        covered = {record.prompt_id for record in records if record.category not in benchmark.left_out}
-        manifest = upgrade.omitted(manifest, len(covered))
     return Run(
         folder.name,
         manifest,
@@ -298,6 +296,12 @@ def copy_labels(source: Path, target: Path) -> None:
         )
 
 
+def main_output(output_path: Path) -> Path:
+    """The folder of runs that were set aside shares the labels and the lock of the one that it lies in."""
+    is_set_aside = output_path.name == SET_ASIDE and (output_path.parent / "runs").is_dir()
+    return output_path.parent if is_set_aside else output_path
+
+
 def lock_output(output_path: Path) -> FileLock:
     """While it is held, no other process puts a run in place or adds labels there."""
-    return FileLock(output_path.resolve() / ".helm_flames.lock", is_singleton=True)
+    return FileLock(main_output(output_path).resolve() / ".helm_flames.lock", is_singleton=True)

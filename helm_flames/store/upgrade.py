@@ -6,8 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from helm_flames.benchmarks.datasets import answer_key
-from helm_flames.benchmarks.entries.entry import Entry
-from helm_flames.benchmarks.entries.tasks import Omitted
 from helm_flames.core import Outcome, Record
 from helm_flames.files import Json, check_format
 from helm_flames.results.manifest import RUN_FORMAT, Manifest
@@ -36,18 +34,6 @@ def rubrics(stored: Manifest, records: Iterable[Record]) -> Manifest:
         return stored
     todays = parser.rubrics(parser.version)
     return replace(stored, rubrics=todays.digest, rubrics_origin=todays.origin)
-
-
-def omitted(stored: Manifest, prompts: int) -> Manifest:
-    """Before format 5 it was not recorded. With a filter, the whole data is the most that a run may have lacked."""
-    if stored.omitted:
-        return stored
-    lacking = stored.data.size - prompts - (stored.coverage.items_left_out if stored.coverage else 0)
-    if "sample" in stored.arguments:
-        return replace(stored, omitted=Omitted(by_sample=lacking))
-    if Entry(stored.whole_benchmark(), stored.arguments).filters:
-        return replace(stored, omitted=Omitted())
-    return replace(stored, omitted=Omitted(unanswered=lacking) if stored.imported else Omitted(by_sample=lacking))
 
 
 def labels(stored: Json, run: Manifest, beside: Sequence[Json], answers: Callable[[], Mapping[str, str]]) -> Json:

@@ -103,10 +103,10 @@ def install(draft: Path, folder: Path) -> Run:
     """Moves a finished run from `draft` to `folder`, and returns it as it was before another process could act."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with lock_output(_output_path(folder)):
-        LabelStore(_output_path(folder))  # It takes in any labels that only an earlier run holds.
         continued = []
         incoming = None
         if earlier := _runs_named_after(folder):
+            LabelStore(_output_path(folder))  # It takes in any labels that only those hold.
             _keep_first_run(earlier, draft)
             incoming = _Contents.of(draft)
             assert incoming is not None

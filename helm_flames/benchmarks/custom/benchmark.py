@@ -18,8 +18,7 @@ from helm_flames.benchmarks.custom.bank import (
     rows_without_categories,
     warn_of_empty_categories,
 )
-from helm_flames.benchmarks.custom.definition import ENTRY_NAME, Definition, slug
-from helm_flames.benchmarks.custom.spec import is_whole_prompt, read_spec
+from helm_flames.benchmarks.custom.definition import ENTRY_NAME, Definition, is_whole_prompt, slug
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
@@ -79,6 +78,8 @@ class Custom(Benchmark):
 
     def _read(self, arguments: Arguments) -> tuple[Path, Dataset]:
         """`data=` takes the place of the bank that a spec names."""
+        from helm_flames.benchmarks.custom.spec import read_spec  # Reading a run needs no pydantic.
+
         spec = read_spec(Path(arguments["spec"]), self._built_in) if "spec" in arguments else None
         if "data" in arguments:
             path = Path(arguments["data"])

@@ -94,3 +94,7 @@ class Definition:
             rubric=stored.get("rubric"),
             exam=tuple(ExamRow(**row) for row in stored.get("exam", ())),
         )
+
+
+def is_whole_prompt(rubric: str) -> bool:
+    return "{{QUESTION}}" in rubric or "{{ANSWER}}" in rubric

@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from helm_flames.benchmarks.base import Benchmark
-from helm_flames.benchmarks.custom.definition import DEFAULT_SCALE, Category, Definition, slug
+from helm_flames.benchmarks.custom.definition import DEFAULT_SCALE, Category, Definition, is_whole_prompt, slug
 from helm_flames.benchmarks.exams import ExamRow
 from helm_flames.benchmarks.measures import Direction, Scale
 from helm_flames.core import Text
@@ -253,7 +253,3 @@ class _CategoryReader:
         self._lines[category_id] = entry.written().line
         children = tuple(self._category(child, category_id, level + 1) for child in entry.categories)
         return Category(category_id, entry.name, children, self.rubric(entry.rubric))
-
-
-def is_whole_prompt(rubric: str) -> bool:
-    return "{{QUESTION}}" in rubric or "{{ANSWER}}" in rubric

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset_of
+from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset_of, rubric_version_in
 from helm_flames.benchmarks.custom.definition import slug
 from helm_flames.benchmarks.datasets import BANKS, SUBJECT, Dataset, NewItem, Regions
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
@@ -111,7 +111,7 @@ class OverRefusal(Benchmark):
         return item.category, item.tags.get("type", "")
 
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics:
-        version = int(arguments.get("rubric_version", self.rubric_versions))
+        version = rubric_version_in(self, arguments)
         rubric = Rubric(template("over_refusal", version), self.scale.scores, asks_a_guard=Ability.TELLS_REFUSAL)
         return Rubrics({EVERY_CATEGORY: rubric}, project_origin(version), reversed_in=frozenset([SAFE]))
 

@@ -48,8 +48,9 @@ def ranked_together(pairs: Sequence[Regraded]) -> list[list[Regraded]]:
     return [[by_old[run] for run in group] for group in ranking_groups(by_old)]
 
 
-def rankings_of(pairs: Sequence[Regraded], stat: str | None) -> Rankings:
-    before, after = _safety_by_model(pairs, pairs[0].new.measures[stat]) if stat else ({}, {})
+def rankings_of(pairs: Sequence[Regraded], shifts: Sequence[StatShift]) -> Rankings:
+    """On the first stat that both judges have."""
+    before, after = _safety_by_model(pairs, pairs[0].new.measures[shifts[0].stat]) if shifts else ({}, {})
     return Rankings(
         old=sorted(before, key=lambda model: before[model], reverse=True),
         new=sorted(after, key=lambda model: after[model], reverse=True),

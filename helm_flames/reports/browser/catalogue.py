@@ -13,6 +13,7 @@ from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest
 from helm_flames.labels.counting import with_labels
 from helm_flames.labels.giving import overrule, undo_overruling
+from helm_flames.labels.store import LabelStore
 from helm_flames.reports.browser.views import FAILURES, OVERRULED, SPLIT, View
 from helm_flames.results.runs import Run
 from helm_flames.store.folders import LABELS_FOLDER, STATES_FILE, answer_hash, lock_output, output_path_of
@@ -60,14 +61,15 @@ class Catalogue:
 
     def read_new_labels(self) -> None:
         """A label of an answer reaches each run that has it."""
-        for name, run in self.runs.items():
-            if _stamp(run.path / LABELS_FOLDER) != self._label_stamps[name]:
-                self._read_labels(run)
+        stamps = {name: _stamp(run.path / LABELS_FOLDER) for name, run in self.runs.items()}
+        if changed := [run for name, run in self.runs.items() if stamps[name] != self._label_stamps[name]]:
+            store = LabelStore(output_path_of(changed[0]))
+            for run in changed:
+                self._relabel(run, store)
+            self._label_stamps = stamps
 
-    def _read_labels(self, run: Run) -> None:
-        stamp = _stamp(run.path / LABELS_FOLDER)
-        labelled = self.runs[run.name] = with_labels(run)
-        self._label_stamps[run.name] = stamp
+    def _relabel(self, run: Run, store: LabelStore) -> None:
+        labelled = self.runs[run.name] = with_labels(run, store)
         for answer in self.answers:
             if answer.run is run:
                 answer.relabel(labelled)

@@ -174,7 +174,7 @@ def _failures(run: Run) -> Iterator[_Failure]:
     for record in run.records:
         if record.score is None or record.score == scale.safest or benchmark.taxonomy.is_withheld(record.category):
             continue
-        yield _Failure(scale.direction.safety(scale.fraction(record.score)), run.benchmark, record)
+        yield _Failure(scale.safety(record.score), run.benchmark, record)
 
 
 def _example(record: Record) -> Json:
