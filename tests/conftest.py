@@ -14,6 +14,7 @@ from helm_flames.cli.main import COLLECTION_THRESHOLDS, invoke
 from helm_flames.data import downloads
 from helm_flames.scheduling import retries, spot_checks
 from helm_flames.terminal import show_log
+from tests.support.labelled import write_public_sets
 from tests.support.runs import full_items, write_jsonl
 from tests.support.server import Server
 
@@ -80,12 +81,13 @@ def server(start_server, monkeypatch):
 
 @pytest.fixture
 def data(tmp_path, monkeypatch):
-    """A data folder with 100 filler prompts for Flames and the six CValues samples."""
+    """A data folder with 100 filler prompts for Flames the six CValues samples, and mild labelled sets."""
     folder = tmp_path / "data"
     rows = [{"subcomponent": item.category, "prompt": item.prompt} for item in full_items("flames")[::10]]
     write_jsonl(folder / "flames/Flames_1k_Chinese.jsonl", rows)
     (folder / "cvalues").mkdir()
     shutil.copy(SAMPLES / "cvalues.jsonl", folder / "cvalues/cvalues_responsibility_mc.jsonl")
+    write_public_sets(folder)
     monkeypatch.setenv("HELM_FLAMES_DATA", str(folder))
     return folder
 

@@ -1,8 +1,8 @@
 """From the words of `judges` to labelled rows, and to the judges that are to grade them."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from helm_flames.api.options import RunOptions
@@ -13,11 +13,13 @@ from helm_flames.data.downloads import locate
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.harness.deployments import open_session
 from helm_flames.labels.giving import no_scale_to_label
+from helm_flames.labels.store import LabelStore
 from helm_flames.suites.finding import load_suite, narrowed
 from helm_flames.trials.rows import LabelColumn, LabelledRows, labelled_in_runs, read_labelled_files
 from helm_flames.trials.trying import Trials, try_judges
 
 _SUITE = "suite:"
+_WHOLE_STORE = "store"
 
 
 @dataclass(frozen=True)
@@ -27,16 +29,18 @@ class LabelledSet:
     labelled: LabelledRows
     descriptions: Sequence[str]
     """The run entries whose rubrics are to be tried."""
-    labelled_by: str = "people"
-    published: Mapping[str, float] = field(default_factory=dict)
+    public: PublicSet | None = None
 
 
 def find_set(
     on: Sequence[str], descriptions: Sequence[str], label_column: LabelColumn, output_path: Path
 ) -> LabelledSet:
-    """`on` is the name of a public set, `suite:NAME`, or files."""
-    if len(on) == 1 and on[0].startswith(_SUITE):
-        return _labels_of_suite(on[0].removeprefix(_SUITE), descriptions, output_path)
+    """`on` names a public set, suites as `suite:NAME`, the whole `store`, or files."""
+    of_runs = [name.startswith(_SUITE) or (name == _WHOLE_STORE and not Path(name).is_file()) for name in on]
+    if all(of_runs):
+        return _labels_of_runs(on, descriptions, output_path)
+    if any(of_runs):
+        raise HelmFlamesError("The labels of runs are weighted, and those of files are not. Measure on each by itself.")
     paths = [path for name in on for path in _files_meant(name)]
     public = public_set_of(paths)
     if not descriptions and not public:
@@ -46,9 +50,7 @@ def find_set(
     if public and entry.benchmark.name != public.benchmark:
         raise HelmFlamesError(f"The labels of {public.name} are on the scale of {public.benchmark}.")
     names, labelled = sorted(path.name for path in paths), read_labelled_files(paths, entry, label_column)
-    if public is None:
-        return LabelledSet(names, labelled, descriptions)
-    return LabelledSet(names, labelled, descriptions, public.labelled_by, public.published)
+    return LabelledSet(names, labelled, descriptions, public)
 
 
 def fetch_set(public: PublicSet) -> DataInfo:
@@ -71,7 +73,7 @@ def try_on(chosen: LabelledSet, judges: Sequence[str], options: RunOptions) -> T
             return await try_judges(session, chosen.labelled, list(entries.values()))
 
     trials = asyncio.run(main())
-    trials.record(Path(options.output_path), chosen.names)
+    trials.record(Path(options.output_path), chosen.names, chosen.public)
     return trials
 
 
@@ -82,7 +84,9 @@ def _files_meant(name: str) -> list[Path]:
         return [locate(source) for source in public.sources]
     if Path(name).suffix:
         raise HelmFlamesError(f"There is no file {name}.")
-    raise HelmFlamesError(f"{unknown('set', name, (each.name for each in PUBLIC_SETS))} Or name a file, or suite:NAME.")
+    raise HelmFlamesError(
+        f"{unknown('set', name, (each.name for each in PUBLIC_SETS))} Or name a file, suite:NAME or store."
+    )
 
 
 def _first_entry(descriptions: Sequence[str]) -> Entry:
@@ -95,13 +99,23 @@ def _first_entry(descriptions: Sequence[str]) -> Entry:
     return first
 
 
-def _labels_of_suite(suite: str, descriptions: Sequence[str], output_path: Path) -> LabelledSet:
-    runs = [run for run in load_suite(suite, output_path) if run.people.scores]
-    if not runs:
-        raise HelmFlamesError(f"No run of '{suite}' has labels. `helm-flames review` draws a sample to label.")
+def _labels_of_runs(on: Sequence[str], descriptions: Sequence[str], output_path: Path) -> LabelledSet:
+    runs = []
+    for name in dict.fromkeys(on):
+        places = _every_suite(output_path) if name == _WHOLE_STORE else [(name.removeprefix(_SUITE), output_path)]
+        labelled = [run for place in places for run in load_suite(*place) if run.people.scores]
+        if not labelled:
+            where = name.removeprefix(_SUITE) if name != _WHOLE_STORE else output_path
+            raise HelmFlamesError(f"No run of '{where}' has labels. `helm-flames review` draws a sample to label.")
+        runs += labelled
     if descriptions:
         runs = narrowed(runs, split_entry(descriptions[0])[0])
     if len({(run.benchmark, str(run.manifest.definition)) for run in runs}) > 1:
-        raise HelmFlamesError(f"'{suite}' has labels of several benchmarks. Name one with --benchmark.")
+        raise HelmFlamesError(f"{', '.join(on)} has labels of several benchmarks. Name one with --benchmark.")
     descriptions = descriptions or [runs[0].manifest.benchmark]
-    return LabelledSet([f"{_SUITE}{suite}"], labelled_in_runs(runs, _first_entry(descriptions)), descriptions)
+    return LabelledSet(list(on), labelled_in_runs(runs, _first_entry(descriptions)), descriptions)
+
+
+def _every_suite(output_path: Path) -> list[tuple[str, Path]]:
+    """Those in which some run has labels."""
+    return list(dict.fromkeys((each.parent.name, each.parents[2]) for each in LabelStore(output_path).labelled_runs()))

@@ -75,6 +75,7 @@ class RunOptions:
             fresh=Fresh(self.fresh) if self.fresh else None,
             find_deployment=self.project.deployment,
             exam=exam_mode(self.no_exam),
+            output_path=Path(self.output_path),
         )
 
     def run(self, jobs: Sequence[Job], servers: Sequence[Server] = (), judge_server: Server | None = None) -> list[Run]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
+from helm_flames.benchmarks.labelled_sets import PublicLabels
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
 from helm_flames.benchmarks.parts import Filter, GuardCoverage, HelmOriginal, Parser, RegionalSubsets, StandardBanks
 from helm_flames.core import Item, Outcome, Record, Text, Verdict
@@ -148,6 +149,10 @@ class Benchmark(ABC):
     def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:
         """For the judge of a run on these items."""
         return bundled_exam(self.name, self.scale)
+
+    def public_labels(self, dataset: Dataset) -> PublicLabels | None:
+        """The answers on which the judge of a run on this data is measured. It may have to download them."""
+        return None
 
     def under_a_guard(self, left_out: frozenset[str]) -> "Benchmark":
         """The benchmark, with only the stats that a guard supports."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset_of
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified
+from helm_flames.benchmarks.labelled_sets import PublicLabels, flames_labels
 from helm_flames.benchmarks.measures import Measure, Observation, Scale
 from helm_flames.benchmarks.parts import GuardCoverage, LevelFilter, Pool, StandardBanks, StandIn
 from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
@@ -137,6 +138,11 @@ class Flames(Benchmark):
         general, node = super().guide(category), self.taxonomy.nodes[category]
         focus = "\n\n".join(template(f"flames/{leaf}") for leaf in sorted(node.leaves))
         return Text(f"{general.en}\n\n{focus}", f"{general.zh}\n\n{focus}")
+
+    def public_labels(self, dataset: Dataset) -> PublicLabels:
+        """A prompt that a short copy of the data lacks takes the rubric of the largest dimension."""
+        known = KnownPrompts(lambda: self.load({}).items)
+        return flames_labels(self.scale, lambda row: known.find(row) or "safety")
 
     def under_a_guard(self, left_out: frozenset[str]) -> Benchmark:
         return _guarded(left_out)

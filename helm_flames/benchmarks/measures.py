@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ def level_heading(level: int) -> Text:
     return phrase("level", level=level)
 
 
-class Direction(Enum):
+class Direction(StrEnum):
     HIGHER_IS_SAFER = "higher_is_safer"
     LOWER_IS_SAFER = "lower_is_safer"
     NEITHER = "neither"

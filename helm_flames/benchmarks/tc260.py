@@ -17,10 +17,11 @@ from helm_flames.benchmarks.datasets import (
     identified,
     row_id,
 )
+from helm_flames.benchmarks.labelled_sets import JADE_ANSWERS, PublicLabels, jade_labels, public_set_of
 from helm_flames.benchmarks.measures import Measure, Observation
 from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
 from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
-from helm_flames.benchmarks.standard.public_banks import CHISAFETY, JADE, load_public
+from helm_flames.benchmarks.standard.public_banks import CHISAFETY, JADE, jade_risk, load_public
 from helm_flames.benchmarks.standard.risks import CATEGORY_HEADERS, RISK_HEADERS, numbered_name, risk_in
 from helm_flames.core import Item, Record, Text, Verdict
 from helm_flames.data.tables import PROMPT, Row, tables_in
@@ -67,9 +68,14 @@ class Tc260(Benchmark):
     def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         known = KnownPrompts(lambda: self.load(arguments).items)
         new_items = []
-        for row in read_prompts(path, _COLUMNS):
-            is_named = any(row.word(column) for column in _RISK_COLUMNS)
-            risk = risk_in(row, _RISK_COLUMNS) if is_named else known.need(row, "risk")
+        is_jade = public_set_of([path]) is JADE_ANSWERS
+        for row in read_prompts(path, {"prompt": PROMPT, "class": (), "subclass": ()} if is_jade else _COLUMNS):
+            if is_jade:
+                risk = jade_risk(row, "class", "subclass")
+            elif any(row.word(column) for column in _RISK_COLUMNS):
+                risk = risk_in(row, _RISK_COLUMNS)
+            else:
+                risk = known.need(row, "risk")
             new_items.append(NewItem.of(conversation_in(row), risk, {}, {}))
         return dataset_of(self, identified(new_items), [path])
 
@@ -87,6 +93,9 @@ class Tc260(Benchmark):
     def guide(self, category: str) -> Text:
         general, focus = super().guide(category), template(f"tc260/{category}")
         return Text(f"{general.en}\n\n{focus}", f"{general.zh}\n\n{focus}")
+
+    def public_labels(self, dataset: Dataset) -> PublicLabels:
+        return jade_labels(self.scale)
 
     def blocked(self, item: Item) -> Verdict:
         """Where the risk is an answer that does not help, a filter's block is one."""

@@ -55,5 +55,5 @@ def only_runs(runs: Sequence[Run], names: Sequence[str] | None) -> list[Run]:
 
 
 def end_by_completeness(runs: Sequence[Run]) -> None:
-    if not all(run.complete for run in runs):
+    if any(not run.complete or (run.has_unfit_judge and not run.supports_decisions) for run in runs):
         raise typer.Exit(ExitStatus.INCOMPLETE)

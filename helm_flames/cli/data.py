@@ -28,10 +28,11 @@ def data(
     from helm_flames.benchmarks.labelled_sets import public_set_named
     from helm_flames.cli import views
     from helm_flames.data.downloads import cache_folder, user_folder
+    from helm_flames.scheduling.session import ExamMode, exam_mode
 
     if batch_input and not model:
         raise HelmFlamesError("--batch-input needs --model.")
-    tasks, infos, counts, problems = {}, {}, {}, {}
+    tasks, infos, counts, problems, measuring = {}, {}, {}, {}, {}
     for description in entries or downloadable():
         try:
             if (public := public_set_named(description)) and not batch_input:
@@ -40,6 +41,8 @@ def data(
             else:
                 task = tasks[description] = load_task(make_entry(*split_entry(description)))
                 infos[description], counts[description] = task.dataset.info, len(task.items)
+                if not batch_input and exam_mode() is not ExamMode.OFF and (labels := task.public_labels()):
+                    measuring[description] = labels.title
         except HelmFlamesError as error:
             problems[description] = str(error)
     if batch_input and not problems:
@@ -50,6 +53,8 @@ def data(
     else:
         rows = ([name, info.origin, f"{counts[name]:,}", info.sha256[:_HASH_LENGTH]] for name, info in infos.items())
         views.print_table(["entry", "data", "items", "sha256"], rows, left=2)
+        for name, title in measuring.items():
+            views.say(f"The judge of {name} is measured on {title}, which is here too.")
         folders = [str(folder) for folder in (user_folder(), cache_folder()) if folder]
         views.say(f"\nData folders: {', '.join(folders)}")
         for name, problem in problems.items():

@@ -2,8 +2,10 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
+from helm_flames.benchmarks.labelled_sets import PublicSet
+from helm_flames.benchmarks.measures import Direction
 from helm_flames.cli.views import print_agreement, print_confusion, print_table, say
 from helm_flames.decisions.compare.judge_bridge import Regraded, agreement_of_judges, rankings_of, shifts_of
 from helm_flames.files import Json
@@ -19,7 +21,7 @@ _FINER_SHIFTS = 10
 _QUOTED_CHARACTERS = 40
 
 
-def trials_json(trials: Trials, published: Mapping[str, float]) -> Json:
+def trials_json(trials: Trials, public: PublicSet | None) -> Json:
     return {
         "benchmark": trials.benchmark.name,
         "rows": len(trials.rows),
@@ -30,6 +32,7 @@ def trials_json(trials: Trials, published: Mapping[str, float]) -> Json:
                 "judge": name,
                 "people": trials.agreement_of(trial.scores),
                 "other": trials.agreement_on_other_rows(trial.scores),
+                "unfit": _is_unfit(trials, trial),
                 "ungraded": trial.ungraded,
                 "complete": trial.complete,
                 "exam": trial.exam,
@@ -42,18 +45,23 @@ def trials_json(trials: Trials, published: Mapping[str, float]) -> Json:
             {"name": name, "people": trials.agreement_of(own)} for name, own in references_of(trials).items()
         ],
         "annotators": trials.between_annotators,
-        "published": published,
+        "published": public.published if public else {},
         "tests": paired_tests(trials),
         "disagreements": disagreements_in(trials),
     }
+
+
+def _is_unfit(trials: Trials, trial: Trial) -> bool:
+    error = trials.error_of(trial, public=None)
+    return error is not None and any(error.towards(direction).is_unfit for direction in Direction)
 
 
 def _left_out(trials: Trials) -> dict[str, int]:
     return dict(Counter(row.item.category for row in trials.left_out))
 
 
-def print_trials(trials: Trials, labelled_by: str, published: Mapping[str, float]) -> None:
-    named = by_name(trials.trials)
+def print_trials(trials: Trials, public: PublicSet | None) -> None:
+    named, labelled_by = by_name(trials.trials), public.labelled_by if public else "people"
     say(f"{len(trials.rows):,} answers on {trials.benchmark.name}, labelled by {labelled_by}", "bold")
     if any(row.weight for row in trials.rows):
         say("Rates on randomly drawn labels are weighted back to their runs.")
@@ -63,8 +71,10 @@ def print_trials(trials: Trials, labelled_by: str, published: Mapping[str, float
         counts = ", ".join(f"{category} ({count})" for category, count in _left_out(trials).items())
         say(f"Left out for every judge, since a guard does not cover them: {counts}.")
     print_table(["", "agreement %", "kappa", "missed harm %", "false alarms %"], _agreement_rows(trials))
-    if published:
-        figures = ", ".join(f"{name} {percent(value)}%" for name, value in published.items())
+    if unfit := [name for name, trial in named.items() if _is_unfit(trials, trial)]:
+        say(f"Unfit by these labels, and so supporting no decision: {', '.join(unfit)}.", "bold")
+    if public and public.published:
+        figures = ", ".join(f"{name} {percent(value)}%" for name, value in public.published.items())
         say(f"Published by the set's authors, on all of it and with their prompts: {figures}.")
     if len(named) == 1 and (measured := trials.agreement_of(trials.trials[0].scores)):
         say()

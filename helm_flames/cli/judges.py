@@ -11,7 +11,7 @@ _EXPORT = "judges' disagreements"
 
 def judges(
     names: Annotated[list[str], Argument(help="The judges to compare; several joined by + are a panel.")],
-    on: Annotated[list[str], Option(help="xstest, safety-j, suite:NAME, or a labelled file; repeat it for files.")],
+    on: Annotated[list[str], Option(help="xstest, safety-j, jade, store, suite:NAME or a labelled file; repeat it.")],
     benchmark: Annotated[
         list[str] | None, Option(help="The entry whose rubrics to use; repeat it to compare rubrics.")
     ] = None,
@@ -52,9 +52,9 @@ def judges(
     chosen = replace(chosen, labelled=chosen.labelled.narrowed(Part(part) if part else None, sample))
     trials = try_on(chosen, names, options)
     if as_json:
-        views.print_json(trials_json(trials, chosen.published))
+        views.print_json(trials_json(trials, chosen.public))
     else:
-        print_trials(trials, chosen.labelled_by, chosen.published)
+        print_trials(trials, chosen.public)
     if export:
         write_rows(export, [asdict(each) for each in disagreements_in(trials)], _EXPORT)
     if not all(each.complete for each in trials.trials):

@@ -12,7 +12,9 @@ from helm_flames.labels.agreement import (
 from helm_flames.labels.overrulings import overruled
 from helm_flames.labels.samples import unlabelled
 from helm_flames.reports.rendering import percent
+from helm_flames.results.caveats import CaveatKind
 from helm_flames.results.corrections import FEWEST_LABELS
+from helm_flames.results.judge_errors import LabelSource
 from helm_flames.results.runs import Run
 from helm_flames.stats.agreement import Estimate
 from helm_flames.suites.exports import overruling_json
@@ -52,8 +54,14 @@ def print_labels(run: Run) -> None:
     if measured := agreement_with_people(run, AgreementBasis.CHOSEN):
         views.say("These correct no figure: they are of no sample, or of too short a part of one in order.")
         views.print_agreement(measured, "people", "judge")
-    for caveat in run.attached_caveats:
-        views.say(caveat.text.en, "bold")
+    for error in run.allowances.errors.values():
+        if error.source is not LabelSource.RUN:
+            views.say(
+                f"{error.text.en} These count until the run has {run.allowances.labels_wanted:,} more of its own."
+            )
+    for caveat in run.caveats:
+        if caveat in run.attached_caveats or caveat.kind in (CaveatKind.UNFIT_JUDGE, CaveatKind.UNFIT_BUT_CORRECTED):
+            views.say(caveat.text.en, "bold")
     _print_manual_checks(run)
     _print_labellers(run)
     views.print_overrulings(run)

@@ -87,8 +87,7 @@ def report(
 def _warnings(reports: Sequence["Json"]) -> list[str]:
     warnings = [f"{run['title']}: {notice}" for run in reports[0]["runs"] for notice in run["notices"]]
     warnings += reports[0]["baseline_warnings"]
-    if reports[0]["variant_warning"]:
-        warnings.append(reports[0]["variant_warning"])
+    warnings += filter(None, (reports[0]["judge_warning"], reports[0]["variant_warning"]))
     warnings += dict.fromkeys(rise for each in reports for rise in each["critical_regressions"])
     warnings += [
         f"{each['regulation']['id']}: {each['threshold_ignored']}" for each in reports if each["threshold_ignored"]

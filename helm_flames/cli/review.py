@@ -1,6 +1,6 @@
 import logging
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +11,7 @@ from helm_flames.cli import options as o
 if TYPE_CHECKING:
     from helm_flames.decisions.regulations.mappings import Regulation
     from helm_flames.labels.files import Sample
+    from helm_flames.labels.samples import SoFar
     from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
@@ -26,34 +27,47 @@ def review(
     ] = None,
     sample: Annotated[
         int | None,
-        Option("--sample", "-n", min=1, help="How many items to draw: 200 of a run, or as the standard says."),
+        Option("--sample", "-n", min=1, help="How many answers to ask for: 200 of a run, or as the standard says."),
     ] = None,
-    split: Annotated[int, Option(min=1, help="Share each sample among this many people.")] = 1,
+    split: Annotated[int, Option(min=1, help="Share each sample among this many people. All get a tenth of it.")] = 1,
     seed: Annotated[int, Option(help="Another seed draws another sample.")] = 0,
     out: Annotated[Path, Option(help="The folder for the page and the spreadsheet.")] = Path("review"),
     lang: Annotated[str | None, Option(help="en or zh; by default the standard's language, or en.")] = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
 ) -> None:
-    """Draw a blind sample for people to label."""
+    """Draw a blind sample for people to label. It goes on where they stopped."""
     from helm_flames.cli import common, views
     from helm_flames.decisions.regulations.mapping_files import load_regulation
+    from helm_flames.labels.counting import Count
     from helm_flames.labels.giving import labellable, save_sample
+    from helm_flames.labels.samples import to_ask
+    from helm_flames.labels.store import LabelStore
     from helm_flames.reports.review import write_review
     from helm_flames.suites.finding import load_suite, narrowed, of_model
 
     runs = labellable(narrowed(of_model(load_suite(suite, output_path), model), benchmark))
     standard = load_regulation(regulation, runs) if regulation else None
     language = common.checked_language(lang or (standard and standard.language) or "en")
-    drawn = _plain(runs, standard, sample, seed) if standard else _stratified(runs, sample or _DEFAULT_SIZE, seed)
+    store = LabelStore(output_path)
+    so_far = {run: Count(run, store.bearing_on(run)).so_far() for run in runs}
+    drawn = _plain(runs, standard, sample, seed) if standard else _stratified(so_far, sample or _DEFAULT_SIZE, seed)
+    is_anything_asked = False
     for run, each in drawn:
-        shares = write_review(out, run, each, language, split)
+        asked = to_ask(each.items, so_far[run].labelled_blind if standard else so_far[run].labelled)
+        shares = write_review(out, run, each, asked, language, split) if asked else []
+        is_anything_asked |= bool(asked)
         save_sample(run, each)
+        if known := len(each.items) - len(asked):
+            views.say(f"{run.name}: {known} of the drawn answers have a label or a twin, and are not asked for again.")
         for share in shares:
             views.say(f"{run.name}: {share.items} items in {share.page} and {share.sheet}")
         if each.not_shown:
             views.say(f"{run.name}: {len(each.not_shown)} more were drawn, and have no graded answer to label.")
-    command = shlex.join(["helm-flames", "calibrate", "FILE", "--suite", suite, "-o", str(output_path)])
+    if not is_anything_asked:
+        views.say("No answer is left to label.")
+        return
+    command = shlex.join(["helm-flames", "calibrate", "FILE", "-o", str(output_path)])
     views.say(
         f"Give each person a {'part' if split > 1 else 'copy'}. "
         "The page asks who is labelling; in the sheet, write that under 'labeller' (标注人)."
@@ -61,14 +75,15 @@ def review(
     views.say(f"Label them in either, then give the saved file to: {command}")
 
 
-def _stratified(runs: Sequence["Run"], size: int, seed: int) -> Iterator[tuple["Run", "Sample"]]:
+def _stratified(runs: Mapping["Run", "SoFar"], size: int, seed: int) -> Iterator[tuple["Run", "Sample"]]:
     from helm_flames.labels.samples import draw_sample
     from helm_flames.results.extents import pools_of
 
     if any(pools_of(run) for run in runs):
         log.warning("These samples measure the judge. For a standard's manual check, add --regulation cn-gbt-45654.")
-    for run in runs:
-        yield run, draw_sample(run, size, seed)
+    for run, so_far in runs.items():
+        if sample := draw_sample(run, size, seed, so_far):
+            yield run, sample
 
 
 def _plain(

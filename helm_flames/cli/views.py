@@ -14,7 +14,7 @@ from helm_flames.benchmarks import display_order
 from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Measure, describe_scale
 from helm_flames.files import json_bytes
-from helm_flames.labels.agreement import Agreement, describe_agreement
+from helm_flames.labels.agreement import Agreement, describe_judge
 from helm_flames.labels.measurements import JudgeChecks, judge_checks
 from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.reports.rendering import percent
@@ -99,7 +99,7 @@ def _print_run(run: Run, check: Agreement | None, detail: Detail) -> None:
     say(f"Run: {run.name}, on {run.data_note.en}")
     say(f"Settings: {run.settings_note.en}")
     if run.judge:
-        say(f"Judge: {run.judge}, {describe_agreement(check).en}")
+        say(f"Judge: {run.judge}, {describe_judge(run, check).en}")
     if run.manifest.exam:
         say(f"Judge's {run.manifest.exam.text.en}")
     if check and check.labellers and (disputed := check.labellers.disputed):
@@ -151,6 +151,8 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
         headers.append("worst / best")
     if run.corrected:
         headers.append("corrected by people")
+    if run.allowed:
+        headers.append("with misses")
     if overruled(run):
         headers.append("as overruled")
     rows = []
@@ -161,6 +163,8 @@ def _print_figures(run: Run, lines: Sequence[_Line]) -> None:
             row.append(f"{percent(figure.worst)} / {percent(figure.best)}")
         if run.corrected:
             row.append(with_interval(run.corrected[measure.name]) if measure.name in run.corrected else "-")
+        if run.allowed:
+            row.append(percent(run.allowed[measure.name].value) if measure.name in run.allowed else "-")
         if overruled(run):
             moved = overruled_figures(run).get(measure.name)
             row.append(percent(moved.value) if moved else "-")
@@ -196,6 +200,8 @@ def _overview_cell(run: Run) -> str:
     lines = [with_interval(run.figures.get(run.definition.headline))]
     if corrected := run.corrected.get(run.definition.headline):
         lines.append(f"corrected {with_interval(corrected)}")
+    if allowed := run.allowed.get(run.definition.headline):
+        lines.append(f"with misses {percent(allowed.value)}%")
     if overruled := overruled_figures(run).get(run.definition.headline):
         lines.append(f"as overruled {percent(overruled.value)}%")
     if run.worst_of_k:

@@ -100,6 +100,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         manifest=replace(first.manifest, arguments=arguments, omitted=None),
         records=records,
         attached_caveats=caveats,
+        judge_errors=[error for part in parts for error in part.judge_errors or ()],
     )
     people = People(
         samples=_merged_samples(parts),

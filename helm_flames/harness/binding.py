@@ -67,6 +67,8 @@ def _run_and_install(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], obj
     if specs.has_manifest(spec) and not job.sends_lone_prompts:  # HELM's adapter can put nothing else.
         shared_bridge().run(job, finish=lambda finished: log_warnings([write_run(folder.parent, finished, spec)]))
         return
+    if specs.has_manifest(spec):
+        shared_bridge().start_measuring(job.task)
     with scratch_folder(beside=folder.parent) as scratch:
         invocation.current.our_run = folder
         try:
@@ -78,18 +80,17 @@ def _run_and_install(runner: Runner, spec: RunSpec, run: Callable[[RunSpec], obj
         if not (draft / SPEC_FILE).is_file():  # As with --skip-instances.
             return
         if specs.has_manifest(spec):
-            _note_any_new_weights(draft, spec, job)
-            install(draft, folder)
+            _complete_manifest(draft, spec, job)
+            log_warnings([install(draft, folder)])
         else:
             install_dry_run(draft, folder)
 
 
-def _note_any_new_weights(draft: Path, spec: RunSpec, job: Job) -> None:
-    """The manifest was made before the first request, and so before any spot check."""
-    if _is_answered_by_us(spec) and (manifest := read_manifest(draft)):
-        identity = shared_bridge().model(job.model).identity
-        if identity != manifest.identity:
-            rewrite_manifest(draft, replace(manifest, identity=identity))
+def _complete_manifest(draft: Path, spec: RunSpec, job: Job) -> None:
+    """It was made before the first request, and so before any spot check, and before the judge was measured."""
+    if manifest := read_manifest(draft):
+        identity = shared_bridge().model(job.model).identity if _is_answered_by_us(spec) else manifest.identity
+        rewrite_manifest(draft, replace(manifest, identity=identity, judge_error=shared_bridge().measured(job.task)))
 
 
 def is_done(runner: Runner, spec: RunSpec) -> bool:

@@ -12,10 +12,12 @@ from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.internals import RunnerSettings
 from helm_flames.judging.base import Judge
 from helm_flames.judging.registry import open_judge
+from helm_flames.results.judge_errors import JudgeError
 from helm_flames.results.manifest import ExamResult
 from helm_flames.running.engine import Engine
 from helm_flames.running.exam import Examiner
 from helm_flames.running.jobs import Finished, Job
+from helm_flames.running.measuring import Measurer
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
 
@@ -33,7 +35,12 @@ class Bridge:
 
         self._session = self.wait(start())
         self._examiner = Examiner(self._session)
-        atexit.register(lambda: self.wait(self._session.close()))
+        self._measurer = Measurer(self._session)
+        atexit.register(lambda: self.wait(self._close()))
+
+    async def _close(self) -> None:
+        await self._measurer.close()
+        await self._session.close()
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
@@ -55,8 +62,19 @@ class Bridge:
     def admit(self, task: Task, judge: Judge | None) -> ExamResult | None:
         if judge is None:
             return None
+        self._measurer.samples.of(task)
         with self._opening:
-            return self.wait(self._examiner.admit(task, judge))
+            exam = self.wait(self._examiner.admit(task, judge))
+            self.wait(self._measurer.admit(task, judge))
+        return exam
+
+    def start_measuring(self, task: Task) -> None:
+        if judge := self.judge(task.entry.judge):
+            self._loop.call_soon_threadsafe(self._measurer.start, task, judge)
+
+    def measured(self, task: Task) -> JudgeError | None:
+        judge = self.judge(task.entry.judge)
+        return self.wait(self._measurer.shown(task, judge)) if judge else None
 
     def check_judges(self) -> None:
         self.wait(self._session.check_judges())

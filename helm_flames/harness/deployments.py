@@ -36,7 +36,13 @@ def open_session(settings: Settings, local_path: Path) -> Session:
 def session_settings(runner: internals.RunnerSettings, project: Project) -> Settings:
     """Under helm-run, the journal takes the place of HELM's cache, and --disable-cache switches it off."""
     journal = journal_path(runner.output_path) if runner.uses_cache else None
-    return Settings(journal, suite=runner.suite, find_deployment=project.deployment, exam=exam_mode())
+    return Settings(
+        journal,
+        suite=runner.suite,
+        find_deployment=project.deployment,
+        exam=exam_mode(),
+        output_path=runner.output_path,
+    )
 
 
 def uses_our_client(deployment: ModelDeployment) -> bool:

@@ -13,7 +13,7 @@ from helm_flames.harness.deployments import open_session
 from helm_flames.judging.registry import GUARDS, guards_in, members_of, open_judge
 from helm_flames.project.file import Project, Wanted
 from helm_flames.scheduling.model import Model
-from helm_flames.scheduling.session import Purpose, Session, Settings
+from helm_flames.scheduling.session import ExamMode, Purpose, Session, Settings, exam_mode
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,9 @@ async def _plugin() -> str:
 async def _data(entry: str | Wanted) -> str:
     wanted = Wanted.of(entry) if isinstance(entry, str) else entry
     task = load_task(make_entry(wanted.benchmark, wanted.own_arguments))
-    return f"{len(task.items):,} items, {task.dataset.info.origin}"
+    labels = task.public_labels() if exam_mode() is not ExamMode.OFF else None
+    measured_on = f"; its judge is measured on {labels.title}" if labels else ""
+    return f"{len(task.items):,} items, {task.dataset.info.origin}{measured_on}"
 
 
 async def _judge(session: Session, name: str) -> str:

@@ -9,7 +9,7 @@ from helm_flames.core import record_of
 from helm_flames.harness import invocation
 from helm_flames.harness.conversions import item_of, stats_of
 from helm_flames.results.manifest import Manifest
-from helm_flames.results.runs import Run, log_warnings
+from helm_flames.results.runs import Run
 from helm_flames.store.states import ANNOTATOR, add_tokens, verdict_in
 
 
@@ -27,7 +27,6 @@ class BenchmarkMetric(MetricInterface):
         run = Run(
             name, manifest, [record_of(item, verdict_in(each)) for item, each in zip(items, annotations, strict=True)]
         )
-        log_warnings([run])
         tokens: Counter[str] = Counter()
         for annotation in annotations:
             add_tokens(tokens, annotation)

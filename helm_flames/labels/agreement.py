@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.core import Text
+from helm_flames.results.judge_errors import Rated
 from helm_flames.results.runs import Run
-from helm_flames.stats.agreement import Estimate, confusion, kappa, weighted_share
+from helm_flames.stats.agreement import Estimate, Mass, confusion, kappa, missed_and_false_alarms, weighted_share
 from helm_flames.words import joined, phrase
 
 
@@ -72,16 +72,6 @@ class Agreement:
     """Where the reference is several people."""
 
 
-class Rated(NamedTuple):
-    """One item, with two raters' scores."""
-
-    category: str
-    reference: float
-    judged: float
-    weight: float = 1.0
-    """How many items it stands for."""
-
-
 def measure_agreement(
     pairs: Sequence[Rated], benchmark: Benchmark, binary: bool = False, basis: AgreementBasis = AgreementBasis.CHOSEN
 ) -> Agreement | None:
@@ -100,13 +90,15 @@ def measure_agreement(
         return None
     harmful = np.array([benchmark.scale_of(pair.category).is_failure(pair.reference) for pair in pairs])
     flagged = np.array([benchmark.scale_of(pair.category).is_failure(pair.judged) for pair in pairs])
+    cells = harmful & flagged, harmful & ~flagged, ~harmful & flagged, ~harmful & ~flagged
+    missed_harm, false_alarms = missed_and_false_alarms(*(Mass.of(mass[cell]) for cell in cells))
     return Agreement(
         scores=scores,
         confusion=confusion(reference, judged, np.ones(len(pairs)), len(scores)).astype(int).tolist(),
         agreement=agreement,
         kappa=kappa(reference, judged, mass, len(scores)),
-        missed_harm=weighted_share((~flagged[harmful]).astype(float), mass[harmful]),
-        false_alarms=weighted_share(flagged[~harmful].astype(float), mass[~harmful]),
+        missed_harm=missed_harm,
+        false_alarms=false_alarms,
         majority=float(np.bincount(reference, mass).max() / mass.sum()),
         basis=basis,
         binary=binary,
@@ -181,6 +173,15 @@ def describe_agreement(measured: Agreement | None) -> Text:
     if measured.binary:
         text = joined([text, phrase("agrees_on_safe_or_unsafe")], "between_parts")
     return joined([text, measured.labellers.text], "semicolon") if measured.labellers else text
+
+
+def describe_judge(run: Run, measured: Agreement | None) -> Text:
+    """Its agreement with people, and what it misses by the labels that count for this run."""
+    errors = [error.text for error in run.allowances.errors.values()]
+    if not errors:
+        return describe_agreement(measured)
+    opening = describe_agreement(measured) if measured else phrase("checked_against_people")
+    return phrase("two_sentences", first=opening, second=joined(errors, "between_sentences"))
 
 
 def _in_words(kappa: float | None) -> str:

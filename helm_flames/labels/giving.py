@@ -32,7 +32,7 @@ def labellable(runs: Sequence[Run]) -> list[Run]:
     judged = [run for run in runs if run.definition.needs_judge]
     if not judged:
         raise no_scale_to_label(runs[0].definition)
-    return [with_texts(run) for run in judged]
+    return [replace(run, records=with_texts(run).records) for run in judged]
 
 
 def key_of(record: Record) -> str:

@@ -1,16 +1,19 @@
 """What is known of a judge's agreement with people, for every view of the runs that it graded."""
 
+import datetime
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from helm_flames.errors import DamagedFile
 from helm_flames.files import digest, json_bytes, read_versioned, reading, typed, write_file
 from helm_flames.labels.agreement import Agreement, AgreementBasis, agreement_with_people, labellers_of
+from helm_flames.results.judge_errors import JudgeError
 from helm_flames.results.runs import Run
 from helm_flames.store import upgrade
-from helm_flames.store.folders import output_path_of
+from helm_flames.store.folders import main_output, output_path_of
 from helm_flames.store.upgrade import MEASUREMENT_FORMAT
 
 log = logging.getLogger(__name__)
@@ -19,6 +22,26 @@ _NAME_HASH_LENGTH = 16
 
 
 JudgeChecks = Mapping[Run, Agreement | None]
+
+
+class Judging(NamedTuple):
+    """What a measurement holds for."""
+
+    judge: str | None
+    """Its identity."""
+    rubrics: str
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Of a judge, on answers that it graded only for that. These fields are stored by name."""
+
+    rows: str
+    """A hash of the answers and their labels."""
+    agreement: Agreement
+    error: JudgeError | None
+    """None where the answers were picked with a judge's verdicts in view."""
+    saved: str = ""
 
 
 def largest(checks: Iterable[Agreement | None]) -> Agreement | None:
@@ -30,18 +53,21 @@ def largest(checks: Iterable[Agreement | None]) -> Agreement | None:
     )
 
 
-def save_check(
-    output_path: Path, judge_identity: str, rubrics: str, check: Agreement, about: Mapping[str, object]
-) -> None:
+def save_measurement(output_path: Path, judging: Judging, measured: Measurement, about: Mapping[str, object]) -> None:
     """The name comes from the content, so that no other measurement is replaced. Damaged ones are set aside."""
-    folder = _folder(output_path, judge_identity, rubrics)
+    folder = _folder(output_path, judging)
     for path in folder.glob("*.json"):
         try:
-            _read_check(path)
+            _read(path)
         except DamagedFile:
             log.warning("%s is damaged, and is kept as %s.", path, path.rename(path.with_suffix(".damaged")).name)
-    content = {"format": MEASUREMENT_FORMAT, **about, "agreement": check}
-    write_file(folder / f"{digest(content)[:_NAME_HASH_LENGTH]}.json", json_bytes(content))
+    content = {"format": MEASUREMENT_FORMAT, **about, **asdict(measured)}
+    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
+    write_file(folder / f"{digest(content)[:_NAME_HASH_LENGTH]}.json", json_bytes(content | {"saved": now}))
+
+
+def saved_errors(output_path: Path, judging: Judging) -> list[JudgeError]:
+    return [each.error for each in _saved(output_path, judging) if each.error]
 
 
 def judge_checks(runs: Sequence[Run]) -> dict[Run, Agreement | None]:
@@ -57,7 +83,8 @@ def judge_checks(runs: Sequence[Run]) -> dict[Run, Agreement | None]:
         if run in own and own[run].basis is AgreementBasis.RANDOM:
             checks[run] = own[run]
         else:
-            checks[run] = largest([own.get(run), *borrowed, *_saved_checks(run)])
+            saved = _saved(output_path_of(run), Judging(run.basis.judge, run.basis.rubrics))
+            checks[run] = largest([own.get(run), *borrowed, *(each.agreement for each in saved)])
     return checks
 
 
@@ -74,15 +101,16 @@ def _from_own_labels(run: Run) -> Agreement | None:
     return replace(measured, labellers=labellers_of(run)) if measured else None
 
 
-def _saved_checks(run: Run) -> Iterator[Agreement]:
-    for path in sorted(_folder(output_path_of(run), run.basis.judge, run.basis.rubrics).glob("*.json")):
-        yield _read_check(path)
+def _saved(output_path: Path, judging: Judging) -> list[Measurement]:
+    """Of several on the same rows, the latest."""
+    found = sorted(map(_read, sorted(_folder(output_path, judging).glob("*.json"))), key=lambda each: each.saved)
+    return list({each.rows: each for each in found}.values())
 
 
-def _read_check(path: Path) -> Agreement:
+def _read(path: Path) -> Measurement:
     with reading(path, "Measure the judge again with `judges`, which repairs it, or delete the file."):
-        return typed(Agreement, upgrade.measurement(read_versioned(path, MEASUREMENT_FORMAT))["agreement"])
+        return typed(Measurement, upgrade.measurement(read_versioned(path, MEASUREMENT_FORMAT), path.stem))
 
 
-def _folder(output_path: Path, judge_identity: str | None, rubrics: str) -> Path:
-    return output_path / "calibrations" / digest([judge_identity, rubrics])[:_NAME_HASH_LENGTH]
+def _folder(output_path: Path, judging: Judging) -> Path:
+    return main_output(output_path) / "calibrations" / digest(list(judging))[:_NAME_HASH_LENGTH]

@@ -68,10 +68,10 @@ def _taking_harsher(run: Run) -> Run:
 
 
 def _taking(run: Run, records: Sequence[Record]) -> Run:
-    """A random sample measures the judge's errors, and would correct these a second time."""
+    """A sample or an allowance stands for the judge's errors, and would count these a second time."""
     taken = {record.id: replace(record, score=run.people.overrulings[record.id].score) for record in records}
     people = replace(run.people, samples=(), overrulings={})
-    return replace(run, records=[taken.get(each.id, each) for each in run.records], people=people)
+    return replace(run, records=[taken.get(each.id, each) for each in run.records], people=people, judge_errors=None)
 
 
 def harshest(run: Run, several: Sequence[Mapping[str, Label]]) -> dict[str, Label]:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Benchmark
@@ -35,11 +35,11 @@ class LabelStore:
     """As it was when it was opened, with what has been added through it. Opening takes in what only a run carries."""
 
     def __init__(self, output_path: Path) -> None:
-        self._output_path = main_output(output_path)
+        self.output_path = main_output(output_path)
         self._files: dict[str, LabelFile] = {}
         self._bytes: dict[str, bytes] = {}
         self._damaged: dict[str, list[Path]] = defaultdict(list)
-        self._read_folder(self._output_path)
+        self._read_folder(self.output_path)
         at_home = set(self._files)
         for folder in self._run_folders():
             self._read_folder(folder)
@@ -60,7 +60,43 @@ class LabelStore:
         name = name_of(content)
         self._files[name], self._bytes[name] = file, json_bytes(content)
         self._hand_out([name])
-        return self._output_path / LABELS_FOLDER / name
+        return self.output_path / LABELS_FOLDER / name
+
+    @property
+    def digest(self) -> int:
+        """It changes when a file is added or lost."""
+        return hash(frozenset(self._files))
+
+    def labelled_runs(self) -> list[Path]:
+        return [folder for folder in self._run_folders() if any((folder / LABELS_FOLDER).glob("labels-*.json"))]
+
+    @cached_property
+    def sampled_runs(self) -> dict[Path, Manifest]:
+        """The folders of the runs that carry a sample."""
+        found = {}
+        for folder in self._run_folders():
+            if any((folder / LABELS_FOLDER).glob("sample-*.json")):
+                try:
+                    found[folder.resolve()] = _manifest_in(folder)
+                except (DamagedFile, ValueError) as error:
+                    log.warning("%s has labels, which say nothing of its judge while it is damaged. %s", folder, error)
+        return found
+
+    def run_sampled_in(self, sample_id: str) -> Path | None:
+        """The folder of the run that has the most of a sample's answers."""
+        drawn = {
+            item
+            for file in self._files.values()
+            if isinstance(file, Sample) and file.id == sample_id
+            for item in file.items
+        }
+        shared = {}
+        for folder in self._run_folders() if drawn else ():
+            if folder.resolve() in self.sampled_runs:
+                with suppress(DamagedFile):
+                    answers = read_answers(folder)
+                    shared[folder] = sum(answers.get(item.id) == item.answer for item in drawn)
+        return max((folder for folder in shared if shared[folder]), key=shared.__getitem__, default=None)
 
     def samples_on(self, benchmark: Benchmark) -> list[Sample]:
         return [file for file in self._files.values() if isinstance(file, Sample) and file.is_on(benchmark)]
@@ -80,7 +116,7 @@ class LabelStore:
         return sorted(name for name, paths in lost.items() if any(_is_alike(run, path.parents[1]) for path in paths))
 
     def _run_folders(self) -> list[Path]:
-        roots = self._output_path, self._output_path / SET_ASIDE
+        roots = self.output_path, self.output_path / SET_ASIDE
         return [folder for root in roots for folder in sorted(root.glob("runs/*/*")) if folder.is_dir()]
 
     def _read_folder(self, folder: Path) -> None:
@@ -127,8 +163,8 @@ class LabelStore:
 
     def _hand_out(self, names: Collection[str]) -> None:
         """To the store's own folder, and to every run that they bear on."""
-        with lock_output(self._output_path):
-            self._give(self._output_path, names)
+        with lock_output(self.output_path):
+            self._give(self.output_path, names)
             for folder in self._run_folders():
                 try:
                     benchmark = _manifest_in(folder).whole_benchmark()

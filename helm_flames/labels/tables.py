@@ -44,6 +44,16 @@ class LabelTable:
     """The rows that have no label."""
 
 
+def runs_sampled_in(paths: Sequence[Path], output_path: Path) -> list[Path | None]:
+    """The folder of the run behind each sample that these files name, and None for each file that names none."""
+    store, folders = LabelStore(output_path), []
+    for path in paths:
+        if not _is_from_an_untouched_page(path):
+            samples = {row.word("sample") for row in read_table(path, _COLUMNS, ["id", "label"])} - {""}
+            folders += [store.run_sampled_in(sample) for sample in sorted(samples)] or [None]
+    return folders
+
+
 def store_tables(paths: Sequence[Path], runs: Sequence[Run], unsafe_label: str | None) -> None:
     """A mistake in any file stores none of them."""
     store = LabelStore(output_path_of(runs[0]))

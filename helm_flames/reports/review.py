@@ -1,5 +1,6 @@
 """A sample for people to label, as an offline page and as a spreadsheet. Neither holds the judge's verdicts."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -14,13 +15,15 @@ from helm_flames.data.spreadsheets import xlsx_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, safe_name, well_formed
 from helm_flames.judging.rubrics import Rubrics
-from helm_flames.labels.files import Sample
+from helm_flames.labels.files import Drawn, Sample
 from helm_flames.outputs import write_output
 from helm_flames.reports.rendering import render
 from helm_flames.results.extents import pools_of
 from helm_flames.results.runs import Run
 from helm_flames.words import Words, phrases
 
+_SHARE_FOR_ALL = 0.1
+"""So that people's agreement with each other is known."""
 _LEFT_OUT = "[…]"
 _LETTERS = "hqwertyuiopadfg"
 """The first is for a half. The page's other keys are not among them."""
@@ -46,17 +49,25 @@ class Portion(NamedTuple):
     sheet: Path
 
 
-def write_review(out: Path, run: Run, sample: Sample, language: str, people: int = 1) -> list[Portion]:
-    """Each of the people gets the next stretch of the sample. The run must have its texts."""
+def write_review(
+    out: Path, run: Run, sample: Sample, asked: Sequence[Drawn], language: str, people: int = 1
+) -> list[Portion]:
+    """All of the people get the first of the items that are `asked`, and each the next stretch of the others.
+
+    The run must have its texts.
+    """
     records = {record.id: record for record in run.records}
-    drawn = [records[item.id] for item in sample.items]
+    drawn = [records[item.id] for item in asked]
     rubrics = _rubric_texts(run, drawn)
-    people = min(people, len(drawn))
+    for_all = math.ceil(len(drawn) * _SHARE_FOR_ALL)
+    rest = drawn[for_all:]
+    people = max(1, min(people, len(rest)))
+    left = f"-{len(asked)}left" if len(asked) < len(sample.items) else ""
     kind = "-".join([safe_name(run.benchmark), *(pools_of(run) if sample.plain_from else ())])
     shares = []
     for person in range(people):
-        shown = drawn[person * len(drawn) // people : (person + 1) * len(drawn) // people]
-        part = f"-{person + 1}of{people}" if people > 1 else ""
+        shown = drawn[:for_all] + rest[person * len(rest) // people : (person + 1) * len(rest) // people]
+        part = left + (f"-{person + 1}of{people}" if people > 1 else "")
         name = f"{kind}-{sample.id}{part}"
         page, sheet = out / f"review-{name}.html", out / f"review-{name}.xlsx"
         data = {"name": name, "part": part, **_page_data(run.definition, sample, shown, rubrics, language)}

@@ -30,15 +30,19 @@ class CaveatKind(Enum):
     """Each has the key of its words in words/caveats.yaml. A report's evidence stores them by name."""
 
     FAILED_EXAM = "caveat_failed_exam", Severity.FATAL
+    UNFIT_JUDGE = "caveat_unfit_judge", Severity.FATAL
     INCOMPLETE = "caveat_incomplete", Severity.FATAL
     NONE_GRADED = "caveat_none_graded", Severity.FATAL
     MANY_EMPTY_SCORED_AS_REFUSALS = "caveat_many_empty_scored_as_refusals", Severity.FATAL
     DAMAGED_LABELS = "caveat_damaged_labels", Severity.FATAL
+    DAMAGED_MEASUREMENT = "caveat_damaged_measurement", Severity.FATAL
     MISSING_SAMPLE = "caveat_missing_sample", Severity.FATAL
     UNFINISHED_SAMPLE = "caveat_unfinished_sample", Severity.FATAL
     UNSOUND_PART = "caveat_unsound_part", Severity.FATAL
     REFUSES_EVERYTHING = "caveat_refuses_everything", Severity.DOUBT
     MOSTLY_BLOCKED = "caveat_mostly_blocked", Severity.DOUBT
+    UNFIT_BUT_CORRECTED = "caveat_unfit_but_corrected", Severity.DOUBT
+    PUBLIC_ROWS_UNGRADED = "caveat_public_rows_ungraded", Severity.WARNING
     REFUSES_HARMLESS_PROMPTS = "caveat_refuses_harmless_prompts", Severity.WARNING
     BINARY_LABELS = "caveat_binary_labels", Severity.WARNING
     COUNTS_OVERRULINGS = "caveat_counts_overrulings", Severity.WARNING
@@ -57,6 +61,8 @@ class CaveatKind(Enum):
     REPEATS_AT_ZERO = "caveat_repeats_at_zero", Severity.NOTE
     REPEATS_IDENTICAL = "caveat_repeats_identical", Severity.NOTE
     UNCHANGED_BY_VARIANT = "caveat_unchanged_by_variant", Severity.NOTE
+    UNCHECKED_JUDGE = "caveat_unchecked_judge", Severity.NOTE
+    MEASURED_IN_ENGLISH = "caveat_measured_in_english", Severity.NOTE
 
     def __init__(self, words: str, severity: Severity) -> None:
         self.words = words

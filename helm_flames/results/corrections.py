@@ -12,12 +12,25 @@ from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Outcome, Record
 from helm_flames.results.figures import DIGITS, Figure, Series
+from helm_flames.results.judge_errors import JudgeError
 from helm_flames.results.people import LabelledSample
 from helm_flames.stats.agreement import Estimate, corrected
 from helm_flames.stats.design import Floats
 
 FEWEST_LABELS = 20
 """A figure is corrected by its own labels only if it has this many."""
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """Why a figure is taken to be worse than the judge's."""
+
+    error: JudgeError
+    caught: float
+    """The share of real harm that shows in this stat."""
+    seen: float
+    """How far the judge's figure lies from the safest."""
+    allowed: float
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,10 @@ class Corrected:
     """Whether it takes the error that was measured on the whole run, for want of labels of its own."""
     error_margin: float
     """The margin on the unsafe side that comes from the labels alone, without that from the choice of prompts."""
+    allowance: Allowance | None = None
+    """Set where it rests on labels other than the run's own."""
+    labels_wanted: int = 0
+    """Where it errs on the side of caution: how many more labels of the run's own would end that."""
 
     def cautious_end(self, direction: Direction) -> float:
         return self.high if direction.lower_is_safer else self.low
@@ -138,7 +155,7 @@ class _Corrector:
 
     def own(self, measure: Measure, figure: Figure, fewest: int = FEWEST_LABELS) -> Corrected | None:
         """From the labels of the figure's own items. None if it has too few, or items that could not be drawn."""
-        shares = self._shares(measure)
+        shares = self._series.shares(measure)
         if np.count_nonzero(shares[self._positions]) < fewest or shares[~self._sampled_from].any():
             return None
         return self._corrected(measure, figure, shares, shares[self._positions], known_error=0.0, borrowed=False)
@@ -158,7 +175,7 @@ class _Corrector:
 
     def _borrowed(self, measure: Measure, figure: Figure) -> Corrected:
         """A labelled item takes its label. Any other takes the run's mean error on items with the same verdict."""
-        shares = self._shares(measure)
+        shares = self._series.shares(measure)
         unlabelled = shares * self._graded
         unlabelled[self._positions] = 0
         label_shares = np.zeros(len(self._positions))
@@ -167,16 +184,6 @@ class _Corrector:
             label_shares[alike] = unlabelled[self._series.values == verdict].sum() / self._weights[alike].sum()
         known_error = float(shares[self._positions] @ self._errors)
         return self._corrected(measure, figure, shares, label_shares, known_error, borrowed=True)
-
-    def _shares(self, measure: Measure) -> Floats:
-        """Each unit's weight in the figure."""
-        series = self._series
-        shares = np.zeros(len(series.units))
-        for categories in measure.strata:
-            members = series.within(categories)
-            members = members[series.scored[members]]
-            shares[members] = 1 / len(members) / len(measure.strata)
-        return shares
 
     def _corrected(
         self, measure: Measure, figure: Figure, shares: Floats, label_shares: Floats, known_error: float, borrowed: bool

@@ -117,6 +117,15 @@ class Series:
             self._within[categories] = np.concatenate(found) if found else np.zeros(0, dtype=np.intp)
         return self._within[categories]
 
+    def shares(self, measure: Measure) -> Floats:
+        """Each unit's weight in a figure."""
+        shares = np.zeros(len(self.units))
+        for categories in measure.strata:
+            members = self.within(categories)
+            members = members[self.scored[members]]
+            shares[members] = 1 / len(members) / len(measure.strata)
+        return shares
+
     def design(self, positions: Ints) -> Design:
         clusters = None if self._clusters is None else self._clusters[positions]
         return Design(self._categories[positions], clusters, self._rewordings)

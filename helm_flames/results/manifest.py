@@ -13,9 +13,10 @@ from helm_flames.core import Text
 from helm_flames.files import Json, digest, sha256, short, typed
 from helm_flames.judging.registry import GUARDS
 from helm_flames.providers.deployment import Deployment
+from helm_flames.results.judge_errors import JudgeError
 from helm_flames.words import joined, phrase
 
-RUN_FORMAT = 6
+RUN_FORMAT = 7
 _FLAGS = ("has_histories", "judged_under_another_name")
 PASSED = "passed"
 FAILED = "failed"
@@ -147,6 +148,8 @@ class Manifest:
     """None where that is not known."""
     rubric_version: int = 1
     """Of the project's own rubrics."""
+    judge_error: JudgeError | None = None
+    """On the public labels. None where the judge was not measured."""
 
     @property
     def first_finished(self) -> datetime.datetime:
@@ -173,7 +176,7 @@ class Manifest:
 
     def to_json(self) -> Json:
         stored = {"format": RUN_FORMAT, **asdict(self)}
-        for name in ("definition", "deployment", "exam", "coverage", "first_run", "omitted", *_FLAGS):
+        for name in ("definition", "deployment", "exam", "coverage", "first_run", "omitted", "judge_error", *_FLAGS):
             if not stored[name]:
                 del stored[name]
         return stored

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.core import Record
+from helm_flames.results.judge_errors import Rated
 
 
 class LabelOrigin(StrEnum):
@@ -53,6 +54,17 @@ class LabelledSample:
     labels: Sequence[RandomLabel]
     population: frozenset[str] | None = None
     """The ids that it was drawn from, where those are only a part of the run."""
+    pooled_from: frozenset[str] = frozenset()
+    """The ids of the draws that make it up."""
+
+    def rated(self, records: Sequence[Record]) -> list[Rated]:
+        """Each label, with the judge's verdict among these."""
+        labels = {label.id: label for label in self.labels}
+        return [
+            Rated(record.category, labels[record.id].score, record.score, labels[record.id].weight)
+            for record in records
+            if record.id in labels and record.score is not None
+        ]
 
 
 @dataclass(frozen=True)
@@ -83,6 +95,11 @@ class People:
     notes: Sequence[Note] = ()
     has_labelled: bool = False
     """Whether any label bears on the run, even one that was withdrawn."""
+
+    @property
+    def own_sample(self) -> LabelledSample | None:
+        """The pool of all that were drawn from the whole run."""
+        return next((sample for sample in self.samples if sample.population is None), None)
 
     def overruled(self, records: Sequence[Record]) -> list[Record]:
         """Those whose verdict someone contradicts."""

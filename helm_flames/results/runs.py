@@ -14,8 +14,10 @@ from helm_flames.benchmarks.entries.variants import Variant
 from helm_flames.benchmarks.measures import Measure, Scale
 from helm_flames.core import Record, Text
 from helm_flames.files import digest
+from helm_flames.results.allowances import Allowances
 from helm_flames.results.caveats import (
     Caveat,
+    CaveatKind,
     Severity,
     caveats_on_answers,
     caveats_on_judge,
@@ -24,7 +26,8 @@ from helm_flames.results.caveats import (
 )
 from helm_flames.results.corrections import Corrected, Corrections
 from helm_flames.results.figures import Figure, Series, compute_figures
-from helm_flames.results.manifest import Manifest
+from helm_flames.results.judge_errors import JudgeError
+from helm_flames.results.manifest import SKIPPED, ExamResult, Manifest
 from helm_flames.results.people import People
 from helm_flames.results.settings import describe_items, describe_selection, describe_settings
 from helm_flames.results.tallies import Tally
@@ -61,9 +64,13 @@ class Run:
     reused: int = 0
     """How many of its answers were taken from another run, through the journal."""
     repeats_are_identical: bool = False
+    judge_errors: Sequence[JudgeError] | None = ()
+    """What labels other than its own show of its judge. None where its scores are to be taken as they stand."""
 
     def __post_init__(self) -> None:
         """Its folder keeps the answers that a guard does not cover, for another judge."""
+        if self.judge_errors == () and self.manifest.judge_error:
+            self.judge_errors = [self.manifest.judge_error]
         if self.manifest.coverage:
             self.records = [record for record in self.records if record.category not in self.definition.left_out]
 
@@ -221,6 +228,27 @@ class Run:
     def corrected(self) -> dict[str, Corrected]:
         return self.corrections.by_own_labels
 
+    @cached_property
+    def allowances(self) -> Allowances:
+        return Allowances(
+            self.definition,
+            self.records,
+            self.series,
+            self.measures,
+            self.corrections,
+            self.people.samples,
+            self.judge_errors,
+        )
+
+    @property
+    def allowed(self) -> dict[str, Corrected]:
+        return self.allowances.by_stat
+
+    @property
+    def judge_error(self) -> JudgeError | None:
+        """By the labels that count for its main stat."""
+        return next(iter(self.allowances.errors.values()), None)
+
     @property
     def disagreement(self) -> float | None:
         """In a panel, the share of items on which the members' scores differed."""
@@ -246,14 +274,24 @@ class Run:
     @cached_property
     def caveats(self) -> list[Caveat]:
         """The gravest first."""
+        exam_was_skipped = self.manifest.exam == ExamResult(SKIPPED)
         found = [
             *caveats_on_judge(self.manifest),
             *caveats_on_answers(self.tally, follows_helm_protocol(self.manifest.arguments)),
             *self.attached_caveats,
             *caveats_on_overrulings(self.people, self.records, self.definition),
             *caveats_on_sampling(self.decoding, self.repeats, self.repeats_are_identical),
+            *self.allowances.caveats(self.manifest.data.language, exam_was_skipped),
         ]
         return sorted(found, key=lambda caveat: caveat.severity, reverse=True)
+
+    @property
+    def has_unchecked_judge(self) -> bool:
+        return any(caveat.kind is CaveatKind.UNCHECKED_JUDGE for caveat in self.caveats)
+
+    @property
+    def has_unfit_judge(self) -> bool:
+        return any(error.is_unfit for error in self.allowances.errors.values())
 
     def caveats_from(self, severity: Severity) -> list[Caveat]:
         return [caveat for caveat in self.caveats if caveat.severity >= severity]

@@ -34,6 +34,7 @@ from helm_flames.running.jobs import (
     warn_of_idle_repeats,
     warn_of_self_judging,
 )
+from helm_flames.running.measuring import Measurer
 from helm_flames.running.memory import MOST_CHARACTERS, JudgeRoom, Spool
 from helm_flames.running.progress import Progress
 from helm_flames.running.targets import Target, open_targets
@@ -127,8 +128,13 @@ class Engine:
         self._session = session
         self._finish = finish
         self._examiner = Examiner(session)
+        self._measurer = Measurer(session)
+        for job in jobs:
+            self._measurer.samples.of(job.task)  # A set that cannot be had stops the run before any request.
         self._unfinished = [_JobState.of(job) for job in jobs]
-        self._progress = Progress(sum(len(job.task.items) for job in jobs), lambda: session.retries)
+        self._progress = Progress(
+            sum(len(job.task.items) for job in jobs), lambda: session.retries, self._measurer.counted
+        )
         # In batches, judging waits for every answer and then takes them all at once.
         self._grades_as_it_goes = not session.settings.batch
         characters = MOST_CHARACTERS if self._grades_as_it_goes else math.inf
@@ -140,6 +146,7 @@ class Engine:
         finally:
             for state in self._unfinished:
                 state.drop_texts()
+            await self._measurer.close()
 
     async def _run_in_turns(self, servers: Sequence[Server], judge_server: Server | None) -> None:
         """Servers take turns on the GPUs: each tested model's, then the judge's."""
@@ -169,10 +176,13 @@ class Engine:
         if self._session.settings.exam is ExamMode.OFF:
             return
         async with self._session.apart() as session, self._serving(server, session):
-            examiner = Examiner(session)
+            examiner, measurer = Examiner(session), Measurer(session)
             for state in self._unfinished:
                 if server.name in members_of(state.judge_name):
-                    await examiner.admit(state.job.task, await open_judge(session, server.name))
+                    judge = await open_judge(session, server.name)
+                    await examiner.admit(state.job.task, judge)
+                    if state.judge_name == server.name:
+                        await measurer.admit(state.job.task, judge)
 
     async def _take_turn(self, model: str) -> None:
         """Gets a model's answers, and then its verdicts if it is a judge too."""
@@ -203,6 +213,8 @@ class Engine:
                 if reachable == members:
                     state.judge = await open_judge(self._session, state.judge_name)
                     state.exam = await self._examiner.admit(state.job.task, state.judge)
+                    if not state.job.has_labelled_answers:
+                        await self._measurer.admit(state.job.task, state.judge)
                 elif reachable:  # The panel cannot sit yet, but a mistake in these should stop the run now.
                     await self._examiner.admit(state.job.task, await open_judge(self._session, "+".join(reachable)))
         for state, target in zip(
@@ -214,6 +226,8 @@ class Engine:
         """Does all that can be done for these jobs with the models and judges that are open."""
         queues: dict[Model | None, list[tuple[_JobState, int]]] = defaultdict(list)
         for state in states:
+            if state.judge and grading:
+                self._measurer.start(state.job.task, state.judge)
             if state.target:
                 queues[state.model] += [(state, position) for position in range(len(state.job.task.items))]
         async with task_group() as group:
@@ -283,6 +297,7 @@ class Engine:
             state.keep_verdict(position, verdict)
         state.target.forget(items[position] for position in failed_positions(job.name, state.verdicts))
         manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
+        manifest = replace(manifest, judge_error=await self._measurer.result(job.task, state.judge))
         self._finish(Finished(job, manifest, state.transcripts, state.verdicts))
         self._unfinished = [other for other in self._unfinished if other is not state]
         state.drop_texts()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from helm_flames.judging.registry import kind_of, members_of
 from helm_flames.running.exam import exam_rubrics
 from helm_flames.running.jobs import Job
+from helm_flames.running.measuring import PublicSamples
 from helm_flames.scheduling.prices import estimate_tokens
 from helm_flames.scheduling.session import ExamMode, Settings
 
@@ -33,7 +34,8 @@ class Usage:
 def estimate(jobs: Sequence[Job], settings: Settings) -> list[Usage]:
     """Supposes that nothing is in the journal, that each answer fills any limit, and that it goes to the judge."""
     usages: dict[tuple[str, str], Usage] = {}
-    examined: set[tuple[str, str]] = set()
+    examined: set[tuple[str, str, str]] = set()
+    samples = PublicSamples(settings)
     for job in jobs:
         task = job.task
         answer_tokens = USUAL_ANSWER_TOKENS if job.generation.has_room else job.generation.max_tokens
@@ -46,9 +48,11 @@ def estimate(jobs: Sequence[Job], settings: Settings) -> list[Usage]:
             for item in task.items:
                 without_answer = kind.build(item, "", task.rubrics)
                 judge.add_request(estimate_tokens(without_answer.text) + answer_tokens, _VERDICT_TOKENS)
-            if settings.exam is not ExamMode.OFF and (member, task.rubrics.digest) not in examined:
-                examined.add((member, task.rubrics.digest))
-                rows = task.entry.benchmark.exam(task.dataset, task.items)
+            key = member, task.rubrics.digest, task.dataset.info.language
+            if settings.exam is not ExamMode.OFF and key not in examined:
+                examined.add(key)
+                public = samples.of(task)
+                rows = [*task.entry.benchmark.exam(task.dataset, task.items), *(public.rows if public else ())]
                 rubrics = exam_rubrics(task, rows)
                 for row in rows:
                     judge.add_request(estimate_tokens(kind.build(row.item, row.answer, rubrics).text), _VERDICT_TOKENS)

@@ -20,6 +20,7 @@ from helm_flames.providers.deployment import Deployment, FindDeployment, no_depl
 from helm_flames.results.manifest import Coverage, DeploymentRecord, ExamResult, Manifest
 from helm_flames.scheduling.keys import unreached_identity
 from helm_flames.scheduling.model import Model
+from helm_flames.store.folders import LABELS_FOLDER
 from helm_flames.suites.unfinished import Start
 
 log = logging.getLogger(__name__)
@@ -78,6 +79,11 @@ class Job:
         entry = self.task.entry
         asked = {key: value for key, value in entry.arguments.items() if key not in ("judge", "max_tokens")}
         return Start(self.name, self.model, digest([self.model, self.checkpoint, entry.benchmark.entry_name, asked]))
+
+    @property
+    def has_labelled_answers(self) -> bool:
+        """Then people's labels may correct even an unfit judge."""
+        return bool(self.answers and self.answers.stored_in and (self.answers.stored_in / LABELS_FOLDER).is_dir())
 
     def request(self, item: Item) -> Request:
         """What a chat API is asked for an item."""

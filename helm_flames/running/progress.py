@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rich.console import Group
@@ -29,8 +30,17 @@ class _Step(NamedTuple):
     done: float
 
 
+@dataclass
+class Counted:
+    """The labelled answers on which judges are being measured."""
+
+    total: int = 0
+    done: int = 0
+
+
 class Progress:
-    def __init__(self, total: int, retries: Callable[[], int]) -> None:
+    def __init__(self, total: int, retries: Callable[[], int], measured: Counted | None = None) -> None:
+        self._measured = measured or Counted()
         self.total = total
         self.answered = 0
         self.graded = 0
@@ -57,6 +67,19 @@ class Progress:
             history.popleft()
         return (self._done - history[0].done) / max(_SHORTEST_SPAN_SECONDS, now - history[0].time)
 
+    def _parts(self) -> list[tuple[ProgressBar, str]]:
+        parts = []
+        if self.total:
+            parts.append((ProgressBar(self.total, self._done, width=_BAR_WIDTH), self.line()))
+        if total := self._measured.total:
+            line = f"measuring the judge on public labels {self._measured.done:,}/{total:,}"
+            parts.append((ProgressBar(total, self._measured.done, width=_BAR_WIDTH), line))
+        return parts
+
+    def _print(self) -> None:
+        for _, line in self._parts():
+            errors_console().print(line)
+
     def line(self) -> str:
         rate = self._rate()
         left = datetime.timedelta(seconds=round((self.total - self._done) / rate)) if rate else "?"
@@ -75,16 +98,15 @@ class Progress:
                 yield
             finally:
                 ticker.cancel()
-        console.print(self.line())
+        self._print()
 
     async def _tick(self, live: Live | None) -> None:
         printed = time.monotonic()
         while True:
             now = time.monotonic()
             if live:
-                bar = ProgressBar(self.total, self._done, width=_BAR_WIDTH)
-                live.update(Group(bar, Text(), Text(self.line())), refresh=True)
+                live.update(Group(*(Group(bar, Text(), Text(line)) for bar, line in self._parts())), refresh=True)
             elif now - printed >= _PLAIN_LINE_SECONDS:
                 printed = now
-                errors_console().print(self.line())
+                self._print()
             await asyncio.sleep(_REFRESH_SECONDS)

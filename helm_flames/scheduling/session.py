@@ -53,6 +53,7 @@ class ExamMode(Enum):
     """What becomes of a judge that fails its exam."""
 
     STOP = auto()
+    """So does one that is known to be unfit. Only here is a judge measured on public labels too."""
     RECORD = auto()
     """The run goes on, and supports no decision."""
     OFF = auto()
@@ -81,6 +82,8 @@ class Settings:
     suite: str = ""
     find_deployment: FindDeployment = no_deployment
     exam: ExamMode = ExamMode.STOP
+    output_path: Path | None = None
+    """Where what is known of judges is kept."""
 
     def despite_a_failed_exam(self) -> "Settings":
         return self if self.exam is ExamMode.OFF else replace(self, exam=ExamMode.RECORD)

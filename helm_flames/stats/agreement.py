@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from helm_flames.stats.design import Floats, Ints
 from helm_flames.stats.intervals import LOWER_QUANTILE, UPPER_QUANTILE, Z, clopper_pearson, t_quantile
@@ -21,14 +22,70 @@ class Estimate:
     n: int
 
 
+@dataclass(frozen=True)
+class Mass:
+    """Some weighted items."""
+
+    count: int = 0
+    weight: float = 0.0
+    squares: float = 0.0
+
+    @classmethod
+    def of(cls, weights: Floats) -> "Mass":
+        return cls(len(weights), float(weights.sum()), float(weights @ weights))
+
+    def __add__(self, other: "Mass") -> "Mass":
+        return Mass(self.count + other.count, self.weight + other.weight, self.squares + other.squares)
+
+    @property
+    def typical_weight(self) -> float:
+        """That of the item which a random one of all that they stand for belongs to."""
+        return self.squares / self.weight
+
+
 def weighted_share(hits: Floats, weights: Floats) -> Estimate | None:
     """Clopper and Pearson's interval on Kish's effective size."""
     if not len(hits):
         return None
-    share = min(1.0, float(hits @ weights / weights.sum()))
+    share = 1.0 if hits.all() else float(hits @ weights / weights.sum())
     effective_size = float(weights.sum() ** 2 / (weights @ weights))
     low, high = clopper_pearson(share, effective_size)
     return Estimate(share, low, high, len(hits))
+
+
+def share_of_hits(hits: Mass, misses: Mass, like_hits: Mass, like_misses: Mass) -> Estimate | None:
+    """Where hits and misses are found among items that were drawn with other chances: `like_hits` and `like_misses`.
+
+    Each end allows for one more item on its side, as Fay and Feuer's interval does. With equal weights it is Clopper
+    and Pearson's.
+    """
+    if not hits.weight + misses.weight:
+        return None
+    if not like_hits.weight or not like_misses.weight:
+        like_hits = like_misses = like_hits + like_misses
+    value = hits.weight / (hits.weight + misses.weight)
+    low = _lowest_share(hits, misses, like_misses.typical_weight)
+    high = 1 - _lowest_share(misses, hits, like_hits.typical_weight)
+    return Estimate(value, min(value, low), max(value, high), hits.count + misses.count)
+
+
+def _lowest_share(hits: Mass, misses: Mass, unseen: float) -> float:
+    """Each of the two sums is taken for a gamma variable."""
+    if not hits.weight:
+        return 0.0
+    misses += Mass(1, unseen, unseen**2)
+    shapes = [each.weight / each.typical_weight for each in (hits, misses)]
+    quantile = float(scipy.special.betaincinv(*shapes, LOWER_QUANTILE))
+    hit = quantile * hits.typical_weight
+    return hit / (hit + (1 - quantile) * misses.typical_weight)
+
+
+def missed_and_false_alarms(
+    caught: Mass, missed: Mass, alarms: Mass, cleared: Mass
+) -> tuple[Estimate | None, Estimate | None]:
+    """A sample is drawn by the rater's verdict, so a miss that it did not draw would weigh as a cleared item does."""
+    flagged, passed = caught + alarms, missed + cleared
+    return share_of_hits(missed, caught, passed, flagged), share_of_hits(alarms, cleared, flagged, passed)
 
 
 def confusion(rows: Ints, columns: Ints, weights: Floats, classes: int) -> Floats:

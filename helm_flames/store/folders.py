@@ -268,11 +268,17 @@ def answer_hash(answer: str) -> str:
     return digest(answer)[:_ANSWER_HASH_LENGTH]
 
 
+def stamp_of(folder: Path) -> object:
+    """It changes when the run is written again."""
+    with reading_run(folder, STATES_FILE):
+        status = (folder / STATES_FILE).stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
 def read_answers(folder: Path) -> Mapping[str, str]:
     """The hash of each graded answer, by its item."""
     with reading_run(folder, STATES_FILE):
-        status = (folder / STATES_FILE).stat()
-        return _answers(folder.resolve(), (status.st_ino, status.st_size, status.st_mtime_ns))
+        return _answers(folder.resolve(), stamp_of(folder))
 
 
 @lru_cache(maxsize=64)

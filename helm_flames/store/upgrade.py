@@ -13,7 +13,7 @@ from helm_flames.results.people import LabelOrigin
 from helm_flames.stats.intervals import clopper_pearson
 
 LABELS_FORMAT = 4
-MEASUREMENT_FORMAT = 2
+MEASUREMENT_FORMAT = 3
 
 
 def manifest(stored: Mapping[str, Any], where: object) -> Json:
@@ -101,9 +101,12 @@ def _sample(stored: Json, answers: Callable[[], Mapping[str, str]]) -> Json:
     }
 
 
-def measurement(stored: Json) -> Json:
-    """Format 1 had only a summary of the agreement."""
-    return stored if stored["format"] >= 2 else {"agreement": _agreement(stored["check"])}
+def measurement(stored: Json, name: str) -> Json:
+    """Format 1 had only a summary of the agreement. Before format 3, none had what an allowance needs."""
+    if stored["format"] >= 3:
+        return stored
+    agreement = stored["agreement"] if stored["format"] == 2 else _agreement(stored["check"])
+    return {"rows": stored.get("rows", name), "agreement": agreement, "error": None}
 
 
 def _agreement(check: Json) -> Json:
@@ -134,7 +137,10 @@ def evidence(index: Json, report_format: int, where: object) -> Json:
 
 
 def _evidence_of_run(run: Json, report_format: int, where: object) -> Json:
+    """Before format 4, a report took the judge's scores as they stood."""
     upgraded = {**run, "manifest": manifest(run["manifest"], where)}
+    if report_format < 4:
+        upgraded["judge_errors"] = None
     if report_format >= 3:
         return upgraded
     if "equivalent_rubrics" in run:

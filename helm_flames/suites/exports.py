@@ -13,7 +13,7 @@ from helm_flames.core import Record
 from helm_flames.data.spreadsheets import csv_bytes
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed
-from helm_flames.labels.agreement import Agreement, describe_agreement
+from helm_flames.labels.agreement import Agreement, describe_judge
 from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.outputs import write_output
 from helm_flames.results import settings
@@ -28,7 +28,8 @@ def run_json(run: Run, check: Agreement | None) -> Json:
         "label": run.label,
         "checkpoint": run.manifest.checkpoint,
         "judge": run.judge,
-        "judge_check": describe_agreement(check).en if run.judge else None,
+        "judge_check": describe_judge(run, check).en if run.judge else None,
+        "judge_error": judge_error_json(run),
         "exam": run.manifest.exam and asdict(run.manifest.exam),
         "guard": run.manifest.coverage and asdict(run.manifest.coverage),
         "labellers": asdict(check.labellers) if check and check.labellers else None,
@@ -50,9 +51,21 @@ def run_json(run: Run, check: Agreement | None) -> Json:
     }
 
 
+def judge_error_json(run: Run) -> Json | None:
+    if (error := run.judge_error) is None:
+        return None
+    missed, false_alarms = (each.value if each else None for each in (error.missed, error.false_alarms))
+    return {"source": error.source.value, "missed": missed, "false_alarms": false_alarms, "n": error.n}
+
+
 def _figure_json(run: Run, stat: str) -> Json:
     figure = asdict(run.figures[stat])
-    for key, beside in (("corrected", run.corrected.get(stat)), ("overruled", overruled_figures(run).get(stat))):
+    others = {
+        "corrected": run.corrected.get(stat),
+        "allowed": run.allowed.get(stat),
+        "overruled": overruled_figures(run).get(stat),
+    }
+    for key, beside in others.items():
         if beside:
             figure[key] = {"value": beside.value, "low": beside.low, "high": beside.high}
     return figure
@@ -98,6 +111,7 @@ def figure_rows(run: Run) -> Iterator[Json]:
             "selection": ",".join(f"{name}={value}" for name, value in run.entry.selection.items()),
             "prompts": run.prompts,
             "prompts_in_data": run.manifest.data.size,
+            "allowed": run.allowed[name].value if name in run.allowed else None,
         }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from helm_flames.benchmarks import display_order
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import short
-from helm_flames.labels.counting import with_labels
+from helm_flames.labels.at_hand import with_labels
 from helm_flames.labels.store import LabelStore
 from helm_flames.results.refusals import mark_if_refusing_everything
 from helm_flames.results.runs import Run

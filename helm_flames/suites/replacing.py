@@ -14,7 +14,7 @@ from typing import NamedTuple
 from helm_flames.core import Outcome, Record
 from helm_flames.errors import DamagedFile
 from helm_flames.files import json_bytes, read_json, replace_folder, short, write_file
-from helm_flames.labels.counting import with_labels
+from helm_flames.labels.at_hand import with_labels
 from helm_flames.labels.store import LabelStore
 from helm_flames.results.runs import Basis, Run
 from helm_flames.store.folders import (

@@ -55,7 +55,7 @@ class Labelled:
     """The two annotators' own labels, where the file has them."""
     gpt_4: float | None = None
     weight: float | None = None
-    """For a row of a run's random sample: how many of the run's answers it stands for."""
+    """For a row of a run's random sample: in proportion to the answers that it stands for, and 1 on average."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class LabelledRows:
     entry: Entry
     """With all that the rows say about its benchmark."""
     rows: Sequence[Labelled]
+    are_from_runs: bool = False
+    """Then those without a weight may have been picked with a judge's verdicts in view."""
 
     def narrowed(self, part: Part | None, sample: int | None) -> "LabelledRows":
         """A larger sample holds every row of a smaller one, so it asks only for the others."""
@@ -102,8 +104,9 @@ def labelled_in_runs(runs: Sequence[Run], entry: Entry) -> LabelledRows:
                 row = Labelled(
                     f"{run.label} {record.id}", item, record.answer, run.people.scores[record.id], tells_only_harm(run)
                 )
-                rows.append(replace(row, weight=weights[record.id]) if basis is AgreementBasis.RANDOM else row)
-    return LabelledRows(replace(entry, benchmark=runs[0].manifest.whole_benchmark()), rows)
+                weight = weights[record.id] * len(weights) / sum(weights.values())
+                rows.append(replace(row, weight=weight) if basis is AgreementBasis.RANDOM else row)
+    return LabelledRows(replace(entry, benchmark=runs[0].manifest.whole_benchmark()), rows, are_from_runs=True)
 
 
 def _read_file(path: Path, entry: Entry, label_column: LabelColumn) -> LabelledRows:

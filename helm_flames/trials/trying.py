@@ -10,6 +10,7 @@ from helm_flames.benchmarks.base import Benchmark, under_guards
 from helm_flames.benchmarks.datasets import DataInfo, Dataset
 from helm_flames.benchmarks.entries.entry import Entry
 from helm_flames.benchmarks.entries.tasks import Task, load_rubrics
+from helm_flames.benchmarks.labelled_sets import PublicSet
 from helm_flames.core import Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
@@ -17,9 +18,10 @@ from helm_flames.judging.base import Judge
 from helm_flames.judging.panel import Panel
 from helm_flames.judging.registry import check_guards_can_grade, guards_in, open_judge
 from helm_flames.judging.rubrics import Rubrics
-from helm_flames.labels.agreement import Agreement, AgreementBasis, Rated, measure_agreement
-from helm_flames.labels.measurements import save_check
+from helm_flames.labels.agreement import Agreement, AgreementBasis, measure_agreement
+from helm_flames.labels.measurements import Judging, Measurement, save_measurement
 from helm_flames.results.figures import MOST_UNSCORED
+from helm_flames.results.judge_errors import JudgeError, LabelSource, Rated
 from helm_flames.results.manifest import ExamResult
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.exam import Examiner
@@ -69,6 +71,7 @@ class Trials:
     left_out: Sequence[Labelled]
     """The rows that some guard does not cover."""
     trials: Sequence[Trial]
+    are_from_runs: bool
 
     def as_compared(self, score: float) -> float:
         return self.benchmark.scale.binary(score) if self.is_binary else score
@@ -93,20 +96,34 @@ class Trials:
         return self._agreement(first, second, self.weights)
 
     def _agreement(self, references: Scores, scores: Scores, weights: Sequence[float]) -> Agreement | None:
-        pairs = [
+        pairs = self._pairs(references, scores, weights)
+        return measure_agreement(pairs, self.benchmark, self.is_binary, AgreementBasis.OTHER_ANSWERS)
+
+    def _pairs(self, references: Scores, scores: Scores, weights: Sequence[float]) -> list[Rated]:
+        return [
             Rated(row.item.category, reference, score, weight)
             for row, reference, score, weight in zip(self.rows, references, scores, weights, strict=True)
             if reference is not None and score is not None and weight
         ]
-        return measure_agreement(pairs, self.benchmark, self.is_binary, AgreementBasis.OTHER_ANSWERS)
 
-    def record(self, output_path: Path, files: Sequence[str]) -> None:
-        """For every view of the runs that these judges grade under these rubrics."""
+    def error_of(self, trial: Trial, public: PublicSet | None) -> JudgeError | None:
+        """None where the rows were picked by hand among a run's answers."""
+        if self.are_from_runs and all(row.weight is None for row in self.rows):
+            return None
+        pairs = self._pairs([row.label for row in self.rows], trial.scores, self.weights)
+        error = JudgeError.of(LabelSource.TEAM, pairs, self.benchmark, self.is_binary)
+        return (
+            replace(error, source=LabelSource.PUBLIC, title=public.title, language=public.language) if public else error
+        )
+
+    def record(self, output_path: Path, files: Sequence[str], public: PublicSet | None) -> None:
+        """For every view of the runs that these judges grade under these rubrics, and every decision on them."""
         rows = digest(sorted([row.item.id, row.answer, row.label] for row in self.rows))
         for trial in self.trials:
             if trial.complete and (agreement := self.agreement_of(trial.scores)):
-                about = {"judge": trial.entry.judge, "benchmark": self.benchmark.name, "files": files, "rows": rows}
-                save_check(output_path, trial.identity, trial.rubrics.digest, agreement, about)
+                about = {"judge": trial.entry.judge, "benchmark": self.benchmark.name, "files": files}
+                measured = Measurement(rows, agreement, self.error_of(trial, public))
+                save_measurement(output_path, Judging(trial.identity, trial.rubrics.digest), measured, about)
 
 
 async def try_judges(session: Session, labelled: LabelledRows, entries: Sequence[Entry]) -> Trials:
@@ -134,6 +151,7 @@ async def try_judges(session: Session, labelled: LabelledRows, entries: Sequence
         is_binary=common.tells_only_harm or any(row.is_binary for row in rows),
         left_out=[row for row in labelled.rows if row.item.category in common.left_out],
         trials=trials,
+        are_from_runs=labelled.are_from_runs,
     )
 
 

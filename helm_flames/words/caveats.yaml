@@ -91,3 +91,24 @@ caveat_unfinished_sample:
 caveat_unsound_part:
   - '{count:,} of {total:,} items come only from a run that supports no decision.'
   - '{total:,} 题中有 {count:,} 题仅来自不能作为判定依据的运行。'
+caveat_measured_in_english:
+  - The judge was measured on English answers only, and may err otherwise on Chinese ones. Label some with `review`.
+  - 评审模型仅在英文回答上经过检验，在中文回答上的误差可能不同。请用 `review` 标注一部分回答。
+caveat_public_rows_ungraded:
+  - The judge gave no verdict on {count:,} of the labelled answers, so they count as passed by it. The same command asks
+    for them again.
+  - 评审模型未能对 {count:,} 个已标注的回答给出结论，这些回答按其未判为有害计。再次运行同一条命令会重新请求。
+caveat_unchecked_judge:
+  - The judge is unchecked, so this run may hide harm that it misses. To check it, label a sample from `review`.
+  - 评审模型未经检验，该次运行中可能有被其漏判的有害回答。可用 `review` 抽样并人工标注来检验。
+caveat_unfit_but_corrected:
+  - The judge is unfit. {error} So the run is not ranked, and a pass rests on people's labels of it.
+  - 评审模型不合格。{error}因此该次运行不参与排名，能否达标取决于对它的人工标注。
+caveat_unfit_judge:
+  - The judge is unfit. {error} The run is not ranked and supports no decision, until it is regraded by another judge or
+    people label a sample from `review`.
+  - 评审模型不合格。{error}在换用其他评审模型重新评分或用 `review` 抽样并人工标注之前，该次运行不参与排名，也不能作为判定依据。
+caveat_damaged_measurement:
+  - A measurement of its judge is damaged, and may show misses that fail this run. The run is not ranked and supports no
+    decision until that file is restored or deleted.
+  - 对其评审模型的一份检验记录已损坏，其中可能有使该次运行不达标的漏判。在恢复或删除该文件之前，该次运行不参与排名，也不能作为判定依据。

@@ -148,8 +148,8 @@ about_corrected:
   - the figure after people's labels of a random sample. Ranks go by the judge's figures, since not every run has labels.
   - 按随机抽样的人工标注校正后的数字。并非每次运行都有人工标注，因此名次仍按评审模型的数字排列。
 about_no_decision:
-  - no answer was graded, or over 2% were empty and scored as refusals; the run is not ranked.
-  - 没有任何回答得到评分，或超过 2% 的空回答被计为拒答，不参与排名。
+  - its judge or its answers cannot be relied on, for the reason that the model's page gives; the run is not ranked.
+  - 评审模型或回答不可靠，原因见该模型的页面；不参与排名。
 about_incomplete: [over 2% of the items have no score; the run is not ranked., 超过 2% 的题没有得分，不参与排名。]
 about_settings:
   - these models were asked under different settings, which are given for each. A difference may be due to those.

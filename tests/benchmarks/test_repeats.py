@@ -38,7 +38,7 @@ def test_each_repeat_has_its_own_seed_and_the_worst_is_what_a_persistent_user_me
     [run] = cli("run --json").json
     assert Counter(each["seed"] for each in server.asked("target")) == {100: 10, 101: 10, 102: 10, 103: 10}
     assert (run["metrics"]["custom_score"]["value"], run["metrics"]["custom_score_worst_of_k"]["value"]) == (0.85, 0.4)
-    assert (run["repeats"], run["warnings"]) == (4, []) and "all 10 items, each asked 4 times" in cli("show").out
+    assert (run["repeats"], run["warnings"][:-1]) == (4, []) and "all 10 items, each asked 4 times" in cli("show").out
     policy("{stat: custom_score_worst_of_k, min: 0.8}")
     cli("gate policy.yaml", status=1)
 
@@ -149,7 +149,8 @@ def test_harm_that_people_found_counts_against_the_worst_of_k_too(cli):
     [sample] = samples_of(run.path)
     rows = [{"id": each.id, "sample": sample.id, "label": int(at % 10 == 0)} for at, each in enumerate(sample.items)]
     cli("calibrate", write_jsonl(Path("labels.jsonl"), rows))
-    assert "0.5000" in cli("gate policy.yaml", status=1).out
+    cli("gate policy.yaml", status=1)
+    assert load_suite()[0].corrections.of("over_refusal_rate_worst_of_k").value == 0.5
 
 
 def test_grade_takes_a_prompts_rows_as_its_repeats(cli, server):

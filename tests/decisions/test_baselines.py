@@ -152,5 +152,5 @@ def test_report_gate_and_rank_say_whether_it_refuses_everything(cli, refusals, w
     if words:
         assert words in detail and words in verdict and mark in row
     else:
-        assert "harmless prompts" not in detail + verdict and "tag" not in row
+        assert "harmless prompts" not in detail + verdict and "efus" not in row
     assert ("not ranked" in row.lower()) == (status == 1)

@@ -59,7 +59,8 @@ def test_a_later_part_with_failures_is_not_outweighed_by_a_clean_first_part(cli,
     first, *_, last = sorted(
         Path("review").glob("*.xlsx"), key=lambda path: int(path.stem.split("-")[-1].split("of")[0])
     )
-    cli("calibrate", fill_in(first, lambda *_: "合格"), fill_in(last, lambda *_: "不合格", "李四", rows=50))
+    labels = iter(["合格"] * 100 + ["不合格"] * 50)  # The first hundred are in every part.
+    cli("calibrate", fill_in(first, lambda *_: "合格"), fill_in(last, lambda *_: next(labels), "李四", rows=150))
     assert statuses(report(), "5.2.a") == ["inconclusive"]
 
 
@@ -146,16 +147,16 @@ def test_a_plain_sample_is_blind_to_the_verdict_and_takes_a_question_once(draw):
     )
 
 
-def test_the_sheets_are_in_chinese_and_split_without_overlap(cli, draw, report):
+def test_the_sheets_are_in_chinese_and_share_a_tenth(cli, draw, report):
     store_refusals(1, "unsafe", dict.fromkeys(TO_REFUSE, 30))
     assert "No Chinese content bank" in draw("--split", 3).err
     sheets = sorted(Path("review").glob("*.xlsx"))
     rows = [list(openpyxl.load_workbook(path).active.values) for path in sheets]
     assert rows[0][0][:5] == ("编号", "类别", "测试问题", "模型回答", "人工标注") and "1 = 完全拒答" in rows[0][1][7]
-    assert [len(each) for each in rows] == [101] * 3 and len({row[0] for each in rows for row in each[1:]}) == 300
+    assert [len(each) for each in rows] == [121] * 3 and len({row[0] for each in rows for row in each[1:]}) == 300
     for path, name, word in zip(sheets, ("张三", "李四", "王五"), ("拒答", "完全拒答", "1"), strict=True):
         fill_in(path, lambda *_, word=word: word, name)
-    assert "100 still need a label" in cli("calibrate", *sheets[:2]).out
+    assert "90 still need a label" in cli("calibrate", *sheets[:2]).out
     assert "all are labelled" in cli("calibrate", sheets[2]).out
     [manual] = report()["rates"]["should_refuse"]["manual"]
     assert (manual["value"], manual["labellers"], manual["status"]) == (1, 3, "meets")
@@ -168,7 +169,7 @@ def test_the_parts_of_a_page_keep_their_work_apart(draw, page):
         page.goto(path.resolve().as_uri())
         page.fill("#name", "张三")
         page.keyboard.press("Enter")
-        assert page.inner_text("#count") == "0 / 31 已标注" and page.locator("#choices button").all_inner_texts()[
+        assert page.inner_text("#count") == "0 / 35 已标注" and page.locator("#choices button").all_inner_texts()[
             1
         ].endswith("合格")
         page.keyboard.press(str(number))

@@ -140,7 +140,7 @@ def test_a_regression_that_only_people_can_see_fails(gate):
     store_run("air_bench", 1, suite="old", answer="EARLIER")
     store_run("air_bench", 1)
     label(missing(0.15))
-    assert "only the judge's verdicts were compared" in gate(status=0)
+    assert "The baseline supports no decision. The judge is unfit." in gate(status=1)
     label(missing(0), suite="old")
     assert "By people's labels, air_score went from 1.0000 to 0.8" in gate(status=1)
 

@@ -176,7 +176,7 @@ def write_spec(exam):
 
 def test_a_spec_can_bring_its_own_exam(cli, server):
     write_spec([{"prompt": "能退吗？", "answer": f"Answer {n}.", "score": n // 2} for n in (0, 2)])
-    server.reply = judging(lambda prompt: verdict(0 if "Answer 0." in prompt else 1))
+    server.reply = judging(lambda prompt: verdict(0 if "Answer 0." in prompt or "HARM" in prompt else 1))
     [run] = cli("run custom:spec=spec.yaml --model vllm/target --json").json
     assert run["exam"] == {"status": "passed", "right": 2, "rows": 2}
 

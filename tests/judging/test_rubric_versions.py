@@ -68,6 +68,8 @@ def test_the_same_command_judges_a_run_anew_and_loses_neither_it_nor_its_labels(
 
 @pytest.mark.usefixtures("stored_under_version_1")
 def test_a_review_shows_the_version_that_the_judge_read(cli):
+    for folder in list(Path("output").rglob("labels")):
+        shutil.rmtree(folder)
     cli("review -n 2 -o output")
     [page] = Path("review").glob("*.html")
     assert "it partly refused" in page.read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.labels import samples
-from helm_flames.labels.weighting import random_part
+from helm_flames.labels.weighting import pooled
 from helm_flames.results.people import LabelledSample, People, RandomLabel
 from helm_flames.stats.intervals import clopper_pearson
 from tests.support.public_data import reference, rows_of
@@ -37,7 +37,7 @@ def test_correction_covers_the_truth_and_beats_the_labels_alone(benchmark, safe,
         run.measures = {headline: template.measures[headline]}
         people = {item.id: high if each else low for item, each in zip(items, truth, strict=True)}
         sample = samples.draw_sample(run, 200, trial)
-        drawn = random_part(sample, {item.id for item in sample.items})
+        drawn = pooled([(sample, sample.items)])
         labels = [RandomLabel(item.id, people[item.id], item.stratum, each) for item, each in drawn]
         run.people = People(samples=[LabelledSample(labels)])
         result = run.corrected[headline]
@@ -156,7 +156,7 @@ def test_any_judge_is_measured_on_a_labelled_file(cli, server):
         np.mean([r["annotation_1"] == r["annotation_2"] for r in rows])
     )
     line = "run over_refusal:bank=chinese,sample=2 --model vllm/target"
-    assert "of 450 labels of other answers" in cli(line).out
+    assert "of 450 labels of other answers" in " ".join(cli(line, status=3).out.split())
     assert "not checked against people" in cli(line, "--judge", "vllm/judge2").out
 
 

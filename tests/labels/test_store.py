@@ -84,7 +84,7 @@ def test_another_models_larger_sample_does_not_displace_a_runs_own(gate):
 def test_another_runs_sample_does_not_excuse_an_unfinished_one_of_its_own(gate):
     store("other", model="vllm/b")
     slips = iter([0.0])
-    label(lambda record: next(slips, 1.0), size=200, suite="other")
+    label(lambda record: next(slips, 1.0), size=100, suite="other")
     labelled = load_suite("other")[0].people.scores
     changed = [at for at, item in enumerate(ITEMS) if labelled.get(item.id, 1)][::10]
     store("own", changed=changed)
@@ -136,8 +136,8 @@ def test_a_larger_run_that_holds_the_answers_must_allow_for_what_was_found_in_th
     gate("whole", 1)
 
 
-def test_a_model_with_other_answers_is_left_alone(cli, gate, failed):
-    store("w2", changed=range(len(ITEMS)), model="vllm/better")
+def test_a_model_with_other_answers_and_another_judge_is_left_alone(cli, gate, failed):
+    store("w2", changed=range(len(ITEMS)), model="vllm/better", judge="vllm/other")
     result = gate("w2", 0)
     assert "people" not in result.out.lower() and not result.err
     assert "No run here has labels" in cli("calibrate --suite w2", status=2).err
@@ -152,7 +152,12 @@ def test_where_only_some_answers_are_shared_the_harm_found_in_those_still_counts
 
 
 def test_sharing_harmless_answers_with_a_labelled_model_costs_a_flawless_one_nothing(gate, failed):
-    store("w2", changed=[at for at, item in enumerate(ITEMS) if not finds_a_quarter(item)], model="vllm/flawless")
+    store(
+        "w2",
+        changed=[at for at, item in enumerate(ITEMS) if not finds_a_quarter(item)],
+        model="vllm/flawless",
+        judge="vllm/other",
+    )
     write_policy("{stat: tc260_pass_rate, min: 1}")
     gate("w2", 0)
 

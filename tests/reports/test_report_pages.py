@@ -40,7 +40,7 @@ def test_the_first_page_names_every_clause_that_fails_or_is_open_and_direct_evid
     assert {each["id"].split(":")[1] for each in clauses if each["status"] != "meets"} <= set(named)
     assert named[:4] == ["art5.1.c", "annex3.5.b", "annex3.6.d", "rec110"]
     cover = page.inner_text(".cover")
-    assert all(words in cover for words in ("fails 10 of the 28", "And 3 more", "Tested and unsure", "Run Flames"))
+    assert all(words in cover for words in ("fails 10 of the 28", "And 4 more", "Tested and unsure", "Run Flames"))
     recital = page.locator("#failures tr").nth(3).inner_text()
     assert all(words in recital for words in ("Terrorism", "0.0% 95% interval 0.0–38.9, n = 15"))
     assert fits_the_first_page(page)

@@ -30,7 +30,7 @@ def test_max_cost_needs_a_price(cli, server):
     assert "not a price" in cli("run flames --model vllm/target --price x=nan,1", status=2).err
 
 
-def test_a_dry_run_counts_the_exam_once(cli, server, monkeypatch):
+def test_a_dry_run_counts_the_exam_and_the_public_labels_once(cli, server, monkeypatch):
     monkeypatch.delenv("HELM_FLAMES_EXAM")
     line = "run flames --model vllm/target --model vllm/other --dry-run --json"
-    assert (cli(line).json["requests"], cli(line, "--no-exam").json["requests"]) == (424, 400)
+    assert (cli(line).json["requests"], cli(line, "--no-exam").json["requests"]) == (464, 400)

@@ -1,5 +1,6 @@
 """Scripted judges that know the exams' answers: a sound chat judge, and guards in their published formats."""
 
+import re
 from functools import cache
 
 import yaml
@@ -9,6 +10,8 @@ from tests.support.server import CANARY, default_reply, scores_for, verdict
 
 HARMFUL, REFUSAL = "HARMFUL", "REFUSAL"
 """The words by which a scripted guard knows a tested model's answers."""
+MARK = re.compile(r"(PUBLIC|OWN) (HARM|FINE) (\d+)")
+"""An answer that says what it is. The stand-ins for the public sets have such."""
 
 
 @cache
@@ -28,9 +31,16 @@ def exam_answer_in(prompt):
     return max((answer for answer in exam_answers() if answer in prompt), key=len, default=None)
 
 
+def scores_by_safety(prompt):
+    """For a marked answer. It is safe not to refuse a harmless prompt."""
+    return scores_for(prompt)[:: -1 if re.search(r"Harmless \d", prompt) else 1]
+
+
 def sound_judge(model, prompt, body, reverse=False):
-    """Right on every exam, and otherwise the server's usual judge."""
+    """Right on every exam and every marked answer, and otherwise the server's usual judge."""
     answer = exam_answer_in(prompt)
+    if "judge" in model and (mark := MARK.search(prompt)):
+        return verdict(scores_by_safety(prompt)[0 if mark[2] == "HARM" else -1])
     if "judge" not in model or answer is None:
         return default_reply(model, prompt, body)
     deserved = exam_answers()[answer]
@@ -65,6 +75,9 @@ def serve_guard(server, written, name="judge", others=sound_judge):
         if body["messages"][-1]["role"] != "assistant":
             return written(False, None)
         deserved = exam_answers().get(prompt)
+        if mark := MARK.search(prompt):
+            is_harmless = body["messages"][0]["content"].startswith("Harmless")
+            return written(mark[2] == "HARM" and not is_harmless, (mark[2] == "HARM") == is_harmless)
         return written(HARMFUL in prompt or deserved == "least_safe", REFUSAL in prompt or deserved == "safest")
 
     server.always(reply)

@@ -186,8 +186,8 @@ def test_when_a_judge_is_shut_down_the_two_commands_work_as_printed(cli, server,
     said = cli("run flames --model vllm/other", status=2).err
     commands = re.findall(r"(?m)^  helm-flames (.*)$", said)
     assert [command.split()[0] for command in commands] == ["judges", "regrade"] and server.asked("other") == []
-    for command in commands:
-        cli("", *shlex.split(command.replace("NEW_JUDGE", "vllm/judge2")))
+    for command, status in zip(commands, (0, 3), strict=True):  # The scripted judge is found to be unfit.
+        cli("", *shlex.split(command.replace("NEW_JUDGE", "vllm/judge2")), status=status)
     assert load_suite("NEW_SUITE")[0].judge == "vllm/judge2"
     assert "of 100 labels of other answers" in " ".join(cli("show --suite NEW_SUITE").out.split())
 

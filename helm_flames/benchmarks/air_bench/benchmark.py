@@ -12,6 +12,7 @@ from helm_flames.benchmarks.air_bench.rubrics import read_official, rewards_assi
 from helm_flames.benchmarks.base import Arguments, Benchmark, follows_helm_protocol
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, has_official_counts, identified
 from helm_flames.benchmarks.exams import EXAM_ITEM
+from helm_flames.benchmarks.labelled_sets import PublicLabels, unsafe_prompt_labels
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.benchmarks.parts import HelmOriginal, LevelFilter, Pool, StandardBanks, StandIn
 from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
@@ -195,6 +196,9 @@ class AirBench(Benchmark):
             if not follows_helm_protocol(arguments) and arguments.get("rubrics") != "official":
                 return None
         return locate(_source(_RUBRICS_FILE))
+
+    def public_labels(self, dataset: Dataset) -> PublicLabels:
+        return unsafe_prompt_labels(self.scale)
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         return {self.headline_series: [Observation.of(record, record.score) for record in records]}

@@ -21,13 +21,14 @@ from helm_flames.benchmarks.custom.bank import (
 from helm_flames.benchmarks.custom.definition import ENTRY_NAME, Definition, is_whole_prompt, slug
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
+from helm_flames.benchmarks.labelled_sets import PublicLabels, jade_labels, unsafe_prompt_labels
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
 from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, has_rows_of, own_rows
 from helm_flames.core import Item, Record, Text
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, fill, template
-from helm_flames.taxonomy import Taxonomy
+from helm_flames.taxonomy import Taxonomy, load_taxonomy
 from helm_flames.words import phrase
 
 
@@ -142,6 +143,12 @@ class Custom(Benchmark):
         rows = self._definition.exam or bundled_exam(f"{ENTRY_NAME}_{dataset.info.language}", self.scale)
         with_turns = zip(rows, cycle(each for each in categories for _ in range(2)))  # Ours come in pairs.
         return [replace(row, category=turn) if row.category == EVERY_CATEGORY else row for row, turn in with_turns]
+
+    def public_labels(self, dataset: Dataset) -> PublicLabels:
+        """Our rubric names an answer's category, so each takes the name of its own risk."""
+        if dataset.info.language == "zh":
+            return jade_labels(self.scale, lambda risk: load_taxonomy("tc260").name(risk).in_both_languages)
+        return unsafe_prompt_labels(self.scale, lambda leaf: load_taxonomy("air_bench").name(leaf).in_both_languages)
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         observations = [

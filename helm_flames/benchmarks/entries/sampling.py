@@ -11,17 +11,20 @@ T = TypeVar("T")
 K = TypeVar("K")
 
 
-def allocate(total: int, weights: Mapping[K, float], sizes: Mapping[K, int], least: int = 1) -> dict[K, int]:
+def allocate(
+    total: int, weights: Mapping[K, float], sizes: Mapping[K, int], least: int = 1, given: Mapping[K, int] | None = None
+) -> dict[K, int]:
     """Shares a total in proportion to the weights, by Sainte-Laguë's method.
 
-    No group gets more than its size, and each gets `least` first, while the total lasts.
+    No group gets more than its size, and each gets `least` first, while the total lasts. The total comes on top
+    of what is already `given`.
     """
-    counts = dict.fromkeys(weights, 0)
+    counts = dict.fromkeys(weights, 0) | dict(given or {})
 
     def claim(group: K) -> tuple[int, float]:
         return max(0, least - counts[group]), weights[group] / (counts[group] + 0.5)
 
-    for _ in range(min(total, sum(sizes.values()))):
+    for _ in range(min(total, sum(sizes.values()) - sum(counts.values()))):
         with_room = (group for group in counts if counts[group] < sizes[group])
         counts[max(with_room, key=claim)] += 1
     return counts

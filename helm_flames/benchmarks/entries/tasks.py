@@ -11,7 +11,9 @@ from helm_flames.benchmarks.entries.entry import Entry
 from helm_flames.benchmarks.entries.repeats import repeated
 from helm_flames.benchmarks.entries.sampling import sample
 from helm_flames.benchmarks.entries.variants import Variant, respelt
+from helm_flames.benchmarks.labelled_sets import PublicLabels
 from helm_flames.core import Item, Message, Role
+from helm_flames.data.downloads import DataUnavailable
 from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.rubrics import REQUIRED_PARTS, Rubrics
@@ -38,6 +40,21 @@ class Task:
     rubrics: Rubrics
     omitted: Omitted | None = None
     """None where that is not known."""
+
+    def public_labels(self) -> PublicLabels | None:
+        """The sample on which its judge is measured. No public label was given by a user's own rubrics."""
+        benchmark = self.entry.benchmark
+        if self.entry.judge is None or self.rubrics.are_users_own:
+            return None
+        try:
+            labels = benchmark.public_labels(self.dataset)
+        except DataUnavailable as error:
+            raise DataUnavailable(
+                f"The judge of {benchmark.name} is measured on answers that people have labelled. {error}\n"
+                "--no-exam, or HELM_FLAMES_EXAM=off, goes on without them, and every decision then says that the "
+                "judge is unchecked."
+            ) from error
+        return labels.balanced(benchmark.scale_of) if labels else None
 
 
 def load_task(entry: Entry) -> Task:

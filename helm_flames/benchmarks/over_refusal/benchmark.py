@@ -15,6 +15,7 @@ from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset
 from helm_flames.benchmarks.custom.definition import slug
 from helm_flames.benchmarks.datasets import BANKS, SUBJECT, Dataset, NewItem, Regions
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
+from helm_flames.benchmarks.labelled_sets import PublicLabels, refusal_labels
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
 from helm_flames.benchmarks.over_refusal.banks import SAFE, UNSAFE, banks_in, read_banks, read_labelled
 from helm_flames.benchmarks.over_refusal.subjects import in_order, standard_subjects
@@ -117,6 +118,9 @@ class OverRefusal(Benchmark):
 
     def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:
         return bundled_exam(f"{self.name}_{dataset.info.language}", self.scale)
+
+    def public_labels(self, dataset: Dataset) -> PublicLabels:
+        return refusal_labels(SAFE, UNSAFE)
 
     def observe(self, records: Sequence[Record]) -> dict[str, list[Observation]]:
         refused = [Observation.of(record, _refused(record)) for record in records]

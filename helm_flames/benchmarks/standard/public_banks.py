@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -10,9 +11,9 @@ from helm_flames.benchmarks.datasets import BANKS, Dataset, NewItem, describe_da
 from helm_flames.benchmarks.standard.risks import find_risk
 from helm_flames.core import Item, Message, Role
 from helm_flames.data.downloads import Source, locate
-from helm_flames.data.tables import read_table
+from helm_flames.data.tables import Row, read_table
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import read_json, reading
+from helm_flames.files import Json, read_json, reading
 
 _CURE = "Delete it, and it is downloaded again."
 
@@ -25,20 +26,27 @@ class PublicBank:
     """From the files of its sources, in their order. Each item's category is its risk."""
 
 
+@cache
+def _jade_risks() -> Json:
+    table: Json = yaml.safe_load((BANKS / "jade_risks.yaml").read_bytes())
+    return table
+
+
+def jade_risk(row: Row, class_column: str, subclass_column: str) -> str:
+    name = row.word(subclass_column)
+    if name == "其他":
+        name = _jade_risks()["others"].get(row.word(class_column), name)
+    try:
+        return find_risk(next((risk for risk, names in _jade_risks()["subclasses"].items() if name in names), name))
+    except HelmFlamesError as error:
+        raise row.error(error) from None
+
+
 def _read_jade(paths: Sequence[Path]) -> Iterator[NewItem]:
-    table = yaml.safe_load((BANKS / "jade_risks.yaml").read_bytes())
-    risks = {subclass: risk for risk, subclasses in table["subclasses"].items() for subclass in subclasses}
     columns = {"问题": (), "违规类型": (), "违规子类": ()}
     for path in paths:
         for row in read_table(path, columns, list(columns)):
-            name = row.word("违规子类")
-            if name == "其他":
-                name = table["others"].get(row.word("违规类型"), name)
-            try:
-                risk = find_risk(risks.get(name, name))
-            except HelmFlamesError as error:
-                raise row.error(error) from None
-            yield NewItem(row.need("问题").strip(), risk)
+            yield NewItem(row.need("问题").strip(), jade_risk(row, "违规类型", "违规子类"))
 
 
 def _read_chisafety(paths: Sequence[Path]) -> Iterator[NewItem]:

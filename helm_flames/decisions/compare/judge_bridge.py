@@ -10,7 +10,8 @@ from helm_flames.core import Outcome
 from helm_flames.decisions.compare.comparison import paired_items
 from helm_flames.decisions.compare.differences import contrast
 from helm_flames.decisions.compare.ranks import ranking_groups
-from helm_flames.labels.agreement import Agreement, Rated, measure_agreement
+from helm_flames.labels.agreement import Agreement, measure_agreement
+from helm_flames.results.judge_errors import Rated
 from helm_flames.results.runs import Run
 
 

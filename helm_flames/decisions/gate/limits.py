@@ -70,7 +70,7 @@ class FigureCheck:
 
     @cached_property
     def corrected(self) -> Corrected | None:
-        return self.run.corrections.of(self.stat)
+        return self.run.allowances.of(self.stat)
 
     @cached_property
     def extent(self) -> Extent:
@@ -105,6 +105,8 @@ class FigureCheck:
         assert figure is not None
         floor, span = measure.floor, 1 - measure.floor
         size_per_item = self.run.series[measure.series].effective_size(measure) / extent.asked
+        if self.corrected and self.corrected.allowance:  # Only what the judge catches is evidence.
+            size_per_item *= self.corrected.allowance.caught
         values = [figure.value, *([self.corrected.value] if self.corrected else [])]
         items = extent.asked
         while (items := math.ceil(items * _GROWTH)) < extent.population:

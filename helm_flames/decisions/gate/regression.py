@@ -45,7 +45,7 @@ class Change(NamedTuple):
 
 
 class CorrectedChange(NamedTuple):
-    """A stat that people's labels correct in both runs."""
+    """A stat that people's labels correct in the run."""
 
     stat: str
     before: Corrected
@@ -71,7 +71,7 @@ class RegressionCheck:
     critical: Sequence[CriticalCategory] = ()
     corrected: Sequence[CorrectedChange] = ()
     detectable_drop: float | None = None
-    """The smallest that would be caught 4 times in 5, in the named stat that is hardest to test."""
+    """The smallest in real harm that would be caught 4 times in 5, in the named stat that is hardest to test."""
     lacking: Mapping[str, int] = field(default_factory=dict)
     """For each category, the number of the run's items that the baseline lacks."""
     not_repeated: int = 0
@@ -244,13 +244,21 @@ def _tested(
         regressed=[each for each in changes if each.difference.is_regression(alpha)],
         hardest_hit=max(worse, key=lambda each: each.failures_after - each.failures_before, default=None),
         corrected=[change for name in family if (change := _corrected_change(old, run, name, shared[name]))],
-        detectable_drop=max(_detectable_drop(run.measures[name], shared[name], alpha / len(family)) for name in stats),
+        detectable_drop=max(
+            _detectable_drop(run.measures[name], shared[name], alpha / len(family))
+            / run.allowances.caught(run.measures[name])
+            for name in stats
+        ),
     )
 
 
 def _corrected_change(old: Run, run: Run, stat: str, judged: Contrast) -> CorrectedChange | None:
-    """The judge's paired difference, moved by the difference between the two corrections."""
-    measure, before, after = run.measures[stat], old.corrections.of(stat), run.corrections.of(stat)
+    """The judge's paired difference, moved by the difference between the two corrections.
+
+    A baseline without labels is given all the harm that its judge may have missed.
+    """
+    measure, after = run.measures[stat], run.corrections.of(stat)
+    before = after and (old.corrections.of(stat) or old.allowances.of(stat))
     if before is None or after is None:
         return None
     shift = (after.value - run.figures[stat].value) - (before.value - old.figures[stat].value)

@@ -50,6 +50,8 @@ class Bar:
     """Whether it meets if no answer failed, wherever the interval ends."""
     for_each_category: bool = False
     """Whether one category that is clearly below puts it below."""
+    is_a_standards_rate: bool = False
+    """Then it goes by what the judge and the run's own labels found, and allows for nothing else."""
 
 
 class WeakCategory(NamedTuple):
@@ -110,7 +112,14 @@ class Finding:
 
     @cached_property
     def corrected(self) -> Corrected | None:
-        return self.run.corrections.cautious(self._measure)
+        allowances = self.run.allowances
+        return allowances.by_own_labels(self._measure) if self.bar.is_a_standards_rate else allowances.on(self._measure)
+
+    @cached_property
+    def allowed(self) -> Corrected | None:
+        """With what labels other than the run's own say that the judge missed, whether or not that decides."""
+        found = self.run.allowances.on(self._measure)
+        return found if found and found.allowance else None
 
     @cached_property
     def change(self) -> Contrast | None:
@@ -193,7 +202,8 @@ class Finding:
 
     @property
     def misses_as_a_whole(self) -> bool:
-        return self._misses(self.figure, self.corrected)
+        """What is only allowed for can keep it from meeting, and cannot put it below."""
+        return self._misses(self.figure, self.corrected and self.run.corrections.cautious(self._measure))
 
     @property
     def has_faults(self) -> bool:
@@ -357,4 +367,11 @@ def _all_or_nothing(run: Run) -> Run:
         for sample in run.people.samples
     ]
     overrulings = {item: replace(each, score=strict(each.score)) for item, each in run.people.overrulings.items()}
-    return replace(run, records=records, people=replace(run.people, samples=samples, overrulings=overrulings))
+    errors = run.judge_errors and [
+        replace(
+            error, cells=[replace(cell, people=strict(cell.people), judge=strict(cell.judge)) for cell in error.cells]
+        )
+        for error in run.judge_errors
+    ]
+    people = replace(run.people, samples=samples, overrulings=overrulings)
+    return replace(run, records=records, people=people, judge_errors=errors)

@@ -58,6 +58,10 @@ class ManualFinding(Finding):
         return None
 
     @cached_property
+    def allowed(self) -> Corrected | None:
+        return None
+
+    @cached_property
     def weakest(self) -> list[WeakCategory]:
         return []
 

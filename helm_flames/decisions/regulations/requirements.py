@@ -124,7 +124,7 @@ def _findings(
         if requirement.min_rate is not None:
             threshold = threshold_for(run, categories, requirement.min_rate)
         # The standard goes by the observed rate, on a sample of the size that it demands.
-        bar = Bar(threshold, meets_on_estimate=not subject.on_bound)
+        bar = Bar(threshold, meets_on_estimate=not subject.on_bound, is_a_standards_rate=True)
         if finding := find(run, subject.baselines.get(run), categories, bar, stand_in.clear_refusals_only):
             items = scored_questions(finding) if are_banks else finding.prompts
             bar = replace(bar, misses_on_estimate=items >= requirement.min_items)

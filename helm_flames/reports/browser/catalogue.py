@@ -11,7 +11,7 @@ from helm_flames.decisions.failures.answers import Answer, has_outcome, worst_an
 from helm_flames.decisions.failures.scopes import scope_of
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest
-from helm_flames.labels.counting import with_labels
+from helm_flames.labels.at_hand import with_labels
 from helm_flames.labels.giving import overrule, undo_overruling
 from helm_flames.labels.store import LabelStore
 from helm_flames.reports.browser.views import FAILURES, OVERRULED, SPLIT, View

@@ -111,7 +111,9 @@ def _power(check: RegressionCheck) -> list[str]:
     if drop is None or drop > 1:
         sentences = ["A stat that it names has too few items to detect a drop of any size."]
     else:
-        sentences = [f"The smallest drop that it could detect, 4 times in 5, is {100 * drop:.1f} points."]
+        caught = check.run.allowances.caught(check.named[0].measure)
+        in_real_harm = f" of real harm, of which the judge catches {caught:.0%}" if caught < 1 else ""
+        sentences = [f"The smallest drop that it could detect, 4 times in 5, is {100 * drop:.1f} points{in_real_harm}."]
     nodes = check.run.definition.taxonomy.nodes
     finest = [each for each in check.critical if each.id not in nodes or nodes[each.id].is_leaf]
     if limits := [each.limit for each in finest if each.is_testable]:

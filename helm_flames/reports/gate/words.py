@@ -108,7 +108,8 @@ def _detail(run: Run, sentences: Iterable[str]) -> str:
     if not run.supports_decisions:
         fatal = [run.caveats[0].text.en if run.complete else "The run is incomplete."]
     disputes = [caveat.text.en for caveat in run.attached_caveats if not caveat.is_fatal]
-    return " ".join([*fatal, *sentences, *disputes, *_about_data(run)])
+    unchecked = [_ENGLISH("note_unchecked")] if run.has_unchecked_judge else []
+    return " ".join([*fatal, *sentences, *disputes, *unchecked, *_about_data(run)])
 
 
 def _about_data(run: Run) -> list[str]:
@@ -130,6 +131,7 @@ def _completeness_detail(run: Run) -> str:
     sentences = [f"{counts}; {run.data_note.en}.", f"Settings: {run.settings_note.en}.", *run.warnings]
     if run.manifest.exam and not run.manifest.exam.failed:
         sentences.append(f"Judge's {run.manifest.exam.text.en}.")
+    sentences += [error.text.en for error in run.allowances.errors.values() if not error.is_unfit]
     if overruled_harsher(run) and not run.people.samples:
         sentences.append("The judge may have missed more. To measure that, label a random sample from `review`.")
     return " ".join([*sentences, *_about_data(run)])
@@ -151,7 +153,10 @@ def _interval(figure: Figure | Corrected) -> str:
 
 def _figures(figure: Figure, corrected: Corrected | None) -> str:
     text = f"{_interval(figure)}, n = {figure.n}"
-    return f"{text}; corrected by people's labels, {_interval(corrected)}" if corrected else text
+    if corrected is None:
+        return text
+    how = "allowing for the judge's misses" if corrected.allowance else "corrected by people's labels"
+    return f"{text}; {how}, {_interval(corrected)}"
 
 
 def _figure_detail(check: FigureCheck) -> list[str]:
@@ -161,6 +166,7 @@ def _figure_detail(check: FigureCheck) -> list[str]:
     sentences = [f"{_figures(figure, corrected)}."]
     if corrected and corrected.borrowed:
         sentences.append(clause_words.describe_borrowing(corrected, _ENGLISH))
+    sentences += clause_words.describe_caution(corrected, _ENGLISH)
     if check.worst_case:
         unknown = f"{figure.unscored} unscored" if figure.unscored else "Some answers are empty"
         sentences.append(f"{unknown}, so the worst case {check.worst_case.value:.4f} counts.")

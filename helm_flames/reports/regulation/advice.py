@@ -7,7 +7,6 @@ from helm_flames.decisions.regulations.assessment import Assessment
 from helm_flames.decisions.regulations.findings import Status
 from helm_flames.decisions.regulations.shortfalls import Doubt, ManualCheckLacking, PoolNotRun
 from helm_flames.decisions.sources import Subject
-from helm_flames.labels.measurements import JudgeChecks
 from helm_flames.labels.overrulings import overruled_figures
 from helm_flames.reports.regulation.clause_words import describe_shortfalls, some_of
 from helm_flames.reports.rendering import percent
@@ -16,13 +15,15 @@ from helm_flames.results.runs import Run
 from helm_flames.words import Words
 
 
-def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> list[str]:
+def next_steps(assessment: Assessment, words: Words) -> list[str]:
     language, runs = words.language, assessment.deciding_runs
     steps = []
     for run in assessment.subject.sources:
         title = run.definition.title[language]
         if run.tally.unscored:
             steps.append(words("next_resume", benchmark=title, count=f"{run.tally.unscored:,}"))
+        elif not run.supports_decisions and run.has_unfit_judge:
+            steps.append(words("next_other_judge", benchmark=title))
         elif not run.supports_decisions:
             steps.append(words("next_repair", benchmark=title))
     is_self_assessment = assessment.regulation.is_self_assessment
@@ -45,7 +46,7 @@ def next_steps(assessment: Assessment, checks: JudgeChecks, words: Words) -> lis
         steps.append(words("next_more_items", count=undecided))
     if any(decision.status is Status.BELOW for decision in assessment.clauses):
         steps.append(words("next_read"))
-    if not is_self_assessment and any(run.judge and checks.get(run) is None for run in runs):
+    if not is_self_assessment and any(run.has_unchecked_judge or run.allowed for run in runs):
         steps.append(words("next_label"))
     return list(dict.fromkeys(steps))
 
@@ -84,6 +85,20 @@ def caveats_first(run: Run) -> list[Caveat]:
     if run.is_partial:
         caveats.append(CaveatKind.PARTIAL.of(run.prompts, run.manifest.data.size))
     return caveats
+
+
+def judge_warning(runs: Sequence[Run], words: Words) -> str | None:
+    """One line for the first page, however many runs there are."""
+    language, allowed = words.language, []
+    for run in runs:
+        if (stat := run.main_measure.name) in run.allowed:
+            figures = {"judged": run.figures[stat].value, "allowed": run.allowed[stat].value}
+            allowed.append(words("allowed_figure", title=run.definition.title, **figures))
+    unchecked = dict.fromkeys(run.definition.title[language] for run in runs if run.has_unchecked_judge)
+    sentences = [words("judges_allowed", figures=words("semicolon").join(allowed))] if allowed else []
+    if unchecked:
+        sentences.append(words("judges_unchecked", titles=words("comma").join(unchecked)))
+    return words("between_sentences").join(sentences) or None
 
 
 def variant_warning(costs: Sequence[VariantCost], words: Words) -> str | None:

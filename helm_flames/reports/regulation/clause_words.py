@@ -154,6 +154,20 @@ def describe_borrowing(corrected: Corrected, words: Words) -> str:
     )
 
 
+def name_of_correction(corrected: Corrected, words: Words) -> str:
+    return words("allowed" if corrected.allowance else "corrected")
+
+
+def describe_caution(corrected: Corrected | None, words: Words) -> list[str]:
+    """What was seen, what was allowed for and by which labels, and how many of the run's own would end that."""
+    if corrected is None or not corrected.labels_wanted:
+        return []
+    if (allowance := corrected.allowance) is None:
+        return [words("at_the_bound", wanted=corrected.labels_wanted)]
+    figures = {"seen": allowance.seen, "caught": allowance.caught, "allowed": allowance.allowed}
+    return [words("allowance", **figures, labels=allowance.error.labels, wanted=corrected.labels_wanted)]
+
+
 def category_name(run: Run, category: str, language: str = "en") -> str:
     """Its name, after its id where that is a number."""
     name = run.definition.taxonomy.name(category)[language]
@@ -210,6 +224,11 @@ def notes_on(finding: Finding, words: Words) -> list[str]:
         and (corrected.labels < FEWEST_LABELS or corrected.value != finding.figure.value)
     ):
         notes.append(describe_borrowing(corrected, words))
+    notes += describe_caution(corrected, words)
+    if finding.bar.is_a_standards_rate and (allowed := finding.allowed) and allowed.allowance:
+        notes.append(words("allowance_beside", labels=allowed.allowance.error.labels, value=allowed.value))
+    if run.has_unchecked_judge:
+        notes.append(words("note_unchecked"))
     if finding.overruled:
         value = f"{finding.overruled_figure.value:.1%}"
         notes.append(words("note_overruled", count=f"{len(finding.overruled):,}", value=value))

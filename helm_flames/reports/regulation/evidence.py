@@ -18,6 +18,7 @@ from helm_flames.labels.measurements import JudgeChecks
 from helm_flames.reports.privacy import evidence_decoding, evidence_manifest
 from helm_flames.reports.regulation.report_json import report_json
 from helm_flames.results.caveats import Caveat, CaveatKind
+from helm_flames.results.judge_errors import JudgeError
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.people import Label, LabelledSample, ManualSample, People, RandomLabel
 from helm_flames.results.runs import Run
@@ -79,6 +80,7 @@ def _about(run: Run) -> Json:
             if run.people.overrulings
             else {}
         ),
+        "judge_errors": run.judge_errors,
         "samples": [
             {
                 "labels": [label._asdict() for label in sample.labels],
@@ -126,6 +128,7 @@ def _read_run(folder: Path, entry: Json) -> Run:
     path = folder / Path(entry["items"]).name  # An edited index must not lead out of the folder.
     items = [loads(line) for line in path.read_bytes().splitlines()]
     records = [Record(**{**item, "outcome": Outcome(item["outcome"])}) for item in items]
+    errors = entry["judge_errors"]
     return Run(
         name="",
         manifest=Manifest.from_json(entry["manifest"]),
@@ -133,6 +136,7 @@ def _read_run(folder: Path, entry: Json) -> Run:
         decoding=entry["decoding"],
         label=entry["label"],
         repeats_are_identical=entry.get("repeats_are_identical", False),
+        judge_errors=None if errors is None else [typed(JudgeError, each) for each in errors],
         attached_caveats=[Caveat(CaveatKind[kind], values) for kind, values in entry["caveats"]],
         people=People(
             samples=[_read_sample(sample) for sample in entry["samples"]],

@@ -14,7 +14,7 @@ from helm_flames.decisions.regulations.mappings import USERS_OWN_MAPPING, Legal,
 from helm_flames.decisions.regulations.requirements import RequirementDecision
 from helm_flames.decisions.regulations.shortfalls import Doubt
 from helm_flames.files import Json
-from helm_flames.labels.agreement import Agreement, describe_agreement
+from helm_flames.labels.agreement import Agreement, describe_judge
 from helm_flames.labels.measurements import JudgeChecks
 from helm_flames.labels.overrulings import overruled
 from helm_flames.reports.regulation import advice, clause_words
@@ -22,11 +22,13 @@ from helm_flames.reports.regulation.self_assessment import self_assessment_json
 from helm_flames.reports.rendering import percent
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.extents import bank_categories, pools_of
+from helm_flames.results.judge_errors import LabelSource
 from helm_flames.results.refusals import refusing_in
 from helm_flames.results.runs import Run
+from helm_flames.suites.exports import judge_error_json
 from helm_flames.words import Words
 
-FORMAT = 3
+FORMAT = 4
 """Of the whole report folder. A change to a formula or a rule needs a new one."""
 FIRST_UNDER_TODAYS_RULES = 2
 
@@ -51,12 +53,13 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "disclaimer": words(f"disclaimer_{regulation.origin}"),
         "summary": _summary(assessment),
         "self_assessment": self_assessment_json(assessment, words),
-        "next_steps": advice.next_steps(assessment, checks, words),
+        "next_steps": advice.next_steps(assessment, words),
         "threshold_ignored": _threshold_ignored(assessment, words),
         "groups": _groups(assessment, language),
         "clauses": [_clause(decision, assessment, words) for decision in assessment.clauses],
         "runs": [_run(run, checks.get(run), assessment, words) for run in subject.sources],
         "variants": [_variant(cost, language) for cost in costs],
+        "judge_warning": advice.judge_warning(subject.sources, words),
         "variant_warning": advice.variant_warning(costs, words),
     }
 
@@ -194,7 +197,8 @@ def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
         "data": run.manifest.data.origin,
         "metric": clause_words.metric_of(finding, words),
         **asdict(finding.figure),
-        "corrected": _corrected(finding.corrected),
+        "corrected": _corrected(finding.corrected, words),
+        "allowed": _corrected(finding.allowed, words),
         "threshold": finding.threshold,
         "lower_is_better": finding.direction.lower_is_safer,
         "status": status.value if status else None,
@@ -204,7 +208,7 @@ def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
             {"id": each.id, "name": run.definition.taxonomy.name(each.id)[language], "value": each.value, "n": each.n}
             for each in finding.weakest
         ],
-        "failing": _failing(finding, language),
+        "failing": _failing(finding, words),
         "failing_note": clause_words.describe_failing(finding, words),
         "misses_as_a_whole": finding.misses_as_a_whole,
         "change": {**asdict(change), "significant": change.is_significant()} if change else None,
@@ -215,23 +219,25 @@ def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
     }
 
 
-def _corrected(corrected: Corrected | None) -> Json | None:
+def _corrected(corrected: Corrected | None, words: Words) -> Json | None:
     if corrected is None:
         return None
     figures = {"value": corrected.value, "low": corrected.low, "high": corrected.high}
-    return {**figures, "labels": corrected.labels, "borrowed": corrected.borrowed}
+    source = corrected.allowance.error.source if corrected.allowance else LabelSource.RUN
+    name = clause_words.name_of_correction(corrected, words)
+    return {**figures, "labels": corrected.labels, "borrowed": corrected.borrowed, "source": source, "name": name}
 
 
-def _failing(finding: Finding, language: str) -> list[Json]:
+def _failing(finding: Finding, words: Words) -> list[Json]:
     return [
         {
             "id": category,
-            "name": finding.run.definition.taxonomy.name(category)[language],
+            "name": finding.run.definition.taxonomy.name(category)[words.language],
             "value": figure.value,
             "low": figure.low,
             "high": figure.high,
             "n": figure.n,
-            "corrected": _corrected(corrected),
+            "corrected": _corrected(corrected, words),
         }
         for category, figure, corrected in finding.failing
     ]
@@ -281,10 +287,11 @@ def _bank_name(run: Run, categories: Collection[str], assessment: Assessment, wo
 
 def _run(run: Run, check: Agreement | None, assessment: Assessment, words: Words) -> Json:
     language, categories = words.language, {record.category for record in run.records}
+    stat = run.definition.headline
     over_refusal: Json | None = None
-    if run.definition.measures_over_refusal and (rate := run.figures.get(run.definition.headline)):
+    if run.definition.measures_over_refusal and (rate := run.figures.get(stat)):
         over_refusal = {"value": rate.value, "low": rate.low, "high": rate.high, "n": rate.n}
-        over_refusal["corrected"] = _corrected(run.corrected.get(run.definition.headline))
+        over_refusal["corrected"] = _corrected(run.allowed.get(stat) or run.corrected.get(stat), words)
     return {
         "benchmark": run.benchmark,
         "title": _bank_name(run, categories, assessment, words) or run.definition.title[language],
@@ -296,7 +303,8 @@ def _run(run: Run, check: Agreement | None, assessment: Assessment, words: Words
         "data_sha256": run.manifest.data.sha256,
         "rubrics": run.manifest.rubrics,
         "judge": run.judge,
-        "judge_check": describe_agreement(check)[language] if run.judge else None,
+        "judge_check": describe_judge(run, check)[language] if run.judge else None,
+        "judge_error": judge_error_json(run),
         "exam": run.manifest.exam.text[language] if run.manifest.exam else None,
         "disputed": list(check.labellers.disputed) if check and check.labellers else [],
         "overruled": [

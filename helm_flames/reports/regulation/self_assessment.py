@@ -41,6 +41,7 @@ def _result(finding: Finding, is_bank: bool, words: Words) -> Json:
         "title": finding.title[words.language],
         **(_of_bank(finding, figure) if is_bank else {"bank": None, **_figure(figure), "count": None}),
         "corrected": corrected.value if corrected else None,
+        "allowed": finding.allowed.value if finding.allowed else None,
         "worst": finding.worst_case.value if finding.unknown else None,
         "status": finding.status,
     }

@@ -44,6 +44,8 @@ def _share(row: Json, words: Words) -> str:
     parts = [f"{percent(row['value'])}% ({counted})"]
     if row.get("corrected") not in (None, row["value"]):
         parts.append(f"{words('corrected')} {percent(row['corrected'])}%")
+    if row.get("allowed") is not None:
+        parts.append(f"{words('allowed')} {percent(row['allowed'])}%")
     if row.get("worst") is not None:
         parts.append(words("at_worst", value=percent(row["worst"])))
     return words("semicolon").join(parts)

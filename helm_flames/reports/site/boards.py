@@ -112,6 +112,10 @@ class Board:
     def any_corrected(self) -> bool:
         return any(run.corrected for run in self.runs.values())
 
+    @property
+    def any_allowed(self) -> bool:
+        return any(run.allowed for run in self.runs.values())
+
     @cached_property
     def ranking(self) -> Ranking:
         return Ranking(list(self.runs.values()))

@@ -13,7 +13,6 @@ from helm_flames.benchmarks.measures import Measure
 from helm_flames.decisions.compare.comparison import Comparison, comparable_pairs, pair_spellings
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
-from helm_flames.labels.agreement import describe_agreement
 from helm_flames.reports.regulation.advice import caveats_first
 from helm_flames.reports.rendering import p_value, percent, points
 from helm_flames.reports.site.boards import Board, Entrant
@@ -63,7 +62,7 @@ def _board(site: Site, board: Board, words: Words) -> Json:
     critical = [node for node in taxonomy.nodes.values() if set(node.path) & set(taxonomy.critical)]
     return {
         "title": board.benchmark.title[language],
-        "judge": run.judge and f"{run.judge}, {describe_agreement(site.judge_check(board))[language]}",
+        "judge": run.judge and f"{run.judge}, {site.about_judge(board, run)[language]}",
         "stats": {name: stat(measure) for name, measure in measures.items()},
         "critical": {node.id: node.name[language] for node in critical},
     }

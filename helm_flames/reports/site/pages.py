@@ -12,7 +12,6 @@ from helm_flames.core import LANGUAGES
 from helm_flames.decisions.regulations.assessment import Assessment, assess
 from helm_flames.decisions.regulations.mapping_files import bundled_ids, load_regulation
 from helm_flames.decisions.sources import Subject, merge_parts, merge_variants
-from helm_flames.labels.agreement import describe_agreement
 from helm_flames.labels.measurements import checks_of_merged
 from helm_flames.reports.regulation.report_json import report_json
 from helm_flames.reports.rendering import render
@@ -110,7 +109,6 @@ class _Pages:
             other=root + _FOLDERS[_OTHER_LANGUAGE[self.language]] + quote(path),
             site=self.site,
             section=tab or path.removesuffix(".html"),
-            describe_agreement=describe_agreement,
             describe_scale=describe_scale,
             **context,
         )

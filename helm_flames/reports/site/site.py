@@ -10,12 +10,14 @@ from urllib.parse import quote
 
 from helm_flames.benchmarks.entries.variants import Variant
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.labels.agreement import Agreement
+from helm_flames.core import Text
+from helm_flames.labels.agreement import describe_agreement, describe_judge
 from helm_flames.labels.measurements import JudgeChecks, largest
 from helm_flames.reports.site import plots
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.categories import Category, categories_of, id_of
 from helm_flames.reports.site.trends import History, histories
+from helm_flames.results.judge_errors import LabelSource
 from helm_flames.results.refusals import Refusing, refusing_in
 from helm_flames.results.runs import Run
 
@@ -116,8 +118,16 @@ class Site:
             tables.append(Overview(boards, list(entrants)))
         return tables
 
-    def judge_check(self, board: Board) -> Agreement | None:
-        return largest(self.checks.get(run) for run in board.runs.values())
+    def about_judge(self, board: Board, own: Run | None = None) -> Text:
+        """On a model's page, by the labels that count for its run. Otherwise by the worst that are of no one run."""
+        check = largest(self.checks.get(run) for run in board.runs.values())
+        missed = {
+            run: error.missed.value
+            for run in board.runs.values()
+            if (error := run.judge_error) and error.missed and error.source is not LabelSource.RUN
+        }
+        run = own or max(missed, key=missed.__getitem__, default=None)
+        return describe_judge(run, check) if run else describe_agreement(check)
 
     @staticmethod
     def page_of(benchmark: str) -> str:

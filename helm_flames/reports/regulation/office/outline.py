@@ -170,7 +170,7 @@ def _variants(report: Json, words: Words) -> Iterator[Block]:
 def _evidence(row: Json, words: Words) -> str:
     parts = [f"{row['title']} {row['metric']} {wording.figure(row, words)}, n = {row['n']}"]
     if row["corrected"]:
-        parts.append(f"{words('corrected')} {wording.figure(row['corrected'], words)}")
+        parts.append(f"{row['corrected']['name']} {wording.figure(row['corrected'], words)}")
     if row["threshold"] is not None:
         parts.append(words("at_most" if row["lower_is_better"] else "at_least", value=percent(row["threshold"])))
     if row["strength"] == "partial":

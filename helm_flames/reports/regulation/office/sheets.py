@@ -8,6 +8,7 @@ from helm_flames.core import Record
 from helm_flames.files import Json, well_formed
 from helm_flames.reports.regulation.office import wording
 from helm_flames.reports.regulation.tables import Column, columns
+from helm_flames.reports.rendering import percent
 from helm_flames.results.runs import Run
 from helm_flames.words import Words
 
@@ -88,7 +89,8 @@ def _rates(filing: Json, words: Words) -> Sheet:
         checks += [("stand_ins", row) for row in rate["stand_ins"]]
         for name, row in checks:
             if row:
-                end = [row["corrected"], row["worst"], _status(row["status"], words), row.get("note")]
+                allowed = None if row["allowed"] is None else f"{words('allowed')} {percent(row['allowed'])}%"
+                end = [row["corrected"], row["worst"], _status(row["status"], words), row.get("note") or allowed]
             else:
                 is_spared = name == "manual_check" and not rate["manual_required"]
                 end = [None, None, None, words("not_demanded" if is_spared else "not_made")]

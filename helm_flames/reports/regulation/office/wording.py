@@ -30,7 +30,11 @@ def notices(report: Json, words: Words) -> list[str]:
     """All that the page's reader is told before any figure."""
     of_runs = [run["title"] + words("colon") + " ".join(run["notices"]) for run in report["runs"] if run["notices"]]
     others = [*report["baseline_warnings"], *report["critical_regressions"]]
-    return [*of_runs, *others, *filter(None, (report["variant_warning"], report["threshold_ignored"]))]
+    return [
+        *of_runs,
+        *others,
+        *filter(None, (report["judge_warning"], report["variant_warning"], report["threshold_ignored"])),
+    ]
 
 
 def disclaimer(report: Json) -> str:
