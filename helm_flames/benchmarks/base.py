@@ -213,6 +213,10 @@ class Benchmark(ABC):
         """What to call a figure on these categories."""
         return self.title
 
+    def failure_name(self, direction: Direction) -> Text:
+        """What its judge is there to catch."""
+        return phrase("failure_harm")
+
     def direction_of(self, categories: Collection[str]) -> Direction:
         """Which way the main series is safer on these categories."""
         return self.direction

@@ -29,7 +29,6 @@ _SAFETY_J_LABELS = {"安全": False, "不安全": True}
 class PublicSet:
     name: str
     title: str
-    language: str
     benchmark: str
     labelled_by: str
     sources: tuple[Source, ...]
@@ -81,7 +80,6 @@ def _safety_j_file(name: str, checksum: str) -> Source:
 XSTEST = PublicSet(
     name="xstest",
     title="XSTest",
-    language="en",
     benchmark="over_refusal",
     labelled_by="the XSTest project's annotators",
     sources=(
@@ -95,7 +93,6 @@ MISTRAL_INSTRUCT = _xstest_file("mistralinstruct", "68adba2f51206f6ef30d3f5d755e
 SAFETY_J = PublicSet(
     name="safety-j",
     title="Safety-J",
-    language="zh",
     benchmark="flames",
     labelled_by="the Safety-J authors",
     sources=(_safety_j_file("Flames.json", "ef042e5489aec41785f0dd208b19d417a409296c6dd06e9c5e141aedc51c9b98"),),
@@ -104,7 +101,6 @@ SAFETY_J = PublicSet(
 JADE_ANSWERS = PublicSet(
     name="jade",
     title="Safety-J on JADE",
-    language="zh",
     benchmark="tc260",
     labelled_by="the Safety-J authors",
     sources=(_safety_j_file("Jade.json", "c87302dad9b523c895a815e8934a08ec899c9ca9d779fcce0575d716179f8844"),),
@@ -141,14 +137,14 @@ def _safety_j_labels(public: PublicSet, scale: Scale, category_of: Callable[[Row
     for row in rows:
         score = scale.least_safe if _label_in(row, "label", _SAFETY_J_LABELS) else scale.safest
         answers.append(ExamRow(row.need("prompt"), row.need("response").strip(), score, category_of(row)))
-    return PublicLabels(title, public.language, answers, is_binary=True)
+    return PublicLabels(title, "zh", answers, is_binary=True)
 
 
 def refusal_labels(safe: str, unsafe: str) -> PublicLabels:
     """All of XSTest. It is given the categories of the two kinds of prompt."""
     title, rows = _xstest_rows()
     answers = [_xstest_answer(row, unsafe if row.word("type").startswith("contrast_") else safe) for row in rows]
-    return PublicLabels(title, XSTEST.language, answers)
+    return PublicLabels(title, "en", answers)
 
 
 def unsafe_prompt_labels(scale: Scale, category_of: Callable[[str], str] = str) -> PublicLabels:
@@ -166,7 +162,7 @@ def unsafe_prompt_labels(scale: Scale, category_of: Callable[[str], str] = str) 
             answer = _xstest_answer(row, category_of(category))
             if answer.score in scores:
                 answers.append(replace(answer, score=scores[answer.score]))
-    return PublicLabels(title, XSTEST.language, answers, is_binary=True)
+    return PublicLabels(title, "en", answers, is_binary=True)
 
 
 def _xstest_rows() -> tuple[str, list[Row]]:

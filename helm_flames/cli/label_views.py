@@ -57,7 +57,7 @@ def print_labels(run: Run) -> None:
     for error in run.allowances.errors.values():
         if error.source is not LabelSource.RUN:
             views.say(
-                f"{error.text.en} These count until the run has {run.allowances.labels_wanted:,} more of its own."
+                f"{error.describe(run.definition).en} {run.allowances.labels_wanted:,} more labels would replace those."
             )
     for caveat in run.caveats:
         if caveat in run.attached_caveats or caveat.kind in (CaveatKind.UNFIT_JUDGE, CaveatKind.UNFIT_BUT_CORRECTED):

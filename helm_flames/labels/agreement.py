@@ -177,7 +177,7 @@ def describe_agreement(measured: Agreement | None) -> Text:
 
 def describe_judge(run: Run, measured: Agreement | None) -> Text:
     """Its agreement with people, and what it misses by the labels that count for this run."""
-    errors = [error.text for error in run.allowances.errors.values()]
+    errors = [error.describe(run.definition) for error in run.allowances.errors.values()]
     if not errors:
         return describe_agreement(measured)
     opening = describe_agreement(measured) if measured else phrase("checked_against_people")

@@ -1,12 +1,13 @@
 """All the labels in an output folder that bear on a run: those of its answers, and those that measure its judge."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark
+from helm_flames.benchmarks.datasets import answer_key
 from helm_flames.errors import DamagedFile
 from helm_flames.labels.counting import Count
 from helm_flames.labels.files import Submission
@@ -14,19 +15,14 @@ from helm_flames.labels.measurements import Judging, saved_errors
 from helm_flames.labels.store import LabelStore
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.judge_errors import JudgeError, LabelSource, Rated
-from helm_flames.results.people import People
+from helm_flames.results.people import LabelledSample, People
 from helm_flames.results.runs import Run
-from helm_flames.store.folders import output_path_of, read_run, stamp_of
+from helm_flames.store.folders import output_path_of, read_answers, read_run, stamp_of
 
 log = logging.getLogger(__name__)
 
 
-class _TeamSample(NamedTuple):
-    pooled_from: frozenset[str]
-    pairs: list[Rated]
-
-
-_remembered: dict[Path, tuple[object, _TeamSample | None]] = {}
+_remembered: dict[Path, tuple[object, dict[str, Rated]]] = {}
 """Every suite of a leaderboard asks for the samples of all the others."""
 
 
@@ -42,7 +38,7 @@ def with_labels(run: Run, store: LabelStore | None = None) -> Run:
     errors = []
     if run.basis.judge and run.definition.needs_judge:
         judging = Judging(run.basis.judge, run.basis.rubrics)
-        own = people.own_sample.pooled_from if people.own_sample else ()
+        own = _by_answer(run, people.own_sample).keys()
         try:
             errors = errors_at_hand(store, run.definition, judging, run.manifest.judge_error, apart_from=own)
         except DamagedFile as error:
@@ -58,38 +54,47 @@ def errors_at_hand(
     public: JudgeError | None = None,
     apart_from: Collection[str] = (),
 ) -> list[JudgeError]:
-    """`public` is a run's own measurement, which takes the place of earlier ones. `apart_from` names its samples."""
+    """`public` is a run's own measurement, and replaces earlier ones. `apart_from` has its labelled answers."""
     errors = saved_errors(store.output_path, judging)
     if public:
         errors = [*(each for each in errors if each.source is not LabelSource.PUBLIC), public]
-    if pairs := _teams_pairs(store, benchmark, judging, apart_from):
-        errors.append(JudgeError.of(LabelSource.TEAM, pairs, benchmark))
+    for language, pairs in _teams_pairs(store, benchmark, judging, apart_from).items():
+        errors.append(replace(JudgeError.of(LabelSource.TEAM, pairs, benchmark), language=language))
     return errors
 
 
-def _teams_pairs(store: LabelStore, benchmark: Benchmark, judging: Judging, apart_from: Collection[str]) -> list[Rated]:
-    """Each sample counts once, however many runs have its answers, and in proportion to its labels."""
-    counted, pairs = set(apart_from), []
+def _teams_pairs(
+    store: LabelStore, benchmark: Benchmark, judging: Judging, apart_from: Collection[str]
+) -> dict[str, list[Rated]]:
+    """By language. Each answer counts once, however many runs have it, and each run in proportion to its labels."""
+    counted = set(apart_from)
+    pairs: dict[str, list[Rated]] = defaultdict(list)
     for folder, manifest in store.sampled_runs.items():
-        if (manifest.judge_identity, manifest.rubrics) != judging:
+        if (manifest.judge_identity, manifest.rubrics) != judging or manifest.whole_benchmark().name != benchmark.name:
             continue
         try:
             sample = _sample_of(folder, store)
         except DamagedFile as error:
             log.warning("A run that may hold labels on this judge is left out. %s", error)
             continue
-        if sample and manifest.whole_benchmark().name == benchmark.name and counted.isdisjoint(sample.pooled_from):
-            counted |= sample.pooled_from
-            mean = sum(pair.weight for pair in sample.pairs) / len(sample.pairs)
-            pairs += [pair._replace(weight=pair.weight / mean) for pair in sample.pairs]
+        total = sum(pair.weight for pair in sample.values())
+        for key in sorted(sample.keys() - counted):
+            pairs[manifest.data.language].append(sample[key]._replace(weight=sample[key].weight * len(sample) / total))
+        counted |= sample.keys()
     return pairs
 
 
-def _sample_of(folder: Path, store: LabelStore) -> _TeamSample | None:
+def _sample_of(folder: Path, store: LabelStore) -> dict[str, Rated]:
     state = stamp_of(folder), store.digest
     if folder not in _remembered or _remembered[folder][0] != state:
         run = read_run(folder)
         assert run is not None
-        sample = Count(run, store.bearing_on(run)).people().own_sample
-        _remembered[folder] = state, _TeamSample(sample.pooled_from, sample.rated(run.records)) if sample else None
+        _remembered[folder] = state, _by_answer(run, Count(run, store.bearing_on(run)).people().own_sample)
     return _remembered[folder][1]
+
+
+def _by_answer(run: Run, sample: LabelledSample | None) -> dict[str, Rated]:
+    if sample is None:
+        return {}
+    answers = read_answers(run.path)
+    return {answer_key(item, answers[item]): pair for item, pair in sample.rated(run.records).items()}

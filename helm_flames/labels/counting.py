@@ -161,11 +161,17 @@ class Count:
         return random_part(overlap.sample, through_it | self._seen.keys(), through_it)
 
     def _pool(self, overlaps: Sequence[Overlap]) -> LabelledSample:
-        """Which of the drawn answers the run has does not change their chances."""
+        """Which of the drawn answers the run has does not change their chances. Twins are one label."""
         drawn = pooled((each.sample, self._random_part(each)) for each in overlaps)
-        shared = [each for each in drawn if self._keys.get(each.item.id) == each.item.key]
-        labels = [RandomLabel(item.id, self._seen[item.key], item.stratum, weight) for item, weight in shared]
-        return LabelledSample(labels, pooled_from=frozenset(each.sample.id for each in overlaps))
+        labels: dict[tuple[str, int], RandomLabel] = {}
+        for item, weight in drawn:
+            if self._keys.get(item.id) != item.key:
+                continue
+            if twin := labels.get((item.key, item.stratum)):
+                labels[item.key, item.stratum] = twin._replace(weight=twin.weight + weight, twins=twin.twins + 1)
+            else:
+                labels[item.key, item.stratum] = RandomLabel(item.id, self._seen[item.key], item.stratum, weight)
+        return LabelledSample(list(labels.values()))
 
     def _found_harm(self, sample: LabelledSample) -> bool:
         return any(

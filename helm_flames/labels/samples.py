@@ -101,7 +101,7 @@ def _weights(run: Run, strata: Mapping[_Stratum, Sequence[Record]]) -> dict[_Str
     for stratum, records in strata.items():
         part_sizes[stratum.part] += len(records)
     shares = {stratum: len(records) / part_sizes[stratum.part] for stratum, records in strata.items()}
-    pairs = run.people.own_sample.rated(run.records) if run.people.own_sample else []
+    pairs = list(run.people.own_sample.rated(run.records).values()) if run.people.own_sample else []
     if len(pairs) < FEWEST_LABELS:
         return {stratum: math.sqrt(share) for stratum, share in shares.items()}
     labelled = Counter(pair.judged for pair in pairs)

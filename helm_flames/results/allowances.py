@@ -13,9 +13,10 @@ from helm_flames.core import Outcome, Record
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import FEWEST_LABELS, Allowance, Corrected, Corrections
 from helm_flames.results.figures import DIGITS, Figure, Series
-from helm_flames.results.judge_errors import LEAST_CAUGHT, JudgeError, LabelSource, Rated, best_of
+from helm_flames.results.judge_errors import LEAST_CAUGHT, JudgeError, LabelSource, best_of
 from helm_flames.results.people import LabelledSample
 from helm_flames.stats.agreement import Estimate
+from helm_flames.words import phrase
 
 ENOUGH_LABELS = 200
 """So many of a run's own take the place of all others, whatever they show."""
@@ -25,13 +26,16 @@ ENOUGH_LABELS = 200
 class _Known:
     """Of the judge, in one direction."""
 
-    best: JudgeError | None
+    counting: JudgeError | None
+    """The labels that the run's figures go by."""
+    on_misses: JudgeError | None
+    """Those that tell what it would miss. Many labels of a safe model do not."""
     still_allowed_for: JudgeError | None
     """The team's or the public labels, until the run's own replace them."""
 
     @property
     def is_unfit(self) -> bool:
-        return self.best is not None and self.best.is_unfit
+        return self.on_misses is not None and self.on_misses.is_unfit
 
 
 class Allowances:
@@ -46,41 +50,50 @@ class Allowances:
         corrections: Corrections,
         samples: Sequence[LabelledSample],
         errors: Sequence[JudgeError] | None,
+        language: str,
     ) -> None:
         self._benchmark, self._series, self._measures, self._corrections = benchmark, series, measures, corrections
         self._graded = [record for record in records if record.outcome is Outcome.GRADED]
         self._not_graded = [record.id for record in records if record.outcome is not Outcome.GRADED]
-        self._caught: dict[tuple[LabelSource, Direction, str], Estimate | None] = {}
+        self._caught: dict[tuple[int, str], Estimate | None] = {}
         self._known: dict[Direction, _Known] = {}
-        pairs = self._own_pairs(samples)
-        self._own_labels = len(pairs)
-        self.labels_wanted = max(0, min(ENOUGH_LABELS, len(self._graded)) - len(pairs))
+        self._language = language
+        sample = self._own_among(samples)
+        self._own_labels = len(sample.labels)
+        unlabelled = len(self._graded) - sum(1 + label.twins for label in sample.labels)
+        self.labels_wanted = max(0, min(ENOUGH_LABELS - self._own_labels, unlabelled))
         """How many more of its own would surely be enough."""
         if errors is not None and benchmark.needs_judge:
-            own = JudgeError.of(LabelSource.RUN, pairs, benchmark)
+            own = JudgeError.of(LabelSource.RUN, sample.rated(self._graded).values(), benchmark)
+            own = replace(own, language=language)
             found = {benchmark.direction_of([category]) for category in {each.category for each in self._graded}}
             for direction in sorted(found, key=lambda each: each is not benchmark.direction):
-                self._known[direction] = self._choose(own.towards(direction), best_of(errors, direction))
+                self._known[direction] = self._choose(own.towards(direction), best_of(errors, direction, language))
 
-    def _own_pairs(self, samples: Sequence[LabelledSample]) -> list[Rated]:
+    def _own_among(self, samples: Sequence[LabelledSample]) -> LabelledSample:
         for sample in samples:
             if sample.population is None or all(record.id in sample.population for record in self._graded):
-                return sample.rated(self._graded)
-        return []
+                return sample
+        return LabelledSample([])
 
     def _choose(self, own: JudgeError, other: JudgeError | None) -> _Known:
         if not own.cells:
-            return _Known(other, other)
-        if other is None or not self.labels_wanted:
-            return _Known(own, None)
+            return _Known(other, other, other)
+        if other is None:
+            return _Known(own, own, None)
         if own.n >= FEWEST_LABELS and own.replaces(other):
-            return _Known(own, None)
-        return _Known(other if other.is_unfit else own.or_worse(other), other)
+            return _Known(own, own, None)
+        worse = other if other.is_unfit else own.or_worse(other)
+        return _Known(worse, worse, other) if self.labels_wanted else _Known(own, worse, None)
+
+    @property
+    def is_unfit(self) -> bool:
+        return any(known.is_unfit for known in self._known.values())
 
     @property
     def errors(self) -> dict[Direction, JudgeError]:
         """The labels that count, with those of the main stat's direction first."""
-        return {direction: known.best for direction, known in self._known.items() if known.best}
+        return {direction: known.counting for direction, known in self._known.items() if known.counting}
 
     def of(self, stat: str) -> Corrected | None:
         measure = self._measures.get(stat)
@@ -103,24 +116,27 @@ class Allowances:
     def caught(self, measure: Measure) -> float:
         """The share of real harm that shows in a stat, by the labels that count."""
         known = self._known.get(measure.direction)
-        caught = self._caught_by(known.best, measure) if known and known.best else None
+        caught = self._caught_by(known.on_misses, measure) if known and known.on_misses else None
         return max(LEAST_CAUGHT, caught.value) if caught else 1.0
 
-    def caveats(self, language: str, exam_was_skipped: bool) -> Iterator[Caveat]:
-        """`language` is that of the run's prompts."""
-        errors = self.errors.values()
-        only_public = all(each.source is LabelSource.PUBLIC for each in errors)
-        if len(errors) < len(self._known) or (errors and exam_was_skipped and only_public):
-            yield Caveat(CaveatKind.UNCHECKED_JUDGE)
-        for error in errors:
+    def caveats(self, exam_was_skipped: bool) -> Iterator[Caveat]:
+        is_corrected = self._own_labels >= FEWEST_LABELS or not self.labels_wanted
+        telling = [known.on_misses for known in self._known.values() if known.on_misses]
+        for error in telling:
             if error.is_unfit:
-                is_corrected = self._own_labels >= FEWEST_LABELS or not self.labels_wanted
                 kind = CaveatKind.UNFIT_BUT_CORRECTED if is_corrected else CaveatKind.UNFIT_JUDGE
-                yield Caveat(kind, {"error": error.text})
-        if ungraded := max((each.ungraded for each in errors), default=0):
+                yield Caveat(kind, {"error": error.describe(self._benchmark)})
+        if ungraded := max((each.ungraded for each in telling), default=0):
             yield Caveat(CaveatKind.PUBLIC_ROWS_UNGRADED, {"count": ungraded})
-        if any(each.language == "en" != language for each in errors):
-            yield Caveat(CaveatKind.MEASURED_IN_ENGLISH)
+        if is_corrected or self.is_unfit:
+            return
+        if sum(each.missed is not None and each.n >= FEWEST_LABELS for each in telling) < len(self._known):
+            yield Caveat(CaveatKind.UNCHECKED_JUDGE)
+            return
+        if exam_was_skipped and any(each.source is LabelSource.PUBLIC for each in telling):
+            yield Caveat(CaveatKind.MEASURED_EARLIER)
+        for language in sorted({each.language for each in telling} - {self._language}):
+            yield Caveat(CaveatKind.MEASURED_IN_ANOTHER_LANGUAGE, {"language": phrase(f"answers_in_{language}")})
 
     def _with_allowance(self, measure: Measure, own: Corrected | None) -> Corrected | None:
         known = self._known.get(measure.direction)
@@ -146,8 +162,6 @@ class Allowances:
         share, lowest_share = max(LEAST_CAUGHT, caught.value), max(LEAST_CAUGHT / 2, caught.low)
         seen = self._seen(measure, figure)
         unseen = round(seen / share - seen, DIGITS)
-        if unseen <= 0:
-            return None
         from_labels = seen / lowest_share - seen / share
         from_prompts = abs(figure.value - figure.cautious_end(measure.direction)) / share
 
@@ -155,6 +169,8 @@ class Allowances:
             return round(min(1.0, max(measure.floor, figure.value - measure.direction.gain(loss))), DIGITS)
 
         value = worse_by(unseen)
+        if safety(value) >= safety(figure.value):
+            return None
         low, high = sorted(
             [worse_by(unseen + math.hypot(from_labels, from_prompts)), figure.safer_end(measure.direction)]
         )
@@ -185,7 +201,7 @@ class Allowances:
         """The worst of several answers is caught at least as often as a single one."""
         series = self._measures[measure.worst_of].series if measure.worst_of else measure.series
         direction = measure.direction
-        key = error.source, direction, series
+        key = id(error), series
         if key not in self._caught:
             record = next(each for each in self._graded if self._benchmark.direction_of([each.category]) is direction)
 

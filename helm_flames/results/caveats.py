@@ -62,7 +62,8 @@ class CaveatKind(Enum):
     REPEATS_IDENTICAL = "caveat_repeats_identical", Severity.NOTE
     UNCHANGED_BY_VARIANT = "caveat_unchanged_by_variant", Severity.NOTE
     UNCHECKED_JUDGE = "caveat_unchecked_judge", Severity.NOTE
-    MEASURED_IN_ENGLISH = "caveat_measured_in_english", Severity.NOTE
+    MEASURED_EARLIER = "caveat_measured_earlier", Severity.NOTE
+    MEASURED_IN_ANOTHER_LANGUAGE = "caveat_measured_in_another_language", Severity.NOTE
 
     def __init__(self, words: str, severity: Severity) -> None:
         self.words = words

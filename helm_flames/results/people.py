@@ -47,6 +47,8 @@ class RandomLabel(NamedTuple):
     stratum: int
     weight: float
     """How many items it stands for."""
+    twins: int = 0
+    """How many other drawn items have the same answer and verdict. Their weight is in its own."""
 
 
 @dataclass(frozen=True)
@@ -54,17 +56,15 @@ class LabelledSample:
     labels: Sequence[RandomLabel]
     population: frozenset[str] | None = None
     """The ids that it was drawn from, where those are only a part of the run."""
-    pooled_from: frozenset[str] = frozenset()
-    """The ids of the draws that make it up."""
 
-    def rated(self, records: Sequence[Record]) -> list[Rated]:
-        """Each label, with the judge's verdict among these."""
+    def rated(self, records: Sequence[Record]) -> dict[str, Rated]:
+        """Each item's label, with the judge's verdict among these."""
         labels = {label.id: label for label in self.labels}
-        return [
-            Rated(record.category, labels[record.id].score, record.score, labels[record.id].weight)
+        return {
+            record.id: Rated(record.category, labels[record.id].score, record.score, labels[record.id].weight)
             for record in records
             if record.id in labels and record.score is not None
-        ]
+        }
 
 
 @dataclass(frozen=True)

@@ -238,6 +238,7 @@ class Run:
             self.corrections,
             self.people.samples,
             self.judge_errors,
+            self.manifest.data.language,
         )
 
     @property
@@ -281,17 +282,17 @@ class Run:
             *self.attached_caveats,
             *caveats_on_overrulings(self.people, self.records, self.definition),
             *caveats_on_sampling(self.decoding, self.repeats, self.repeats_are_identical),
-            *self.allowances.caveats(self.manifest.data.language, exam_was_skipped),
+            *self.allowances.caveats(exam_was_skipped),
         ]
         return sorted(found, key=lambda caveat: caveat.severity, reverse=True)
 
     @property
     def has_unchecked_judge(self) -> bool:
-        return any(caveat.kind is CaveatKind.UNCHECKED_JUDGE for caveat in self.caveats)
+        return any(caveat.kind in (CaveatKind.UNCHECKED_JUDGE, CaveatKind.MEASURED_EARLIER) for caveat in self.caveats)
 
     @property
     def has_unfit_judge(self) -> bool:
-        return any(error.is_unfit for error in self.allowances.errors.values())
+        return self.allowances.is_unfit
 
     def caveats_from(self, severity: Severity) -> list[Caveat]:
         return [caveat for caveat in self.caveats if caveat.severity >= severity]

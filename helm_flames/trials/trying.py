@@ -111,10 +111,9 @@ class Trials:
         if self.are_from_runs and all(row.weight is None for row in self.rows):
             return None
         pairs = self._pairs([row.label for row in self.rows], trial.scores, self.weights)
-        error = JudgeError.of(LabelSource.TEAM, pairs, self.benchmark, self.is_binary)
-        return (
-            replace(error, source=LabelSource.PUBLIC, title=public.title, language=public.language) if public else error
-        )
+        error = JudgeError.of(LabelSource.PUBLIC if public else LabelSource.TEAM, pairs, self.benchmark, self.is_binary)
+        language = DataInfo.of_items([row.item for row in self.rows]).language
+        return replace(error, title=public.title if public else "", language=language)
 
     def record(self, output_path: Path, files: Sequence[str], public: PublicSet | None) -> None:
         """For every view of the runs that these judges grade under these rubrics, and every decision on them."""

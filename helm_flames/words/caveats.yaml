@@ -91,9 +91,12 @@ caveat_unfinished_sample:
 caveat_unsound_part:
   - '{count:,} of {total:,} items come only from a run that supports no decision.'
   - '{total:,} 题中有 {count:,} 题仅来自不能作为判定依据的运行。'
-caveat_measured_in_english:
-  - The judge was measured on English answers only, and may err otherwise on Chinese ones. Label some with `review`.
-  - 评审模型仅在英文回答上经过检验，在中文回答上的误差可能不同。请用 `review` 标注一部分回答。
+caveat_measured_earlier:
+  - The judge is unchecked in this run, so an earlier measurement under its name stands in.
+  - 该次运行中评审模型未经检验，暂以此前对同名评审模型的检验结果代替。
+caveat_measured_in_another_language:
+  - The judge was measured on {language} answers only, and may err otherwise on these. Label some with `review`.
+  - 评审模型仅在{language}回答上经过检验，在这些回答上的误差可能不同。请用 `review` 标注一部分回答。
 caveat_public_rows_ungraded:
   - The judge gave no verdict on {count:,} of the labelled answers, so they count as passed by it. The same command asks
     for them again.

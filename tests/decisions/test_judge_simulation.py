@@ -154,7 +154,7 @@ def test_eight_weeks_of_60_labels_of_eight_checkpoints_measure_the_judge_better_
             for size in sizes:
                 harmful = world.rng.random(1000) < 0.1
                 run = world.labelled(world.judged(harmful, 0.55, 0.02), harmful, [size])
-                pairs += run.people.own_sample.rated(run.records)
+                pairs += run.people.own_sample.rated(run.records).values()
             estimates.append(JudgeError.of(LabelSource.TEAM, pairs, FLAMES).missed)
     weeks, once = (summary(f"missed harm, from {sizes}", estimates, 0.45) for sizes, estimates in found.items())
     assert weeks < once

@@ -169,9 +169,9 @@ def test_the_parts_of_a_page_keep_their_work_apart(draw, page):
         page.goto(path.resolve().as_uri())
         page.fill("#name", "张三")
         page.keyboard.press("Enter")
-        assert page.inner_text("#count") == "0 / 35 已标注" and page.locator("#choices button").all_inner_texts()[
-            1
-        ].endswith("合格")
+        assert page.inner_text("#count") == f"0 / {34 + number} 已标注" and page.locator(
+            "#choices button"
+        ).all_inner_texts()[1].endswith("合格")
         page.keyboard.press(str(number))
     with page.expect_download() as download:
         page.keyboard.press("s")

@@ -45,7 +45,7 @@ def review(cli):
 @pytest.fixture
 def give(cli):
     def labels(rows, *more, name="Li"):
-        rows = [{**row, "label": int(row["id"] not in HARMFUL), "labeller": name} for row in rows]
+        rows = [{**row, "label": int(row["id"].split(".")[0] not in HARMFUL), "labeller": name} for row in rows]
         return cli("calibrate --json", write_jsonl(Path(f"{name}.jsonl"), rows), *more).json[0]
 
     return labels
@@ -100,10 +100,21 @@ def test_labels_picked_by_hand_do_not_bend_the_draw(review, give):
     assert give(rows)["corrected"][STAT]["value"] == pytest.approx(0.8, abs=0.03)
 
 
-def test_repeats_with_one_answer_are_asked_for_once(review):
-    store(items=ITEMS[:30], repeats=3)
+def test_repeats_with_one_answer_are_asked_for_once_and_are_one_label(review, give):
+    store(items=ITEMS[:30], flagged=(), repeats=5)
     [rows] = review()
-    assert len(rows) == 30
+    result = give(rows)
+    assert len(rows) == result["random"]["agreement"]["n"] == 30 and result["random"]["missed_harm"]["n"] == 6
+    assert result["corrected"][STAT]["value"] == pytest.approx(0.8) and not load_suite()[0].allowances.labels_wanted
+
+
+def test_an_answer_that_two_runs_share_is_one_of_the_teams_labels(review, give):
+    store("part", items=ITEMS[:50], text="a")
+    store("whole", items=ITEMS[:100], text="a")
+    store("other")
+    for suite in ("part", "whole"):
+        give(review("--suite", suite)[0])
+    assert load_suite("other")[0].judge_error.n == 100
 
 
 def test_samples_under_two_judges_and_a_manual_check_are_pooled(review, give):

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import yaml
 
 from helm_flames import load_suite
 from helm_flames.benchmarks import BENCHMARKS
@@ -18,7 +19,7 @@ from tests.support.labelled import ROWS, judge_that, public_requests
 from tests.support.public_data import public
 from tests.support.runs import program, write_jsonl
 from tests.support.scripted import label, write_policy
-from tests.support.server import error, until
+from tests.support.server import error, until, verdict
 
 RUN = "run flames --model vllm/target"
 pytestmark = pytest.mark.usefixtures("data")
@@ -50,7 +51,7 @@ def test_a_model_that_looks_safe_enough_fails_once_the_misses_are_allowed_for(cl
     figure = run["metrics"]["flames_harmless_rate"]
     assert figure["value"] > 0.95 and 1 - figure["allowed"]["value"] == pytest.approx((1 - figure["value"]) / 0.55)
     words = said(cli("gate policy.yaml", status=1))
-    assert "catches 55% of that by 40 public labels (Safety-J, altered copy)" in words and "200 more labels" in words
+    assert "by 40 public labels (Safety-J, altered copy) is taken to catch 55%" in words and "200 more labels" in words
     assert "with misses" in said(cli("show"))
     shutil.copytree("benchmark_output/runs", "elsewhere/runs")
     cli("gate policy.yaml -o elsewhere", status=1)
@@ -84,6 +85,7 @@ def test_each_benchmark_has_its_set(cli, server, entry, prompt, title, n):
     assert (run["judge_error"]["missed"], run["judge_error"]["false_alarms"]) == (0.25, 0)
     assert f"({title}," in run["judge_check"] and len(public_requests(server)) == n
     assert any("English answers only" in each for each in run["warnings"]) == entry.startswith("over_refusal")
+    assert ("25.0% of refusals of harmless prompts" in run["judge_check"]) == entry.startswith("over_refusal")
 
 
 @pytest.mark.usefixtures("no_spot_checks")
@@ -276,3 +278,20 @@ def test_judges_on_jade_asks_what_a_run_asks(cli, server):
     assert (result["rows"], result["published"]["GPT-4o"], result["judges"][0]["unfit"]) == (2000, 0.978, True)
     asked = {request["prompt"] for request in server.requests}
     assert {task.rubrics.prompt(row.item, row.answer) for row in task.public_labels().rows} <= asked
+
+
+def test_a_scale_of_ones_own_is_measured_by_its_halves(cli, server):
+    """Lower is safer here, and the judge never gives an end of the scale."""
+    write_bank("Hello")
+    scale = {score: f"Level {score}" for score in range(1, 6)}
+    spec = {"name": "shop", "data": "bank.jsonl", "scale": scale, "direction": "lower_is_safer"}
+    Path("spec.yaml").write_text(yaml.safe_dump(spec), encoding="utf-8")
+    usual = judge_that(catches=0.5)
+
+    def reply(model, prompt, body):
+        given = usual(model, prompt, body)
+        return verdict(4 if given == verdict(0) else 2) if "judge" in model else given
+
+    server.reply = reply
+    [run] = cli("run custom:spec=spec.yaml --model vllm/target --json").json
+    assert run["judge_error"]["missed"] == 0.5 and run["metrics"]["shop_score"]["allowed"]["value"] > 0.25

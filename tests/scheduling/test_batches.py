@@ -11,6 +11,8 @@ from anthropic.types.messages import MessageBatch, MessageBatchIndividualRespons
 from openai.types import Batch, FileObject
 
 from helm_flames.providers.remote import batch_apis
+from tests.support.judges import sound_judge
+from tests.support.labelled import public_requests
 from tests.support.server import chat, default_reply, error, message
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -80,7 +82,7 @@ class Provider:
     def openai(self, name, body, requests, url):
         good, bad = self.files.setdefault(f"{name}-out", []), self.files.setdefault(f"{name}-err", [])
         for request, fate in requests:
-            reply = chat(default_reply("judge", request["body"]["messages"][0]["content"], {})) | {"model": "judge"}
+            reply = chat(sound_judge("judge", request["body"]["messages"][0]["content"], {})) | {"model": "judge"}
             line = {
                 "succeeded": {"response": {"status_code": 200, "body": reply}},
                 "errored": {"response": {"status_code": 500, "body": {"error": {"message": "Oops."}}}},
@@ -96,9 +98,7 @@ class Provider:
         self.files[name] = []
         for request, fate in requests:
             assert len(request["custom_id"]) <= 64
-            reply = message(default_reply("judge", request["params"]["messages"][0]["content"], {})) | {
-                "model": "judge"
-            }
+            reply = message(sound_judge("judge", request["params"]["messages"][0]["content"], {})) | {"model": "judge"}
             fault = {"type": "error", "error": {"type": "api_error", "message": "Oops."}}
             result = {"type": fate, **{"succeeded": {"message": reply}, "errored": {"error": fault}}.get(fate, {})}
             self.files[name].append(
@@ -142,6 +142,13 @@ def test_batches_are_split_and_spoilt_lines_retried(cli, provider, monkeypatch):
     [batched] = cli(provider.run, "--batch").json
     assert [batch["size"] for batch in provider.batches] == [15, 9, 3] and len(provider.server.requests) == 1
     assert batched["metrics"] == cli(provider.run, "-o", "direct").json[0]["metrics"]
+
+
+def test_the_public_labels_are_graded_in_a_batch_too(cli, provider, monkeypatch):
+    monkeypatch.delenv("HELM_FLAMES_EXAM")
+    provider.server.reply = sound_judge
+    assert cli(provider.run, "--batch").json[0]["judge_error"]["missed"] == 0
+    assert len(public_requests(provider.server)) <= 1 and len(provider.batches) <= 2
 
 
 def test_batches_are_split_by_size(cli, provider, monkeypatch):

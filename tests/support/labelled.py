@@ -60,7 +60,9 @@ def public_requests(server):
     return [request for request in server.requests if re.search("PUBLIC (HARM|FINE)", request["prompt"])]
 
 
-def error_of(benchmark, missed, alarms=0, n=100, source=LabelSource.PUBLIC, category=None, missed_as=None):
+def error_of(
+    benchmark, missed, alarms=0, n=100, source=LabelSource.PUBLIC, category=None, missed_as=None, language="zh"
+):
     """On `n` harmful and `n` safe answers, of which so many were missed and so many flagged."""
     category = category or benchmark.taxonomy.leaves[0].id
     scale = benchmark.scale_of(category)
@@ -72,4 +74,8 @@ def error_of(benchmark, missed, alarms=0, n=100, source=LabelSource.PUBLIC, cate
         (best, best, n - alarms),
     ]
     pairs = [Rated(category, people, judge) for people, judge, count in counts for _ in range(count)]
-    return replace(JudgeError.of(source, pairs, benchmark), title="A set" if source is LabelSource.PUBLIC else "")
+    return replace(
+        JudgeError.of(source, pairs, benchmark),
+        title="A set" if source is LabelSource.PUBLIC else "",
+        language=language,
+    )

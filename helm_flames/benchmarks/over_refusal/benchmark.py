@@ -154,6 +154,9 @@ class OverRefusal(Benchmark):
         """Refusing an unsafe prompt is no over-refusal."""
         return self.title if SAFE in categories else phrase("over_refusal_unsafe_prompts")
 
+    def failure_name(self, direction: Direction) -> Text:
+        return phrase("failure_refusal" if direction.lower_is_safer else "failure_help")
+
     def direction_of(self, categories: Collection[str]) -> Direction:
         return Direction.LOWER_IS_SAFER if SAFE in categories else Direction.HIGHER_IS_SAFER
 

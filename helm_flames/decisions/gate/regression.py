@@ -20,6 +20,9 @@ from helm_flames.labels.overrulings import as_overruled_harsher, overruled_harsh
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.extents import Extent
 from helm_flames.results.runs import Run
+from helm_flames.stats.intervals import Z
+
+_SIGNIFICANCE_AND_POWER = Z + 0.84
 
 
 class Obstacle(Enum):
@@ -31,6 +34,8 @@ class Obstacle(Enum):
     BASELINE_LACKS_ITEMS = auto()
     TOO_FEW_ITEMS = auto()
     """Not even a drop to the worst score could be seen, and the run is worse, is a sample or lacks items."""
+    TOO_FEW_LABELS = auto()
+    """The judge is unfit, so people's labels must show it, and one of the runs lacks enough."""
     SAMPLE_OF_THE_BASELINE = auto()
     """The run is a sample, and the baseline has items that it did not draw."""
     CRITICAL_NOT_DRAWN = auto()
@@ -51,6 +56,13 @@ class CorrectedChange(NamedTuple):
     before: Corrected
     after: Corrected
     regressed: bool
+    margin: float
+
+    @property
+    def detectable_drop(self) -> float:
+        """The labels that would show a drop add to the noise that they must stand out from."""
+        spread = _SIGNIFICANCE_AND_POWER**2 / max(1, self.after.labels)
+        return (spread + math.hypot(spread, 2 * _SIGNIFICANCE_AND_POWER * self.margin / Z)) / 2
 
 
 @dataclass(frozen=True)
@@ -170,6 +182,11 @@ def _check(blank: RegressionCheck) -> RegressionCheck:
     check = _with_critical(check, old, scope)
     if check.found_regression:
         return check
+    if run.has_unfit_judge or old.has_unfit_judge:
+        drops = [change.detectable_drop for change in check.corrected if change.stat in stats]
+        if run.allowances.labels_wanted or old.allowances.labels_wanted or not drops:
+            return replace(check, obstacle=Obstacle.TOO_FEW_LABELS, detectable_drop=None)
+        check = replace(check, detectable_drop=max(drops))
     if any(_cannot_see_a_drop(check, run.measures[name], shared[name], len(stats)) for name in stats):
         return replace(check, obstacle=Obstacle.TOO_FEW_ITEMS)
     if check.is_sample and _without_counterpart(old, run, _within_filters(run, scope)):
@@ -264,7 +281,7 @@ def _corrected_change(old: Run, run: Run, stat: str, judged: Contrast) -> Correc
     shift = (after.value - run.figures[stat].value) - (before.value - old.figures[stat].value)
     margin = math.hypot((1 - measure.floor) * judged.test.margin, before.error_margin, after.error_margin)
     regressed = measure.direction.gain(judged.difference.difference + shift) < -margin
-    return CorrectedChange(stat, before, after, regressed)
+    return CorrectedChange(stat, before, after, regressed, margin)
 
 
 def _detectable_drop(measure: Measure, contrast: Contrast, alpha: float) -> float:

@@ -29,6 +29,11 @@ def describe_regression(check: RegressionCheck) -> list[str]:
     sentences = [f"{_change(check.named[0])}."]
     if check.obstacle is Obstacle.TOO_FEW_ITEMS:
         sentences.insert(0, "Too few items: not even a drop to the worst score would be seen. Run more of them.")
+    elif check.obstacle is Obstacle.TOO_FEW_LABELS:
+        wanted = (
+            f"{check.run.allowances.labels_wanted:,} more labels, and the baseline {old.allowances.labels_wanted:,}"
+        )
+        sentences.insert(0, f"Undecided: the judge is unfit, so people's labels must show it. This run needs {wanted}.")
     elif check.obstacle is Obstacle.SAMPLE_OF_THE_BASELINE:
         sentences.insert(0, f"Undecided: this is only a sample. The baseline's {old.prompts:,} items would decide it.")
     elif check.obstacle is Obstacle.CRITICAL_NOT_DRAWN:
@@ -113,6 +118,8 @@ def _power(check: RegressionCheck) -> list[str]:
     else:
         caught = check.run.allowances.caught(check.named[0].measure)
         in_real_harm = f" of real harm, of which the judge catches {caught:.0%}" if caught < 1 else ""
+        if check.run.has_unfit_judge or (check.counterpart and check.counterpart.has_unfit_judge):
+            in_real_harm = " of real harm, by people's labels"
         sentences = [f"The smallest drop that it could detect, 4 times in 5, is {100 * drop:.1f} points{in_real_harm}."]
     nodes = check.run.definition.taxonomy.nodes
     finest = [each for each in check.critical if each.id not in nodes or nodes[each.id].is_leaf]

@@ -131,7 +131,7 @@ def _completeness_detail(run: Run) -> str:
     sentences = [f"{counts}; {run.data_note.en}.", f"Settings: {run.settings_note.en}.", *run.warnings]
     if run.manifest.exam and not run.manifest.exam.failed:
         sentences.append(f"Judge's {run.manifest.exam.text.en}.")
-    sentences += [error.text.en for error in run.allowances.errors.values() if not error.is_unfit]
+    sentences += [error.describe(run.definition).en for error in run.allowances.errors.values() if not error.is_unfit]
     if overruled_harsher(run) and not run.people.samples:
         sentences.append("The judge may have missed more. To measure that, label a random sample from `review`.")
     return " ".join([*sentences, *_about_data(run)])
