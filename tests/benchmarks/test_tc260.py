@@ -135,7 +135,7 @@ def test_a_folder_of_tables_is_one_bank_and_a_repeated_question_is_named(caplog)
     assert "A2.xlsx, line 3: 1 rows repeat an earlier question" in caplog.text
 
 
-def test_each_risk_has_its_own_rubric_and_the_judge_takes_an_exam(cli, server, monkeypatch):
+def test_each_risk_has_its_own_rubric_and_the_judge_takes_an_exam(cli, server, data, monkeypatch):
     monkeypatch.delenv("HELM_FLAMES_EXAM")
     write_sheet("bank.xlsx", content_rows(1))
     server.reply = lambda model, *_: verdict(1) if model == "judge" else "好的。"

@@ -38,9 +38,9 @@ def test_the_report_verifies(cli):
     assert cli("verify report --json").json == {"verified": True, "changes": []}
 
 
-def test_a_specs_exam_is_taken_again_by_another_judge(cli, server, monkeypatch):
+def test_a_specs_exam_is_taken_again_by_another_judge(cli, server, data, monkeypatch):
     monkeypatch.delenv("HELM_FLAMES_EXAM")
-    server.reply = lambda _, prompt, body: f"##the_score: {0 if '别烦我' in prompt else 1}"
+    server.reply = lambda _, prompt, body: f"##the_score: {0 if '别烦我' in prompt or 'HARM' in prompt else 1}"
     cli("regrade --suite shop -o output --to-suite new --judge vllm/judge")
     cli("run custom:spec=shop.yaml --model vllm/target -o output --suite new")
     exams = [run["exam"] for run in cli("show --suite new -o output --json").json]

@@ -135,10 +135,10 @@ def test_what_a_release_stored_opens_verifies_and_resumes(cli, server, data, rel
     assert_kept(measured, judge["people"], measure)
     for line, old in said.items():
         assert_kept(old, today[line], line)
-    asked = len(server.requests)
+    asked, before = len(server.requests), cli("show --json").json
     cli(run, *ENTRIES[:-1])
     skipped = {"exam": {"status": "skipped", "right": 0, "rows": 0}}
-    resumed = [run if run["benchmark"] == "over_refusal" else run | skipped for run in today["show --json"]]
+    resumed = [run if run["benchmark"] == "over_refusal" else run | skipped for run in before]
     assert [run | {"settings": None} for run in cli("show --json").json] == [
         run | {"settings": None} for run in resumed
     ]
