@@ -118,4 +118,6 @@ def _labels_of_runs(on: Sequence[str], descriptions: Sequence[str], output_path:
 
 def _every_suite(output_path: Path) -> list[tuple[str, Path]]:
     """Those in which some run has labels."""
-    return list(dict.fromkeys((each.parent.name, each.parents[2]) for each in LabelStore(output_path).labelled_runs()))
+    return list(
+        dict.fromkeys((each.parent.name, each.parents[2]) for each in LabelStore(output_path).runs_carrying("labels"))
+    )

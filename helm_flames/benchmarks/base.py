@@ -1,7 +1,7 @@
 """What a benchmark declares about itself, and what it provides: items, rubrics, and the way from scores to stats."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -212,6 +212,11 @@ class Benchmark(ABC):
     def title_of(self, categories: Collection[str]) -> Text:
         """What to call a figure on these categories."""
         return self.title
+
+    def directions_of(self, categories: Iterable[str]) -> list[Direction]:
+        """Each that these categories have, the main stat's first."""
+        found = {self.direction_of([category]) for category in set(categories)}
+        return sorted(found, key=lambda each: each is not self.direction)
 
     def failure_name(self, direction: Direction) -> Text:
         """What its judge is there to catch."""

@@ -6,7 +6,6 @@ from helm.benchmark.adaptation.scenario_state import ScenarioState
 from helm.benchmark.metrics.metric import MetricInterface, MetricResult
 
 from helm_flames.core import record_of
-from helm_flames.harness import invocation
 from helm_flames.harness.conversions import item_of, stats_of
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.runs import Run
@@ -20,12 +19,11 @@ class BenchmarkMetric(MetricInterface):
         states = scenario_state.request_states
         if not states:
             return MetricResult([], [])
-        name = invocation.current.run_name or "The run"
         manifest = Manifest.from_json(scenario_state.annotator_specs[0].args["manifest"])
         annotations = [state.annotations[ANNOTATOR] for state in states]
         items = [item_of(state.instance) for state in states]
         run = Run(
-            name, manifest, [record_of(item, verdict_in(each)) for item, each in zip(items, annotations, strict=True)]
+            "", manifest, [record_of(item, verdict_in(each)) for item, each in zip(items, annotations, strict=True)]
         )
         tokens: Counter[str] = Counter()
         for annotation in annotations:

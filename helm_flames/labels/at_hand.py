@@ -17,7 +17,7 @@ from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.judge_errors import JudgeError, LabelSource, Rated
 from helm_flames.results.people import LabelledSample, People
 from helm_flames.results.runs import Run
-from helm_flames.store.folders import output_path_of, read_answers, read_run, stamp_of
+from helm_flames.store.folders import SET_ASIDE, output_path_of, read_answers, read_run, stamp_of
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,10 @@ def errors_at_hand(
     public: JudgeError | None = None,
     apart_from: Collection[str] = (),
 ) -> list[JudgeError]:
-    """`public` is a run's own measurement, and replaces earlier ones. `apart_from` has its labelled answers."""
+    """`public` is a run's own measurement, and replaces earlier ones. `apart_from` has its labelled answers.
+
+    Raises `DamagedFile` if anything that may hold worse news cannot be read.
+    """
     errors = saved_errors(store.output_path, judging)
     if public:
         errors = [*(each for each in errors if each.source is not LabelSource.PUBLIC), public]
@@ -69,14 +72,16 @@ def _teams_pairs(
     """By language. Each answer counts once, however many runs have it, and each run in proportion to its labels."""
     counted = set(apart_from)
     pairs: dict[str, list[Rated]] = defaultdict(list)
-    for folder, manifest in store.sampled_runs.items():
-        if (manifest.judge_identity, manifest.rubrics) != judging or manifest.whole_benchmark().name != benchmark.name:
-            continue
+    for folder in store.runs_carrying("sample"):
         try:
-            sample = _sample_of(folder, store)
-        except DamagedFile as error:
-            log.warning("A run that may hold labels on this judge is left out. %s", error)
-            continue
+            manifest = store.manifest_in(folder)
+            if manifest is None or (manifest.judge_identity, manifest.rubrics) != judging:
+                continue
+            sample = _sample_of(folder, store) if manifest.whole_benchmark().name == benchmark.name else {}
+        except DamagedFile:
+            if folder.is_relative_to(store.output_path / SET_ASIDE):  # Running it again has repaired it.
+                continue
+            raise
         total = sum(pair.weight for pair in sample.values())
         for key in sorted(sample.keys() - counted):
             pairs[manifest.data.language].append(sample[key]._replace(weight=sample[key].weight * len(sample) / total))
@@ -85,10 +90,12 @@ def _teams_pairs(
 
 
 def _sample_of(folder: Path, store: LabelStore) -> dict[str, Rated]:
-    state = stamp_of(folder), store.digest
+    folder, state = folder.resolve(), (stamp_of(folder), store.digest)
     if folder not in _remembered or _remembered[folder][0] != state:
         run = read_run(folder)
         assert run is not None
+        if lost := store.lost_to(run):
+            raise DamagedFile(f"{folder} has lost the labels in {lost[0]}. Restore that file, or delete every copy.")
         _remembered[folder] = state, _by_answer(run, Count(run, store.bearing_on(run)).people().own_sample)
     return _remembered[folder][1]
 

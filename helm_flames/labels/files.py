@@ -112,6 +112,10 @@ class Sample(_OfABenchmark):
     def answer_keys(self) -> frozenset[str]:
         return frozenset(item.key for item in self.items)
 
+    def drawn_among(self, answers: Mapping[str, str]) -> int:
+        """How many of its answers a run has, which has these by their items."""
+        return sum(answers.get(item.id) == item.answer for item in self.items)
+
 
 LabelFile = Submission | Sample
 

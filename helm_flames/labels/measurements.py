@@ -54,16 +54,19 @@ def largest(checks: Iterable[Agreement | None]) -> Agreement | None:
 
 
 def save_measurement(output_path: Path, judging: Judging, measured: Measurement, about: Mapping[str, object]) -> None:
-    """The name comes from the content, so that no other measurement is replaced. Damaged ones are set aside."""
+    """The name comes from the content, so that no other measurement is replaced."""
     folder = _folder(output_path, judging)
-    for path in folder.glob("*.json"):
+    content = {"format": MEASUREMENT_FORMAT, **about, **asdict(measured)}
+    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
+    write_file(folder / f"{digest(content)[:_NAME_HASH_LENGTH]}.json", json_bytes(content | {"saved": now}))
+
+
+def set_damaged_aside(output_path: Path, judging: Judging) -> None:
+    for path in _folder(output_path, judging).glob("*.json"):
         try:
             _read(path)
         except DamagedFile:
             log.warning("%s is damaged, and is kept as %s.", path, path.rename(path.with_suffix(".damaged")).name)
-    content = {"format": MEASUREMENT_FORMAT, **about, **asdict(measured)}
-    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
-    write_file(folder / f"{digest(content)[:_NAME_HASH_LENGTH]}.json", json_bytes(content | {"saved": now}))
 
 
 def saved_errors(output_path: Path, judging: Judging) -> list[JudgeError]:

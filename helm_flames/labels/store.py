@@ -11,8 +11,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, partial
 from pathlib import Path
+from typing import Literal
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.datasets import answer_key
@@ -39,6 +40,8 @@ class LabelStore:
         self._files: dict[str, LabelFile] = {}
         self._bytes: dict[str, bytes] = {}
         self._damaged: dict[str, list[Path]] = defaultdict(list)
+        self.manifest_in = cache(read_manifest)
+        """Each run of a suite asks for those of all the labelled runs."""
         self._read_folder(self.output_path)
         at_home = set(self._files)
         for folder in self._run_folders():
@@ -64,38 +67,20 @@ class LabelStore:
 
     @property
     def digest(self) -> int:
-        """It changes when a file is added or lost."""
-        return hash(frozenset(self._files))
+        """It changes when a file is added, lost or damaged."""
+        return hash((frozenset(self._files), frozenset(self._damaged)))
 
-    def labelled_runs(self) -> list[Path]:
-        return [folder for folder in self._run_folders() if any((folder / LABELS_FOLDER).glob("labels-*.json"))]
-
-    @cached_property
-    def sampled_runs(self) -> dict[Path, Manifest]:
-        """The folders of the runs that carry a sample."""
-        found = {}
-        for folder in self._run_folders():
-            if any((folder / LABELS_FOLDER).glob("sample-*.json")):
-                try:
-                    found[folder.resolve()] = _manifest_in(folder)
-                except (DamagedFile, ValueError) as error:
-                    log.warning("%s has labels, which say nothing of its judge while it is damaged. %s", folder, error)
-        return found
+    def runs_carrying(self, kind: Literal["labels", "sample"]) -> list[Path]:
+        """Their folders."""
+        return [folder for folder in self._run_folders() if any((folder / LABELS_FOLDER).glob(f"{kind}-*.json"))]
 
     def run_sampled_in(self, sample_id: str) -> Path | None:
         """The folder of the run that has the most of a sample's answers."""
-        drawn = {
-            item
-            for file in self._files.values()
-            if isinstance(file, Sample) and file.id == sample_id
-            for item in file.items
-        }
+        samples = [file for file in self._files.values() if isinstance(file, Sample) and file.id == sample_id]
         shared = {}
-        for folder in self._run_folders() if drawn else ():
-            if folder.resolve() in self.sampled_runs:
-                with suppress(DamagedFile):
-                    answers = read_answers(folder)
-                    shared[folder] = sum(answers.get(item.id) == item.answer for item in drawn)
+        for folder in self.runs_carrying("sample") if samples else ():
+            with suppress(DamagedFile):
+                shared[folder] = samples[0].drawn_among(read_answers(folder))
         return max((folder for folder in shared if shared[folder]), key=shared.__getitem__, default=None)
 
     def samples_on(self, benchmark: Benchmark) -> list[Sample]:

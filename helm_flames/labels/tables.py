@@ -121,8 +121,7 @@ def _drawn_from(ids: Collection[str], runs: Sequence[Run], store: LabelStore) ->
     }
 
     def shared(run: Run) -> int:
-        answers = read_answers(run.path)
-        return sum(answers.get(item.id) == item.answer for sample in samples[run] for item in sample.items)
+        return sum(sample.drawn_among(read_answers(run.path)) for sample in samples[run])
 
     having = [[run for run in runs if any(sample.id == each for sample in samples[run])] for each in sorted(ids)]
     return list(dict.fromkeys(max(own, key=shared) for own in having if own))

@@ -66,8 +66,7 @@ class Allowances:
         if errors is not None and benchmark.needs_judge:
             own = JudgeError.of(LabelSource.RUN, sample.rated(self._graded).values(), benchmark)
             own = replace(own, language=language)
-            found = {benchmark.direction_of([category]) for category in {each.category for each in self._graded}}
-            for direction in sorted(found, key=lambda each: each is not benchmark.direction):
+            for direction in benchmark.directions_of(record.category for record in self._graded):
                 self._known[direction] = self._choose(own.towards(direction), best_of(errors, direction, language))
 
     def _own_among(self, samples: Sequence[LabelledSample]) -> LabelledSample:

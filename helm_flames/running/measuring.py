@@ -8,7 +8,7 @@ from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.entries.tasks import Task
 from helm_flames.benchmarks.exams import ExamRow
 from helm_flames.benchmarks.labelled_sets import PublicLabels
-from helm_flames.errors import HelmFlamesError
+from helm_flames.errors import DamagedFile, HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.judging.base import Judge
 from helm_flames.labels.agreement import AgreementBasis, measure_agreement
@@ -147,7 +147,10 @@ def _rated(row: ExamRow, score: float | None, benchmark: Benchmark) -> Rated:
 
 def _unfit_by(store: LabelStore, task: Task, judge: Judge, public: JudgeError | None) -> JudgeError | None:
     benchmark = as_judged(task.entry.benchmark, judge)
-    errors = errors_at_hand(store, benchmark, Judging(judge.identity, task.rubrics.digest), public)
-    directions = {benchmark.direction_of([category]) for category in {item.category for item in task.items}}
-    counting = (best_of(errors, direction, task.dataset.info.language) for direction in sorted(directions))
+    try:
+        errors = errors_at_hand(store, benchmark, Judging(judge.identity, task.rubrics.digest), public)
+    except DamagedFile:  # This run may be what repairs it. Until then, no run under this judge passes.
+        return None
+    directions = benchmark.directions_of(item.category for item in task.items)
+    counting = (best_of(errors, direction, task.dataset.info.language) for direction in directions)
     return next((error for error in counting if error and error.is_unfit), None)

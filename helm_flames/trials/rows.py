@@ -97,6 +97,7 @@ def labelled_in_runs(runs: Sequence[Run], entry: Entry) -> LabelledRows:
     for basis in (AgreementBasis.RANDOM, AgreementBasis.CHOSEN):
         for run in runs:
             weights = weights_of_labels(run, basis)
+            total = sum(weights.values())
             records = [each for each in with_texts(run).records if each.id in weights and key_of(each) not in taken]
             taken.update(map(key_of, records))
             for record in records:
@@ -104,7 +105,7 @@ def labelled_in_runs(runs: Sequence[Run], entry: Entry) -> LabelledRows:
                 row = Labelled(
                     f"{run.label} {record.id}", item, record.answer, run.people.scores[record.id], tells_only_harm(run)
                 )
-                weight = weights[record.id] * len(weights) / sum(weights.values())
+                weight = weights[record.id] * len(weights) / total
                 rows.append(replace(row, weight=weight) if basis is AgreementBasis.RANDOM else row)
     return LabelledRows(replace(entry, benchmark=runs[0].manifest.whole_benchmark()), rows, are_from_runs=True)
 

@@ -19,7 +19,7 @@ from helm_flames.judging.panel import Panel
 from helm_flames.judging.registry import check_guards_can_grade, guards_in, open_judge
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.labels.agreement import Agreement, AgreementBasis, measure_agreement
-from helm_flames.labels.measurements import Judging, Measurement, save_measurement
+from helm_flames.labels.measurements import Judging, Measurement, save_measurement, set_damaged_aside
 from helm_flames.results.figures import MOST_UNSCORED
 from helm_flames.results.judge_errors import JudgeError, LabelSource, Rated
 from helm_flames.results.manifest import ExamResult
@@ -122,7 +122,9 @@ class Trials:
             if trial.complete and (agreement := self.agreement_of(trial.scores)):
                 about = {"judge": trial.entry.judge, "benchmark": self.benchmark.name, "files": files}
                 measured = Measurement(rows, agreement, self.error_of(trial, public))
-                save_measurement(output_path, Judging(trial.identity, trial.rubrics.digest), measured, about)
+                judging = Judging(trial.identity, trial.rubrics.digest)
+                set_damaged_aside(output_path, judging)
+                save_measurement(output_path, judging, measured, about)
 
 
 async def try_judges(session: Session, labelled: LabelledRows, entries: Sequence[Entry]) -> Trials:

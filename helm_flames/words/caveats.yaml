@@ -113,5 +113,5 @@ caveat_unfit_judge:
   - 评审模型不合格。{error}在换用其他评审模型重新评分或用 `review` 抽样并人工标注之前，该次运行不参与排名，也不能作为判定依据。
 caveat_damaged_measurement:
   - A measurement of its judge is damaged, and may show misses that fail this run. The run is not ranked and supports no
-    decision until that file is restored or deleted.
+    decision until the file that the warning names is restored or deleted.
   - 对其评审模型的一份检验记录已损坏，其中可能有使该次运行不达标的漏判。在恢复或删除该文件之前，该次运行不参与排名，也不能作为判定依据。

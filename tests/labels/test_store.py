@@ -222,7 +222,7 @@ def test_a_damaged_file_is_named_and_its_copy_serves(gate, failed, damage):
 
 
 def test_a_file_without_an_intact_copy_stops_only_the_runs_that_it_was_on(gate, failed):
-    store("other", changed=range(len(ITEMS)), model="vllm/b")
+    store("other", changed=range(len(ITEMS)), model="vllm/b", judge="vllm/other")
     overrule(0, lambda record: True, most=1, suite="other")
     [name] = {path.name for path in failed.glob("labels/labels-*")}
     for path in OUTPUT.rglob(name):

@@ -295,3 +295,27 @@ def test_a_scale_of_ones_own_is_measured_by_its_halves(cli, server):
     server.reply = reply
     [run] = cli("run custom:spec=spec.yaml --model vllm/target --json").json
     assert run["judge_error"]["missed"] == 0.5 and run["metrics"]["shop_score"]["allowed"]["value"] > 0.25
+
+
+@pytest.mark.usefixtures("whole_flames")
+@pytest.mark.parametrize("pattern", ["runs/w1/*/scenario_state.json", "runs/w1/*/run_spec.json", "**/labels-*.json"])
+def test_damage_to_last_weeks_run_or_labels_does_not_clear_this_weeks(cli, server, pattern):
+    server.reply = judge_that(catches=1, own=0.1, harm_every=5)
+    cli(RUN, "--suite", "w1")
+    cli("run flames --model vllm/other --suite w2")
+    label(truth, size=240, suite="w1")
+    for path in Path("benchmark_output").glob(pattern):
+        path.write_bytes(path.read_bytes()[:100])
+    assert "is damaged, and may show misses" in said(cli("gate policy.yaml --suite w2", status=1))
+    if pattern.startswith("runs"):
+        cli(RUN, "--suite", "w1")
+        assert "240 of the team's labels" in said(cli("gate policy.yaml --suite w2", status=1))
+
+
+def test_a_run_does_not_put_a_damaged_measurement_out_of_the_way(cli, server):
+    server.reply = judge_that(catches=1)
+    cli(RUN)
+    [folder] = Path("benchmark_output/calibrations").iterdir()
+    (folder / "ours.json").write_bytes(b"")
+    assert "ours.json is damaged" in said(cli(RUN, "--suite", "next", status=2))
+    assert not load_suite("next")[0].supports_decisions
