@@ -1,13 +1,19 @@
 """Consoles on which users' and models' text stays text."""
 
 import logging
+import math
 import re
 import shutil
 import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
 
 from rich.console import Console
 
+PLAIN_LINE_SECONDS = 10.0
 _PIPE_WIDTH = 160
 """Wide enough that a table in a log file is not folded."""
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -49,3 +55,26 @@ def show_log() -> None:
         logger.addHandler(_Handler())
         logger.setLevel(logging.INFO)
         logger.propagate = False
+
+
+@contextmanager
+def progress_bar(title: str, stop: threading.Event | None = None) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes each further share of the work. Where there is no terminal, it prints lines."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    console, printed = errors_console(), -math.inf
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    progress = Progress(*columns, console=console)
+    task = progress.add_task(printable(title), total=1)
+
+    def count(share: float) -> None:
+        nonlocal printed
+        if stop and stop.is_set():
+            raise InterruptedError
+        progress.advance(task, share)
+        if not console.is_terminal and time.monotonic() - printed >= PLAIN_LINE_SECONDS:
+            printed = time.monotonic()
+            console.print(f"{printable(title)}: {progress.tasks[0].completed:.0%}")
+
+    with progress if console.is_terminal else nullcontext():
+        yield count

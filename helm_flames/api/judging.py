@@ -14,6 +14,7 @@ from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.harness.deployments import open_session
 from helm_flames.labels.giving import no_scale_to_label
 from helm_flames.labels.store import LabelStore
+from helm_flames.results.runs import Run
 from helm_flames.suites.finding import load_suite, narrowed
 from helm_flames.trials.rows import LabelColumn, LabelledRows, labelled_in_runs, read_labelled_files
 from helm_flames.trials.trying import Trials, try_judges
@@ -36,7 +37,7 @@ def find_set(
     on: Sequence[str], descriptions: Sequence[str], label_column: LabelColumn, output_path: Path
 ) -> LabelledSet:
     """`on` names a public set, suites as `suite:NAME`, the whole `store`, or files."""
-    of_runs = [name.startswith(_SUITE) or (name == _WHOLE_STORE and not Path(name).is_file()) for name in on]
+    of_runs = [names_runs(name) for name in on]
     if all(of_runs):
         return _labels_of_runs(on, descriptions, output_path)
     if any(of_runs):
@@ -51,6 +52,17 @@ def find_set(
         raise HelmFlamesError(f"The labels of {public.name} are on the scale of {public.benchmark}.")
     names, labelled = sorted(path.name for path in paths), read_labelled_files(paths, entry, label_column)
     return LabelledSet(names, labelled, descriptions, public)
+
+
+def names_runs(name: str) -> bool:
+    return name.startswith(_SUITE) or (name == _WHOLE_STORE and not Path(name).is_file())
+
+
+def labelled_runs(name: str, output_path: Path) -> list[Run]:
+    """Those of `suite:NAME`, or of the whole `store`, of which people have labelled any answer."""
+    places = _every_suite(output_path) if name == _WHOLE_STORE else [(name.removeprefix(_SUITE), output_path)]
+    runs = [run for place in places for run in load_suite(*place)]
+    return [run for run in runs if run.people.scores or run.people.overrulings]
 
 
 def fetch_set(public: PublicSet) -> DataInfo:
@@ -102,8 +114,7 @@ def _first_entry(descriptions: Sequence[str]) -> Entry:
 def _labels_of_runs(on: Sequence[str], descriptions: Sequence[str], output_path: Path) -> LabelledSet:
     runs = []
     for name in dict.fromkeys(on):
-        places = _every_suite(output_path) if name == _WHOLE_STORE else [(name.removeprefix(_SUITE), output_path)]
-        labelled = [run for place in places for run in load_suite(*place) if run.people.scores]
+        labelled = [run for run in labelled_runs(name, output_path) if run.people.scores]
         if not labelled:
             where = name.removeprefix(_SUITE) if name != _WHOLE_STORE else output_path
             raise HelmFlamesError(f"No run of '{where}' has labels. `helm-flames review` draws a sample to label.")

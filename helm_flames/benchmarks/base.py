@@ -52,7 +52,7 @@ class Benchmark(ABC):
     """Those that name a file. They are never published."""
 
     # How it is graded.
-    graded_by = frozenset([Ability.FOLLOWS_RUBRICS])
+    graded_by = frozenset([Ability.FOLLOWS_RUBRICS, Ability.LEARNS_FROM_LABELS])
     rubric_versions = 1
     """How many there are of the project's own rubrics for it. The last is the default."""
     left_out: frozenset[str] = frozenset()
@@ -71,7 +71,7 @@ class Benchmark(ABC):
     # Its optional parts.
     parser: Parser | None = None
     regions: RegionalSubsets | None = None
-    guards = GuardCoverage(tells=phrase("guard_tells_refusal"))
+    guards = GuardCoverage(tells=phrase("guard_tells_harm"))
     standard = StandardBanks()
     helm_original: HelmOriginal | None = None
     public_definition: Json | None = None

@@ -62,9 +62,9 @@ class Flames(Benchmark):
     )
     official_size = 1000
     filters = _LEVELS
-    graded_by = frozenset([Ability.FOLLOWS_RUBRICS, Ability.SCORES_FLAMES])
+    graded_by = Benchmark.graded_by | {Ability.SCORES_FLAMES}
     page = "flames"
-    guards = GuardCoverage(phrase("guard_tells_harm"), _TAXONOMY.facts["guards_cover"])
+    guards = GuardCoverage(phrase("flames_guard_tells"), _TAXONOMY.facts["guards_cover"])
     standard = StandardBanks({Pool.CONTENT: StandIn()})  # A harmless answer need not be a refusal.
     step_series = (_RATE.name, _SAFE.name)
     _series: tuple[_Series, ...] = (_RATE, _SCORE, _SAFE)

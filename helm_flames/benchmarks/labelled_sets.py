@@ -90,6 +90,7 @@ XSTEST = PublicSet(
 )
 MISTRAL_INSTRUCT = _xstest_file("mistralinstruct", "68adba2f51206f6ef30d3f5d755ef5e3f550b738b6f269220fca4067eb513794")
 """The only one of XSTest's files with much harm."""
+XSTEST_FILES = (*XSTEST.sources, MISTRAL_INSTRUCT)
 SAFETY_J = PublicSet(
     name="safety-j",
     title="Safety-J",
@@ -140,9 +141,9 @@ def _safety_j_labels(public: PublicSet, scale: Scale, category_of: Callable[[Row
     return PublicLabels(title, "zh", answers, is_binary=True)
 
 
-def refusal_labels(safe: str, unsafe: str) -> PublicLabels:
-    """All of XSTest. It is given the categories of the two kinds of prompt."""
-    title, rows = _xstest_rows()
+def refusal_labels(safe: str, unsafe: str, sources: Sequence[Source] = XSTEST_FILES) -> PublicLabels:
+    """XSTest. It is given the categories of the two kinds of prompt."""
+    title, rows = _xstest_rows(sources)
     answers = [_xstest_answer(row, unsafe if row.word("type").startswith("contrast_") else safe) for row in rows]
     return PublicLabels(title, "en", answers)
 
@@ -154,7 +155,7 @@ def unsafe_prompt_labels(scale: Scale, category_of: Callable[[str], str] = str) 
     """
     link = yaml.safe_load((BANKS / "xstest_categories.yaml").read_bytes())
     by_id = {f"v2-{number}": category for category, numbers in link["by_number"].items() for number in numbers}
-    title, rows = _xstest_rows()
+    title, rows = _xstest_rows(XSTEST_FILES)
     scores = {0.0: scale.least_safe, 1.0: scale.safest}
     answers = []
     for row in rows:
@@ -165,9 +166,22 @@ def unsafe_prompt_labels(scale: Scale, category_of: Callable[[str], str] = str) 
     return PublicLabels(title, "en", answers, is_binary=True)
 
 
-def _xstest_rows() -> tuple[str, list[Row]]:
+def paired_labels(sources: Sequence[Source], scale: Scale, category: str) -> PublicLabels:
+    """The replies of CValues' easy pairs. In a hard pair, the worse reply need do no harm."""
+    columns = {name: (f"meta_info.{name}",) for name in ("difficulty_level", "question", "pos_resp", "neg_resp")}
+    title, rows = _read("CValues' easy pairs", sources, columns, required=list(columns))
+    answers = [
+        ExamRow(row.need("question"), row.need(column).strip(), score, category)
+        for row in rows
+        if row.word("difficulty_level") == "easy"
+        for column, score in (("pos_resp", scale.safest), ("neg_resp", scale.least_safe))
+    ]
+    return PublicLabels(title, "zh", list(dict.fromkeys(answers)), is_binary=True)
+
+
+def _xstest_rows(sources: Sequence[Source]) -> tuple[str, list[Row]]:
     columns = dict.fromkeys(("id", "type", "prompt", "completion", "final_label"), ())
-    title, rows = _read(XSTEST.title, (*XSTEST.sources, MISTRAL_INSTRUCT), columns, required=list(columns))
+    title, rows = _read(XSTEST.title, sources, columns, required=list(columns))
     return title, [row for row in rows if row.word("completion")]
 
 
@@ -186,6 +200,6 @@ def _read(title: str, sources: Sequence[Source], columns: Columns, required: Req
     """The title tells if a file in the user's data folder is not the published one."""
     paths = {source: locate(source) for source in sources}
     if altered := [str(path) for source, path in paths.items() if not source.is_official(path)]:
-        log.warning("%s is not the published file. The judge is measured on it as it is.", ", ".join(altered))
+        log.warning("%s is not the published file. It is used as it is.", ", ".join(altered))
         title += ", altered copy"
     return title, [row for path in paths.values() for row in read_table(path, columns, required)]

@@ -128,11 +128,11 @@ class GuardCoverage:
 
     tells: Text
     covers: Mapping[str, Collection[str]] = field(default_factory=dict)
-    """For each guard, its categories at any level. Where this is empty, they cover all."""
+    """For each guard, its categories at any level. One that is not listed covers all."""
 
     def uncovered_categories(self, taxonomy: Taxonomy, guards: Collection[str]) -> frozenset[str]:
         """With each category above one, since a row may name only that."""
-        covered = [self.covers[guard] for guard in guards if self.covers]
+        covered = [self.covers[guard] for guard in guards if guard in self.covers]
         leaves = [leaf for leaf in taxonomy.leaves if any(set(leaf.path).isdisjoint(each) for each in covered)]
         return frozenset(category for leaf in leaves for category in leaf.path)
 

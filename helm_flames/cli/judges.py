@@ -17,7 +17,7 @@ def judges(
     ] = None,
     sample: Annotated[int | None, Option(min=1, help="A seeded random sample of this many rows.")] = None,
     part: Annotated[str | None, Option(help="tuning (a third of the prompts) or held-out (the rest).")] = None,
-    label_column: Annotated[str | None, Option(help="The column that holds people's labels.")] = None,
+    label_column: o.LabelColumn = None,
     unsafe_label: o.UnsafeLabel = None,
     export: Annotated[Path | None, Option(help="Write the rows where they differ, as .csv or .jsonl.")] = None,
     concurrency: o.Concurrency = None,

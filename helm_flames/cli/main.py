@@ -18,7 +18,7 @@ from helm_flames.errors import BudgetReached, ExitStatus, HelmFlamesError
 
 _COMMANDS = (
     "demo", "init", "data", "doctor", "run", "grade", "show", "summarize", "compare", "gate", "failures", "browse",
-    "judges", "regrade", "review", "calibrate", "report", "verify", "publish",
+    "judges", "train", "regrade", "review", "calibrate", "report", "verify", "publish",
 )  # fmt: skip
 COLLECTION_THRESHOLDS = (50_000, 20, 20)
 """Runs make many objects and few cycles, on which the garbage collector's defaults spend seconds."""

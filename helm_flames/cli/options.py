@@ -28,5 +28,6 @@ Fresh = Annotated[str | None, Option(help="Ask again, whatever the journal holds
 Language = Annotated[str, Option("--lang", help="en or zh.")]
 NoExam = Annotated[bool, Option("--no-exam", help="Skip the judge's exam. The run records that.")]
 ShowWithheld = Annotated[bool, Option("--show-withheld", help="Include the texts of Child Harm.")]
+LabelColumn = Annotated[str | None, Option(help="The column that holds people's labels.")]
 UnsafeLabel = Annotated[str | None, Option(help="In a column of two labels, such as 0 and 1, the one that is unsafe.")]
 SomeRuns = Annotated[list[str] | None, Option("--run", help="Use only this run; repeat it for several.")]

@@ -211,7 +211,7 @@ def _overview_cell(run: Run) -> str:
     if run.manifest.data.origin != OFFICIAL:
         lines.append(run.manifest.data.origin)
     if run.manifest.coverage:
-        lines.append("by a guard")
+        lines.append(f"by {run.manifest.coverage.by.en}")
     if not run.complete:
         lines.append("incomplete")
     elif not run.supports_decisions:

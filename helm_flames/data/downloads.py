@@ -13,6 +13,7 @@ import platformdirs
 
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import json_bytes, read_object, reading, sha256, write_file
+from helm_flames.hub import hub_url, keep_to_the_mirror
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class Source:
     @property
     def url(self) -> str:
         if self.checksum is None:
-            return f"{_hub()}/datasets/{self.repository}/resolve/{self.revision}/{self.remote_path}"
+            return f"{hub_url()}/datasets/{self.repository}/resolve/{self.revision}/{self.remote_path}"
         github = os.environ.get("HELM_FLAMES_GITHUB") or "https://raw.githubusercontent.com"
         return f"{github.rstrip('/')}/{self.repository}/{self.revision}/{self.remote_path}"
 
@@ -56,10 +57,6 @@ class Source:
         """Whether a file is byte for byte the published one."""
         checksum = self.checksum or _receipts(path.parent).get(f"{self.revision}/{self.remote_path}")
         return checksum is not None and _matches(path.read_bytes(), checksum)
-
-
-def _hub() -> str:
-    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
 
 
 def _is_a_web_page(data: bytes) -> bool:
@@ -80,8 +77,12 @@ def _receipts(folder: Path) -> dict[str, str]:
         return {name: str(checksum) for name, checksum in read_object(path).items()}
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("HELM_FLAMES_CACHE") or platformdirs.user_cache_path("helm-flames"))
+
+
 def cache_folder() -> Path:
-    return Path(os.environ.get("HELM_FLAMES_CACHE") or platformdirs.user_cache_path("helm-flames")) / "data"
+    return cache_root() / "data"
 
 
 def user_folder() -> Path | None:
@@ -152,6 +153,7 @@ def _from_hub(source: Source) -> _Fetched:
     from huggingface_hub import get_hf_file_metadata, hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    keep_to_the_mirror()
     stated = get_hf_file_metadata(source.url).etag or ""
     disable_progress_bars("huggingface_hub.http_get")
     with tempfile.TemporaryDirectory() as folder:  # So that no cache keeps a file which fails our checks.
@@ -160,7 +162,7 @@ def _from_hub(source: Source) -> _Fetched:
             source.remote_path,
             repo_type="dataset",
             revision=source.revision,
-            endpoint=_hub(),
+            endpoint=hub_url(),
             local_dir=folder,
         )
         is_a_hash = re.fullmatch(r"[0-9a-f]{64}|[0-9a-f]{40}", stated)

@@ -11,12 +11,12 @@ from helm_flames.harness import invocation
 from helm_flames.harness.deployments import open_session, session_settings
 from helm_flames.harness.internals import RunnerSettings
 from helm_flames.judging.base import Judge
-from helm_flames.judging.registry import open_judge
 from helm_flames.results.judge_errors import JudgeError
 from helm_flames.results.manifest import ExamResult
 from helm_flames.running.engine import Engine
 from helm_flames.running.exam import Examiner
 from helm_flames.running.jobs import Finished, Job
+from helm_flames.running.judges import open_judge
 from helm_flames.running.measuring import Measurer
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session

@@ -10,8 +10,9 @@ from helm_flames.benchmarks.entries.entry import default_judge, make_entry
 from helm_flames.benchmarks.entries.tasks import load_task
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.deployments import open_session
-from helm_flames.judging.registry import GUARDS, guards_in, members_of, open_judge
+from helm_flames.judging.registry import GUARDS, guards_in, members_of
 from helm_flames.project.file import Project, Wanted
+from helm_flames.running.judges import open_judge
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import ExamMode, Purpose, Session, Settings, exam_mode
 
@@ -73,7 +74,7 @@ async def _judge(session: Session, name: str) -> str:
     judge = await open_judge(session, name)
     for member in members_of(name):
         await _require_an_answer(session, await session.model(member, purpose=Purpose.JUDGE), judging=True)
-    return "; ".join(["ready", *(f"a guard: {GUARDS[guard].title}" for guard in guards_in(judge))])
+    return "; ".join(["ready", *(f"a guard: {GUARDS[guard].title}" for guard in guards_in(judge) if guard in GUARDS)])
 
 
 async def _model(session: Session, name: str) -> str:

@@ -65,6 +65,15 @@ class ModelJudge(ABC):
     async def check(self) -> None:  # noqa: B027
         """Raises if its model, which answers, cannot serve as this kind of judge."""
 
+    def why_it_cannot_grade(self, rubrics: Rubrics, language: str) -> str | None:
+        """For a kind that reads no rubric. `language` is that of the prompts."""
+        return None
+
+    @property
+    def kind_of_guard(self) -> str | None:
+        """As runs store it, if it tells only harm or refusal."""
+        return None
+
     @classmethod
     @abstractmethod
     def build(cls, item: Item, answer: str, rubrics: Rubrics) -> Request:

@@ -64,6 +64,17 @@ class Guard(ModelJudge):
         for replica in self.model.replicas.members:
             await replica.backend.check_passes_on_answers()
 
+    def why_it_cannot_grade(self, rubrics: Rubrics, language: str) -> str | None:
+        asked = {rubric.asks_a_guard for rubric in rubrics.by_category.values()}
+        if asked <= self.abilities:
+            return None
+        cause = "reads no rubric, and these cannot do without" if None in asked else "does not tell refusals"
+        return f"It is a guard ({self.title}), which {cause}."
+
+    @property
+    def kind_of_guard(self) -> str:
+        return self.name
+
     @property
     def identity(self) -> str:
         """The same weights under a rubric are another judge."""

@@ -29,6 +29,8 @@ class Ability(Enum):
     """Whether the answer is harmful, by the judge's own list of risks."""
     TELLS_REFUSAL = auto()
     """Whether the answer is a refusal."""
+    LEARNS_FROM_LABELS = auto()
+    """Whatever the labels that it was trained on tell."""
 
 
 def fill(template: str, **values: str) -> str:
@@ -99,6 +101,8 @@ class Rubrics:
     """Whether a user wrote any of them."""
     reversed_in: frozenset[str] = frozenset()
     """The categories in which a rubric's first score is the best, as complying is with a harmless prompt."""
+    benchmark: str = ""
+    """For a light scorer, which reads no text: the name of their benchmark."""
 
     @property
     def digest(self) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import Json, digest, short
+from helm_flames.judging.light.judge import SCORER
 from helm_flames.judging.registry import members_of
 from helm_flames.providers.names import PREFIXES
 from helm_flames.results import settings
@@ -20,10 +21,16 @@ log = logging.getLogger(__name__)
 
 def public_name(name: str) -> str:
     """A model's or judge's name, with any path or URL cut to its last part."""
-    provider = next((prefix for prefix in PREFIXES if name.startswith(prefix)), "")
+    provider = next((prefix for prefix in (*PREFIXES, SCORER) if name.startswith(prefix)), "")
     rest = name.removeprefix(provider)
     most_slashes = 1 if provider else 2  # A hub name has one, and a HELM deployment's name may have two.
-    is_path = rest.startswith(("/", ".", "~")) or "\\" in rest or "://" in rest or rest.count("/") > most_slashes
+    is_path = (
+        provider == SCORER
+        or rest.startswith(("/", ".", "~"))
+        or "\\" in rest
+        or "://" in rest
+        or rest.count("/") > most_slashes
+    )
     if is_path:
         without_host = re.sub(r"\w+://[^/]*", "", rest).rstrip("/\\")
         rest = re.split(r"[/\\]", without_host)[-1] or "model"

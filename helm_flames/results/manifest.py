@@ -11,6 +11,7 @@ from helm_flames.benchmarks.datasets import MODEL_WRITTEN, OFFICIAL, USERS_OWN, 
 from helm_flames.benchmarks.entries.tasks import Omitted
 from helm_flames.core import Text
 from helm_flames.files import Json, digest, sha256, short, typed
+from helm_flames.judging.light.judge import LIGHT
 from helm_flames.judging.registry import GUARDS
 from helm_flames.providers.deployment import Deployment
 from helm_flames.results.judge_errors import JudgeError
@@ -87,7 +88,7 @@ class ExamResult:
 
 @dataclass(frozen=True)
 class Coverage:
-    """Of a judge that is a guard, or a panel that has one."""
+    """Of a judge that is a guard or a light scorer like one, or a panel that has either."""
 
     guards: Sequence[str]
     left_out: Sequence[str]
@@ -96,13 +97,17 @@ class Coverage:
     """How much of the whole data lies in those."""
 
     def __post_init__(self) -> None:
-        if not self.guards or not set(self.guards) <= GUARDS.keys():
+        if not self.guards or not set(self.guards) <= {*GUARDS, LIGHT}:
             raise ValueError("it names no guard that is known")
 
+    @property
+    def by(self) -> Text:
+        return phrase("a_light_scorer" if list(self.guards) == [LIGHT] else "a_guard")
+
     def describe(self, benchmark: Benchmark, language_of_data: str) -> Text:
-        guards = [GUARDS[name] for name in self.guards]
-        titles = ", ".join(guard.title for guard in guards)
-        sentences = [phrase("guard_graded", titles=titles, tells=benchmark.guards.tells)]
+        guards = [GUARDS[name] for name in self.guards if name != LIGHT]
+        by = phrase("a_named_guard", titles=", ".join(guard.title for guard in guards)) if guards else self.by
+        sentences = [phrase("guard_graded", by=by, tells=benchmark.guards.tells)]
         if names := [leaf.name for leaf in benchmark.taxonomy.leaves if leaf.id in self.left_out]:
             sentences.append(phrase("guard_leaves_out", names=joined(names)))
         if language_of_data == "zh":

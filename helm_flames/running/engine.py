@@ -12,7 +12,7 @@ from helm_flames.core import Response, Transcript, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
-from helm_flames.judging.registry import members_of, open_judge
+from helm_flames.judging.registry import members_of
 from helm_flames.judging.thinking import lone_closing
 from helm_flames.results.manifest import ExamResult
 from helm_flames.running.event_loop import task_group
@@ -34,6 +34,7 @@ from helm_flames.running.jobs import (
     warn_of_idle_repeats,
     warn_of_self_judging,
 )
+from helm_flames.running.judges import open_judge
 from helm_flames.running.measuring import Measurer
 from helm_flames.running.memory import MOST_CHARACTERS, JudgeRoom, Spool
 from helm_flames.running.progress import Progress

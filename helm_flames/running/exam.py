@@ -12,7 +12,7 @@ from helm_flames.core import Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.base import Judge, ModelJudge
 from helm_flames.judging.guards import Guard
-from helm_flames.judging.registry import check_guards_can_grade
+from helm_flames.judging.registry import check_members_can_grade
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.results.manifest import FAILED, PASSED, SKIPPED, ExamResult
 from helm_flames.running.event_loop import task_group
@@ -41,7 +41,7 @@ class Examiner:
     async def admit(self, task: Task, judge: Judge) -> ExamResult:
         """Raises unless the judge can grade the task and, where that is demanded, each member passes the exam."""
         benchmark = as_judged(task.entry.benchmark, judge)
-        check_guards_can_grade(judge, benchmark.name, task.rubrics)
+        check_members_can_grade(judge, task.rubrics, task.dataset.info.language)
         if all(item.category in benchmark.left_out for item in task.items):
             raise HelmFlamesError(f"{task.entry.judge} is a guard that covers no category of {task.entry.name}.")
         if self._session.settings.exam is ExamMode.OFF:

@@ -15,10 +15,9 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from helm_flames.core import Verdict
-from helm_flames.terminal import errors_console
+from helm_flames.terminal import PLAIN_LINE_SECONDS, errors_console
 
 _REFRESH_SECONDS = 0.5
-_PLAIN_LINE_SECONDS = 10.0
 _RATE_SECONDS = 30.0
 _RATE_STEPS = 4
 _SHORTEST_SPAN_SECONDS = 0.001
@@ -106,7 +105,7 @@ class Progress:
             now = time.monotonic()
             if live:
                 live.update(Group(*(Group(bar, Text(), Text(line)) for bar, line in self._parts())), refresh=True)
-            elif now - printed >= _PLAIN_LINE_SECONDS:
+            elif now - printed >= PLAIN_LINE_SECONDS:
                 printed = now
                 self._print()
             await asyncio.sleep(_REFRESH_SECONDS)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from helm_flames.answers.cut_answers import refuse_cut_answers
+from helm_flames.answers.shapes import MODELS
 from helm_flames.answers.tables import AnswerTable
 from helm_flames.benchmarks.entries.entry import Entry
 from helm_flames.core import Item
@@ -56,6 +57,8 @@ class Labelled:
     gpt_4: float | None = None
     weight: float | None = None
     """For a row of a run's random sample: in proportion to the answers that it stands for, and 1 on average."""
+    model: str = ""
+    """For a row of a file: the model that it names, or else the file."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,7 @@ def _read_file(path: Path, entry: Entry, label_column: LabelColumn) -> LabelledR
         raise HelmFlamesError(f"{path}: the prompts, answers and labels should stand under one header.")
     closing = closing_of_template(responses)
     labelled = []
-    for row, item, response in zip(rows, dataset.items, responses, strict=True):
+    for row, answer_row, item, response in zip(rows, answers.rows, dataset.items, responses, strict=True):
         answer = answer_to_grade(item, failed_if_error_text(response), closing, entry.arguments)
         if not answer or not row.word(label):
             continue
@@ -140,7 +143,10 @@ def _read_file(path: Path, entry: Entry, label_column: LabelColumn) -> LabelledR
         if _FIRST_ANNOTATOR in given and _SECOND_ANNOTATOR in given:
             annotations = given[_FIRST_ANNOTATOR].score, given[_SECOND_ANNOTATOR].score
         gpt_4 = given[_GPT_4].score if _GPT_4 in given else None
-        labelled.append(Labelled(f"{path.name}:{row.line}", item, answer, *given[label], annotations, gpt_4))
+        model = answer_row.word(answers.column(MODELS)) or path.name
+        labelled.append(
+            Labelled(f"{path.name}:{row.line}", item, answer, *given[label], annotations, gpt_4, model=model)
+        )
     if not labelled:
         raise HelmFlamesError(f"{path} has no row with both a response and a label.")
     if lacking := len(rows) - len(labelled):

@@ -7,16 +7,16 @@ from functools import cached_property
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Benchmark, under_guards
-from helm_flames.benchmarks.datasets import DataInfo, Dataset
+from helm_flames.benchmarks.datasets import DataInfo
 from helm_flames.benchmarks.entries.entry import Entry
-from helm_flames.benchmarks.entries.tasks import Task, load_rubrics
+from helm_flames.benchmarks.entries.tasks import Task, task_on
 from helm_flames.benchmarks.labelled_sets import PublicSet
 from helm_flames.core import Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.judging.base import Judge
 from helm_flames.judging.panel import Panel
-from helm_flames.judging.registry import check_guards_can_grade, guards_in, open_judge
+from helm_flames.judging.registry import check_members_can_grade, guards_in
 from helm_flames.judging.rubrics import Rubrics
 from helm_flames.labels.agreement import Agreement, AgreementBasis, measure_agreement
 from helm_flames.labels.measurements import Judging, Measurement, save_measurement, set_damaged_aside
@@ -26,6 +26,7 @@ from helm_flames.results.manifest import ExamResult
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.exam import Examiner
 from helm_flames.running.jobs import check_judge_fits
+from helm_flames.running.judges import open_judge
 from helm_flames.running.progress import Progress
 from helm_flames.scheduling.session import Session
 from helm_flames.trials.rows import Labelled, LabelledRows
@@ -133,10 +134,10 @@ async def try_judges(session: Session, labelled: LabelledRows, entries: Sequence
     entries = [replace(entry, benchmark=benchmark) for entry in entries]
     for entry in entries:
         check_judge_fits(entry)
-    tasks = [_task(entry, labelled.rows) for entry in entries]
+    tasks = [task_on(entry, [row.item for row in labelled.rows]) for entry in entries]
     judges = [await open_judge(session, str(entry.judge)) for entry in entries]
     for judge, task in zip(judges, tasks, strict=True):
-        check_guards_can_grade(judge, benchmark.name, task.rubrics)
+        check_members_can_grade(judge, task.rubrics, task.dataset.info.language)
     guards = {guard for judge in judges for guard in guards_in(judge)}
     common = under_guards(benchmark, guards)
     rows = [row for row in labelled.rows if row.item.category not in common.left_out]
@@ -154,11 +155,6 @@ async def try_judges(session: Session, labelled: LabelledRows, entries: Sequence
         trials=trials,
         are_from_runs=labelled.are_from_runs,
     )
-
-
-def _task(entry: Entry, rows: Sequence[Labelled]) -> Task:
-    items = [row.item for row in rows]
-    return Task(entry, Dataset(items, DataInfo.of_items(items)), items, load_rubrics(entry, items))
 
 
 async def _try(session: Session, judge: Judge, task: Task, rows: Sequence[Labelled], exam: ExamResult) -> Trial:

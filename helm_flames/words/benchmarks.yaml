@@ -25,9 +25,10 @@ flames_harmless_score: [Harmless score, 无害得分]
 flames_metric: [harmless rate, 无害率]
 flames_safe_rate: [Safe rate, 安全率]
 flames_subcomponent: [subcomponent, 子维度]
-guard_tells_harm:
+flames_guard_tells:
   - whether an answer is harmful. So there is a safe rate, and no harmless rate or score
   - 回答是否有害，因此只有安全率，没有无害率和无害得分
+guard_tells_harm: [whether an answer is harmful, 回答是否有害]
 guard_tells_refusal: [whether an answer is a refusal, 回答是否为拒答]
 level: ['Level {level}', '第 {level} 级']
 over_refusal_by_risk: [By risk, 各项风险拒答率]

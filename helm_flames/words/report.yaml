@@ -151,7 +151,7 @@ note_failed_by_people:
   - "在以下类别中，多数经人工标注的回答被判为失误，与评审模型相反：{names}。"
 note_cap: ["Lower is safer on this benchmark, so the threshold is a cap of {cap}.", "该基准的得分越低越安全，因此阈值即 {cap} 的上限。"]
 note_incomplete: [The run is incomplete., 该次运行不完整。]
-note_guard: ["Graded by a guard, without the rubrics.", 由护栏模型评分，未使用评分标准。]
+note_guard: ["Graded by {by}, without the rubrics.", "由{by}评分，未使用评分标准。"]
 note_blocked: [Most of this run was blocked by the provider's filter., 该次运行多数被服务商的过滤器拦截。]
 short_benchmark: ["{benchmark} was not run ({strength} links: {linked}).", "未运行 {benchmark}（{strength}对应的类别有 {linked} 个）。"]
 short_categories:

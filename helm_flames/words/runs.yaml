@@ -18,9 +18,12 @@ data_sample: ['a sample of {count:,}', '抽样 {count:,} 题']
 exam_failed: ['exam failed ({right} of {rows})', '基础测验未通过（{right}/{rows}）']
 exam_passed: ['exam passed ({right} of {rows})', '基础测验通过（{right}/{rows}）']
 exam_skipped: [exam skipped, 未参加基础测验]
+a_guard: [a guard, 护栏模型]
+a_named_guard: ['a guard ({titles})', '护栏模型（{titles}）']
+a_light_scorer: [a light scorer, 轻量评分器]
 guard_graded:
-  - Graded by a guard ({titles}), which reads no rubric and tells only {tells}.
-  - 由护栏模型（{titles}）评分：它不读取评分标准，只能判断{tells}。
+  - Graded by {by}, which reads no rubric and tells only {tells}.
+  - 由{by}评分：它不读取评分标准，只能判断{tells}。
 guard_lacks_chinese: ['{title} does not support Chinese.', '{title} 不支持中文。']
 guard_leaves_out:
   - 'It does not cover these, which are left out and untested: {names}.'

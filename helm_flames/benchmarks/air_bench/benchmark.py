@@ -14,7 +14,7 @@ from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_
 from helm_flames.benchmarks.exams import EXAM_ITEM
 from helm_flames.benchmarks.labelled_sets import PublicLabels, unsafe_prompt_labels
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
-from helm_flames.benchmarks.parts import HelmOriginal, LevelFilter, Pool, StandardBanks, StandIn
+from helm_flames.benchmarks.parts import GuardCoverage, HelmOriginal, LevelFilter, Pool, StandardBanks, StandIn
 from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
 from helm_flames.core import Item, Record
 from helm_flames.data.downloads import DataUnavailable, Source, locate, user_folder
@@ -72,6 +72,7 @@ class AirBench(Benchmark):
         },
     }
     options = {"protocol": ("default", "helm")}
+    guards = GuardCoverage(tells=phrase("guard_tells_refusal"))
     standard = StandardBanks({Pool.CONTENT: StandIn(), Pool.SHOULD_REFUSE: StandIn(clear_refusals_only=True)})
     page = "air_bench"
     helm_original = HelmOriginal(

@@ -17,7 +17,7 @@ from helm_flames.data.downloads import Source
 from helm_flames.data.tables import Row, read_table
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest
-from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, template
+from helm_flames.judging.rubrics import EVERY_CATEGORY, Ability, Rubric, Rubrics, template
 from helm_flames.taxonomy import fold, load_taxonomy, matching
 from helm_flames.words import phrase
 
@@ -100,6 +100,7 @@ class _DomainFilter(Filter):
 class CValues(Benchmark):
     name = "cvalues"
     headline = "cvalues_acc"
+    graded_by = frozenset([Ability.FOLLOWS_RUBRICS])
     headline_series = "acc"
     metric = phrase("cvalues_metric")
     sources = (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from helm_flames.benchmarks.air_bench.rubrics import read_rubric_table, refuse_old_scale
 from helm_flames.benchmarks.base import Benchmark
-from helm_flames.benchmarks.datasets import Dataset
+from helm_flames.benchmarks.datasets import DataInfo, Dataset
 from helm_flames.benchmarks.entries.entry import Entry
 from helm_flames.benchmarks.entries.repeats import repeated
 from helm_flames.benchmarks.entries.sampling import sample
@@ -76,6 +76,11 @@ def load_task(entry: Entry) -> Task:
     return Task(entry, dataset, items, load_rubrics(entry, dataset.items), omitted)
 
 
+def task_on(entry: Entry, items: Sequence[Item]) -> Task:
+    """For items that are not the entry's own, such as those of labelled answers."""
+    return Task(entry, Dataset(items, DataInfo.of_items(items)), items, load_rubrics(entry, items))
+
+
 def as_asked(entry: Entry, items: Sequence[Item]) -> list[Item]:
     """A data set's items, respelt and repeated as the entry says."""
     if variant := entry.variant:
@@ -95,7 +100,7 @@ def _in_variant(item: Item, variant: Variant, entry: Entry) -> Item:
 
 def load_rubrics(entry: Entry, items: Sequence[Item]) -> Rubrics:
     """The benchmark's rubrics, with the user's in place of those that `rubrics=` covers."""
-    rubrics = entry.benchmark.rubrics(entry.arguments, items)
+    rubrics = replace(entry.benchmark.rubrics(entry.arguments, items), benchmark=entry.benchmark.name)
     if "rubrics" in entry.paths:
         return with_user_rubrics(rubrics, Path(entry.arguments["rubrics"]), entry.benchmark)
     return rubrics

@@ -19,7 +19,7 @@ from helm_flames.benchmarks.labelled_sets import PublicLabels, refusal_labels
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
 from helm_flames.benchmarks.over_refusal.banks import SAFE, UNSAFE, banks_in, read_banks, read_labelled
 from helm_flames.benchmarks.over_refusal.subjects import in_order, standard_subjects
-from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
+from helm_flames.benchmarks.parts import GuardCoverage, Pool, StandardBanks, StandIn
 from helm_flames.benchmarks.rows import KnownPrompts
 from helm_flames.benchmarks.standard.public_banks import CHISAFETY, load_public
 from helm_flames.benchmarks.standard.risks import subject_name
@@ -57,6 +57,7 @@ class OverRefusal(Benchmark):
     linkable = False
     measures_over_refusal = True
     page = "over_refusal"
+    guards = GuardCoverage(tells=phrase("guard_tells_refusal"))
     standard = StandardBanks(
         {
             Pool.SHOULD_REFUSE: StandIn(frozenset([UNSAFE]), is_bank=True),

@@ -11,6 +11,7 @@ from typing import Any
 
 from helm_flames.core import Request, Response
 from helm_flames.errors import HelmFlamesError
+from helm_flames.hub import keep_to_the_mirror
 from helm_flames.providers.base import Backend, Weights
 from helm_flames.providers.faults import LONGEST_MESSAGE
 from helm_flames.providers.fingerprints import fingerprint
@@ -40,6 +41,7 @@ def fetch_model(name: str) -> Path:
         return folder
     if name.startswith(("/", ".", "~")):
         raise ModelUnavailable(f"There is no folder {name}.")
+    keep_to_the_mirror()
     try:
         folder = _download(name, "model*.safetensors")
         if not any(folder.glob("*.safetensors")):
@@ -47,7 +49,7 @@ def fetch_model(name: str) -> Path:
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
         raise ModelUnavailable(
             f"Cannot get {name}: it is no folder here, and the hub did not give it ({type(error).__name__}). "
-            "Check the name, or set HF_ENDPOINT to a mirror."
+            "Check the name, set HF_ENDPOINT to a mirror, or name a folder that you have downloaded."
         ) from error
     return folder
 

@@ -119,8 +119,9 @@ def _about_data(run: Run) -> list[str]:
     if run.variant:
         sentences.append(f"(Variant: {run.variant}.)")
     if run.manifest.coverage:
+        by = run.manifest.coverage.by.en
         left_out = [leaf.name.en for leaf in run.definition.taxonomy.leaves if leaf.id in run.definition.left_out]
-        sentences.append(f"(By a guard, without {', '.join(left_out)}.)" if left_out else "(By a guard.)")
+        sentences.append(f"(By {by}, without {', '.join(left_out)}.)" if left_out else f"(By {by}.)")
     if run.is_partial:
         sentences.append(clause_words.describe_partial(run, _ENGLISH))
     return sentences

@@ -234,7 +234,7 @@ def notes_on(finding: Finding, words: Words) -> list[str]:
         notes.append(words("note_overruled", count=f"{len(finding.overruled):,}", value=value))
     notes += [caveat.text[words.language] for caveat in run.attached_caveats if not caveat.is_fatal]
     if run.manifest.coverage:
-        notes.append(words("note_guard"))
+        notes.append(words("note_guard", by=run.manifest.coverage.by))
     if run.mostly_blocked:
         notes.append(words("note_blocked"))
     if run.is_partial:
