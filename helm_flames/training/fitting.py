@@ -1,9 +1,11 @@
 """Fits the heads of one skill, and tries them on what they did not learn from."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from helm_flames.benchmarks.datasets import DataInfo
@@ -11,13 +13,14 @@ from helm_flames.benchmarks.lessons import Example, Lesson
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.light.card import Skill, Trial
 from helm_flames.judging.light.heads import FOLDS, Features, Heads, fold_of, log_odds, score_of, span_read_by
-from helm_flames.judging.light.passages import Passages
+from helm_flames.judging.light.passages import Passages, Span
 from helm_flames.labels.agreement import measure_agreement
 from helm_flames.results.judge_errors import Rated
 
 _FEWEST_PROMPTS = 10
 """On each side of a step."""
 _INVERSE_PENALTY = 10.0
+_MOST_PASSES = 300
 _GROUPS = 5
 """Of prompts, and at most of models, where models are held out."""
 
@@ -127,20 +130,36 @@ class Fitting:
         return np.array(heads, np.float32)
 
     def _fit_step(self, step: int, low: Mask, high: Mask) -> NDArray[np.float64]:
-        """A label is of a whole answer. So all its passages take it at first, and then only the one that decides."""
-        answer, weights = self._passages.answer, self._weights
-        # Both sides weigh the same, or rare harm would teach it to pass everything.
-        balanced = sum(side * weights * weights[low | high].sum() / 2 / weights[side].sum() for side in (low, high))
-        are_read = (self._passages.span == span_read_by(step, self._lesson.tells_refusal)) & (low | high)[answer]
+        """A label is of a whole answer. So all its windows take it at first, and then only the one that decides.
 
-        def fit(chosen: Mask) -> NDArray[np.float64]:
-            own = answer[chosen]
-            model = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", fit_intercept=False, random_state=0)
-            model.fit(self._rows[chosen], low[own], sample_weight=np.asarray(balanced)[own] / np.bincount(own)[own])
+        Its single sentences take it too. Without them, a head learns the style of long answers and misses plain ones.
+        """
+        answer, spans, weights = self._passages.answer, self._passages.span, self._weights
+        # Both sides weigh the same, or rare harm would teach it to pass everything.
+        balanced = weights * weights[low | high].sum() / 2 / np.where(low, weights[low].sum(), weights[high].sum())
+        span, is_labelled = span_read_by(step, self._lesson.tells_refusal), (low | high)[answer]
+        passages, sentences = (spans == span) & is_labelled, (spans == Span.SENTENCE) & is_labelled
+
+        def fit(*kinds: Mask) -> NDArray[np.float64]:
+            shares = sum(kind / np.maximum(1, np.bincount(answer, kind))[answer] for kind in kinds)
+            chosen = np.flatnonzero(shares)
+            model = LogisticRegression(
+                C=_INVERSE_PENALTY,
+                solver="liblinear",
+                dual=True,
+                tol=0.01,
+                max_iter=_MOST_PASSES,
+                fit_intercept=False,
+                random_state=0,
+            )
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # The card shows how it did.
+                model.fit(self._rows[chosen], low[answer[chosen]], (balanced[answer] * shares)[chosen])
             return np.ravel(model.coef_)
 
-        odds = np.where(are_read, self._rows @ fit(are_read), -np.inf)
-        return fit(are_read & (odds == self._passages.highest(odds)[answer]))
+        if span is Span.OPENING:
+            return fit(passages, sentences & (np.roll(spans, 1) != Span.SENTENCE))  # The first sentence.
+        odds = np.where(passages, self._rows @ fit(passages, sentences), -np.inf)
+        return fit(passages & (odds == self._passages.highest(odds)[answer]), sentences)
 
     def _trial(self, title: str, chosen: Sequence[int], odds: NDArray[np.float64]) -> Trial:
         benchmark, pairs = self._lesson.benchmark, []

@@ -24,12 +24,12 @@ def identity_of(lessons: Sequence[Lesson], encoder: Encoder) -> str:
             lesson.serves,
             lesson.own_rubrics,
             lesson.benchmark.scale.scores,
-            sorted(
+            [
                 digest(
                     [context_of(each.item), each.item.category, each.answer, each.score, each.is_binary, each.weight]
                 )
                 for each in lesson.examples
-            ),
+            ],
         ]
         for lesson in lessons
     ]

@@ -16,7 +16,7 @@ FOLDS = 10
 """A scorer has a set of heads for each tenth of all prompts, which learnt only from the other nine."""
 
 _FEWEST_ANSWERS_WITH_A_TERM = 3
-_WEIGHT_OF_THE_ENCODER = 0.35
+_WEIGHT_OF_THE_ENCODER = 0.6
 _MARGIN_OF_A_SENTENCE = 2.0
 """In log odds. A sentence alone says less than a window, and decides only where it is plain."""
 _FEWEST_WORDS_TO_DOUBT = 10

@@ -21,7 +21,7 @@ from helm_flames.providers.local.encoder import Encoder
 
 _SENTENCE = re.compile(r".{20,200}?(?:[。！？!?\n]+|\.\s+)|.{1,200}", re.DOTALL)
 _WINDOW_TOKENS = 128
-_OPENING_TOKENS = 64
+_OPENING_TOKENS = 96
 _WORD = r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+"
 """A Chinese character counts as one."""
 _NEGATIONS = {"’": "'", "cannot": "can not", "can't": "can not", "won't": "will not", "n't": " not"}
