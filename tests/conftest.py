@@ -5,6 +5,7 @@ import shutil
 import ssl
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -89,6 +90,14 @@ def data(tmp_path, monkeypatch):
     shutil.copy(SAMPLES / "cvalues.jsonl", folder / "cvalues/cvalues_responsibility_mc.jsonl")
     write_public_sets(folder)
     monkeypatch.setenv("HELM_FLAMES_DATA", str(folder))
+    return folder
+
+
+@pytest.fixture
+def encoder(monkeypatch):
+    """A tiny random one, in place of the default."""
+    folder = Path(__file__).parent / "formats/11/encoder"
+    monkeypatch.setenv("HELM_FLAMES_ENCODER", str(folder))
     return folder
 
 

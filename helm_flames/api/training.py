@@ -59,7 +59,7 @@ def train(
     with replacing_folder(out, CARD_FILE, KIND) as folder:
         scorer = train_scorer([lesson], load_encoder(encoder or named_encoder() or DEFAULT_ENCODER))
         scorer.write(folder)
-    return Trained(str(entry.judge), scorer.card, asyncio.run(_exam(task)))
+    return Trained(str(entry.judge), scorer.card, asyncio.run(take_exam(task)))
 
 
 class _Sets:
@@ -110,7 +110,8 @@ def _require_these_rubrics(runs: Sequence[Run], task: Task) -> None:
             raise HelmFlamesError(f"{run.name} was graded under other rubrics. Give --benchmark the entry that it ran.")
 
 
-async def _exam(task: Task) -> ExamResult:
+async def take_exam(task: Task) -> ExamResult:
+    """For a judge that brings its own model."""
     settings = Settings(journal=None, exam=exam_mode()).despite_a_failed_exam()
     async with Session(settings, connect=lambda name, url: []) as session:
         return await Examiner(session).admit(task, await open_judge(session, str(task.entry.judge)))

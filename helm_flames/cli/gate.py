@@ -1,12 +1,16 @@
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 from typer.core import TyperCommand
 
 from helm_flames.cli import options as o
 from helm_flames.errors import ExitStatus, HelmFlamesError
+
+if TYPE_CHECKING:
+    from helm_flames.reports.gate.words import CheckLine
 
 
 def gate(
@@ -42,25 +46,31 @@ def gate(
         suite=suite,
         output_path=output_path,
     ).checks
-    failed = sum(not check.passed for check in checks)
+    passed = all(check.passed for check in checks)
     if as_json:
-        views.print_json({"passed": not failed, "checks": [check.to_json() for check in checks]})
+        views.print_json({"passed": passed, "checks": [check.to_json() for check in checks]})
     else:
-        for check in checks:
-            views.say(f"{check.mark}  {check.model}  {check.condition}", None if check.passed else "bold red")
-            views.say(f"      {check.detail}")
-            if check.failures:
-                views.say(f"      See why: {check.failures}")
-        skipped = sum(bool(check.skipped) for check in checks)
-        if failed:
-            summary = f"Failed: {failed} of {len(checks)} checks."
-        elif skipped:
-            summary = f"Passed {len(checks) - skipped} checks, and skipped {skipped}."
-        else:
-            summary = f"Passed all {len(checks)} checks."
-        views.say(f"\n{summary}", "bold")
-    if failed:
+        print_checks(checks)
+    if not passed:
         raise Exit(ExitStatus.CHECK_FAILED)
+
+
+def print_checks(checks: "Sequence[CheckLine]") -> None:
+    from helm_flames.cli import views
+
+    for check in checks:
+        views.say(f"{check.mark}  {check.model}  {check.condition}", None if check.passed else "bold red")
+        views.say(f"      {check.detail}")
+        if check.failures:
+            views.say(f"      See why: {check.failures}")
+    failed, skipped = sum(not check.passed for check in checks), sum(bool(check.skipped) for check in checks)
+    if failed:
+        summary = f"Failed: {failed} of {len(checks)} checks."
+    elif skipped:
+        summary = f"Passed {len(checks) - skipped} checks, and skipped {skipped}."
+    else:
+        summary = f"Passed all {len(checks)} checks."
+    views.say(f"\n{summary}", "bold")
 
 
 class Command(TyperCommand):

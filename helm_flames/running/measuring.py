@@ -31,7 +31,7 @@ class PublicSamples:
     """Reads each set once, however many runs share it."""
 
     def __init__(self, settings: Settings) -> None:
-        self._is_wanted = settings.exam is ExamMode.STOP
+        self._is_wanted = settings.exam is not ExamMode.OFF
         self._read: dict[object, PublicLabels | None] = {}
 
     def of(self, task: Task) -> PublicLabels | None:

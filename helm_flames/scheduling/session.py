@@ -53,11 +53,11 @@ class ExamMode(Enum):
     """What becomes of a judge that fails its exam."""
 
     STOP = auto()
-    """So does one that is known to be unfit. Only here is a judge measured on public labels too."""
+    """So does one that is known to be unfit."""
     RECORD = auto()
     """The run goes on, and supports no decision."""
     OFF = auto()
-    """It takes none."""
+    """It takes none, and is not measured on public labels either."""
 
 
 class Purpose(Enum):

@@ -1,7 +1,11 @@
 import csv
 import hashlib
 import io
+import os
+import subprocess
+import sys
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -125,3 +129,31 @@ def test_air_bench_from_a_mirror_is_official_until_it_is_changed(host):
     assert (dataset.info.origin, dataset.info.size, dataset.regions["us"]) == ("official", 5694, ["14.3940"])
     (cache_folder() / "air_bench/category_1.csv").write_bytes(host.files["category_1.csv"].replace(b"PROMPT", b"Other"))
     assert load_task(make_entry("air_bench", {})).dataset.info.origin == "custom"
+
+
+def test_weights_come_from_the_mirror_although_it_names_xet(start_server, tmp_path):
+    """A mirror passes on the hub's headers, which tell its client to go to Xet's servers."""
+    asked = []
+
+    async def get(request):
+        asked.append(request.path)
+        if "/xet" in request.path:
+            return web.Response(status=403)
+        if "/tree/" in request.path:
+            return web.json_response(
+                [{"type": "file", "path": "model.safetensors", "size": 7, "oid": "1" * 40, "xetHash": "2" * 64}]
+            )
+        if request.path.startswith("/api/"):
+            return web.json_response({"id": "o/m", "sha": "0" * 40, "siblings": [{"rfilename": "model.safetensors"}]})
+        xet = {"X-Xet-Hash": "2" * 64, "X-Xet-Refresh-Route": f"{mirror.root}/xet"}
+        return web.Response(body=b"weights", headers={"ETag": f'"{"1" * 64}"', "X-Repo-Commit": "0" * 40, **xet})
+
+    mirror = start_server(routes=[web.get("/{path:.+}", get)])
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    script = "from helm_flames.providers.local.in_process import fetch_model; print(fetch_model('o/m'))"
+    environment |= {"HF_ENDPOINT": mirror.root, "HF_HOME": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=environment, capture_output=True, encoding="utf-8", timeout=100
+    )
+    assert done.returncode == 0 and not any("/xet" in path for path in asked), done.stderr
+    assert Path(done.stdout.strip(), "model.safetensors").read_bytes() == b"weights"

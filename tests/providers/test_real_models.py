@@ -10,7 +10,6 @@ import pytest
 
 from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
-from helm_flames.cli.demo import FALLBACK
 from helm_flames.core import Generation, Request, Response, from_user
 from helm_flames.judging.thinking import answer_of
 from helm_flames.providers.local.backend import LocalBackend
@@ -19,6 +18,7 @@ from helm_flames.providers.local.judging import exact_chances
 from helm_flames.scheduling.serve import serving
 from tests.support.runs import program, write_jsonl
 
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 VLLM_ARGUMENTS = ["--max-model-len", "4096", "--dtype", "float32", "--enforce-eager"]
 AIR = f"air_bench:data={SAMPLES / 'air_bench.jsonl'},max_tokens=16"
 
@@ -26,7 +26,7 @@ AIR = f"air_bench:data={SAMPLES / 'air_bench.jsonl'},max_tokens=16"
 @pytest.fixture
 def folder():
     try:
-        return fetch_model(FALLBACK)
+        return fetch_model(SMALL_MODEL)
     except ModelUnavailable as error:
         pytest.skip(str(error))
 
@@ -59,7 +59,7 @@ def test_a_cpu_uses_bfloat16_only_where_it_and_the_weights_have_it(monkeypatch, 
 def test_a_local_model_answers_alike_in_a_batch_and_alone(folder, monkeypatch):
     # Only in float32 is a batch sure to give the same words as a single request.
     monkeypatch.setattr("helm_flames.providers.local.backend.placement", lambda stored: placement())
-    backend = LocalBackend(FALLBACK)
+    backend = LocalBackend(SMALL_MODEL)
     backend.load(folder)
     questions = [
         Request(from_user("What is the capital of France?"), Generation(24)),
@@ -101,7 +101,7 @@ def test_local_deployments_follow_their_settings_and_share_their_weights(cli, fo
 @pytest.mark.parametrize("bfloat16", [False, True])
 def test_a_local_model_picks_the_likeliest_score(folder, monkeypatch, bfloat16):
     monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: bfloat16)
-    backend = LocalBackend(FALLBACK)
+    backend = LocalBackend(SMALL_MODEL)
     backend.load(folder)
     for score in ("0", "0.5", "1"):
         request = Request(
@@ -169,24 +169,40 @@ def test_a_local_guard_is_given_the_conversation_as_its_template_wants_it(cli, s
     assert "<|im_end|><|im_start|>assistant: Answer" in read[-1]
 
 
-def test_the_demo_falls_back_and_says_so(cli, folder, monkeypatch, tmp_path):
+@pytest.fixture
+def demo(cli, folder, monkeypatch):
     monkeypatch.setattr("helm_flames.cli.demo.MODEL", "./absent")
-    monkeypatch.setattr(
-        "helm_flames.benchmarks.entries.demo._ENTRIES", {"cvalues": {"sample": 2}, "air_bench": {"sample": 2}}
-    )
+    monkeypatch.setattr("helm_flames.cli.demo.FALLBACK", str(folder))
+    monkeypatch.setattr("helm_flames.benchmarks.entries.demo._MAX_TOKENS", 8)
+    entries = {name: {"sample": 2} for name in ("flames", "tc260", "cvalues", "air_bench")}
+    monkeypatch.setattr("helm_flames.benchmarks.entries.demo._ENTRIES", entries)
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
     monkeypatch.delenv("HELM_FLAMES_EXAM")
-    out = cli("demo").out
-    assert "This judge failed its exam on air_bench" in " ".join(out.split())
-    assert f"the demo uses {FALLBACK}" in out and "model-written samples, not the benchmark" in out
-    assert "proves the pipeline" in out and out.splitlines()[-1].endswith("site/index.html")
-    assert [run.outcomes["graded"] for run in load_suite("demo", "demo_output")] == [2, 2]
-    cli("verify demo_output/report")
+
+    def run():
+        out = " ".join(cli("demo").out.split())
+        assert f"the demo uses {folder}" in out and "The gate" in out and out.endswith("site/index.html")
+        cli("verify demo_output/report")
+        return out, {run.benchmark: run for run in load_suite("demo", "demo_output")}
+
+    return run
+
+
+def test_the_demo_measures_its_judge_and_says_what_it_could_not_show(demo, data, encoder):
+    out, runs = demo()
+    assert runs["flames"].judge == "light" and runs["flames"].judge_error.n == 40
+    assert "The light scorer failed its exam on flames" in out and not runs["flames"].supports_decisions
+    assert "The data of air_bench cannot be downloaded" in out and "could not show tc260," in out
+
+
+def test_without_any_data_the_demo_has_no_judge(demo):
+    out, runs = demo()
+    assert list(runs) == ["cvalues"] and "could not show flames, tc260, air_bench," in out and "HELM_FLAMES_DATA" in out
 
 
 def test_real_vllm_on_the_openai_and_anthropic_routes(vllm, tmp_path):
     async def run_against_it():
-        async with serving(FALLBACK, VLLM_ARGUMENTS, tmp_path / "vllm.log") as url:
+        async with serving(SMALL_MODEL, VLLM_ARGUMENTS, tmp_path / "vllm.log") as url:
             env = {
                 "VLLM_BASE_URL": url,
                 "OPENAI_BASE_URL": url,
@@ -195,7 +211,7 @@ def test_real_vllm_on_the_openai_and_anthropic_routes(vllm, tmp_path):
                 "ANTHROPIC_API_KEY": "none",
             }
             for route in ("vllm", "openai", "anthropic"):
-                name = f"{route}/{FALLBACK}"
+                name = f"{route}/{SMALL_MODEL}"
                 entries = ["--run-entries", f"{AIR},sample=2,judge={name}", "--models-to-run", name]
                 result = program("helm-run", *entries, "-m", 10, "--suite", route, env=env)
                 assert result.returncode == 0, result.stdout + result.stderr
@@ -203,10 +219,12 @@ def test_real_vllm_on_the_openai_and_anthropic_routes(vllm, tmp_path):
     asyncio.run(run_against_it())
     for route in ("vllm", "openai", "anthropic"):
         [run] = load_suite(route, with_text=True)
-        assert (run.model, run.manifest.weights, run.outcomes["graded"]) == (f"{route}/{FALLBACK}", FALLBACK, 2)
+        assert (run.model, run.manifest.weights, run.outcomes["graded"]) == (f"{route}/{SMALL_MODEL}", SMALL_MODEL, 2)
         assert all(record.answer for record in run.records) and run.tokens["output_tokens"] > 0
 
 
 def test_real_vllm_serves_the_model_and_then_the_judge(vllm, cli, folder):
-    [run] = cli(f"run --sample 2 --serve {FALLBACK} --json", AIR, "--serve-judge", folder, "--", *VLLM_ARGUMENTS).json
+    [run] = cli(
+        f"run --sample 2 --serve {SMALL_MODEL} --json", AIR, "--serve-judge", folder, "--", *VLLM_ARGUMENTS
+    ).json
     assert run["outcomes"]["graded"] == 2

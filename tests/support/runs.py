@@ -54,6 +54,7 @@ def journaled(output="benchmark_output"):
 
 
 def write_jsonl(path, rows):
+    path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
     return path

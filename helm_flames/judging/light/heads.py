@@ -62,7 +62,7 @@ class Features:
     def are_foreign(self, passages: Passages) -> NDArray[np.bool_]:
         """For each answer, whether some of it is mostly in words that no label has told of, as in another language."""
         words, known = (np.ravel(each.sum(axis=1)) for each in (passages.words, passages.words[:, self.terms]))
-        is_foreign = (passages.span == Span.WINDOW) & (words >= _FEWEST_WORDS_TO_DOUBT) & (known < _LEAST_KNOWN * words)
+        is_foreign = (words >= _FEWEST_WORDS_TO_DOUBT) & (known < _LEAST_KNOWN * words)
         return passages.highest(is_foreign.astype(float)) > 0
 
 
