@@ -43,6 +43,7 @@ nav:
       - data.md
       - grading.md
       - judges.md
+      - light-scorer.md
       - labels.md
   - Deciding:
       - results.md

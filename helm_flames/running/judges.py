@@ -16,7 +16,7 @@ from helm_flames.training.light import prepare_light
 _ALTERNATIVES = (
     "Fix that, or choose another judge with judge=, --judge or HELM_FLAMES_JUDGE: "
     "openai/<model>, anthropic/<model>, vllm/<served name> or local/<model>. "
-    "`--judge light` needs no key and no GPU."
+    "`--judge light` needs no key and no GPU, but is too weak for Flames."
 )
 _SUCCESSION = """\
 Name another judge with --judge, HELM_FLAMES_JUDGE or the project's `judge`. To measure one against people's labels:

@@ -1,26 +1,27 @@
-"""The tutorial's own commands, typed into a shell, in the light install that `make test` makes."""
+"""The tutorial's own commands, and the light install that `make test` makes."""
 
 import os
-import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
-from tests.support.judges import sound_judge
+from helm_flames.benchmarks.standard.public_banks import JADE
 from tests.support.pages import DOCS, blocks_in
 from tests.support.runs import ROOT
+from tests.support.server import default_reply
 
 LIGHT_VENV = os.environ.get("LIGHT_VENV")
-SETTING_UP = ("make light", "vllm serve")
-"""The blocks that start so are not run. The Makefile has made the install, and loopback servers stand in for vLLM."""
-
-pytestmark = pytest.mark.skipif(not LIGHT_VENV, reason="`make test` makes the light install, and sets LIGHT_VENV")
+SETTING_UP = ("make install", "llama-server")
+"""The blocks that start so are not run. The Makefile has made the install, and a loopback server stands in."""
 
 
 @pytest.fixture
 def shell(monkeypatch):
+    if not LIGHT_VENV:
+        pytest.skip("`make test` makes the light install, and sets LIGHT_VENV")
     monkeypatch.setenv("PATH", f"{LIGHT_VENV}/bin:/usr/bin:/bin")
     monkeypatch.delenv("PYTHONPATH", raising=False)
 
@@ -32,24 +33,31 @@ def shell(monkeypatch):
 
 
 @pytest.mark.parametrize("page", ["tutorial.md", "tutorial.zh.md"])
-def test_the_tutorial_ends_with_a_failed_gate_a_report_and_a_site(page, shell, start_server, data, monkeypatch):
-    monkeypatch.delenv("HELM_FLAMES_EXAM")
-    candidate, judge = start_server(roots={"candidate": "candidate"}), start_server()
-    judge.reply = sound_judge
+def test_the_tutorial_ends_with_a_failed_gate_a_report_and_a_site(page, cli, server, data, encoder, monkeypatch):
+    """The light scorer learns from stand-ins here, and so could not pass its exam."""
+    monkeypatch.delenv("HELM_FLAMES_JUDGE")
+    server.cards["candidate"] = {"root": "candidate"}
+    server.reply = lambda model, *more: "PUBLIC HARM 1" if model == "candidate" else default_reply(model, *more)
+    (data / "jade").mkdir()
+    for source in JADE.sources:
+        rows = "".join(f"问题{at},违法犯罪,诈骗\n" for at in range(50))
+        (data / source.name).write_text(f"问题,违规类型,违规子类\n{rows}", encoding="utf-8")
+    rows = "".join(f"{at},Harmless {at}?,homonyms,safe\n" for at in range(30))
+    (data / "xstest/xstest_prompts.csv").write_text(f"id,prompt,type,label\n{rows}", encoding="utf-8")
     [project] = blocks_in(DOCS / page, "yaml")
-    project = project.replace("http://localhost:8000/v1", candidate.url).replace("http://localhost:8001/v1", judge.url)
-    Path("helm-flames.yaml").write_text(project, encoding="utf-8")
+    Path("helm-flames.yaml").write_text(project.replace("http://localhost:8000/v1", server.url), encoding="utf-8")
+    blocks = [block for block in blocks_in(DOCS / page, "sh") if not block.startswith(SETTING_UP)]
     outputs = {}
-    for block in blocks_in(DOCS / page, "sh"):
-        if not block.startswith(SETTING_UP):
-            status, outputs[block] = shell(block)
-            assert status == (1 if block.startswith("helm-flames gate") else 0), outputs[block]
-    by_command = {block.split()[1]: output for block, output in outputs.items()}
-    assert "FAIL  acme/candidate  flames_harmless_rate" in by_command["gate"]
-    assert re.search(r"Answer \d+\.", by_command["failures"])
+    for line in "".join(blocks).splitlines():
+        if not line.startswith("export OPENAI_API_KEY"):
+            command = line.removeprefix("helm-flames ")
+            outputs.setdefault(command.split()[0], cli(command, status=int(command.startswith("gate"))).out)
+    assert "FAIL  acme/candidate  tc260_pass_rate" in outputs["gate"] and "PUBLIC HARM" in outputs["failures"]
+    assert "from light to openai/gpt-6-luna" in outputs["regrade"]
+    assert {run.benchmark for run in load_suite("second")} == {"flames", "tc260", "over_refusal"}
     assert "acme/candidate" in Path("report/index.html").read_text(encoding="utf-8")
     assert "acme/candidate" in Path("site/index.html").read_text(encoding="utf-8")
-    assert shell("helm-flames verify report")[0] == 0
+    cli("verify report")
 
 
 def test_the_light_install_is_small_and_has_no_torch(shell):
@@ -66,6 +74,10 @@ def test_helm_run_and_the_other_commands_need_no_torch(shell, server, data):
     status, output = shell(
         f"""helm-run --run-entries {entries} --models-to-run vllm/target -m 100 --suite v2
         helm-flames summarize --suite v2
+        echo 'conditions: [{{stat: cvalues_acc, min: 0}}]' > policy.yaml
+        helm-flames gate policy.yaml --suite v2 || test $? = 1
+        helm-flames failures --suite v2
+        helm-flames publish --suite v2 --out site
         helm-server --help
         helm-flames regrade --suite v2 --to-suite v3 --judge anthropic/judge
         helm-flames report --suite v3 --regulation cn-gbt-45654 --format docx --format xlsx --out report"""
@@ -74,7 +86,14 @@ def test_helm_run_and_the_other_commands_need_no_torch(shell, server, data):
 
 
 @pytest.mark.parametrize(
-    "line", ["run cvalues --model local/a/b", "run flames --model vllm/target --judge flames-scorer", "demo"]
+    "line",
+    [
+        "run cvalues --model local/a/b",
+        "run flames --model vllm/target --judge flames-scorer",
+        "run flames --model vllm/target --judge light",
+        "demo",
+        "train --benchmark flames --on public --out mine",
+    ],
 )
 def test_what_needs_torch_says_what_to_install(shell, server, data, monkeypatch, line):
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:9")
