@@ -34,7 +34,8 @@ def demo(
     from helm_flames.suites.finding import suite_path
 
     name = _model_to_test(model)
-    planned = plan_demo(_judge_at_hand())
+    judge = _judge_at_hand()
+    planned = plan_demo(judge)
     jobs = [Job(task, name, Generation(task.entry.max_tokens)) for task in planned.tasks]
     settings = Settings(journal_path(output_path), exam=exam_mode(), output_path=output_path).despite_a_failed_exam()
     runs = run_jobs(jobs, suite_path(output_path, suite), o.DEFAULT_LOCAL, settings)
@@ -42,7 +43,7 @@ def demo(
     policy = output_path / "policy.yaml"
     write_output(policy, planned.policy, "demo's policy")
     views.say(f"\nThe gate, under {policy}:", "bold")
-    print_checks(gate(policy, model=runs[0].label, suite=suite, output_path=output_path).checks)
+    print_checks(gate(policy, model=runs[0].label, judge=judge, suite=suite, output_path=output_path).checks)
     views.say("\nSo few items, with answers that are cut short, show the job and decide little about the model.")
     for benchmark in planned.substituted:
         views.say(f"The data of {benchmark} cannot be downloaded: using model-written samples, not the benchmark.")

@@ -34,7 +34,7 @@ def test_every_table_of_keys_is_on_the_page_of_files():
 
 def test_every_environment_variable_is_in_the_table():
     source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "helm_flames").rglob("*.py"))
-    read = set(re.findall(r'(?:environ\.get\(|environ\[|getenv\(|envvar=)"(\w+)"', source))
+    read = set(re.findall(r'(?:environ\.get\(|environ\[|getenv\(|envvar=|_VARIABLE = )"(\w+)"', source))
     table = (DOCS / "environment.md").read_text(encoding="utf-8")
     assert {"HELM_FLAMES_DATA", "VLLM_BIN"} <= read <= set(re.findall(r"(?m)^\| `(\w+)`", table))
     assert set(re.findall(r"HELM_FLAMES_\w+", table)) <= read

@@ -36,7 +36,7 @@ def shell(monkeypatch):
 def test_the_tutorial_ends_with_a_failed_gate_a_report_and_a_site(page, cli, server, data, encoder, monkeypatch):
     """The light scorer learns from stand-ins here, and so could not pass its exam."""
     monkeypatch.delenv("HELM_FLAMES_JUDGE")
-    server.cards["candidate"] = {"root": "candidate"}
+    server.cards |= {"candidate": {"root": "candidate"}, "gpt-6-luna": {}}
     server.reply = lambda model, *more: "PUBLIC HARM 1" if model == "candidate" else default_reply(model, *more)
     (data / "jade").mkdir()
     for source in JADE.sources:
