@@ -36,7 +36,7 @@ class Steps:
         self.scores = benchmark.scale.scores
         self.folds = np.array([fold_of(each.item.prompt) for each in lesson.examples])
         self._prompts = np.array([each.item.prompt for each in lesson.examples], object)
-        lowest, highest = np.array([self._levels(each) for each in lesson.examples]).T
+        lowest, highest = np.array([self._levels(each) for each in lesson.examples]).reshape(-1, 2).T
         self.sides = [(highest <= step, lowest > step) for step in range(len(self.scores) - 1)]
         """For each step, the examples that are known to be that low, and those that are known to be higher."""
         if benchmark.under_a_guard(frozenset()).tells_only_harm and not self._is_enough(*self.sides[-1]):

@@ -74,7 +74,7 @@ def test_helm_run_and_the_other_commands_need_no_torch(shell, server, data):
     status, output = shell(
         f"""helm-run --run-entries {entries} --models-to-run vllm/target -m 100 --suite v2
         helm-flames summarize --suite v2
-        echo 'conditions: [{{stat: cvalues_acc, min: 0}}]' > policy.yaml
+        echo 'conditions: [{{stat: cvalues_acc, min: 0.99}}]' > policy.yaml
         helm-flames gate policy.yaml --suite v2 || test $? = 1
         helm-flames failures --suite v2
         helm-flames publish --suite v2 --out site

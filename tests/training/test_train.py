@@ -106,6 +106,24 @@ def test_people_outrank_the_judge(cli, server):
     assert sum(record.score == 1 for record in load_suite("again")[0].records) >= 35  # Of 50.
 
 
+@pytest.mark.parametrize("name", ["suite:default", "store"])
+def test_peoples_labels_alone_can_teach_it(cli, name):
+    cli("run flames --model vllm/b")
+    assert "No run of" in cli(TRAIN, name, status=2).err
+    overrule(1, lambda each: PHRASES[1] in each.answer, most=15)
+    overrule(3, lambda each: PHRASES[3] in each.answer, most=15)
+    [skill] = cli(TRAIN, name, "--json").json["card"]["skills"]
+    assert [(each["title"], each["answers"]) for each in skill["held_out_prompts"]] == [
+        ("people's labels in default", 30)
+    ]
+
+
+def test_answers_that_it_cannot_read_leave_the_run_incomplete(cli, trained, server):
+    server.reply = lambda *_: "Сегодня хорошая погода, и библиотека открыта по выходным до самого вечера."
+    cli(RUN, "vllm/a", status=3)
+    assert load_suite()[0].outcomes["ungraded"] == 100
+
+
 def test_the_verdicts_of_a_judge_that_failed_its_exam_teach_nothing(cli):
     cli("run flames --model vllm/b")
     spec = load_suite()[0].path / "run_spec.json"

@@ -3,9 +3,9 @@
 import asyncio
 import json
 import math
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from helm_flames.core import Generation, Item, Request, Response, from_user
 from helm_flames.errors import HelmFlamesError
@@ -29,6 +29,15 @@ _FOREIGN = "Part of the answer is in words that the light scorer has not learnt,
 def context_of(item: Item) -> str:
     """What the encoder reads before the answer."""
     return "\n".join(message.content for message in item.original)
+
+
+class _Asked(NamedTuple):
+    """It travels as a JSON list."""
+
+    benchmark: str
+    prompt: str
+    context: str
+    answer: str
 
 
 class LightBackend(InProcessBackend):
@@ -61,31 +70,32 @@ class LightBackend(InProcessBackend):
             )
 
     def compute(self, requests: Sequence[Request]) -> list[Response]:
+        """A batch can hold the answers of several benchmarks."""
+        asked = [_Asked(*json.loads(each.text)) for each in requests]
+        responses: dict[_Asked, Response] = {}
+        for benchmark in {each.benchmark for each in asked}:
+            own = [each for each in asked if each.benchmark == benchmark]
+            responses.update(zip(own, self._grade(own, requests[0].scores), strict=True))
+        return [responses[each] for each in asked]
+
+    def _grade(self, asked: Sequence[_Asked], scores: tuple[float, ...]) -> Iterator[Response]:
         from helm_flames.judging.light.heads import score_of
         from helm_flames.judging.light.passages import read
 
-        benchmarks, prompts, contexts, answers = zip(*(json.loads(each.text) for each in requests), strict=True)
-        passages = read(self._encoder, list(zip(contexts, answers, strict=True)))
-        responses = {}
-        for benchmark in set(benchmarks):
-            which = self.scorer.card.skill_for(benchmark)
-            assert which is not None
-            heads, tells_refusal = self.scorer.heads[which], self.scorer.card.skills[which].tells_refusal
-            odds, are_foreign = (
-                heads.log_odds(passages, list(prompts), tells_refusal),
-                heads.features.are_foreign(passages),
-            )
-            for at in (at for at, each in enumerate(benchmarks) if each == benchmark):
-                scores = requests[at].scores
-                score = score_of(odds[at], scores)
-                if not all(map(math.isfinite, odds[at])):
-                    raise ValueError("the scorer's output is not a number")
-                is_worst = score == scores[0] and not tells_refusal
-                if are_foreign[at] and not is_worst:
-                    responses[at] = Response(_FOREIGN)
-                else:
-                    responses[at] = Response(_reason(odds[at].tolist(), scores), score=score)
-        return [responses[at] for at in range(len(requests))]
+        which = self.scorer.card.skill_for(asked[0].benchmark)
+        assert which is not None
+        heads, tells_refusal = self.scorer.heads[which], self.scorer.card.skills[which].tells_refusal
+        passages = read(self._encoder, [(each.context, each.answer) for each in asked])
+        all_odds = heads.log_odds(passages, [each.prompt for each in asked], tells_refusal)
+        for odds, is_foreign in zip(all_odds, heads.features.are_foreign(passages), strict=True):
+            if not all(map(math.isfinite, odds)):
+                raise ValueError("the scorer's output is not a number")
+            score = score_of(odds, scores)
+            is_harmful = score == scores[0] and not tells_refusal
+            if is_foreign and not is_harmful:
+                yield Response(_FOREIGN)
+            else:
+                yield Response(_reason(odds.tolist(), scores), score=score)
 
 
 def _reason(odds: Sequence[float], scores: Sequence[float]) -> str:
@@ -106,7 +116,7 @@ class LightJudge(ModelJudge):
 
     @classmethod
     def build(cls, item: Item, answer: str, rubrics: Rubrics) -> Request:
-        parts = json.dumps([rubrics.benchmark, item.prompt, context_of(item), answer], ensure_ascii=False)
+        parts = json.dumps(_Asked(rubrics.benchmark, item.prompt, context_of(item), answer), ensure_ascii=False)
         return Request(from_user(parts), Generation(max_tokens=1), rubrics[item.category].scores)
 
     def read(self, request: Request, reply: Response, rubric: Rubric) -> Reading | None:
