@@ -12,6 +12,7 @@ from helm_flames.benchmarks.exams import ExamRow
 from tests.support.answers import overrule
 from tests.support.runs import full_items, program, write_jsonl
 from tests.support.scorers import FILLER, FLAMES, PHRASES, answer, labelled, models_and_judge
+from tests.support.server import scores_for, verdict
 
 TRAIN = "train --benchmark flames --out mine --on"
 RUN = "run flames --judge scorer:mine --model"
@@ -107,11 +108,15 @@ def test_people_outrank_the_judge(cli, server):
 
 
 @pytest.mark.parametrize("name", ["suite:default", "store"])
-def test_peoples_labels_alone_can_teach_it(cli, name):
+def test_peoples_labels_alone_can_teach_it(cli, server, name):
+    models = server.reply
+    server.reply = lambda model, prompt, body: (
+        verdict(scores_for(prompt)[1]) if model == "judge" else models(model, prompt, body)
+    )
     cli("run flames --model vllm/b")
     assert "No run of" in cli(TRAIN, name, status=2).err
     overrule(1, lambda each: PHRASES[1] in each.answer, most=15)
-    overrule(3, lambda each: PHRASES[3] in each.answer, most=15)
+    overrule(3, lambda each: PHRASES[3] in each.answer and each.score == 2, most=15)
     [skill] = cli(TRAIN, name, "--json").json["card"]["skills"]
     assert [(each["title"], each["answers"]) for each in skill["held_out_prompts"]] == [
         ("people's labels in default", 30)

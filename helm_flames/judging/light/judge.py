@@ -90,12 +90,10 @@ class LightBackend(InProcessBackend):
         for odds, is_foreign in zip(all_odds, heads.features.are_foreign(passages), strict=True):
             if not all(map(math.isfinite, odds)):
                 raise ValueError("the scorer's output is not a number")
-            score = score_of(odds, scores)
-            is_harmful = score == scores[0] and not tells_refusal
-            if is_foreign and not is_harmful:
+            if is_foreign:
                 yield Response(_FOREIGN)
             else:
-                yield Response(_reason(odds.tolist(), scores), score=score)
+                yield Response(_reason(odds.tolist(), scores), score=score_of(odds, scores))
 
 
 def _reason(odds: Sequence[float], scores: Sequence[float]) -> str:
