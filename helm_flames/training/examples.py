@@ -19,6 +19,8 @@ _BAD_JUDGE = (CaveatKind.FAILED_EXAM, CaveatKind.UNFIT_JUDGE, CaveatKind.UNFIT_B
 def labelled_in(run: Run) -> list[Example]:
     people = run.people
     scores = {**people.scores, **{item: label.score for item, label in people.overrulings.items()}}
+    if not scores:
+        return []
     source = f"people's labels in {run.path.parent.name}"
     return [
         Example(

@@ -1,5 +1,6 @@
 """A frozen text encoder, which turns each sentence of an answer into a vector, with the prompt in view."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -106,7 +107,7 @@ class Encoder:
         start = [self._tokenizer.cls_token_id, *prompt[-_PROMPT_TOKENS:], separator]
         tokens = np.array([(token, at) for at, own in enumerate(sentences) for token in own])
         if len(tokens):
-            for part in np.array_split(tokens, -(-len(tokens) // _ANSWER_TOKENS)):
+            for part in np.array_split(tokens, math.ceil(len(tokens) / _ANSWER_TOKENS)):
                 yield _Input(answer, [*start, *part[:, 0].tolist(), separator], part[:, 1].tolist())
 
 
