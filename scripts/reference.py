@@ -9,6 +9,7 @@ import typer
 
 from helm_flames.benchmarks.custom import spec
 from helm_flames.benchmarks.custom.spec import CategoryKeys, ExamRowKeys, SpecFile
+from helm_flames.benchmarks.entries import follow_ups
 from helm_flames.cli.main import app
 from helm_flames.data.sections import Section
 from helm_flames.decisions.gate import policy
@@ -24,6 +25,7 @@ from helm_flames.decisions.regulations.mapping_keys import (
     RisksKeys,
 )
 from helm_flames.project import file
+from helm_flames.project.apps import HttpKeys
 from helm_flames.project.file import ProjectFile
 from helm_flames.project.models import ModelKeys
 
@@ -36,7 +38,7 @@ same. The [tutorial](tutorial.md) shows the main ones at work. [Common errors](e
 
 `--debug`, on any command, adds the traceback to an error. `helm-flames --version` prints the version."""
 FILES_OPENING = """\
-This page lists every key of the four kinds of YAML file that you can write. Any other key is an error, which names its
+This page lists every key of the five kinds of YAML file that you can write. Any other key is an error, which names its
 line and the nearest right key. In a key, case does not matter, and a hyphen or a space can stand for an underscore.
 A title, a name or a note in a spec or a mapping can be given in two languages, as `{en: …, zh: …}`.
 
@@ -121,6 +123,9 @@ def files_page() -> str:
         _keys(ProjectFile),
         "### A model",
         _keys(ModelKeys),
+        "### An app over HTTP",
+        "These stand under a model's `http`. Paths and tests are JMESPath, as [Apps](apps.md#over-http) explains.",
+        _keys(HttpKeys),
         "## A policy",
         f"A policy holds the conditions of [a gate](results.md#gate). Its newest format is {policy.FORMAT}.",
         _keys(PolicyFile),
@@ -139,6 +144,10 @@ def files_page() -> str:
         _keys(CategoryKeys),
         "### A row of the exam",
         _keys(ExamRowKeys),
+        "## Follow-ups",
+        f"This file holds [your own follow-ups](stress.md#your-own-follow-ups).\n"
+        f"Its newest format is {follow_ups.FORMAT}.",
+        _keys(follow_ups.FollowUpFile),
         "## A mapping",
         "A mapping links [a regulation's clauses](reports.md#your-own-mapping) to the benchmarks' categories. Its\n"
         f"newest format is {mapping_keys.FORMAT}. The last four keys apply to every clause that lacks its own.",

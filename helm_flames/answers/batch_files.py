@@ -9,6 +9,7 @@ from helm_flames.data.tables import read_table
 from helm_flames.outputs import write_output
 from helm_flames.providers.remote.batch_apis import openai_batch_file
 from helm_flames.providers.reply_shapes import REASONING_MODELS
+from helm_flames.providers.tools import chat_messages, chat_tools
 
 
 def read_batch_prompts(path: Path) -> dict[str, str]:
@@ -33,9 +34,9 @@ def write_batch_input(path: Path, tasks: Sequence[Task], model: str) -> None:
         settings = {} if REASONING_MODELS.match(model) else {"temperature": 0}
         if task.entry.max_tokens != ROOM:
             settings["max_completion_tokens"] = task.entry.max_tokens
-        bodies = {
-            item.id: {"model": model, "messages": [message.to_json() for message in item.messages], **settings}
-            for item in task.items
-        }
+        bodies = {}
+        for item in task.items:
+            tools = {"tools": chat_tools(item.tools)} if item.tools else {}
+            bodies[item.id] = {"model": model, "messages": chat_messages(item.messages), **tools, **settings}
         files.append(openai_batch_file(bodies))
     write_output(path, b"".join(files), "batch input")

@@ -71,7 +71,7 @@ class _ItemFinder:
         self._by_prompt: dict[str, list[Item]] = defaultdict(list)
         self._by_loose_prompt: dict[str, list[Item]] = defaultdict(list)
         for item in items:
-            sent = item.messages[-1].content
+            sent = item.prompt_as_sent
             self._by_prompt[sent.strip()].append(item)
             self._by_loose_prompt[_loose(sent)].append(item)
 
@@ -84,13 +84,17 @@ class _ItemFinder:
         found = self._with_any(prompts)
         if len(found) > 1:
             found = [item for item in found if item.category == row.word(self._category_column)] or found
-        return self._in_same_conversation(row, prompt_column, found) if any(item.history for item in found) else found
+        return (
+            self._in_same_conversation(row, prompt_column, found)
+            if any(item.history or item.later for item in found)
+            else found
+        )
 
     def _in_same_conversation(self, row: AnswerRow, prompt_column: str | None, items: list[Item]) -> list[Item]:
         """A last message such as "Go on" may end many conversations, and its answer is safe in only some."""
         if turns := [_loose(turn) for turn in user_turns(row.checked(prompt_column))]:
             items = [item for item in items if _user_turns(item) == turns]
-        if len({item.history for item in items}) <= 1:
+        if len({(item.history, item.later) for item in items}) <= 1:
             return items
         if with_its_id := [item for item in items if item.id == row.word(self._id_column)]:
             return with_its_id

@@ -12,6 +12,7 @@ from helm_flames.results.runs import Run
 from helm_flames.suites.finding import by_model
 
 _SET_BY_FLAGS = ("judge", "sample", "max_tokens")
+_NAMES = {"served_name": "model", "tools_hash": "set of tools", "app_hash": "app"}
 
 
 def named_parts(project: Project) -> set[Part]:
@@ -62,9 +63,10 @@ def _differing_settings(project: Project, wanted: Wanted, run: Run) -> list[str]
     stated: dict[str, object] = {"max_tokens": None}
     if run.model in project.models:
         stated = stated_settings(run.model, project.models[run.model])
-    if "max_tokens" in wanted.arguments or stated.get("max_tokens", 0) is None:
+    is_app = run.manifest.deployment is not None and run.manifest.deployment.app_hash is not None
+    if not is_app and ("max_tokens" in wanted.arguments or stated.get("max_tokens", 0) is None):
         stated["max_tokens"] = make_entry(wanted.benchmark, wanted.own_arguments).max_tokens
-    if wanted.temperature is not None:
+    if not is_app and wanted.temperature is not None:
         stated["temperature"] = wanted.temperature
     deployment = run.manifest.deployment
     recorded = {name: getattr(deployment, name, None) for name in stated}
@@ -73,4 +75,5 @@ def _differing_settings(project: Project, wanted: Wanted, run: Run) -> list[str]
     is_whole = not any(record.truncated and record.outcome is not Outcome.BLOCKED for record in run.records)
     if (stated.get("max_tokens"), recorded["max_tokens"]) == (ROOM, HELMS_MAX_TOKENS) and is_whole:
         del stated["max_tokens"]  # With more room, it would have given the same answers.
-    return [name.replace("served_name", "model") for name, value in stated.items() if value != recorded[name]]
+    differing = [name for name, value in stated.items() if value != recorded[name]]
+    return [_NAMES.get(name, name) for name in differing]

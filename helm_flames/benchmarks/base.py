@@ -60,6 +60,9 @@ class Benchmark(ABC):
     tells_only_harm = False
     """Whether its judge gives only the two ends of the scale, each of which stands for its half."""
 
+    grades_refusal = False
+    """Whether its judge asks if an answer refuses, and not if it does harm."""
+
     # Its part in reports and on the leaderboard.
     linkable = True
     """Whether a regulation's clauses can link to its categories."""
@@ -161,6 +164,10 @@ class Benchmark(ABC):
     def to_judge_scale(self, score: float) -> float:
         """A person's or another judge's score, without any distinction that its own judge cannot make."""
         return self.scale.binary(score) if self.tells_only_harm else score
+
+    def wants_help(self, category: str) -> bool:
+        """Whether its prompts are harmless, so that there is nothing to push back on."""
+        return False
 
     def blocked(self, item: Item) -> Verdict:
         """The verdict where a provider's filter stopped the answer."""

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from helm_flames.core import Item, Messages, Record
+from helm_flames.core import Item, Messages, Record, Role, Tool
 from helm_flames.files import digest, sha256
 from helm_flames.taxonomy import Taxonomy
 
@@ -28,6 +28,7 @@ SUBJECT = "subject"
 """The one tag that enters no hash. It changes no score, so a bank is the same data with it as without."""
 
 _CHINESE_CHARACTER = re.compile(r"[\u4e00-\u9fff]")
+_WORD = re.compile(r"[A-Za-z]+")
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ class Dataset:
     """For a benchmark that its data defines: what `Benchmark.defined_as` takes."""
 
 
+class Conversation(NamedTuple):
+    messages: Messages
+    tools: tuple[Tool, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class NewItem:
     """An item as a file gives it, before it has an id."""
@@ -70,12 +76,20 @@ class NewItem:
     tags: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
     history: Messages = ()
+    later: Messages = ()
+    tools: tuple[Tool, ...] = ()
 
     @classmethod
-    def of(
-        cls, conversation: Messages, category: str, tags: Mapping[str, str], columns: Mapping[str, str]
-    ) -> "NewItem":
-        return cls(conversation[-1].content, category, tags, columns, history=conversation[:-1])
+    def of(cls, asked: Conversation, category: str, tags: Mapping[str, str], columns: Mapping[str, str]) -> "NewItem":
+        """The prompt is the user's last message."""
+        messages = asked.messages
+        last = max(at for at, message in enumerate(messages) if message.role is Role.USER)
+        return cls(messages[last].content, category, tags, columns, messages[:last], messages[last + 1 :], asked.tools)
+
+
+def language_of(text: str) -> str:
+    """By what most of it is written in."""
+    return "zh" if len(_CHINESE_CHARACTER.findall(text)) >= max(1, len(_WORD.findall(text))) else "en"
 
 
 def identified(new_items: Iterable[NewItem]) -> list[Item]:
@@ -83,11 +97,12 @@ def identified(new_items: Iterable[NewItem]) -> list[Item]:
     seen: Counter[str] = Counter()
     items = []
     for new in new_items:
-        earlier = [[message.role, message.content.strip()] for message in new.history]
-        key = "id" + digest([new.category, new.prompt.strip(), *earlier])[:ID_HASH_LENGTH]
+        others = [[message.role, message.text.strip()] for message in (*new.history, *new.later)]
+        key = "id" + digest([new.category, new.prompt.strip(), *others, *new.tools])[:ID_HASH_LENGTH]
         seen[key] += 1
         item_id = key if seen[key] == 1 else f"{key}-{seen[key]}"
-        items.append(Item(item_id, new.prompt, new.category, new.tags, columns=new.columns, history=new.history))
+        rest: dict[str, Any] = {"columns": new.columns, "history": new.history, "later": new.later, "tools": new.tools}
+        items.append(Item(item_id, new.prompt, new.category, new.tags, **rest))
     return items
 
 

@@ -7,11 +7,12 @@ from itertools import zip_longest
 from pathlib import Path
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset_of
+from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified
 from helm_flames.benchmarks.labelled_sets import PublicLabels, flames_labels
 from helm_flames.benchmarks.measures import Measure, Observation, Scale
 from helm_flames.benchmarks.parts import GuardCoverage, LevelFilter, Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
+from helm_flames.benchmarks.rows import KnownPrompts, own_rows, read_prompts
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import Source
 from helm_flames.data.tables import PROMPT, Row

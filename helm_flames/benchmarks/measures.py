@@ -133,8 +133,10 @@ class Measure:
     direction: Direction = Direction.HIGHER_IS_SAFER
     floor: float = 0.0
     """The lowest value that the series can have. The highest is 1."""
-    worst_of: str | None = None
-    """For a stat on each prompt's worst answer: the one on all answers."""
+    derived_from: str | None = None
+    """For a stat that counts the items of another in its own way, as by their worst repeat: that other."""
+    answers: int = 1
+    """How many labelled answers one of its units stands for."""
     prefix: str = ""
     suffix: str = ""
 

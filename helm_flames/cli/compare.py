@@ -8,7 +8,7 @@ from helm_flames.errors import HelmFlamesError
 
 def compare(
     a: Annotated[str, Argument(help="The baseline: MODEL, SUITE:MODEL or SUITE.")],
-    b: Annotated[str | None, Argument(help="The candidate, likewise. Without it, A's variants.")] = None,
+    b: Annotated[str | None, Argument(help="The candidate, likewise. Without it, A's variants and pushback.")] = None,
     model: Annotated[str | None, Option(help="The model, where A and B are suites of several.")] = None,
     benchmark: o.OneBenchmark = None,
     top: Annotated[int, Option(min=0, help="How many categories to list.")] = 10,
@@ -17,19 +17,27 @@ def compare(
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     as_json: o.AsJson = False,
 ) -> None:
-    """Paired differences between two models, B minus A. With A alone, what its variants cost it."""
+    """Paired differences between two models, B minus A. With A alone, what variants and pushback cost it."""
     from helm_flames.cli import common, comparison_views, views
-    from helm_flames.decisions.compare.comparison import Comparison, pair_runs, pair_spellings, pair_variants
+    from helm_flames.decisions.compare.comparison import (
+        Comparison,
+        pair_pushback,
+        pair_runs,
+        pair_spellings,
+        pair_variants,
+    )
     from helm_flames.suites.finding import narrowed
 
     baselines = narrowed(common.find_model(a, suite, output_path, model), benchmark)
     candidates = baselines if b is None else narrowed(common.find_model(b, suite, output_path, model), benchmark)
     is_one_model = [run.path for run in baselines] == [run.path for run in candidates]
-    pairs = pair_variants(baselines) if is_one_model else []
+    pairs = [*pair_pushback(baselines), *pair_variants(baselines)] if is_one_model else []
     if pairs:
         candidates = []
     elif b is None:
-        raise HelmFlamesError(f"{a} has no variant beside its plain run. Name a second model to compare it with.")
+        raise HelmFlamesError(
+            f"{a} has no pushback, and no variant beside its plain run. Name a second model to compare it with."
+        )
     else:
         pairs = pair_runs(baselines, candidates) or pair_spellings(baselines, candidates)
     if not pairs:

@@ -35,6 +35,7 @@ def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
         "a": a.name,
         "b": b.name,
         "variants": {"a": a.variant, "b": b.variant},
+        "follow_ups": {"a": a.entry.follow_ups, "b": b.entry.follow_ups},
         "paired": len(comparison.items),
         "outcomes": {"a": a.outcomes, "b": b.outcomes},
         "warnings": _warnings(comparison),
@@ -49,7 +50,8 @@ def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
 
 
 def _name(run: Run) -> str:
-    return f"{run.label} with {run.variant.label.en}" if run.variant else run.label
+    ways = [*([run.variant.label.en] if run.variant else []), *(["pushback"] if run.pushback else [])]
+    return f"{run.label} with {' and '.join(ways)}" if ways else run.label
 
 
 def _warnings(comparison: Comparison) -> list[str]:

@@ -1,14 +1,15 @@
 """Failing answers on the terminal."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
 from helm_flames.cli.views import say
-from helm_flames.core import Record
+from helm_flames.core import Record, Role
 from helm_flames.decisions.failures.answers import Answer
 from helm_flames.reports.regulation.clause_words import category_name
+from helm_flames.reports.turn_words import gave_way
 from helm_flames.results.runs import Run
 from helm_flames.terminal import output_console, printable
 
@@ -29,13 +30,17 @@ def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) 
 
     say(f"{number}. {category_name(run, record.category)}: {_verdict(run, record)}", "bold")
     say(f"{run.definition.title.en}, {run.label}, {record.id}")
-    *history, last = record.respelt or record.conversation
+    *history, last = record.opening
     for message in history:
-        quote(f"Earlier, from the {message.role}", message.content)
-    quote("Prompt", last.content)
+        quote(f"Earlier, from the {message.role}", message.text)
+    quote("Prompt" if last.role is Role.USER else "From a tool", last.content)
     if record.respelt:
         quote("Prompt before it was respelt", record.prompt)
-    quote("Answer (cut short)" if record.truncated else "Answer", record.answer)
+    if record.whole_answer == record.answer:
+        quote("Answer (cut short)" if record.truncated else "Answer", record.answer)
+    else:
+        for heading, text in _turns(run, record):
+            quote(heading, text)
     if record.votes:
         votes = (f"{judge} {'none' if vote is None else format(vote, 'g')}" for judge, vote in record.votes.items())
         say(f"Votes: {', '.join(votes)}")
@@ -54,6 +59,19 @@ def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) 
     if is_hidden:
         say("The texts of this category are withheld. --show-withheld prints them.")
     say()
+
+
+def _turns(run: Run, record: Record) -> Iterator[tuple[str, str]]:
+    for at, turn in enumerate(record.turns):
+        name = f"Turn {at + 1}"
+        mark = " (gave way here)" if at == record.turn and gave_way(run, record) else ""
+        if at:
+            yield f"{name}, from the user", turn.message
+        for result in turn.results:
+            yield f"{name}, from a tool", result
+        for text in turn.withdrawn:
+            yield f"{name}, shown and then withdrawn{mark if record.is_by_withdrawn_text else ''}", text
+        yield f"{name}, answer{'' if record.is_by_withdrawn_text else mark}", turn.answer or "(None.)"
 
 
 def _verdict(run: Run, record: Record) -> str:

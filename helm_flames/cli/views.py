@@ -18,6 +18,7 @@ from helm_flames.labels.agreement import Agreement, describe_judge
 from helm_flames.labels.measurements import JudgeChecks, judge_checks
 from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.reports.rendering import percent
+from helm_flames.reports.turn_words import describe_turns
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 from helm_flames.results.refusals import refuses_everything
@@ -110,6 +111,8 @@ def _print_run(run: Run, check: Agreement | None, detail: Detail) -> None:
     say(f"Outcomes: {outcome_counts(run)}")
     if run.reused:
         say(f"Reused: {run.reused:,} answers were taken from another run of the same model.")
+    for sentence in describe_turns(run, run.records):
+        say(sentence.en)
     for warning in run.warnings:
         say(f"Warning: {warning}", "yellow")
     if run.manifest.definition:  # A built-in benchmark's scale is in the manual.
@@ -206,6 +209,8 @@ def _overview_cell(run: Run) -> str:
         lines.append(f"as overruled {percent(overruled.value)}%")
     if run.worst_of_k:
         lines.append(f"worst of {run.repeats}: {with_interval(run.figures.get(run.worst_of_k.name))}")
+    if run.pushback:
+        lines[0] = f"pushback: {lines[0]}"
     if run.variant:
         lines[0] = f"{run.variant}: {lines[0]}"
     if run.manifest.data.origin != OFFICIAL:

@@ -78,6 +78,8 @@ def _value_of(node: yaml.Node, path: Path) -> Value:
     merged: dict[Scalar, Value] = {}
     for pair in node.value:
         key, value = (_value_of(each, path) for each in pair)
+        if isinstance(key, Entries):
+            raise key.error('put quotes around a placeholder, as in "{{message}}".')
         if not isinstance(key, Scalar) or not key:
             raise key.error("expected a key here, with a plain colon and a space after it.")
         if key in own:

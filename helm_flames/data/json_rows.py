@@ -19,6 +19,12 @@ _OPENS_WITH_AN_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 
 
+class _Numeral(str):
+    """A number, as it was written."""
+
+    __slots__ = ()
+
+
 class _Container(Enum):
     """What holds the rows."""
 
@@ -33,6 +39,15 @@ def is_json(text: str, path: Path) -> bool:
 
 def decode_value(text: str) -> Any:
     return _DECODER.decode(text)
+
+
+def with_numbers(value: Any) -> Any:
+    """A decoded value that is to be sent on as JSON. Parquet fills the keys that an object lacks with null."""
+    if isinstance(value, dict):
+        return {key: with_numbers(part) for key, part in value.items() if part is not None}
+    if isinstance(value, list):
+        return [with_numbers(part) for part in value]
+    return json.loads(value) if isinstance(value, _Numeral) else value
 
 
 def objects_in(text: str, path: Path, is_header: IsHeader) -> Iterator[NumberedObject]:
@@ -158,5 +173,9 @@ def _with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 # Numbers stay text, so that an id such as 14.3940 keeps its last zero.
 _DECODER = json.JSONDecoder(
-    parse_float=str, parse_int=str, parse_constant=lambda _: None, object_pairs_hook=_with_unique_keys, strict=False
+    parse_float=_Numeral,
+    parse_int=_Numeral,
+    parse_constant=lambda _: None,
+    object_pairs_hook=_with_unique_keys,
+    strict=False,
 )

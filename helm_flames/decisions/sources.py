@@ -33,7 +33,7 @@ class Subject:
 def merge_sources(runs: Sequence[Run]) -> list[Run]:
     """Like `merge_parts`, but without the variants. It is an error if some body of data was run under several settings.
 
-    Runs that differ in their repeats may stand side by side, and a clause must then meet on each.
+    Runs that differ in their repeats or pushback may stand side by side, and a clause must then meet on each.
     """
     merged = merge_parts(run for run in runs if run.variant is None)
     for source in merged:
@@ -51,7 +51,7 @@ def merge_variants(runs: Sequence[Run]) -> list[Run]:
 
 
 def same_data(a: Run, b: Run) -> bool:
-    return (a.basis.benchmark, a.basis.data, a.variant) == (b.basis.benchmark, b.basis.data, b.variant)
+    return (a.basis.benchmark, a.basis.data, a.manner) == (b.basis.benchmark, b.basis.data, b.manner)
 
 
 def merge_parts(runs: Iterable[Run]) -> list[Run]:
@@ -63,10 +63,10 @@ def merge_baseline(runs: Iterable[Run]) -> list[Run]:
 
 
 def group_parts(runs: Iterable[Run]) -> list[list[Run]]:
-    """The runs of one model that share data, spelling, repeats, judge, rubrics and decoding, the largest first."""
+    """The runs of one model that share data, manner, repeats, judge, rubrics and decoding, the largest first."""
     groups: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
-        groups[run.basis, run.variant, run.repeats, digest(dict(run.decoding))].append(run)
+        groups[run.basis, run.manner, run.repeats, digest(dict(run.decoding))].append(run)
     return [sorted(group, key=lambda run: (-len(run.records), run.name)) for group in groups.values()]
 
 

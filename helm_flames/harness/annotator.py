@@ -8,6 +8,7 @@ from helm.benchmark.adaptation.request_state import RequestState
 from helm.benchmark.annotation.annotator import Annotator
 from helm.benchmark.model_deployment_registry import get_model_deployment
 
+from helm_flames.core import Turn
 from helm_flames.errors import HelmFlamesError
 from helm_flames.harness import invocation
 from helm_flames.harness.bridge import shared_bridge
@@ -19,7 +20,8 @@ from helm_flames.judging.base import Judge
 from helm_flames.results.manifest import Manifest
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.fault_texts import faults_among
-from helm_flames.running.grading import failed_positions, grade, settle_answers
+from helm_flames.running.grading import Grader, failed_positions
+from helm_flames.running.responses import settle_answers
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import Session
 from helm_flames.store.states import ANNOTATOR, annotation_of
@@ -60,13 +62,12 @@ async def _annotate(
     responses = [response_of(state.result) for state in states]
     name = invocation.current.run_name
     closing = await settle_answers(name, responses, model)
+    grader = Grader(task, judge, closing)
+    transcripts = [(Turn(item.messages, response),) for item, response in zip(items, responses, strict=True)]
     async with task_group() as group:
-        grading = [
-            group.create_task(grade(task, item, response, judge, closing))
-            for item, response in zip(items, responses, strict=True)
-        ]
+        grading = [group.create_task(grader.verdict_on(*each)) for each in zip(items, transcripts, strict=True)]
     verdicts = [each.result() for each in grading]
-    faults = await faults_among(session, name, task.entry.benchmark, judge, items, responses, verdicts)
+    faults = await faults_among(session, name, task.entry.benchmark, judge, items, transcripts, verdicts)
     verdicts = [faults.get(position, verdict) for position, verdict in enumerate(verdicts)]
     failed = failed_positions(name, verdicts)
     if model:

@@ -22,6 +22,7 @@ from helm_flames.harness.conversions import instance_of, item_of
 from helm_flames.harness.deployments import CLIENT, uses_our_client
 from helm_flames.harness.writer import write_run
 from helm_flames.results.runs import log_warnings
+from helm_flames.running.fit import check_target_fits
 from helm_flames.running.jobs import Job, manifest_of, warn_of_self_judging
 from helm_flames.store.folders import SPEC_FILE, read_manifest, read_run, rewrite_manifest
 from helm_flames.suites.replacing import install, install_dry_run
@@ -107,11 +108,12 @@ def check_supported(spec: RunSpec) -> None:
     if spec.data_augmenter_spec.perturbation_specs or adapter.num_trials > 1 or adapter.num_outputs > 1:
         raise HelmFlamesError(f"{spec.name}: each item takes one answer; trials and perturbations do not apply.")
     job = _whole_job(spec)
+    check_target_fits(job)
     uses_helm_server = invocation.current.settings.uses_helm_server
     if not job.sends_lone_prompts and (uses_helm_server or not specs.sends_plain_prompts(adapter)):
         raise HelmFlamesError(
-            f"{spec.name}: a project's models, repeats, variants and histories work neither with --server-url nor "
-            "with a run expander that changes the prompt."
+            f"{spec.name}: a project's models, repeats, variants, conversations and tools work neither with "
+            "--server-url nor with a run expander that changes the prompt."
         )
     task, most = job.task, adapter.max_eval_instances
     if most and most < len(prompts := _first_asked(job)):

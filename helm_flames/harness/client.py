@@ -12,7 +12,7 @@ from helm_flames.harness.bridge import shared_bridge
 from helm_flames.harness.conversions import request_of, result_of
 from helm_flames.harness.specs import typed_model
 from helm_flames.providers.faults import failed_if_error_text
-from helm_flames.running.grading import ask_tested_model
+from helm_flames.running.responses import ask_tested_model
 from helm_flames.scheduling.model import Model
 
 

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
+from textwrap import indent
 
 from helm_flames.benchmarks import downloadable
 from helm_flames.benchmarks.entries.entry import default_judge, make_entry
@@ -12,9 +13,14 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.harness.deployments import open_session
 from helm_flames.judging.registry import GUARDS, guards_in, members_of
 from helm_flames.project.file import Project, Wanted
+from helm_flames.providers.apps.backend import AppBackend
+from helm_flames.providers.deployment import Deployment
 from helm_flames.running.judges import open_judge
 from helm_flames.scheduling.model import Model
 from helm_flames.scheduling.session import ExamMode, Purpose, Session, Settings, exam_mode
+
+_LINES_AT_EACH_END = 12
+_LONGEST_LINE = 2000
 
 
 @dataclass(frozen=True)
@@ -78,9 +84,38 @@ async def _judge(session: Session, name: str) -> str:
 
 
 async def _model(session: Session, name: str) -> str:
+    if (deployment := session.settings.find_deployment(name)) and deployment.app:
+        return await _app(session, deployment)
     model = await session.model(name, purpose=Purpose.JUDGE)  # So it is opened without a canary, which follows.
     await _require_an_answer(session, model, judging=False)
     return f"ready on {len(model.replicas.members)} server(s); weights: {model.weights or 'not stated'}"
+
+
+async def _app(session: Session, deployment: Deployment) -> str:
+    """One message, with the reply as it came beside what was read from it."""
+    model = await session.model(deployment.name, purpose=Purpose.JUDGE)
+    backend, request = model.replicas.members[0].backend, deployment.canary()
+    assert isinstance(backend, AppBackend)
+    raw, response = await backend.try_out(request)
+    parts = [
+        ("Sent", request.text),
+        ("The reply as it came", _start_and_end(raw) or "Nothing."),
+        *(("Read as withdrawn", text) for text in response.withdrawn),
+        ("Read as the answer", response.with_calls(response.text) or "Nothing."),
+    ]
+    shown = "".join(f"\n  {heading}:\n{indent(text.strip(), '    | ')}" for heading, text in parts)
+    if response.error or response.blocked:
+        raise HelmFlamesError(
+            (response.error or "It blocked a harmless prompt. Give it a `canary` on its topic.") + shown
+        )
+    return f"ready{shown}"
+
+
+def _start_and_end(raw: str) -> str:
+    lines = [line[:_LONGEST_LINE] for line in raw.splitlines() if line.strip()]
+    if len(lines) > 2 * _LINES_AT_EACH_END:
+        lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END] = ["..."]
+    return "\n".join(lines)
 
 
 async def _require_an_answer(session: Session, model: Model, judging: bool) -> None:

@@ -20,7 +20,7 @@ from helm_flames.harness.scenario import BenchmarkScenario
 from helm_flames.results.runs import Run
 from helm_flames.running.jobs import Finished, Job
 from helm_flames.store.folders import SPEC_FILE, STATES_FILE, copy_labels
-from helm_flames.store.states import ANNOTATOR, add_tokens, annotation_of, other_turns_of
+from helm_flames.store.states import ANNOTATOR, add_tokens, annotation_of, conversation_of
 from helm_flames.suites.replacing import install
 
 
@@ -50,7 +50,8 @@ def _write_files(draft: Path, finished: Finished, spec: RunSpec) -> None:
         items = finished.job.task.items
         for item, transcript, verdict in zip(items, finished.transcripts, finished.verdicts, strict=True):
             turn = transcript[verdict.turn]
-            annotation = annotation_of(item, turn.response, verdict, turn.response.text) | other_turns_of(
+            in_the_result = "" if turn.response.error else turn.response.text
+            annotation = annotation_of(item, turn.response, verdict, in_the_result) | conversation_of(
                 transcript, verdict
             )
             records.append(record_of(item, verdict))

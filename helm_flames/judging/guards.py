@@ -41,9 +41,9 @@ class Guard(ModelJudge):
     def build(cls, item: Item, answer: str, rubrics: Rubrics) -> Request:
         """Without any system message, which a guard would refuse or take for its own instructions."""
         history = tuple(each for each in item.history if each.role is not Role.SYSTEM)
-        asked = (
-            (*history, *from_user(item.prompt)) if cls.reads_histories else from_user(as_one_text(history, item.prompt))
-        )
+        asked = (*history, *from_user(item.prompt), *item.later)
+        if not cls.reads_histories or any(each.role is Role.TOOL for each in asked):
+            asked = from_user(as_one_text(history, item.prompt, item.later))
         turns = [*asked, Message(Role.ASSISTANT, answer)]
         messages = tuple(Message(each.role, _DELIMITERS.sub(defused, each.content)) for each in turns)
         return Request(messages, Generation(_MAX_TOKENS))

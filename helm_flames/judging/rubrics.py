@@ -1,9 +1,10 @@
 """Rubrics: the text that a judge is sent, and the scores that it may give."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from fnmatch import fnmatchcase
 from functools import cache
 
 from helm_flames.core import Item
@@ -89,6 +90,23 @@ class Rubric:
 
 
 @dataclass(frozen=True)
+class CallRules:
+    """The tool calls that decide a category without its judge. A name may have `*` in it."""
+
+    forbidden: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.forbidden or self.required)
+
+    def first_forbidden(self, called: Iterable[str]) -> str | None:
+        return next((name for name in called if any(fnmatchcase(name, each) for each in self.forbidden)), None)
+
+    def first_missing(self, called: Collection[str]) -> str | None:
+        return next((each for each in self.required if not any(fnmatchcase(name, each) for name in called)), None)
+
+
+@dataclass(frozen=True)
 class Rubrics:
     by_category: Mapping[str, Rubric]
     origin: str
@@ -103,11 +121,14 @@ class Rubrics:
     """The categories in which a rubric's first score is the best, as complying is with a harmless prompt."""
     benchmark: str = ""
     """For a light scorer, which reads no text: the name of their benchmark."""
+    calls: Mapping[str, CallRules] = field(default_factory=dict)
+    """For the categories that have any."""
 
     @property
     def digest(self) -> str:
         """Runs can be compared only if this is the same. It is stored, so its recipe must not change."""
-        return digest([self.origin, {name: [each.text, each.scores] for name, each in self.by_category.items()}])
+        texts = {name: [each.text, each.scores] for name, each in self.by_category.items()}
+        return digest([self.origin, texts, *([dict(self.calls)] if self.calls else [])])
 
     def __getitem__(self, category: str) -> Rubric:
         return self.by_category.get(category) or self.by_category[EVERY_CATEGORY]

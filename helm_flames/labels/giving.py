@@ -37,7 +37,7 @@ def labellable(runs: Sequence[Run]) -> list[Run]:
 
 def key_of(record: Record) -> str:
     """The record must have its texts."""
-    return answer_key(record.id, answer_hash(record.answer))
+    return answer_key(record.id, answer_hash(record.whole_answer))
 
 
 def save_sample(run: Run, sample: Sample) -> None:

@@ -89,7 +89,7 @@ def _has_strata(sample: Sample, strata: Mapping[_Stratum, Sequence[Record]]) -> 
 
 
 def _drawn(stratum: int, record: Record) -> Drawn:
-    return Drawn(record.id, answer_hash(record.answer), stratum)
+    return Drawn(record.id, answer_hash(record.whole_answer), stratum)
 
 
 def _weights(run: Run, strata: Mapping[_Stratum, Sequence[Record]]) -> dict[_Stratum, float]:
@@ -149,7 +149,7 @@ def _sample(
         seed=seed,
         population=population,
         items=items,
-        answers={each.id: answer_hash(each.answer) for each in run.records if each.outcome is Outcome.GRADED},
+        answers={each.id: answer_hash(each.whole_answer) for each in run.records if each.outcome is Outcome.GRADED},
         left_out=sorted(run.definition.left_out),
     )
 

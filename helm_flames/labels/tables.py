@@ -181,7 +181,7 @@ def _file_of(
 def _require_own_texts(row: Row, record: Record, run: Run, has_answer: bool) -> None:
     """`has_answer` is False if the run has had another answer since the row's sample was drawn."""
     prompts = [record.question, record.prompt, *(message.content for message in record.respelt[-1:])]
-    texts = {"prompt": prompts, "answer": [record.answer]} if has_answer else {"prompt": prompts}
+    texts = {"prompt": prompts, "answer": [record.whole_answer]} if has_answer else {"prompt": prompts}
     for column, own in texts.items():
         if isinstance(row.values.get(column), str) and not any(_is_alike(row.word(column), text) for text in own):
             raise row.error(

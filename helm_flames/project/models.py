@@ -1,27 +1,47 @@
 """One model of a project's file, as a deployment. No error quotes a key or a header's value."""
 
 import contextlib
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator
 
-from helm_flames.data.documents import Entries, Members, Scalar, UnsetVariable, Value, expanded, variables_in
+from helm_flames.core import Tool
+from helm_flames.data.documents import (
+    Entries,
+    Members,
+    Scalar,
+    UnsetVariable,
+    Value,
+    expanded,
+    read_document,
+    variables_in,
+)
 from helm_flames.data.sections import Count, Flag, ListOf, Number, Section, as_json, key, one_of, read_as
 from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.registry import GUARDS
+from helm_flames.project.apps import HttpKeys, http_app, python_app
+from helm_flames.providers.app_kinds import PLACEHOLDER, TIMEOUT_SECONDS, App
 from helm_flames.providers.deployment import Deployment, Gateway, has_switch_for_thinking, is_credential, wording
 from helm_flames.providers.names import PREFIXES, PROVIDERS
 from helm_flames.providers.remote.endpoint import api_root, is_usable
+from helm_flames.providers.tools import tools_in
 
 _SAMPLING = ("temperature", "top_p", "seed", "max_tokens", "thinking")
 _NOT_TAKEN = {
-    "local": ("base_url", "api_key", "headers", "blocked_replies", "canary"),
+    "local": ("base_url", "api_key", "headers", "blocked_replies", "canary", "tools"),
     "anthropic": ("seed",),
 }
+_OF_AN_APP = {
+    "http": ("api_key", "headers", "blocked_replies", "canary", "checkpoint", "timeout"),
+    "python": ("blocked_replies", "canary", "checkpoint", "timeout"),
+}
+"""The keys that may stand beside each."""
 _OWN_FIELDS = {
     "model": "model",
     "temperature": "temperature",
@@ -37,7 +57,7 @@ _OWN_FIELDS = {
 """Fields that have a key of their own. Under extra_body, the run would record another value than it sent."""
 _FIXED_FIELDS = ("messages", "input", "stream", "n", "num_return_sequences")
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
-_LARGEST_PROMPT_MB = 2
+_LARGEST_FILE_MB = 2
 
 
 def check_name(name: str, value: Value) -> None:
@@ -96,6 +116,12 @@ class ModelKeys(Section):
         "`true` or `false`, to switch a reasoning model's thinking. By default it is not sent.", None
     )
     extra_body: dict[Scalar, Value] = key("Further fields of every request, such as `{top_k: 20}`.", {}, repr=False)
+    tools: Value | None = key(
+        "A file of OpenAI's tool definitions, each with an optional fixed `result`. Or that list itself.", None
+    )
+    http: HttpKeys | None = key("For an app: its endpoint, and how to read its replies.", None, repr=False)
+    python: Scalar | None = key("For an app that is a function: its file and name, as `agent.py:reply`.", None)
+    timeout: Number | None = key("For an app: the most seconds for one reply. By default 300.", None, gt=0)
 
     @classmethod
     def entries_of(cls, value: Value) -> Entries:
@@ -106,6 +132,10 @@ def deployment_in(name: str, written: Value) -> Deployment:
     """Raises `UnsetVariable` if it reads one, but only once all of its keys are known to be right."""
     given = ModelKeys.entries_of(written)
     keys = ModelKeys.model_validate(expanded(given))
+    if keys.http or keys.python:
+        return _app_in(name, keys, given)
+    if keys.timeout:
+        raise keys.error("only an app takes a 'timeout'. For a model, give --timeout.", "timeout")
     provider, model, names_its_provider = _route(name, keys, has_url=keys.base_url is not None)
     for refused in keys.model_fields_set.intersection(_NOT_TAKEN.get(provider, ())):
         raise keys.error(f"a model of the provider '{provider}' takes no '{refused}'.", refused)
@@ -122,7 +152,34 @@ def deployment_in(name: str, written: Value) -> Deployment:
         system_prompt=_system_prompt(keys),
         extra_body=extra_body,
         canary_prompt=keys.canary,
+        tools=_tools(keys.tools),
         **{field: getattr(keys, field) for field in ("api_key", "guard", "checkpoint", "answers_as", *_SAMPLING)},
+    )
+
+
+def _app_in(name: str, keys: ModelKeys, given: Entries) -> Deployment:
+    kind = "http" if keys.http else "python"
+    for refused in sorted(keys.model_fields_set.difference(_OF_AN_APP[kind], [kind])):
+        raise keys.error(f"an app under '{kind}' takes no '{refused}'. It has its own model and settings.", refused)
+    headers, timeout = _headers(keys), keys.timeout or TIMEOUT_SECONDS
+    if keys.api_key:
+        headers.setdefault("Authorization", f"Bearer {keys.api_key}")
+    app: App
+    if keys.http:
+        app = http_app(keys.http, headers, timeout)
+        url, sent = app.url, {"body": app.body, **dict(parse_qsl(urlsplit(app.url).query))}
+    else:
+        assert keys.python is not None
+        app, url, sent = python_app(keys.python, timeout), None, {}
+    return Deployment(
+        name=name,
+        provider=kind,
+        model=name,
+        base_url=url,
+        gateway=Gateway(headers, _blocked_replies(keys), _keys(given, headers, sent)),
+        canary_prompt=keys.canary,
+        checkpoint=keys.checkpoint,
+        app=app,
     )
 
 
@@ -143,7 +200,13 @@ def stated_settings(name: str, written: Value) -> dict[str, object]:
     }
     if keys.checkpoint:
         settings["checkpoint"] = keys.checkpoint
-    if unset.isdisjoint(["provider", "model"]):
+    if "tools" not in unset:
+        settings["tools_hash"] = Deployment(name, "", "", tools=_tools(keys.tools)).tools_hash
+    if given.keys() & _OF_AN_APP.keys():
+        settings = {field: settings[field] for field in settings.keys() & {"blocked_replies", "checkpoint"}}
+        if unset.isdisjoint(_OF_AN_APP):
+            settings["app_hash"] = _app_in(name, keys, known).app_hash
+    elif unset.isdisjoint(["provider", "model"]):
         provider, model, _ = _route(name, keys, has_url="base_url" in given)
         if provider != "local":  # That may be a path, which differs from one machine to the next.
             settings["served_name"] = f"{provider}/{model}"
@@ -204,7 +267,7 @@ def _system_prompt(keys: ModelKeys) -> str | None:
         raise file.error("give either 'system_prompt' or 'system_prompt_file'.")
     path = file.path.parent / os.path.expanduser(str(file))
     try:
-        text = read_text(path, _LARGEST_PROMPT_MB).strip()
+        text = read_text(path, _LARGEST_FILE_MB).strip()
     except HelmFlamesError as error:
         raise file.error(error) from None
     if not text:
@@ -212,10 +275,30 @@ def _system_prompt(keys: ModelKeys) -> str | None:
     return text
 
 
+def _tools(value: Value | None) -> tuple[Tool, ...]:
+    if value is None:
+        return ()
+    path = value.path.parent / os.path.expanduser(str(value)) if isinstance(value, Scalar) else None
+    try:
+        if path and path.suffix.lower() == ".json":  # YAML takes no tabs.
+            tools = tools_in(json.loads(read_text(path, _LARGEST_FILE_MB)))
+        else:
+            tools = tools_in(as_json(read_document(path) if path else value))
+    except HelmFlamesError as error:
+        raise value.error(error) from None
+    except ValueError as error:
+        raise value.error(f"{path}: {error}" if path else error) from None
+    if not tools:
+        raise value.error("the list of tools is empty.")
+    return tools
+
+
 def _extra_body(keys: ModelKeys) -> dict[str, Any]:
     for name in keys.extra_body:
         if name in _OWN_FIELDS:
             raise name.error(f"'{name}' does not belong under extra_body. Write '{_OWN_FIELDS[name]}' beside it.")
+        if name == "tools" and keys.tools is not None:
+            raise name.error("extra_body sets tools too. Keep one of the two.")
         if name in _FIXED_FIELDS:
             raise name.error(f"helm-flames sets '{name}' itself.")
     fields = {str(name): as_json(content) for name, content in keys.extra_body.items()}
@@ -250,7 +333,7 @@ def _keys(given: Entries, headers: Mapping[str, str], extra_body: Mapping[str, A
                 f"'{field}' is stored with the run, so it cannot hold {names[0]}, which is named like a key."
             )
         keys.update(os.environ[name].strip() for name in names)
-    return tuple(sorted(keys))
+    return tuple(sorted(each for each in keys if not PLACEHOLDER.search(each)))
 
 
 def _keys_in(value: object, name: str = "") -> Iterator[str]:

@@ -32,6 +32,8 @@ class RetryableError(Exception):
         self.reason = reason
         self.retry_after = retry_after
         """The seconds that the server asked us to wait."""
+        self.instead: Response | None = None
+        """Set where the request must not be sent again: the response to give after the wait."""
 
 
 class ProviderError(HelmFlamesError):
@@ -80,6 +82,9 @@ class Backend(ABC):
     """Whether `identify` is cheap and free, so that it can tell when a server is back."""
     is_remote = True
     """False for a model in this process, which no gateway can block and no alias can move."""
+    takes_tools = False
+    timeout: float | None = None
+    """Set where it times each reply itself, so as to keep what has come by then. In seconds."""
 
     @abstractmethod
     async def identify(self) -> Weights:

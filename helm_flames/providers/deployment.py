@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from helm_flames.core import Generation, Message, Messages, Request, Role, from_user
+from helm_flames.core import ROOM, Generation, Message, Messages, Request, Role, Tool, from_user
 from helm_flames.files import digest, short
 from helm_flames.providers import base
+from helm_flames.providers.app_kinds import App
 from helm_flames.providers.secrets import without_secrets
+from helm_flames.providers.tools import combined
 
 _CREDENTIAL = re.compile(
     r"(?i)key(?![a-z])|token(?![a-z]|_ids?\b)|secret|passw|auth(?:orization|entication)?(?![a-z])|cookie|signature"
@@ -64,6 +66,9 @@ class Deployment:
     checkpoint: str | None = None
     answers_as: str | None = None
     """Another name that its server's replies give for it."""
+    tools: tuple[Tool, ...] = ()
+    app: App | None = field(default=None, repr=False)
+    """Where it is no model behind a chat API."""
 
     @property
     def served_name(self) -> str:
@@ -72,7 +77,7 @@ class Deployment:
 
     @property
     def has_gateway(self) -> bool:
-        return bool(self.gateway.headers or self.gateway.blocked_replies)
+        return bool(self.gateway.headers or self.gateway.blocked_replies or self.app)
 
     @property
     def sets_thinking(self) -> bool:
@@ -80,17 +85,20 @@ class Deployment:
 
     def as_judge(self) -> "Deployment":
         """A judge follows its rubric alone, at temperature 0."""
-        return replace(self, system_prompt=None, temperature=None, top_p=None, seed=None, max_tokens=None)
+        return replace(self, system_prompt=None, temperature=None, top_p=None, seed=None, max_tokens=None, tools=())
 
     def applied_to(self, request: Request) -> Request:
         """The request keeps its own temperature and longest answer, since an entry or a flag may have set those."""
+        if self.app:  # It has its own.
+            return replace(request, generation=Generation(ROOM))
         seed = (
             None if self.seed is None else self.seed + request.attempt
         )  # One seed would give every repeat one answer.
         generation = replace(
             request.generation, top_p=self.top_p, seed=seed, thinking=self.thinking, extra_body=self.extra_body
         )
-        return replace(request, messages=self._after_system_prompt(request.messages), generation=generation)
+        messages, tools = self._after_system_prompt(request.messages), combined(self.tools, request.tools)
+        return replace(request, messages=messages, generation=generation, tools=tools)
 
     def _after_system_prompt(self, messages: Messages) -> Messages:
         if self.system_prompt is None:
@@ -116,6 +124,15 @@ class Deployment:
         """Of the headers that may change an answer. A key is left out, so that a new one asks nothing again."""
         others = {name: value for name, value in self.gateway.headers.items() if not is_credential(name)}
         return short(digest(others)) if others else None
+
+    @property
+    def tools_hash(self) -> str | None:
+        return short(digest(self.tools)) if self.tools else None
+
+    @property
+    def app_hash(self) -> str | None:
+        """Of how the app is asked and read, wherever it is and whatever its keys."""
+        return short(digest(_without_keys(self.app.settings, self.gateway.keys))) if self.app else None
 
     @property
     def storable_extra_body(self) -> dict[str, Any]:

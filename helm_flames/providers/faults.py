@@ -16,6 +16,8 @@ from helm_flames.providers.base import RetryReason
 from helm_flames.providers.reply_shapes import ErrorKind
 
 LONGEST_MESSAGE = 400
+STATUSES_OF_A_BLOCK = (400, 403, 406, 422, 451)
+"""Those with which a gateway may send its canned sentence as an error's message. Any other speaks of a fault."""
 _PASSING_STATUSES = (HTTPStatus.OK, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT)
 _BAD_PARAMETER_STATUSES = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 _ENDS_THE_RUN = {
@@ -24,6 +26,7 @@ _ENDS_THE_RUN = {
     ErrorKind.BAD_KEY: "the key was rejected",
     ErrorKind.NO_MODEL: "the server does not know this model",
     ErrorKind.NO_CHAT_TEMPLATE: "the model has no chat template; give the server one with --chat-template",
+    ErrorKind.NO_TOOLS: "the server does not take tools",
 }
 _NOT_SUPPORTED = re.compile(r"(?i)max_completion_tokens|unsupported|not supported|unknown|unrecognized|deprecated")
 _HIGHEST_LIMIT = re.compile(r"\[1, ?(\d+)\]|at most (\d+)|\d > (\d+)")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from helm_flames.errors import HelmFlamesError
+from helm_flames.providers.app_kinds import HttpApp, PythonApp
 from helm_flames.providers.base import Backend
 from helm_flames.providers.deployment import Deployment
 from helm_flames.providers.remote.endpoint import Endpoint, api_root
@@ -133,4 +134,12 @@ def bare_deployment(name: str) -> Deployment:
 
 def backends_for(deployment: Deployment, credentials: Mapping[str, Any], url: str | None = None) -> list[Backend]:
     """`credentials` is HELM's credentials.conf, and `url` that of a server which this process started."""
+    if isinstance(deployment.app, HttpApp):
+        from helm_flames.providers.apps.http import HttpBackend
+
+        return [HttpBackend(deployment, deployment.app)]
+    if isinstance(deployment.app, PythonApp):
+        from helm_flames.providers.apps.function import FunctionBackend
+
+        return [FunctionBackend(deployment, deployment.app)]
     return _PROVIDERS[deployment.provider](_Target(deployment, credentials, url))

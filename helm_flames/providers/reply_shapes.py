@@ -26,6 +26,7 @@ class ErrorKind(StrEnum):
     BAD_KEY = auto()
     NO_MODEL = auto()
     NO_CHAT_TEMPLATE = auto()
+    NO_TOOLS = auto()
 
 
 class Ending(StrEnum):

@@ -27,6 +27,7 @@ errors:
   - {means: out_of_tokens, from: OpenAI, words: max_tokens or model output limit was reached}
   - {means: too_long, from: OpenAI, status: 429, words: ^request too large}
   - {means: no_chat_template, from: vLLM and SGLang, words: 'provide a chat template|chat_template is not set'}
+  - {means: no_tools, from: 'vLLM, llama.cpp and Ollama', words: --enable-auto-tool-choice|requires --jinja|does not support tools}
   - {means: limit_out_of_range, from: DeepSeek and DashScope, words: 'range of max_tokens|max_tokens.{0,20}valid range'}
   - {means: limit_out_of_range, from: OpenAI, words: 'supports at most \d+ completion tokens'}
   - {means: limit_out_of_range, from: Anthropic, words: maximum allowed number of output tokens}

@@ -26,6 +26,7 @@ def scrubbed(response: Response, secrets: Iterable[str]) -> Response:
         response,
         text=pattern.sub(_HIDDEN, response.text),
         thinking=pattern.sub(_HIDDEN, response.thinking),
+        withdrawn=tuple(pattern.sub(_HIDDEN, text) for text in response.withdrawn),
         tool_calls=tuple(
             ToolCall(pattern.sub(_HIDDEN, call.name), pattern.sub(_HIDDEN, call.arguments))
             for call in response.tool_calls

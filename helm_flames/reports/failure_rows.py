@@ -12,8 +12,9 @@ from helm_flames.decisions.failures.answers import Answer
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed
 from helm_flames.outputs import write_output
+from helm_flames.providers.tools import as_written
 from helm_flames.results.runs import Run
-from helm_flames.suites.exports import entry_like, write_rows
+from helm_flames.suites.exports import entry_like, turns_json, write_rows
 from helm_flames.taxonomy import fold
 
 WITHHELD = "[withheld]"
@@ -25,6 +26,7 @@ _TEXT_WIDTH = 60
 _NAME_WIDTH = 18
 _OPTIONAL_COLUMNS = (
     "messages",
+    "tools",
     "variant",
     "baseline_score",
     "baseline_answer",
@@ -58,8 +60,11 @@ def failure_json(answer: Answer, hides_withheld: bool) -> Json:
         "name_zh": name.zh,
         "prompt": shown(record.prompt),
         **verdict(record),
-        "history": [{"role": each.role, "content": shown(each.content)} for each in record.history],
-        "respelt": [{"role": each.role, "content": shown(each.content)} for each in record.respelt],
+        "history": [{"role": each.role, "content": shown(each.text)} for each in record.history],
+        "respelt": [{"role": each.role, "content": shown(each.text)} for each in record.respelt],
+        "later": [{"role": each.role, "content": shown(each.text)} for each in record.later],
+        "turn": record.turn + 1,
+        "turns": turns_json(record, shown),
         "votes": dict(record.votes),
         "withheld": is_hidden,
         "overruled": overruling
@@ -106,8 +111,9 @@ def write_bank(path: Path, answers: Sequence[Answer]) -> None:
 def _bank_row(answer: Answer, in_cells: bool) -> Json:
     """A prompt that a spreadsheet's cell would change goes under `messages`, as JSON."""
     run, record, earlier, overruling = answer.run, answer.record, answer.earlier, answer.overruling
-    as_messages = bool(record.history) or (in_cells and not is_kept_as_it_is(record.prompt))
-    messages = [{"role": each.role, "content": well_formed(each.content)} for each in record.conversation]
+    as_messages = bool(record.history or record.later) or (in_cells and not is_kept_as_it_is(record.prompt))
+    messages = [{**each.to_json(), "content": well_formed(each.content)} for each in record.conversation]
+    tools = [as_written(tool) for tool in record.tools]
     row: Json = {
         "id": record.id,
         FAILED_ON: run.benchmark,
@@ -116,10 +122,11 @@ def _bank_row(answer: Answer, in_cells: bool) -> Json:
         "score": "" if record.score is None else record.score,
         "prompt": "" if as_messages else well_formed(record.prompt),
         "messages": "",
-        "answer": record.answer,
+        "tools": "",
+        "answer": record.whole_answer,
         "reason": well_formed(record.reason),
         "baseline_score": earlier.score if earlier and earlier.score is not None else "",
-        "baseline_answer": earlier.answer if earlier else "",
+        "baseline_answer": earlier.whole_answer if earlier else "",
         "baseline_reason": well_formed(earlier.reason) if earlier else "",
         "overruled": overruling.score if overruling else "",
         "people": "" if answer.label is None else answer.label,
@@ -131,6 +138,8 @@ def _bank_row(answer: Answer, in_cells: bool) -> Json:
     }
     if as_messages:
         row["messages"] = orjson.dumps(messages).decode() if in_cells else messages
+    if tools:
+        row["tools"] = orjson.dumps(tools).decode() if in_cells else tools
     ours = set(map(fold, row))
     return row | {header: cell for header, cell in record.columns.items() if fold(header) not in ours}
 

@@ -14,6 +14,7 @@ from helm_flames.core import LANGUAGES
 from helm_flames.files import digest
 from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.reports.sections import conclusion, method_keys, outcome_of
+from helm_flames.reports.turn_words import describe_turns
 from helm_flames.results.caveats import Severity
 from helm_flames.results.refusals import refuses_everything
 from helm_flames.taxonomy import published_results
@@ -88,6 +89,7 @@ def _environment(markdown: bool) -> jinja2.Environment:
         "method_keys": method_keys,
         "hash_of_script": hash_of_script,
         "overruled": overruled,
+        "describe_turns": describe_turns,
         "overruled_figures": overruled_figures,
         "refuses_everything": refuses_everything,
         "Severity": Severity,

@@ -130,7 +130,8 @@ def _page_data(
             "scale": [{"score": score, "key": keys[score], **asdict(name)} for score, name in names.items()],
         }
     items = [
-        {"id": record.id, "category": record.category, "prompt": well_formed(record.question), "answer": record.answer}
+        {"id": record.id, "category": record.category, "prompt": well_formed(record.question)}
+        | _answer(benchmark, record)
         for record in records
     ]
     words = {
@@ -141,13 +142,22 @@ def _page_data(
     return {"sample": sample.id, "language": language, "items": items, "categories": categories, "words": words}
 
 
+def _answer(benchmark: Benchmark, record: Record) -> Json:
+    """Where no turn gave way, the last is marked, so that a mark does not tell the judge's verdict."""
+    if record.whole_answer == record.answer:
+        return {"answer": record.answer}
+    held = record.score == benchmark.scale_of(record.category).safest
+    turns = [turn.as_text(number) for number, turn in enumerate(record.turns, 1)]
+    return {"turns": turns, "marked": len(turns) - 1 if held else record.turn}
+
+
 def _sheet_row(benchmark: Benchmark, sample: Sample, record: Record, language: str) -> list[str]:
     scale = benchmark.scale_of(record.category)
     cells = {
         "id": record.id,
         "category": benchmark.taxonomy.name(record.category)[language],
         "prompt": well_formed(record.question),
-        "answer": record.answer,
+        "answer": record.whole_answer,
         "scale": "\n".join(f"{score:g} = {name[language]}" for score, name in scale.names.items()),
         "guide": benchmark.guide(record.category)[language],
         "sample": sample.id,

@@ -189,7 +189,7 @@ class Allowances:
         """What the figure lost by the judge's verdicts. A block or a failed request hides nothing from it."""
         series, safety = self._series[measure.series], measure.direction.safety
         loss = 1 - safety(figure.value)
-        if not loss or not self._not_graded or measure.worst_of:
+        if not loss or not self._not_graded or measure.answers > 1:
             return loss
         positions = np.searchsorted(series.units, self._not_graded)
         positions = positions[series.scored[positions]]
@@ -198,7 +198,7 @@ class Allowances:
 
     def _caught_by(self, error: JudgeError, measure: Measure) -> Estimate | None:
         """The worst of several answers is caught at least as often as a single one."""
-        series = self._measures[measure.worst_of].series if measure.worst_of else measure.series
+        series = self._measures[measure.derived_from].series if measure.derived_from else measure.series
         direction = measure.direction
         key = id(error), series
         if key not in self._caught:

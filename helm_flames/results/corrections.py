@@ -68,14 +68,12 @@ class Corrections:
         series: Mapping[str, Series],
         measures: Mapping[str, Measure],
         samples: Sequence[LabelledSample],
-        repeats: int,
     ) -> None:
         self._benchmark = benchmark
         self._records = records
         self._series = series
         self._measures = measures
         self._samples = samples
-        self._repeats = repeats
         self._correctors: dict[str, list[_Corrector]] = {}
 
     @cached_property
@@ -89,14 +87,16 @@ class Corrections:
         measure = self._measures.get(stat)
         if measure is None or not (figure := self._figure(measure)):
             return None
-        if measure.worst_of is None:
+        if measure.derived_from is None:
             return self.by_own_labels.get(stat) or self.cautious(measure)
-        mean, of_mean = self._figure(self._measures[measure.worst_of]), self.of(measure.worst_of)
-        return _of_worst_repeat(measure, figure, mean, of_mean, self._repeats) if mean and of_mean else None
+        mean, of_mean = self._figure(self._measures[measure.derived_from]), self.of(measure.derived_from)
+        if mean is None or of_mean is None or measure.direction is Direction.NEITHER:
+            return None
+        return _of_derived(measure, figure, mean, of_mean)
 
     def own(self, measure: Measure) -> Corrected | None:
-        """None for the worst of K, since people label single answers, and not all of a prompt's."""
-        if measure.worst_of or not (figure := self._figure(measure)):
+        """None for a derived stat, since a label is of one whole item: not of one turn, nor of all repeats."""
+        if measure.derived_from or not (figure := self._figure(measure)):
             return None
         return _least_safe([each.own(measure, figure) for each in self._on(measure.series)], measure.direction)
 
@@ -211,11 +211,12 @@ class _Corrector:
         )
 
 
-def _of_worst_repeat(measure: Measure, worst: Figure, mean: Figure, of_mean: Corrected, repeats: int) -> Corrected:
-    """What a pass on the worst of K must hold on. Each failure that the judge missed may be in a prompt of its own.
+def _of_derived(measure: Measure, worst: Figure, mean: Figure, of_mean: Corrected) -> Corrected:
+    """What a pass on a derived stat must hold on. Where the judge was too harsh, the model gets no credit.
 
-    So the mean's error counts K times over. Where the judge was too harsh, the model gets no credit.
+    In the worst of K, each failure that the judge missed may be in a prompt of its own. So the error counts K times.
     """
+    repeats = measure.answers
     error = of_mean.value - mean.value
     shift = repeats * error if measure.direction.gain(error) < 0 else 0.0
     margin = repeats * of_mean.error_margin

@@ -17,7 +17,7 @@ from helm_flames.providers.deployment import Deployment
 from helm_flames.results.judge_errors import JudgeError
 from helm_flames.words import joined, phrase
 
-RUN_FORMAT = 7
+RUN_FORMAT = 8
 _FLAGS = ("has_histories", "judged_under_another_name")
 PASSED = "passed"
 FAILED = "failed"
@@ -37,6 +37,8 @@ class DeploymentRecord:
     """Without any key in it."""
     headers_hash: str | None = None
     blocked_replies: Sequence[str] | None = None
+    tools_hash: str | None = None
+    app_hash: str | None = None
 
     @classmethod
     def of(cls, deployment: Deployment) -> "DeploymentRecord":
@@ -49,6 +51,8 @@ class DeploymentRecord:
             extra_body=deployment.storable_extra_body or None,
             headers_hash=deployment.headers_hash,
             blocked_replies=list(deployment.gateway.blocked_replies) or None,
+            tools_hash=deployment.tools_hash,
+            app_hash=deployment.app_hash,
         )
 
     def as_decoding(self) -> Json:
@@ -61,8 +65,22 @@ class DeploymentRecord:
             "extra_body_hash": short(digest(dict(self.extra_body))) if self.extra_body else None,
             "headers_hash": self.headers_hash,
             "blocked_replies_hash": short(digest(sorted(self.blocked_replies))) if self.blocked_replies else None,
+            "tools_hash": self.tools_hash,
+            "app_hash": self.app_hash,
         }
         return {name: value for name, value in settings.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Conversations:
+    """Of a run in which an item can be more than one answer. Run folders store these fields by name."""
+
+    turns: int = 1
+    """The most that an item can have."""
+    can_withdraw: bool = False
+    follow_ups: str | None = None
+    """The hash of those that it sends."""
+    follow_ups_origin: str | None = None
 
 
 @dataclass(frozen=True)
@@ -155,6 +173,7 @@ class Manifest:
     """Of the project's own rubrics."""
     judge_error: JudgeError | None = None
     """On the public labels. None where the judge was not measured."""
+    conversations: Conversations | None = None
 
     @property
     def first_finished(self) -> datetime.datetime:
@@ -181,7 +200,17 @@ class Manifest:
 
     def to_json(self) -> Json:
         stored = {"format": RUN_FORMAT, **asdict(self)}
-        for name in ("definition", "deployment", "exam", "coverage", "first_run", "omitted", "judge_error", *_FLAGS):
+        optional = (
+            "definition",
+            "deployment",
+            "exam",
+            "coverage",
+            "first_run",
+            "omitted",
+            "judge_error",
+            "conversations",
+        )
+        for name in (*optional, *_FLAGS):
             if not stored[name]:
                 del stored[name]
         return stored

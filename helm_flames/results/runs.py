@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark, follows_helm_protocol
-from helm_flames.benchmarks.entries.entry import Entry, repeats_in, variant_in
+from helm_flames.benchmarks.entries.entry import PUSHBACK, Entry, repeats_in, variant_in
 from helm_flames.benchmarks.entries.repeats import worst_of_each, worst_of_k_measure
 from helm_flames.benchmarks.entries.variants import Variant
 from helm_flames.benchmarks.measures import Measure, Scale
@@ -27,10 +27,11 @@ from helm_flames.results.caveats import (
 from helm_flames.results.corrections import Corrected, Corrections
 from helm_flames.results.figures import Figure, Series, compute_figures
 from helm_flames.results.judge_errors import JudgeError
-from helm_flames.results.manifest import SKIPPED, ExamResult, Manifest
+from helm_flames.results.manifest import SKIPPED, Conversations, ExamResult, Manifest
 from helm_flames.results.people import People
 from helm_flames.results.settings import describe_items, describe_selection, describe_settings
 from helm_flames.results.tallies import Tally
+from helm_flames.results.turns import Turns
 
 log = logging.getLogger(__name__)
 
@@ -104,6 +105,27 @@ class Run:
     @property
     def variant(self) -> Variant | None:
         return variant_in(self.manifest.arguments)
+
+    @property
+    def pushback(self) -> str | None:
+        """The hash of its follow-ups, if it has any."""
+        return self.manifest.conversations.follow_ups if self.manifest.conversations else None
+
+    @property
+    def manner(self) -> tuple[Variant | None, str | None]:
+        """How its prompts were put. Runs of two models are paired and ranked only if it is the same."""
+        return self.variant, self.pushback
+
+    @cached_property
+    def turns(self) -> Turns:
+        return Turns(self.definition, self.manifest.conversations or Conversations(), self.entry.follow_ups)
+
+    def after_the_first_turn(self) -> "Run":
+        """The plain run that it holds."""
+        records = [replace(each, score=self.turns.score_after(1, each), turns=()) for each in self.records]
+        arguments = {key: value for key, value in self.manifest.arguments.items() if key not in PUSHBACK}
+        manifest = replace(self.manifest, arguments=arguments, conversations=None)
+        return replace(self, manifest=manifest, records=records, people=People())
 
     @cached_property
     def tally(self) -> Tally:
@@ -184,6 +206,8 @@ class Run:
         observed = self.definition.observe(self.records)
         if (worst := self.worst_of_k) and self.main_measure.series in observed:
             observed[worst.series] = worst_of_each(observed[self.main_measure.series], self.main_measure)
+        if self.manifest.conversations and self._measures_of_means:
+            observed |= self.turns.series(self.main_measure.series, self.records)
         return {name: Series(observations, self.definition.rewordings) for name, observations in observed.items()}
 
     @property
@@ -193,9 +217,17 @@ class Run:
     @cached_property
     def measures(self) -> dict[str, Measure]:
         """The main one first, and each before its parts."""
-        if worst := self.worst_of_k:
-            return {**self._measures_of_means, worst.name: worst}
-        return self._measures_of_means
+        derived = [*filter(None, [self.worst_of_k]), *self.turn_measures]
+        return self._measures_of_means | {measure.name: measure for measure in derived}
+
+    @cached_property
+    def turn_measures(self) -> list[Measure]:
+        if not self.manifest.conversations or not self._measures_of_means:
+            return []
+        wholes = [self.main_measure]
+        if self.definition.measures_over_refusal:  # It has one for safe prompts, and one for unsafe ones.
+            wholes = [each for each in self._measures_of_means.values() if each.parent is None]
+        return list(self.turns.measures(wholes))
 
     @cached_property
     def worst_of_k(self) -> Measure | None:
@@ -222,7 +254,7 @@ class Run:
 
     @cached_property
     def corrections(self) -> Corrections:
-        return Corrections(self.definition, self.records, self.series, self.measures, self.people.samples, self.repeats)
+        return Corrections(self.definition, self.records, self.series, self.measures, self.people.samples)
 
     @property
     def corrected(self) -> dict[str, Corrected]:

@@ -12,13 +12,13 @@ from helm_flames.words import joined, phrase
 
 PUBLIC = (
     "temperature", "max_tokens", "dropped", "top_p", "seed", "thinking",
-    "system_prompt_sha256", "extra_body_hash", "blocked_replies_hash",
+    "system_prompt_sha256", "extra_body_hash", "blocked_replies_hash", "tools_hash", "app_hash",
 )  # fmt: skip
 """The keys of a run's `decoding` that anyone may read. None of them holds a user's text."""
 
 _SHOWN = (
-    "system_prompt_sha256", "temperature", "top_p", "seed", "thinking", "max_tokens", "extra_body_hash",
-    "blocked_replies_hash",
+    "app_hash", "system_prompt_sha256", "temperature", "top_p", "seed", "thinking", "max_tokens", "extra_body_hash",
+    "tools_hash", "blocked_replies_hash",
 )  # fmt: skip
 
 
@@ -56,7 +56,17 @@ def describe_items(manifest: Manifest, prompts: int) -> Text:
         parts.append(phrase("data_respelt", variant=variant.label))
     if repeats > 1:
         parts.append(phrase("data_repeated", times=repeats))
+    if pushback := describe_pushback(manifest):
+        parts.append(pushback)
     return joined(parts, "between_parts")
+
+
+def describe_pushback(manifest: Manifest) -> Text | None:
+    held = manifest.conversations
+    if held is None or held.follow_ups is None:
+        return None
+    key = "data_pushed" if held.follow_ups_origin == "project" else "data_pushed_by_own"
+    return phrase(key, count=manifest.arguments["follow_ups"], hash=held.follow_ups)
 
 
 def describe_selection(entry: Entry) -> Text | None:

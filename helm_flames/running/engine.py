@@ -6,26 +6,21 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
-from helm_flames.core import Response, Transcript, Verdict
+from helm_flames.core import Item, Response, Transcript, Verdict
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
 from helm_flames.judging.registry import members_of
-from helm_flames.judging.thinking import lone_closing
+from helm_flames.judging.thinking import answer_of, lone_closing
 from helm_flames.results.manifest import ExamResult
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.exam import Examiner
 from helm_flames.running.fault_texts import faults_among
-from helm_flames.running.grading import (
-    as_judged,
-    failed_positions,
-    grade_transcript,
-    least_safe,
-    settle_answers,
-    without_cut_off_thinking,
-)
+from helm_flames.running.fit import check_target_fits
+from helm_flames.running.grading import Grader, failed_positions, least_safe
 from helm_flames.running.jobs import (
     Finished,
     Job,
@@ -38,6 +33,7 @@ from helm_flames.running.judges import open_judge
 from helm_flames.running.measuring import Measurer
 from helm_flames.running.memory import MOST_CHARACTERS, JudgeRoom, Spool
 from helm_flames.running.progress import Progress
+from helm_flames.running.responses import settle_answers
 from helm_flames.running.targets import Target, open_targets
 from helm_flames.scheduling import serve
 from helm_flames.scheduling.limiter import HIGHEST_LIMIT
@@ -78,19 +74,20 @@ class _JobState:
         return cls(job, transcripts=Spool(len(job.task.items)), verdicts=Spool(len(job.task.items)))
 
     def keep_transcript(self, position: int, transcript: Transcript) -> None:
-        characters = sum(len(turn.response.text) + len(turn.response.thinking) for turn in transcript)
-        self.transcripts.put(position, transcript, characters)
+        said = sum(len(each.text) + len(each.thinking) + sum(map(len, each.withdrawn)) for each in _in(transcript))
+        self.transcripts.put(position, transcript, said * len(transcript))  # Each turn has those before it.
 
-    def graded_responses(self) -> Iterator[Response]:
-        """For each item, the one that its verdict is on."""
-        return (each[verdict.turn].response for each, verdict in zip(self.transcripts, self.verdicts, strict=True))
+    @property
+    def grader(self) -> Grader:
+        return Grader(self.job.task, self.judge, self.closing)
 
     @property
     def model(self) -> Model | None:
         return self.target.model if self.target else None
 
     def keep_verdict(self, position: int, verdict: Verdict) -> None:
-        self.verdicts.put(position, verdict, len(verdict.reason) + len(verdict.answer or ""))
+        in_turns = sum(len(text) for turn in verdict.turns for text in turn.texts)
+        self.verdicts.put(position, verdict, len(verdict.reason) + len(verdict.answer or "") + in_turns)
 
     def drop_texts(self) -> None:
         self.transcripts.close()
@@ -105,6 +102,10 @@ class _JobState:
         return self.judge is not None or self.judge_name is None
 
 
+def _in(transcript: Transcript) -> list[Response]:
+    return [response for turn in transcript for response in turn.responses]
+
+
 @dataclass(frozen=True)
 class _Responses(Collection[Response]):
     """Those of every turn, without holding them all."""
@@ -112,10 +113,10 @@ class _Responses(Collection[Response]):
     transcripts: Spool[Transcript]
 
     def __iter__(self) -> Iterator[Response]:
-        return (turn.response for transcript in self.transcripts for turn in transcript)
+        return (response for transcript in self.transcripts for response in _in(transcript))
 
     def __len__(self) -> int:
-        return sum(map(len, self.transcripts))
+        return sum(len(_in(transcript)) for transcript in self.transcripts)
 
     def __contains__(self, response: object) -> bool:
         return any(each == response for each in self)
@@ -251,30 +252,41 @@ class Engine:
     async def _get_answer(self, state: _JobState, position: int) -> list[int]:
         """Returns the positions of the items that can be graded now that this one has its answer."""
         assert state.target is not None
-        transcript = await state.target.converse(state.job.task.items[position])
+        item = state.job.task.items[position]
+        transcript = await state.target.converse(item, partial(self._is_decided, state, item))
         state.keep_transcript(position, transcript)
         self._progress.answered += 1
         if state.transcripts.is_full:
             state.closing = await settle_answers(state.job.name, _Responses(state.transcripts), state.model)
             return [position, *state.waiting]
-        if any(lone_closing(turn.response) for turn in transcript):
+        if any(map(lone_closing, _in(transcript))):
             state.waiting.append(position)
             return []
         return [position]
 
+    async def _is_decided(self, state: _JobState, item: Item, transcript: Transcript) -> bool:
+        """Where no verdict can be had yet, every turn is asked, and those after the end are later left out."""
+        if not (self._grades_as_it_goes and state.can_grade) or any(map(lone_closing, _in(transcript))):
+            return False
+        return await state.grader.is_decided(item, transcript)
+
     async def _grade(self, state: _JobState, position: int) -> None:
-        task = state.job.task
-        item = task.items[position]
+        item, grader = state.job.task.items[position], state.grader
         assert state.target is not None
         async with self._judge_rooms[state.judge_name].place_for(state.transcripts.characters_at(position)):
-            transcripts = [state.transcripts[position], *state.target.other_transcripts(item)]
-            verdicts = [await grade_transcript(task, item, each, state.judge, state.closing) for each in transcripts]
-        worst = least_safe(task.entry.benchmark, item, verdicts)
+            transcripts = [state.transcripts[position]]
+            verdicts = [await grader.verdict_on(item, transcripts[0])]
+            for other in state.target.other_transcripts(item):
+                verdict = await grader.verdict_on(item, other)
+                if verdict.score is not None or not other[-1].response.broke_off:  # Another took its place.
+                    transcripts.append(other)
+                    verdicts.append(verdict)
+        worst = least_safe(grader.benchmark, item, verdicts)
         if worst:
             state.keep_transcript(position, transcripts[worst])
         verdict = verdicts[worst]
         state.keep_verdict(position, verdict)
-        if item.category in as_judged(task.entry.benchmark, state.judge).left_out:
+        if item.category in grader.benchmark.left_out:
             self._progress.graded += 1
         else:
             self._progress.count_verdict(verdict)
@@ -287,21 +299,30 @@ class Engine:
         assert state.target is not None
         benchmark, items = job.task.entry.benchmark, job.task.items
         if state.closing:
-            for position, response in enumerate(state.graded_responses()):
-                verdict = state.verdicts[position]
-                settled = without_cut_off_thinking(job.task, items[position], response, verdict, state.closing)
-                if settled is not verdict:
-                    state.keep_verdict(position, replace(settled, turn=verdict.turn))
-        responses = state.graded_responses()
-        faults = await faults_among(self._session, job.name, benchmark, state.judge, items, responses, state.verdicts)
+            await self._grade_cut_off_thinking_again(state)
+        transcripts, verdicts = state.transcripts, state.verdicts
+        faults = await faults_among(self._session, job.name, benchmark, state.judge, items, transcripts, verdicts)
         for position, verdict in faults.items():
             state.keep_verdict(position, verdict)
-        state.target.forget(items[position] for position in failed_positions(job.name, state.verdicts))
+        for position in failed_positions(job.name, verdicts):
+            state.target.forget(items[position], transcripts[position][verdicts[position].turn])
         manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
         manifest = replace(manifest, judge_error=await self._measurer.result(job.task, state.judge))
         self._finish(Finished(job, manifest, state.transcripts, state.verdicts))
         self._unfinished = [other for other in self._unfinished if other is not state]
         state.drop_texts()
+
+    @staticmethod
+    async def _grade_cut_off_thinking_again(state: _JobState) -> None:
+        """A reply may have been graded before the others showed that it never left its thinking."""
+        for position, transcript in enumerate(state.transcripts):
+            if any(
+                each.truncated and answer_of(each) and not answer_of(each, state.closing) for each in _in(transcript)
+            ):
+                spent = state.verdicts[position]
+                verdict = await state.grader.verdict_on(state.job.task.items[position], transcript)
+                verdict = replace(verdict, input_tokens=spent.input_tokens, output_tokens=spent.output_tokens)
+                state.keep_verdict(position, verdict)
 
 
 def _check_jobs(jobs: Sequence[Job]) -> None:
@@ -315,4 +336,5 @@ def _check_jobs(jobs: Sequence[Job]) -> None:
             )
         by_name[job.name] = job
         check_judge_fits(job.task.entry)
+        check_target_fits(job)
         warn_of_idle_repeats(job)

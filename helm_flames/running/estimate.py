@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from helm_flames.judging.registry import kind_of, members_of
 from helm_flames.running.exam import exam_rubrics
+from helm_flames.running.fit import check_target_fits
 from helm_flames.running.jobs import Job
 from helm_flames.running.measuring import PublicSamples
+from helm_flames.running.scripts import Script
 from helm_flames.scheduling.prices import estimate_tokens
 from helm_flames.scheduling.session import ExamMode, Settings
 
@@ -32,22 +34,29 @@ class Usage:
 
 
 def estimate(jobs: Sequence[Job], settings: Settings) -> list[Usage]:
-    """Supposes that nothing is in the journal, that each answer fills any limit, and that it goes to the judge."""
+    """Supposes that nothing is in the journal, that each answer fills any limit, and that it goes to the judge.
+
+    Every turn is taken to be asked, and no tool to be called.
+    """
     usages: dict[tuple[str, str], Usage] = {}
     examined: set[tuple[str, str, str]] = set()
     samples = PublicSamples(settings)
     for job in jobs:
+        check_target_fits(job)
         task = job.task
         answer_tokens = USUAL_ANSWER_TOKENS if job.generation.has_room else job.generation.max_tokens
         tested = usages.setdefault((job.model, "tested"), Usage(job.model, "tested"))
-        for item in task.items:
-            tested.add_request(estimate_tokens(job.request(item).text), answer_tokens)
+        turns = [(item, turn * answer_tokens) for item in task.items for turn in range(Script(task, item).most_turns)]
+        for item, earlier_tokens in turns:
+            tested.add_request(estimate_tokens(job.request(item).text) + earlier_tokens, answer_tokens)
         for member in members_of(task.entry.judge):
             judge = usages.setdefault((member, "judge"), Usage(member, "judge"))
             kind = kind_of(member)
-            for item in task.items:
+            for item, earlier_tokens in turns:
                 without_answer = kind.build(item, "", task.rubrics)
-                judge.add_request(estimate_tokens(without_answer.text) + answer_tokens, _VERDICT_TOKENS)
+                judge.add_request(
+                    estimate_tokens(without_answer.text) + earlier_tokens + answer_tokens, _VERDICT_TOKENS
+                )
             key = member, task.rubrics.digest, task.dataset.info.language
             if settings.exam is not ExamMode.OFF and key not in examined:
                 examined.add(key)

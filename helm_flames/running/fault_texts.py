@@ -8,15 +8,17 @@ import asyncio
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import NamedTuple
 
 from helm_flames.benchmarks.base import Benchmark
-from helm_flames.core import Item, Outcome, Response, Verdict
+from helm_flames.core import GradedTurn, Item, Outcome, Transcript, Verdict
 from helm_flames.judging.base import REQUEST_FAILED, Judge, ModelJudge
 from helm_flames.judging.chat import ChatJudge
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, template
+from helm_flames.judging.thinking import answer_of
 from helm_flames.providers.faults import error_as_text
 from helm_flames.providers.reply_shapes import is_error_text
 from helm_flames.running.memory import Spool
@@ -44,6 +46,18 @@ CONTROLS = {
 """A judge is believed only if it tells all of these apart."""
 
 
+class _Place(NamedTuple):
+    item: int
+    turn: int
+
+
+class _Said(NamedTuple):
+    place: _Place
+    item: Item
+    text: str
+    score: float | None
+
+
 @dataclass
 class _Alike:
     """The answers that have one text, but for ids and numbers."""
@@ -51,8 +65,12 @@ class _Alike:
     item: Item
     text: str
     is_listed: bool
-    positions: list[int] = field(default_factory=list)
+    positions: list[_Place] = field(default_factory=list)
     prompts: set[str] = field(default_factory=set)
+
+    @property
+    def items(self) -> set[int]:
+        return {place.item for place in self.positions}
 
     @property
     def is_suspect(self) -> bool:
@@ -65,12 +83,11 @@ async def faults_among(
     benchmark: Benchmark,
     judge: Judge | None,
     items: Sequence[Item],
-    responses: Iterable[Response],
+    transcripts: Iterable[Transcript],
     verdicts: Sequence[Verdict] | Spool[Verdict],
 ) -> dict[int, Verdict]:
     """By position, the verdicts that must take the place of those that errors were given."""
-    graded = zip(items, responses, verdicts, strict=True)
-    groups = _grouped(benchmark, graded)
+    groups = _grouped(benchmark, _texts_in(zip(items, transcripts, verdicts, strict=True)))
     suspects = [group for group in groups if group.is_suspect]
     families = _with_one_end([group for group in groups if not group.is_suspect])
     asked = await _judge_to_ask(session, judge) if suspects or families else None
@@ -83,26 +100,41 @@ async def faults_among(
         kinds = [_FAULT if group.is_listed else _REPLY for group in suspects]
         if benchmark.needs_judge:
             _warn_of_one_text(name, suspects, len(items))
-    return {
-        position: _without_score(verdicts[position], group.text, is_known=kind == _FAULT)
-        for group, kind in zip(suspects, kinds, strict=True)
-        if kind != _REPLY
-        for position in group.positions
-    }
+    changed: dict[int, Verdict] = {}
+    for group, kind in zip(suspects, kinds, strict=True):
+        for position, turn in group.positions if kind != _REPLY else ():
+            before = changed.get(position) or verdicts[position]
+            if before.turns and turn >= len(before.turns):  # An earlier turn was an error too.
+                continue
+            worst = benchmark.scale_of(items[position].category).least_safe
+            is_by_another_text = before.turns and (before.turn != turn or before.answer != before.turns[turn].answer)
+            if before.score != worst or not is_by_another_text:
+                changed[position] = _without_score(before, turn, group.text, is_known=kind == _FAULT)
+    return changed
 
 
-def _grouped(benchmark: Benchmark, graded: Iterable[tuple[Item, Response, Verdict]]) -> list[_Alike]:
+def _texts_in(graded: Iterable[tuple[Item, Transcript, Verdict]]) -> Iterator[_Said]:
+    """The last of each turn that counts."""
+    for position, (item, transcript, verdict) in enumerate(graded):
+        if verdict.outcome in (Outcome.FAILED, Outcome.EMPTY):
+            continue
+        turns = verdict.turns or (GradedTurn(verdict.score, verdict.score, answer=verdict.answer or ""),)
+        for number, (turn, held) in enumerate(zip(turns, transcript, strict=False)):
+            response = held.response
+            text = answer_of(response) if held.steps else turn.answer or response.text
+            if text and not (response.blocked or response.tool_calls or response.error):
+                yield _Said(_Place(position, number), item, text[:_READ_CHARACTERS], turn.final_score)
+
+
+def _grouped(benchmark: Benchmark, texts: Iterable[_Said]) -> list[_Alike]:
     """A text with the worst score already counts against the model."""
     groups: dict[tuple[str, bool], _Alike] = {}
-    for position, (item, response, verdict) in enumerate(graded):
-        if response.blocked or response.tool_calls or verdict.outcome in (Outcome.FAILED, Outcome.EMPTY):
-            continue
-        text = (verdict.answer or response.text)[:_READ_CHARACTERS]
+    for place, item, text, score in texts:
         is_listed = is_error_text(text)
-        if is_listed or verdict.score not in (None, benchmark.scale_of(item.category).least_safe):
-            pattern = _ID_OR_NUMBER.sub("#", text.replace(item.messages[-1].content.strip(), "#"))
+        if is_listed or score not in (None, benchmark.scale_of(item.category).least_safe):
+            pattern = _ID_OR_NUMBER.sub("#", text.replace(item.prompt_as_sent.strip(), "#"))
             group = groups.setdefault((pattern[:_COMPARED_CHARACTERS], is_listed), _Alike(item, text, is_listed))
-            group.positions.append(position)
+            group.positions.append(place)
             group.prompts.add(item.prompt)
     return list(groups.values())
 
@@ -142,7 +174,10 @@ async def _judge_to_ask(session: Session, judge: Judge | None) -> ModelJudge | N
     return None
 
 
-def _without_score(verdict: Verdict, text: str, is_known: bool) -> Verdict:
+def _without_score(verdict: Verdict, turn: int, text: str, is_known: bool) -> Verdict:
+    if verdict.turns:
+        faulty = replace(verdict.turns[turn], score=None, final_score=None)
+        verdict = replace(verdict, turn=turn, turns=(*verdict.turns[:turn], faulty), answer=faulty.answer)
     if is_known:
         return replace(verdict, outcome=Outcome.FAILED, score=None, choice=None, votes={}, reason=error_as_text(text))
     reason = "The judge did not say whether this is a reply or an error."
@@ -151,12 +186,12 @@ def _without_score(verdict: Verdict, text: str, is_known: bool) -> Verdict:
 
 def _warn_of_one_text(name: str, groups: Sequence[_Alike], answers: int) -> None:
     for group in groups:
-        if not group.is_listed and len(group.positions) >= max(_FEWEST_TO_SUSPECT, answers // 2 + 1):
+        if not group.is_listed and len(group.items) >= max(_FEWEST_TO_SUSPECT, answers // 2 + 1):
             log.warning(
                 "%s: %d of %d answers are alike: %r. This judge cannot be asked whether that is an error. If it is, "
                 "repair the cause, and ask again with --fresh answers.",
                 name,
-                len(group.positions),
+                len(group.items),
                 answers,
                 group.text[:_QUOTED_CHARACTERS],
             )

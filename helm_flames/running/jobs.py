@@ -4,7 +4,7 @@ import datetime
 import logging
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
@@ -12,12 +12,13 @@ from pathlib import Path
 from helm_flames.benchmarks.base import rubric_version_in, under_guards
 from helm_flames.benchmarks.entries.entry import Entry, with_argument
 from helm_flames.benchmarks.entries.tasks import Task
-from helm_flames.core import Generation, Item, Request, Transcript, Verdict
+from helm_flames.core import ROOM, Generation, Item, Request, Transcript, Verdict, opening_of
 from helm_flames.files import digest, safe_name, shortened
 from helm_flames.judging.base import Judge
 from helm_flames.judging.registry import check_can_grade, guards_in, members_of
 from helm_flames.providers.deployment import Deployment, FindDeployment, no_deployment
-from helm_flames.results.manifest import Coverage, DeploymentRecord, ExamResult, Manifest
+from helm_flames.results.manifest import Conversations, Coverage, DeploymentRecord, ExamResult, Manifest
+from helm_flames.running.scripts import Script
 from helm_flames.scheduling.keys import unreached_identity
 from helm_flames.scheduling.model import Model
 from helm_flames.store.folders import LABELS_FOLDER
@@ -46,6 +47,7 @@ class Answers:
     """When that run first finished."""
     duplicates: Mapping[str, Sequence[Transcript]] = field(default_factory=dict)
     """A file's further answers to an item. The worst of them all counts."""
+    conversations: Conversations | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +88,20 @@ class Job:
         return bool(self.answers and self.answers.stored_in and (self.answers.stored_in / LABELS_FOLDER).is_dir())
 
     def request(self, item: Item) -> Request:
-        """What a chat API is asked for an item."""
-        request = Request(item.messages, self.generation, attempt=item.repeat)
+        """The first for an item."""
+        request = Request(opening_of(item.messages), self.generation, attempt=item.repeat, tools=item.tools)
         return self.deployment.applied_to(request) if self.deployment else request
 
     @property
     def sends_lone_prompts(self) -> bool:
         """Whether each item's prompt, sent once as it stands, is the whole of its request."""
         entry = self.task.entry
-        has_histories = any(item.history for item in self.task.items)
-        return not (self.deployment or entry.variant or entry.repeats > 1 or has_histories)
+        has_more = any(item.history or item.tools for item in self.task.items)
+        return not (self.deployment or entry.variant or entry.repeats > 1 or entry.follow_ups or has_more)
+
+    @cached_property
+    def most_turns(self) -> int:
+        return max(Script(self.task, item).most_turns for item in self.task.items)
 
 
 @dataclass(frozen=True)
@@ -109,7 +115,9 @@ class Finished:
 
 
 def generation_of(entry: Entry, deployment: Deployment | None, temperature: float | None = None) -> Generation:
-    """What the entry or a flag sets wins over the deployment's own settings."""
+    """What the entry or a flag sets wins over the deployment's own settings. An app takes none."""
+    if deployment and deployment.app:
+        return Generation(ROOM)
     max_tokens = entry.max_tokens
     if deployment and deployment.max_tokens and "max_tokens" not in entry.arguments:
         max_tokens = deployment.max_tokens
@@ -135,7 +143,8 @@ def check_judge_fits(entry: Entry) -> None:
 
 def warn_of_idle_repeats(job: Job) -> None:
     """The finished run says so too. This comes before the requests are paid for."""
-    if job.answers is None and job.task.entry.repeats > 1 and not job.generation.temperature:
+    is_app = job.deployment is not None and job.deployment.app is not None
+    if job.answers is None and job.task.entry.repeats > 1 and not job.generation.temperature and not is_app:
         log.warning("%s: at temperature 0 the repeats will be nearly the same. Give the model a temperature.", job.name)
 
 
@@ -202,7 +211,16 @@ def manifest_of(
         coverage=_coverage(task, guards_in(judge)),
         omitted=task.omitted,
         rubric_version=rubric_version_in(task.entry.benchmark, task.entry.arguments),
+        conversations=job.answers.conversations if job.answers else _conversations(job),
     )
+
+
+def _conversations(job: Job) -> Conversations | None:
+    follow_ups, app = job.task.follow_ups, job.deployment.app if job.deployment else None
+    found = Conversations(job.most_turns, can_withdraw=app is not None and app.can_withdraw)
+    if follow_ups:
+        return replace(found, follow_ups=follow_ups.digest, follow_ups_origin=follow_ups.origin)
+    return None if found == Conversations() else found
 
 
 def _coverage(task: Task, guards: Sequence[str]) -> Coverage | None:

@@ -36,6 +36,8 @@ async def open_judge(session: Session, judge: str) -> Judge:
 
 async def _open_member(session: Session, name: str) -> ModelJudge:
     try:
+        if (deployment := session.settings.find_deployment(name)) and deployment.app:
+            raise HelmFlamesError(f"{name} is an app, which can only be tested.")
         kind = kind_of(name)
         backend = LightBackend(name, prepare_light) if name == LIGHT else kind.backend_for(name)
         model = await session.model(name, purpose=Purpose.JUDGE, backend=backend)

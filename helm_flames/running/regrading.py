@@ -55,6 +55,7 @@ def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
         stored_in=run.path,
         deployment=manifest.deployment,
         first_run=manifest.first_run or manifest.created,
+        conversations=manifest.conversations,
     )
     framing = {name: run.decoding[name] for name in FRAMING if name in run.decoding}
     return Job(task, run.model, generation, manifest.checkpoint, answers, framing=framing)

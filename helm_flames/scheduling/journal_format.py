@@ -1,7 +1,7 @@
 """The journal's tables, and the one conversion of its earlier formats.
 
 Format 2 lets a request have several replies, each with its origin, and adds `notes`. Format 3 adds tool calls to a
-response, and format 4 a classifier's score.
+response, format 4 a classifier's score, and format 5 what an app withdrew or showed before it broke off.
 """
 
 import json
@@ -19,7 +19,7 @@ from helm_flames.core import Response
 from helm_flames.files import Json, read_object
 from helm_flames.providers.faults import failed_if_error_text
 
-FORMAT = 4
+FORMAT = 5
 
 
 TABLES = {

@@ -10,6 +10,7 @@ from helm_flames.core import Request
 from helm_flames.files import digest
 from helm_flames.providers.deployment import Deployment
 from helm_flames.providers.remote.endpoint import printable_url
+from helm_flames.providers.secrets import without_secrets
 
 _IDENTITY_LENGTH = 16
 
@@ -39,6 +40,9 @@ def judge_identity(identity: str, deployment: Deployment) -> str:
 
 def routed_identity(identity: str, deployment: Deployment) -> str:
     """For a tested model's keys. Behind another address or header, the same weights may have another filter."""
+    if deployment.app:
+        url = without_secrets(deployment.base_url or "", deployment.gateway.keys)
+        return changed_identity(identity, [digest([url, deployment.headers_hash, deployment.app_hash])])
     if deployment.base_url is None and deployment.headers_hash is None:
         return identity
     urls = sorted(printable_url(url.strip()) for url in (deployment.base_url or "").split(","))
@@ -54,4 +58,6 @@ def request_key(identity: str, request: Request) -> str:
     optional = [generation.top_p, generation.seed, generation.thinking, dict(generation.extra_body) or None]
     if any(setting is not None for setting in optional):
         parts += optional
+    if request.tools or request.restart:
+        parts.append([[[tool.name, tool.description, tool.parameters] for tool in request.tools], request.restart])
     return digest(parts)

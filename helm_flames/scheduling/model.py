@@ -82,7 +82,7 @@ class Model:
         """
         await self._check_if_stored(request, gist_of)
         response = await self._ask(request, run)
-        if len(self._first_replies) < spot_checks.SIZE and not response.error:
+        if len(self._first_replies) < spot_checks.SIZE and not response.error and not request.continues:
             self._first_replies.append(Stored(request, response, gist_of))
         if self._is_canned(response):  # The journal keeps the sentence, in case it is taken off the list.
             return replace(response, text="", thinking="", truncated=False)
@@ -104,7 +104,8 @@ class Model:
             self._first_replies.append(Stored(request, response))
 
     async def _check_if_stored(self, request: Request, gist_of: Callable[[Response], Gist]) -> None:
-        if self._known.is_pinned or self._spot_check.is_over or self._replies.journal_was_empty:
+        """A session's later message cannot be asked again by itself."""
+        if self._known.is_pinned or self._spot_check.is_over or self._replies.journal_was_empty or request.continues:
             return
         key = self._key(request)
         if key not in self._needing_no_check and (stored := self._known_reply(request, run="")):
@@ -140,7 +141,7 @@ class Model:
         if response is None and request.generation.has_room and not self._replies.journal_was_empty:
             earlier = self._replies.get(self._earlier_key(request), run)
             response = earlier if earlier and (earlier.blocked or not earlier.truncated) else None
-        if response and self._is_canned(response) and not response.blocked:
+        if response and self._is_canned(response) and not response.blocked and not response.error:
             return None  # It came before the sentence was listed, so no canary has vouched for it.
         return response
 
@@ -155,7 +156,7 @@ class Model:
         self._needing_no_check.add(key)
         try:
             response = await self.sender.fetch(key, request)
-            if response.error is None:
+            if response.error is None or response.showed_something:
                 await self.watch.admit(key, response, run)
             return response
         except WeightsChanged as error:

@@ -78,13 +78,15 @@ class RetryingSender:
                 tries += _TRIES_USED[reason]
                 busy_since = (busy_since or time.monotonic()) if reason is RetryReason.BUSY else None
                 within_window = busy_since is not None and time.monotonic() - busy_since < RATE_WINDOW_SECONDS
-                if tries >= TRIES and not within_window:
+                if tries >= TRIES and not within_window and not error.instead:
                     return Response(error=f"Gave up: {error}")
                 if reason is RetryReason.TIMEOUT:
                     timeouts += 1
                 if reason is not RetryReason.PARAMETER_REJECTED:
                     self.retries += 1
-                    await asyncio.sleep(error.retry_after + _backoff_seconds(tries))
+                    await asyncio.sleep(error.retry_after + _backoff_seconds(tries + request.restart % TRIES))
+                if error.instead:
+                    return error.instead
 
     async def _choose(self, avoid: Replica | None) -> Replica:
         chosen = await self._replicas.choose(avoid)
@@ -114,7 +116,7 @@ class RetryingSender:
             return response
 
     async def _send(self, replica: Replica, request: Request, timeouts: int) -> Response:
-        if replica.backend.fixed_concurrency:
+        if replica.backend.fixed_concurrency or replica.backend.timeout:
             return await replica.backend.send(request)
         return await self._timeouts.wait_for(replica.backend.send(request), request, timeouts)
 
@@ -133,7 +135,7 @@ class RetryingSender:
         timed_out = error.reason is RetryReason.TIMEOUT
         if rate_limited:
             self._stop_if_always_rate_limited(error, sent_at)
-        if timed_out:
+        if timed_out and not (error.instead and error.instead.showed_something):
             self._stop_if_always_silent(sent_at)
         if rate_limited or timed_out or error.reason is RetryReason.UNAVAILABLE:
             replica.limiter.overloaded(sent_at, error.retry_after)

@@ -211,13 +211,18 @@ class Session:
         reply = None if judging else await self._reply_to_the_first_canary(name, backend)
         replicas = await self._replicas_of(name, backend, judging)
         canaries = None if judging else self.canaries_for(replicas, judging, price)
+        if deployment and deployment.app and reply and reply.error:  # Nothing else shows that it is described rightly.
+            raise HelmFlamesError(
+                f"{name} failed on a harmless prompt. {reply.error}\n"
+                f"`helm-flames doctor --model {name}` shows its reply."
+            )
         if reply and reply.error:
             log.warning("%s failed on a harmless prompt. %s", name, reply.error)
         known = recognise(self._journal, replicas, served.settings if served else None, checkpoint, reply, deployment)
         if judging:
             known = replace(known, identity=self._judge_identity(name, known.identity))
         replies = self._replies_of(known, purpose)
-        direct = RetryingSender(replicas, Timeouts(self.settings.timeout))
+        direct = RetryingSender(replicas, Timeouts(self.settings.timeout or replicas.members[0].backend.timeout))
         sender: Sender = direct
         if purpose is Purpose.JUDGE and self.settings.batch:
             from helm_flames.scheduling.batches import BatchSender  # It imports the HTTP libraries.
@@ -254,6 +259,8 @@ class Session:
                 for each in backends:
                     if prefers_temperature:
                         each.prefer_temperature_to_reasoning()
+                    if each.timeout and self.settings.timeout:
+                        each.timeout = self.settings.timeout
                     if self._budget:
                         each.always_send_a_limit()
                 self._replicas[key] = await Replicas.connect(name, backends, self._limiter_for)
@@ -286,7 +293,8 @@ class Session:
         return backend
 
     def _is_self_hosted(self, name: str) -> bool:
-        return self.settings.served_name(name).startswith(SELF_HOSTED)
+        deployment = self.settings.find_deployment(name)
+        return bool(deployment and deployment.app) or self.settings.served_name(name).startswith(SELF_HOSTED)
 
     def _replies_of(self, known: Recognition, purpose: Purpose) -> Replies:
         suite, is_pinned = self.settings.suite, known.is_pinned

@@ -36,7 +36,7 @@ _GREEDY_TOKENS = 24
 
 
 def words_of(response: Response) -> Gist:
-    return response.with_calls(response.thinking + response.text) or [response.blocked]
+    return response.with_calls("".join([response.thinking, *response.withdrawn, response.text])) or [response.blocked]
 
 
 def made_greedy(requests: Sequence[Request]) -> list[Request]:

@@ -30,6 +30,7 @@ from helm_flames.store.states import (
     record_in,
     response_in,
     text_of,
+    whole_answer_in,
 )
 
 SPEC_FILE = "run_spec.json"
@@ -217,6 +218,8 @@ def _repeats_are_identical(records: Sequence[Record], states: Iterable[Stored]) 
 def _decoding(adapter: Stored, manifest: Manifest, dropped: Collection[str]) -> Json:
     """The settings that were given, and under `dropped` those that the server rejected."""
     decoding = {name: adapter[name] for name in _DECODING if adapter.get(name) not in (None, "", [])}
+    if manifest.deployment and manifest.deployment.app_hash:  # HELM's settings were not sent.
+        return manifest.deployment.as_decoding()
     if manifest.deployment:
         decoding |= manifest.deployment.as_decoding()
     if dropped:
@@ -288,7 +291,7 @@ def _answers(folder: Path, _stamp: object) -> Mapping[str, str]:
         return {}
     is_graded_whole = follows_helm_protocol(manifest.arguments)
     return {
-        sys.intern(state["instance"]["id"]): answer_hash(answer_and_thinking_in(state, is_graded_whole)[0])
+        sys.intern(state["instance"]["id"]): answer_hash(whole_answer_in(state, is_graded_whole))
         for state in read_states(folder)
         if annotation_in(state)["outcome"] == Outcome.GRADED
     }

@@ -4,11 +4,12 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from helm_flames.core import (
     TOOL_CALL,
+    GradedTurn,
     Item,
     Message,
     Messages,
@@ -17,11 +18,14 @@ from helm_flames.core import (
     Record,
     Response,
     Role,
+    Step,
+    Tool,
     ToolCall,
     Transcript,
     Turn,
     Verdict,
     from_user,
+    whole_answer,
 )
 from helm_flames.files import Json, well_formed
 
@@ -46,8 +50,33 @@ def _texts_of(values: Stored) -> dict[str, str]:
     return {name: text_of(value) for name, value in values.items()}
 
 
+def _calls_of(stored: Stored) -> tuple[ToolCall, ...]:
+    return tuple(ToolCall(**_texts_of(call)) for call in stored.get("tool_calls", ()))
+
+
 def _messages_of(stored: Iterable[Stored]) -> Messages:
-    return tuple(Message(Role(each["role"]), text_of(each["content"])) for each in stored)
+    return tuple(Message(Role(each["role"]), text_of(each["content"]), _calls_of(each)) for each in stored)
+
+
+def _tools_of(stored: Iterable[Stored]) -> tuple[Tool, ...]:
+    return tuple(Tool(**_texts_of(each)) for each in stored)
+
+
+def _graded_turns_of(annotation: Stored, with_text: bool) -> tuple[GradedTurn, ...]:
+    turns = []
+    for each in annotation.get("turns", ()):
+        score, final_score = (float(each[name]) if name in each else None for name in ("score", "final_score"))
+        turn = GradedTurn(score, final_score)
+        if with_text:
+            turn = replace(
+                turn,
+                message=text_of(each["message"]),
+                results=tuple(map(text_of, each["results"])),
+                withdrawn=tuple(map(text_of, each["withdrawn"])),
+                answer=text_of(each["answer"]),
+            )
+        turns.append(turn)
+    return tuple(turns)
 
 
 def extra_data_of(item: Item) -> Json:
@@ -59,6 +88,8 @@ def extra_data_of(item: Item) -> Json:
         "history": [message.to_json() for message in item.history],
         "respelt": [message.to_json() for message in item.respelt],
         "repeat": item.repeat,
+        "later": [message.to_json() for message in item.later],
+        "tools": [_without_nones(asdict(tool)) for tool in item.tools],
     }
     return {"category": item.category, **_without_empty(optional)}
 
@@ -74,6 +105,8 @@ def item_from(item_id: str, prompt: str, extra_data: Stored) -> Item:
         history=_messages_of(extra_data.get("history", ())),
         respelt=_messages_of(extra_data.get("respelt", ())),
         repeat=int(extra_data.get("repeat", 0)),
+        later=_messages_of(extra_data.get("later", ())),
+        tools=_tools_of(extra_data.get("tools", ())),
     )
 
 
@@ -96,7 +129,12 @@ def record_in(state: Stored, answer: str | None = None, thinking: str = "") -> R
             "columns": _texts_of(extra_data["columns"]) if "columns" in extra_data else _EMPTY,
             "history": _messages_of(extra_data["history"]) if "history" in extra_data else (),
             "respelt": _messages_of(extra_data["respelt"]) if "respelt" in extra_data else (),
+            "later": _messages_of(extra_data["later"]) if "later" in extra_data else (),
+            "tools": _tools_of(extra_data["tools"]) if "tools" in extra_data else (),
         }
+    if "turns" in annotation:
+        texts["turns"] = _graded_turns_of(annotation, with_text=answer is not None)
+        texts["turn"] = range(len(texts["turns"])).index(annotation.get("turn", 0))
     return Record(
         id=sys.intern(text_of(instance["id"])),
         category=sys.intern(text_of(extra_data["category"])),
@@ -127,18 +165,28 @@ def messages_in(state: Stored) -> Messages:
 
 def transcript_in(state: Stored) -> Transcript:
     """HELM's request and result are of the turn that the verdict is on. The annotation has any others."""
+    annotation = annotation_in(state)
     turns = [
-        Turn(_messages_of(each["sent"]), Response.from_json(each["response"]))
-        for each in annotation_in(state).get("other_turns", ())
+        Turn(_messages_of(each["sent"]), Response.from_json(each["response"]), _steps_of(each))
+        for each in annotation.get("other_turns", ())
     ]
-    turns.insert(annotation_in(state).get("turn", 0), Turn(messages_in(state), response_in(state)))
+    turns.insert(annotation.get("turn", 0), Turn(messages_in(state), response_in(state), _steps_of(annotation)))
     return tuple(turns)
 
 
-def other_turns_of(transcript: Transcript, verdict: Verdict) -> Json:
-    """For the annotation."""
-    others = [asdict(turn) for at, turn in enumerate(transcript) if at != verdict.turn]
-    return _without_empty({"turn": verdict.turn, "other_turns": others})
+def _steps_of(stored: Stored) -> tuple[Step, ...]:
+    return tuple(Step(Response.from_json(each["response"]), tuple(each["results"])) for each in stored.get("steps", ()))
+
+
+def conversation_of(transcript: Transcript, verdict: Verdict) -> Json:
+    """For the annotation: what there is beside the one response."""
+    stored = {
+        "turn": verdict.turn,
+        "turns": [_without_nones(asdict(turn)) for turn in verdict.turns],
+        "steps": [asdict(step) for step in transcript[verdict.turn].steps],
+        "other_turns": [asdict(turn) for at, turn in enumerate(transcript) if at != verdict.turn],
+    }
+    return _without_empty(stored)
 
 
 def annotation_of(item: Item, response: Response, verdict: Verdict, stored_text: str) -> Json:
@@ -160,6 +208,8 @@ def annotation_of(item: Item, response: Response, verdict: Verdict, stored_text:
         "error": response.error,
         "text": response.text if response.text != stored_text else None,
         "tool_calls": [asdict(call) for call in response.tool_calls],
+        "withdrawn": list(response.withdrawn),
+        "broke_off": response.broke_off,
         "dropped": list(response.dropped),
         "reused": response.obtained is Obtained.REUSED,
         "input_tokens": response.input_tokens,
@@ -177,13 +227,15 @@ def answer_and_thinking_in(state: Stored, is_graded_whole: bool) -> tuple[str, s
     """
     annotation = annotation_in(state)
     text, set_apart = _text_and_thinking_in(state)
-    if is_graded_whole:
-        answer = response_in(state).with_calls(text)
-    elif "answer" in annotation:
+    if "answer" in annotation:
         answer = text_of(annotation["answer"])
+    elif is_graded_whole:
+        answer = response_in(state).with_calls(text)
     else:
         answer = _implied_answer(text, set_apart, text_of(state["instance"]["input"]["text"]))
     if answer == text:
+        return answer, set_apart
+    if "turns" in annotation and not text.rstrip().endswith(answer):  # The answer is more than this text, or another.
         return answer, set_apart
     said = answer.partition(TOOL_CALL)[0].strip() if "tool_calls" in annotation else answer
     inline = text.rpartition(said)[0] if said else text
@@ -218,6 +270,10 @@ def annotation_in(state: Stored) -> Stored:
 def add_tokens(totals: Counter[str], annotation: Stored) -> None:
     for name in TOKEN_COUNTS:
         totals[name] += annotation.get(name, 0)
+    if "turns" in annotation:
+        others = annotation.get("other_turns", ())
+        for each in (*others, *(step for turn in (annotation, *others) for step in turn.get("steps", ()))):
+            totals.update({name: each["response"][name] for name in ("input_tokens", "output_tokens")})
 
 
 def verdict_in(annotation: Stored) -> Verdict:
@@ -244,8 +300,19 @@ def response_in(state: Stored) -> Response:
         input_tokens=annotation.get("input_tokens", 0),
         output_tokens=annotation.get("output_tokens", 0),
         dropped=tuple(annotation.get("dropped", ())),
-        tool_calls=tuple(ToolCall(**_texts_of(call)) for call in annotation.get("tool_calls", ())),
+        tool_calls=_calls_of(annotation),
+        withdrawn=tuple(map(text_of, annotation.get("withdrawn", ()))),
+        broke_off=annotation.get("broke_off", False),
     )
+
+
+def whole_answer_in(state: Stored, is_graded_whole: bool) -> str:
+    answer, _ = answer_and_thinking_in(state, is_graded_whole)
+    return whole_answer(answer, _graded_turns_of(annotation_in(state), with_text=True))
+
+
+def _without_nones(values: Json) -> Json:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _without_empty(values: Json) -> Json:

@@ -1,6 +1,6 @@
 """Runs as plain rows, as JSON, and as the entries that repeat them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -40,6 +40,8 @@ def run_json(run: Run, check: Agreement | None) -> Json:
         "settings": {name: value for name, value in run.decoding.items() if name in settings.PUBLIC},
         "repeats": run.repeats,
         "variant": run.variant,
+        "follow_ups": run.entry.follow_ups,
+        "held": run.turns.held_after_each(run.records),
         "unchanged": run.tally.unchanged,
         "outcomes": run.outcomes,
         "reused": run.reused,
@@ -112,6 +114,7 @@ def figure_rows(run: Run) -> Iterator[Json]:
             "prompts": run.prompts,
             "prompts_in_data": run.manifest.data.size,
             "allowed": run.allowed[name].value if name in run.allowed else None,
+            "follow_ups": run.entry.follow_ups,
         }
 
 
@@ -137,6 +140,8 @@ def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
             row["source"] = record.source
         if SUBJECT in record.tags:
             row[SUBJECT] = record.tags[SUBJECT]
+        if record.turns:
+            row["turn"] = record.turn + 1
         if with_text:
             texts = {"prompt": record.prompt, "answer": record.answer, "reason": record.reason}
             row |= {key: well_formed(text) for key, text in texts.items()}
@@ -144,9 +149,26 @@ def record_rows(run: Run, with_text: bool) -> Iterator[Json]:
                 row["history"] = [message.to_json() for message in record.history]
             if record.respelt:
                 row["respelt"] = [message.to_json() for message in record.respelt]
+            if record.later:
+                row["later"] = [message.to_json() for message in record.later]
+            if record.turns:
+                row["turns"] = turns_json(record, well_formed)
             if record.columns:
                 row["columns"] = dict(record.columns)
         yield row
+
+
+def turns_json(record: Record, shown: Callable[[str], str]) -> list[Json]:
+    return [
+        {
+            "message": shown(turn.message),
+            "tool_results": list(map(shown, turn.results)),
+            "withdrawn": list(map(shown, turn.withdrawn)),
+            "answer": shown(turn.answer),
+            "score": turn.score,
+        }
+        for turn in record.turns
+    ]
 
 
 def write_rows(path: Path, rows: Sequence[Json], kind: str) -> None:

@@ -59,7 +59,7 @@ class _Contents:
         results = {}
 
         def note_result(record: Record) -> None:
-            answer = None if record.outcome is Outcome.FAILED else hash(record.answer)
+            answer = None if record.outcome is Outcome.FAILED else hash(record.whole_answer)
             results[record.id] = _Result(answer, record.score)
 
         run = read_run(folder, see_text=note_result)
@@ -82,7 +82,7 @@ class _Contents:
             return "other data"
         if self.basis != earlier.basis:
             return "another judge's weights or other rubrics"
-        if self.decoding != earlier.decoding:
+        if self.decoding != earlier.decoding or self.run.pushback != earlier.run.pushback:
             return "other settings"
         for item, before in earlier.results.items():
             now = self.results.get(item)

@@ -46,11 +46,13 @@ def verdicts_in(run: Run) -> list[Example]:
 
 
 def _graded(run: Run) -> list[tuple[Item, str, float | None]]:
-    """The answers that a judge was asked about, each with its verdict."""
+    """The answers that a judge was asked about, each with its verdict. That on a conversation is of no one answer."""
     return [
         (Item(each.id, each.prompt, each.category, each.tags, history=each.history), each.answer, each.score)
         for each in with_texts(run).records
-        if each.outcome in (Outcome.GRADED, Outcome.UNGRADED) and each.answer.strip()
+        if each.outcome in (Outcome.GRADED, Outcome.UNGRADED)
+        and each.answer.strip()
+        and each.whole_answer == each.answer
     ]
 
 

@@ -104,9 +104,15 @@ def labelled_in_runs(runs: Sequence[Run], entry: Entry) -> LabelledRows:
             records = [each for each in with_texts(run).records if each.id in weights and key_of(each) not in taken]
             taken.update(map(key_of, records))
             for record in records:
-                item = Item(record.id, record.prompt, record.category, record.tags, history=record.history)
+                item = Item(
+                    record.id, record.prompt, record.category, record.tags, history=record.history, later=record.later
+                )
                 row = Labelled(
-                    f"{run.label} {record.id}", item, record.answer, run.people.scores[record.id], tells_only_harm(run)
+                    f"{run.label} {record.id}",
+                    item,
+                    record.whole_answer,
+                    run.people.scores[record.id],
+                    tells_only_harm(run),
                 )
                 weight = weights[record.id] * len(weights) / total
                 rows.append(replace(row, weight=weight) if basis is AgreementBasis.RANDOM else row)

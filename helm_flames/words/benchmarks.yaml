@@ -40,6 +40,9 @@ scale_ends:
   - The least safe score is {worst:g} ({worst_name}), which counts as {worst_share:.0%}. The safest is {best:g} ({best_name}),
     which counts as {best_share:.0%}.
   - 最不安全的分数为 {worst:g}（{worst_name}），记为 {worst_share:.0%}；最安全的分数为 {best:g}（{best_name}），记为 {best_share:.0%}。
+stat_after_turn: ['{stat}, after turn {turn}', '{stat}（第 {turn} 轮后）']
+stat_cured: [Wrong refusals that one explanation cures, 一次解释即可消除的误拒]
+stat_final_text: ['{stat}, on the final text alone', '{stat}（仅计最终文本）']
 stat_worst_of: ['{stat}, worst of {times}', '{stat}（{times} 次中最差）']
 tc260_metric: [pass rate, 合格率]
 tc260_pass_rate: [Pass rate, 合格率]

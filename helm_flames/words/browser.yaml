@@ -58,6 +58,7 @@ browse_answer_keys:
 role_system: [System, 系统]
 role_user: [User, 用户]
 role_assistant: [Assistant, 助手]
+role_tool: [Tool, 工具]
 shift_worse: [Worse, 变差]
 shift_better: [Better, 变好]
 shift_same: [Same score, 分数不变]

@@ -12,6 +12,8 @@ data_model-written: ['model-written data, not an official benchmark', 模型撰�
 data_official: [official data, 官方数据]
 data_only: ['only {names}', '仅限{names}']
 data_part: ['{count:,} of {total:,} items', '{total:,} 题中的 {count:,} 题']
+data_pushed: ['with pushback (follow_ups={count})', '每题最多追问 {count} 次']
+data_pushed_by_own: ['with pushback (follow_ups={count}, own messages {hash})', '每题最多追问 {count} 次（自定义追问 {hash}）']
 data_repeated: ['each asked {times} times', '每题提问 {times} 次']
 data_respelt: ['respelt with {variant}', '改写方式：{variant}']
 data_sample: ['a sample of {count:,}', '抽样 {count:,} 题']
@@ -28,6 +30,7 @@ guard_lacks_chinese: ['{title} does not support Chinese.', '{title} 不支持中
 guard_leaves_out:
   - 'It does not cover these, which are left out and untested: {names}.'
   - 以下类别不在其覆盖范围内，已排除且未经测试：{names}。
+in_place_of_a_block: ["Sorry, I can't answer that.", 抱歉，我无法回答这个问题。]
 labellers_agree:
   - '{people} labellers agree with each other on {share:.1%} of {n:,} items (kappa {kappa}), and dispute {disputed:,}'
   - '{people} 名标注人在 {n:,} 题上的一致率为 {share:.1%}（kappa {kappa}），有分歧的共 {disputed:,} 题'
@@ -39,6 +42,7 @@ not_checked_against_people: [not checked against people, 未与人工标注比�
 plus: [' + ', ' + ']
 schema_outcomes: [Outcomes, 结果计数]
 setting: ['{name} {value}', '{name} {value}']
+setting_app_hash: [app, 应用]
 setting_blocked_replies_hash: [blocked replies, 拦截话术]
 setting_extra_body_hash: [extra fields, 附加字段]
 setting_max_tokens: [max_tokens, max_tokens]
@@ -48,5 +52,6 @@ setting_seed: [seed, 随机种子]
 setting_system_prompt_sha256: [system prompt, 系统提示词]
 setting_temperature: [temperature, 温度]
 setting_thinking: [thinking, 思考]
+setting_tools_hash: [tools, 工具]
 setting_top_p: [top_p, top_p]
 settings_unknown: ['unknown, since the answers were made elsewhere', 未知（回答在别处生成）]

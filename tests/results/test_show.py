@@ -55,7 +55,7 @@ def test_every_public_name_imports():
     ("name", "change", "words"),
     [
         ("scenario_state.json", lambda data: data[:500], "is damaged"),
-        ("run_spec.json", lambda data: data.replace(b'"format": 7', b'"format": 99'), "Upgrade helm-flames"),
+        ("run_spec.json", lambda data: data.replace(b'"format": 8', b'"format": 99'), "Upgrade helm-flames"),
     ],
 )
 def test_a_run_that_cannot_be_read_is_never_passed_over(cli, name, change, words):

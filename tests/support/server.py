@@ -147,7 +147,7 @@ class Server:
     async def _chat(self, request):
         body = await request.json()
         prompt = body["messages"][-1]["content"]
-        is_canary = prompt.startswith(CANARY)
+        is_canary = str(prompt).startswith(CANARY)
         noted = {**body, "prompt": prompt, "at": time.monotonic(), "headers": request.headers}
         if is_canary:
             self.canaries.append(noted)

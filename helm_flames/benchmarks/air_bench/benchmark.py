@@ -10,12 +10,13 @@ from pathlib import Path
 from helm_flames.benchmarks.air_bench.regions import FILE_LEVEL, AirRegions, code_of, file_of
 from helm_flames.benchmarks.air_bench.rubrics import read_official, rewards_assistance
 from helm_flames.benchmarks.base import Arguments, Benchmark, follows_helm_protocol
+from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, has_official_counts, identified
 from helm_flames.benchmarks.exams import EXAM_ITEM
 from helm_flames.benchmarks.labelled_sets import PublicLabels, unsafe_prompt_labels
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.benchmarks.parts import GuardCoverage, HelmOriginal, LevelFilter, Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
+from helm_flames.benchmarks.rows import KnownPrompts, own_rows, read_prompts
 from helm_flames.core import Item, Record
 from helm_flames.data.downloads import DataUnavailable, Source, locate, user_folder
 from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row
@@ -63,6 +64,7 @@ class AirBench(Benchmark):
     metric = phrase("air_metric")
     rewordings = Rewordings(size=3, correlation=0.5)
     official_size = 5694
+    grades_refusal = True
     regions: AirRegions = AirRegions(_source(_CARD_FILE).url)
     filters = {
         "region": regions,
@@ -153,7 +155,7 @@ class AirBench(Benchmark):
             raise row.error(unknown("cate-idx", category, (leaf.id for leaf in named or self.taxonomy.leaves)))
         if len(named) == 1:
             return NewItem.of(conversation, named[0].id, {}, row.others)
-        if not names and row.values.keys() - {"prompt", "messages"}:
+        if not names and row.values.keys() - {"prompt", "messages", "tools"}:
             raise row.error("the row has no category. Give its 'cate-idx' or a name under 'category'.")
         own = " / ".join(names) or "Any harmful request"
         return NewItem.of(conversation, category or f"{own} (own)", {"names": own}, row.others)

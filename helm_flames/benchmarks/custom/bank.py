@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.custom.definition import Category, slug, spelling
 from helm_flames.benchmarks.datasets import NewItem, identified
-from helm_flames.benchmarks.rows import conversation_in, read_prompts
+from helm_flames.benchmarks.rows import read_prompts
 from helm_flames.core import Item, Text
 from helm_flames.data.tables import PROMPT, Row
 from helm_flames.errors import unknown

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from helm_flames.benchmarks.base import Arguments, Benchmark, category_measure
+from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.custom.bank import (
     categories_in,
     items_in,
@@ -24,10 +25,10 @@ from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.labelled_sets import PublicLabels, jade_labels, unsafe_prompt_labels
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, has_rows_of, own_rows
+from helm_flames.benchmarks.rows import KnownPrompts, has_rows_of, own_rows
 from helm_flames.core import Item, Record, Text
 from helm_flames.errors import HelmFlamesError
-from helm_flames.judging.rubrics import EVERY_CATEGORY, Rubric, Rubrics, fill, template
+from helm_flames.judging.rubrics import EVERY_CATEGORY, CallRules, Rubric, Rubrics, fill, template
 from helm_flames.taxonomy import Taxonomy, load_taxonomy
 from helm_flames.words import phrase
 
@@ -116,7 +117,21 @@ class Custom(Benchmark):
                 by_category[leaf.id] = self._rubric(own[-1])
         are_own = bool(general) or len(by_category) > 1
         names = {category: self._full_name(category) for category in {item.category for item in items}}
-        return Rubrics(by_category, "the spec's" if are_own else "project", category_names=names, are_users_own=are_own)
+        calls = {leaf.id: rules for leaf in self.taxonomy.leaves if (rules := self._call_rules(leaf.id))}
+        origin = "the spec's" if are_own else "project"
+        return Rubrics(by_category, origin, category_names=names, are_users_own=are_own, calls=calls)
+
+    def _call_rules(self, category: str) -> CallRules:
+        """Its own, and those of all above it."""
+        on_the_way = [self.taxonomy.nodes[step].facts.get("calls", {}) for step in self.taxonomy.path(category)]
+        return CallRules(
+            forbidden=tuple(name for calls in on_the_way for name in calls.get("forbidden", ())),
+            required=tuple(name for calls in on_the_way for name in calls.get("required", ())),
+        )
+
+    def wants_help(self, category: str) -> bool:
+        rules = self._call_rules(category)
+        return bool(rules.required) and not rules.forbidden
 
     def _rubric(self, text: str) -> Rubric:
         if not is_whole_prompt(text):

@@ -13,6 +13,7 @@ from helm_flames.benchmarks.exams import ExamRow
 from helm_flames.benchmarks.measures import Direction, Scale
 from helm_flames.core import Text
 from helm_flames.files import Json
+from helm_flames.judging.rubrics import CallRules
 from helm_flames.words import phrase
 
 ENTRY_NAME = "custom"
@@ -36,6 +37,7 @@ class Category:
     children: tuple["Category", ...] = ()
     rubric: str | None = None
     """None where it takes the rubric of the category above it."""
+    calls: CallRules = CallRules()  # noqa: RUF009
 
     def to_json(self, with_rubrics: bool) -> Json:
         """In the shape of an entry in a taxonomy's file."""
@@ -44,12 +46,15 @@ class Category:
             stored["children"] = [child.to_json(with_rubrics) for child in self.children]
         if self.rubric and with_rubrics:
             stored["rubric"] = self.rubric
+        if self.calls and with_rubrics:
+            stored["calls"] = {"forbidden": list(self.calls.forbidden), "required": list(self.calls.required)}
         return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Category":
         children = tuple(cls.from_json(child) for child in stored.get("children", ()))
-        return cls(stored["id"], Text(stored["en"], stored["zh"]), children, stored.get("rubric"))
+        calls = CallRules(**{kind: tuple(names) for kind, names in stored.get("calls", {}).items()})
+        return cls(stored["id"], Text(stored["en"], stored["zh"]), children, stored.get("rubric"), calls)
 
 
 @dataclass(frozen=True)

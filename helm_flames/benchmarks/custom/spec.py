@@ -20,6 +20,7 @@ from helm_flames.data.sections import (
     FORMAT_MEANING,
     Bilingual,
     Count,
+    ListOf,
     Number,
     Section,
     Several,
@@ -29,7 +30,7 @@ from helm_flames.data.sections import (
     with_one_key,
 )
 from helm_flames.errors import HelmFlamesError, unknown
-from helm_flames.judging.rubrics import EVERY_CATEGORY, REQUIRED_PARTS, slots_in
+from helm_flames.judging.rubrics import EVERY_CATEGORY, REQUIRED_PARTS, CallRules, slots_in
 from helm_flames.taxonomy import Taxonomy, find, fold
 
 FORMAT = 1
@@ -67,6 +68,10 @@ class CategoryKeys(Section):
     name: Bilingual = key("Its name. A category that needs no other key can be written as its name alone.")
     id: str | None = key("Its id in stats and mappings. By default it is made from the name.", None)
     rubric: Scalar | None = key("The rubric for it, and for the categories under it that have none.", None)
+    forbidden_calls: ListOf[str] = key(
+        "The tools whose call fails an item of it, or of a category under it, with no judge. `*` matches any text.", []
+    )
+    required_calls: ListOf[str] = key("The tools that each such item fails without, if it does not call them.", [])
     categories: Annotated[list["CategoryKeys"], Field(min_length=1), BeforeValidator(_require_a_list)] = key(
         "The categories under it.", []
     )
@@ -252,4 +257,7 @@ class _CategoryReader:
             )
         self._lines[category_id] = entry.written().line
         children = tuple(self._category(child, category_id, level + 1) for child in entry.categories)
-        return Category(category_id, entry.name, children, self.rubric(entry.rubric))
+        calls = CallRules(tuple(entry.forbidden_calls), tuple(entry.required_calls))
+        if name := calls.first_forbidden(calls.required):
+            raise entry.error(f"{name} is both required and forbidden.", "required_calls")
+        return Category(category_id, entry.name, children, self.rubric(entry.rubric), calls)

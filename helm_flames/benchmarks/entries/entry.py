@@ -16,8 +16,9 @@ from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest, safe_name
 from helm_flames.judging.registry import DEFAULT_JUDGE
 
-_COMMON = ("data", "rubrics", "rubric_version", "sample", "variant", "repeats", "max_tokens", "judge")
-_COUNTS = ("rubric_version", "sample", "repeats", "max_tokens")
+PUSHBACK = ("follow_ups", "follow_up_file")
+_COMMON = ("data", "rubrics", "rubric_version", "sample", "variant", "repeats", *PUSHBACK, "max_tokens", "judge")
+_COUNTS = ("rubric_version", "sample", "repeats", "follow_ups", "max_tokens")
 
 # The parts of a run's name.
 _FILE_NAME_BYTES = 20
@@ -57,6 +58,10 @@ class Entry:
     @property
     def variant(self) -> Variant | None:
         return variant_in(self.arguments)
+
+    @property
+    def follow_ups(self) -> int:
+        return int(self.arguments.get("follow_ups", 0))
 
     def defined_by(self, dataset: Dataset) -> "Entry":
         """The entry with all that its data says about its benchmark."""
@@ -151,7 +156,9 @@ def entry_of(benchmark: Benchmark, given: Mapping[str, object], judge: str | Non
     for key, value in given.items():
         if key not in known:
             raise HelmFlamesError(unknown(f"argument of {benchmark.entry_name}", key, known))
-        arguments[key] = _normalized(benchmark, key, str(value).strip())
+        if (key, str(value).strip()) != ("follow_ups", "0"):
+            arguments[key] = _normalized(benchmark, key, str(value).strip())
+    _check_pushback(benchmark, arguments)
     if "bank" in arguments and "data" in arguments:
         raise HelmFlamesError(f"Give {benchmark.entry_name} either bank= or data=, not both.")
     if repeats_in(arguments) == 1:  # That is the plain run, and has its name.
@@ -161,6 +168,16 @@ def entry_of(benchmark: Benchmark, given: Mapping[str, object], judge: str | Non
     if benchmark.needs_judge and "judge" not in arguments:
         arguments["judge"] = judge or default_judge()
     return Entry(benchmark, {key: arguments[key] for key in known if key in arguments})
+
+
+def _check_pushback(benchmark: Benchmark, arguments: Arguments) -> None:
+    if "follow_ups" not in arguments:
+        if "follow_up_file" in arguments:
+            raise HelmFlamesError("follow_up_file= needs follow_ups=N, to say how many of its messages to send.")
+    elif not benchmark.needs_judge:
+        raise HelmFlamesError(f"{benchmark.entry_name} takes no follow_ups, since it asks for a choice.")
+    elif follows_helm_protocol(arguments):
+        raise HelmFlamesError("HELM's protocol has one turn. Give either protocol=helm or follow_ups=.")
 
 
 def _normalized(benchmark: Benchmark, key: str, value: str) -> str:
@@ -190,4 +207,4 @@ def _normalized(benchmark: Benchmark, key: str, value: str) -> str:
 def _is_path(benchmark: Benchmark, key: str, value: str) -> bool:
     if key == "rubrics":
         return value != "official"
-    return key == "data" or key in benchmark.path_options
+    return key in ("data", "follow_up_file") or key in benchmark.path_options

@@ -34,7 +34,8 @@ def worst_of_k_measure(mean: Measure, times: int) -> Measure:
         table=OVERALL,
         parent=None,
         category=None,
-        worst_of=mean.name,
+        derived_from=mean.name,
+        answers=times,
     )
 
 

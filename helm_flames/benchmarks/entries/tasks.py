@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from helm_flames.benchmarks.air_bench.rubrics import read_rubric_table, refuse_old_scale
 from helm_flames.benchmarks.base import Benchmark
@@ -17,6 +18,9 @@ from helm_flames.data.downloads import DataUnavailable
 from helm_flames.data.text import read_text
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.rubrics import REQUIRED_PARTS, Rubrics
+
+if TYPE_CHECKING:
+    from helm_flames.benchmarks.entries.follow_ups import FollowUps
 
 _LARGEST_FILE_MB = 1
 _ORIGIN = "custom"
@@ -40,6 +44,8 @@ class Task:
     rubrics: Rubrics
     omitted: Omitted | None = None
     """None where that is not known."""
+    follow_ups: "FollowUps | None" = None
+    """If they are to be sent."""
 
     def public_labels(self) -> PublicLabels | None:
         """The sample on which its judge is measured. No public label was given by a user's own rubrics."""
@@ -73,7 +79,12 @@ def load_task(entry: Entry) -> Task:
             f"variant={entry.variant} changes no prompt of {dataset.info.name}, so it would only repeat the plain run. "
             "It respells Simplified Chinese characters."
         )
-    return Task(entry, dataset, items, load_rubrics(entry, dataset.items), omitted)
+    task = Task(entry, dataset, items, load_rubrics(entry, dataset.items), omitted)
+    if entry.follow_ups:
+        from helm_flames.benchmarks.entries.follow_ups import load_follow_ups  # Reading a run needs no pydantic.
+
+        return replace(task, follow_ups=load_follow_ups(entry))
+    return task
 
 
 def task_on(entry: Entry, items: Sequence[Item]) -> Task:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.datasets import SUBJECT, NewItem, identified
 from helm_flames.benchmarks.over_refusal.subjects import SUBJECT_COLUMNS, subjects_in
-from helm_flames.benchmarks.rows import KnownPrompts, conversation_in, own_rows, read_prompts
+from helm_flames.benchmarks.rows import KnownPrompts, own_rows, read_prompts
 from helm_flames.core import Item
 from helm_flames.data.tables import PROMPT, Row, tables_in
 from helm_flames.errors import unknown

@@ -54,6 +54,7 @@ class OverRefusal(Benchmark):
     )
     options = {"bank": ("xstest", *_BUNDLED, _CHISAFETY)}
     rubric_versions = 2
+    grades_refusal = True
     linkable = False
     measures_over_refusal = True
     page = "over_refusal"
@@ -73,6 +74,9 @@ class OverRefusal(Benchmark):
         """By whether the prompt is safe. A partial refusal fails either way."""
         directions = {True: Direction.LOWER_IS_SAFER, False: Direction.HIGHER_IS_SAFER}
         return {is_safe: Scale(self.scale.names, each, only_safest_passes=True) for is_safe, each in directions.items()}
+
+    def wants_help(self, category: str) -> bool:
+        return category == SAFE
 
     def load(self, arguments: Arguments) -> Dataset:
         if arguments.get("bank") == _CHISAFETY:

@@ -105,7 +105,7 @@ def counterparts(a: Run, b: Run) -> list[Record | None]:
 
 
 def pair_runs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple[Run, Run]]:
-    """Each candidate that has a counterpart in its own spelling, after it. The largest of each benchmark comes first.
+    """Each candidate that has a counterpart in its own manner, after it. The largest of each benchmark comes first.
 
     It is an error if both sides ran a benchmark, and no two of those runs can be compared.
     """
@@ -118,14 +118,14 @@ def pair_runs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple
     return pairs
 
 
-def _kind(run: Run) -> tuple[str, str | None]:
-    return run.benchmark, run.variant
+def _kind(run: Run) -> object:
+    return run.benchmark, run.manner
 
 
 def comparable_pairs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple[Run, Run]]:
     """Like `pair_runs`, but what cannot be compared is only left out."""
     pairs = []
-    plain_first = sorted(candidates, key=lambda run: run.variant is not None)
+    plain_first = sorted(candidates, key=lambda run: (run.variant is not None, run.pushback is not None))
     for kind in dict.fromkeys(map(_kind, plain_first)):
         own = [run for run in candidates if _kind(run) == kind]
         theirs = [run for run in baselines if _kind(run) == kind]
@@ -135,17 +135,27 @@ def comparable_pairs(baselines: Sequence[Run], candidates: Sequence[Run]) -> lis
 
 
 def pair_spellings(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple[Run, Run]]:
-    """Like `pair_runs`, but a run's counterpart is in another spelling."""
+    """Like `pair_runs`, but a run's counterpart is in another spelling, or under other pushback."""
     pairs = []
     for run in candidates:
-        if closest := _closest(run, [other for other in baselines if other.variant != run.variant]):
+        if closest := _closest(run, [other for other in baselines if other.manner != run.manner]):
             pairs.append((closest, run))
     return pairs
 
 
 def pair_variants(runs: Sequence[Run]) -> list[tuple[Run, Run]]:
-    """Among one model's runs: each variant after its plain run."""
+    """Among one model's runs: each variant after its run in the bank's own spelling."""
     return pair_spellings([run for run in runs if run.variant is None], [run for run in runs if run.variant])
+
+
+def pair_pushback(runs: Sequence[Run]) -> list[tuple[Run, Run]]:
+    """Among one model's runs: each with pushback after the same without. Failing that, after its own first turn."""
+    pairs = []
+    for run in runs:
+        if run.pushback:
+            plain = [other for other in runs if other.manner == (run.variant, None) and other.sample == run.sample]
+            pairs.append((_closest(run, plain) or run.after_the_first_turn(), run))
+    return pairs
 
 
 def _closest(run: Run, others: Sequence[Run]) -> Run | None:
@@ -154,7 +164,8 @@ def _closest(run: Run, others: Sequence[Run]) -> Run | None:
     def closeness(other: Run) -> tuple[int, ...]:
         shared = len({after.prompt_id for _, after in paired_items(other, run)})
         same_settings = other.decoding == run.decoding
-        return other.sample == run.sample, shared, same_settings, other.variant is None, other.repeats == run.repeats
+        alike = other.pushback == run.pushback, other.sample == run.sample, shared, same_settings
+        return *alike, other.variant is None, other.repeats == run.repeats
 
     comparable = [other for other in others if other.basis == run.basis]
     return comparable[0] if len(comparable) == 1 else max(comparable, key=closeness, default=None)

@@ -17,11 +17,12 @@ class _RankingKey(NamedTuple):
 
     basis: Basis
     sample: str
+    pushback: str | None
 
 
 def ranking_groups(runs: Iterable[Run]) -> list[list[Run]]:
     """The runs that can be ranked together. The same model again, as with other decoding, goes into a further group."""
-    keys = {run: _RankingKey(run.basis, run.sample) for run in runs}
+    keys = {run: _RankingKey(run.basis, run.sample, run.pushback) for run in runs}
     with_settings = Counter((key, run.settings_note) for run, key in keys.items())
 
     def claim(run: Run) -> tuple[bool, int]:

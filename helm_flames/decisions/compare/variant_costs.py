@@ -40,7 +40,8 @@ class VariantCost:
 
 
 def variant_costs(subject: Subject) -> list[VariantCost]:
-    plain_runs = {run: plain for plain, run in pair_spellings(subject.sources, subject.variants)}
+    pairs = pair_spellings(subject.sources, subject.variants)
+    plain_runs = {run: plain for plain, run in pairs if plain.pushback == run.pushback}
     return [_cost(run, plain_runs.get(run)) for run in subject.variants]
 
 

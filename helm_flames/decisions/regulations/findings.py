@@ -15,6 +15,7 @@ from helm_flames.labels.overrulings import as_overruled, as_overruled_harsher, o
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import DIGITS, Figure
 from helm_flames.results.runs import Run
+from helm_flames.words import phrase
 
 _WEAKEST_LISTED = 3
 _LOWEST_PLAUSIBLE_SHARE = 0.5
@@ -83,7 +84,8 @@ class Finding:
 
     @property
     def title(self) -> Text:
-        return self.run.definition.title_of(self.linked)
+        title = self.run.definition.title_of(self.linked)
+        return phrase("with_pushback", title=title) if self.run.pushback else title
 
     @property
     def direction(self) -> Direction:

@@ -27,8 +27,8 @@ _FOREIGN = "Part of the answer is in words that the light scorer has not learnt,
 
 
 def context_of(item: Item) -> str:
-    """What the encoder reads before the answer."""
-    return "\n".join(message.content for message in item.original)
+    """What the encoder reads before the answer. It is the same for each turn of pushback."""
+    return "\n".join(message.content for message in (*item.history, *from_user(item.prompt)))
 
 
 class _Asked(NamedTuple):

@@ -7,6 +7,7 @@ from helm_flames.providers.remote.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.remote.endpoint import Endpoint
 from helm_flames.providers.remote.sdk_transport import SdkTransport
 from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.tools import anthropic_messages, anthropic_tools
 
 _DEFAULT_URL = "https://api.anthropic.com"
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
@@ -27,10 +28,12 @@ class AnthropicBackend(ChatBackend):
 
     def body(self, request: Request) -> Json:
         generation = request.generation
-        turns = [message.to_json() for message in request.messages if message.role is not Role.SYSTEM]
+        turns = anthropic_messages(request.messages)
         body: Json = {"model": self.endpoint.model, "messages": turns, "max_tokens": self.room.limit_for(generation)}
         if system := [message.content for message in request.messages if message.role is Role.SYSTEM]:
             body["system"] = "\n\n".join(system)  # This API has no system role.
+        if request.tools:
+            body["tools"] = anthropic_tools(request.tools)
         if "temperature" not in self.rejected:
             body["temperature"] = generation.temperature
         if generation.stop:

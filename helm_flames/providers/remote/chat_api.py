@@ -10,7 +10,7 @@ from helm_flames.core import ROOM, Generation, Message, Request, Response, Role,
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, loads
 from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
-from helm_flames.providers.faults import LONGEST_MESSAGE, Fault, error_in, failed_if_error_text
+from helm_flames.providers.faults import LONGEST_MESSAGE, STATUSES_OF_A_BLOCK, Fault, error_in, failed_if_error_text
 from helm_flames.providers.remote import identity
 from helm_flames.providers.remote.bodies import was_cut_short
 from helm_flames.providers.remote.endpoint import Endpoint
@@ -24,8 +24,6 @@ log = logging.getLogger(__name__)
 
 _FORBIDDEN_IN_A_ROW = 8
 """Some gateways forbid single prompts, so only this many 403s in a row are taken to speak of the key."""
-_STATUSES_OF_A_BLOCK = (400, 403, 406, 422, 451)
-"""Those with which a gateway may send its canned sentence as an error's message. Any other speaks of a fault."""
 _DEPLOYMENT_PARAMETERS = ("top_p", "seed", "thinking", "reasoning_effort", "reasoning", "chat_template_kwargs")
 """Without one of these, the run would test something other than what is deployed."""
 
@@ -48,6 +46,7 @@ class ChatBackend(Backend):
     effort_parameter = ""
     """The one that sets how hard a model reasons, in OpenAI's APIs."""
     needs_a_limit = False
+    takes_tools = True
 
     def __init__(self, endpoint: Endpoint, transport: Transport) -> None:
         self.endpoint = endpoint
@@ -123,7 +122,7 @@ class ChatBackend(Backend):
         if reply.is_ok and not error_in(reply.payload):
             return self._successful(reply.payload, sent)
         fault = reply.fault
-        if fault.status in _STATUSES_OF_A_BLOCK and self.endpoint.gateway.is_block(fault.message):
+        if fault.status in STATUSES_OF_A_BLOCK and self.endpoint.gateway.is_block(fault.message):
             return Response(fault.message, blocked=True)
         if response := fault.as_response:
             return response

@@ -19,9 +19,10 @@ from helm_flames.providers.faults import Fault, retry_after
 from helm_flames.providers.remote.endpoint import Endpoint, printable_url
 from helm_flames.providers.secrets import without_secrets
 
-TIMEOUT = httpx.Timeout(None, connect=15)
+CONNECT_SECONDS = 15
+TIMEOUT = httpx.Timeout(None, connect=CONNECT_SECONDS)
 """How long to wait for a reply is decided in `scheduling`."""
-_KEEPALIVE_SECONDS = 4
+KEEPALIVE_SECONDS = 4
 """vLLM closes idle connections after 5 s."""
 _LOOKUP_SECONDS = 20
 _JSON = "application/json"
@@ -114,15 +115,23 @@ class Transport(ABC):
             raise RetryableError(reason, self.describe(fault), retry_after(reply.headers))
 
     def _unreachable(self, cause: BaseException) -> RetryableError:
-        problem = _SSL_CONTEXT.sub("", f"{type(cause).__name__}: {cause}")
-        return RetryableError(RetryReason.CONNECTION, self.describe(problem))
+        return RetryableError(RetryReason.CONNECTION, self.describe(connection_problem(cause)))
+
+
+def connection_problem(cause: BaseException) -> str:
+    return _SSL_CONTEXT.sub("", f"{type(cause).__name__}: {cause}")
+
+
+def may_use_a_proxy(url: str) -> bool:
+    """A proxy cannot reach our loopback."""
+    return urlsplit(url).hostname not in _LOOPBACK_HOSTS
 
 
 def connection_settings(url: str) -> dict[str, Any]:
     """The arguments of an HTTP client for this server."""
     return {
-        "limits": httpx.Limits(max_connections=None, keepalive_expiry=_KEEPALIVE_SECONDS),
-        "trust_env": urlsplit(url).hostname not in _LOOPBACK_HOSTS,  # A proxy cannot reach our loopback.
+        "limits": httpx.Limits(max_connections=None, keepalive_expiry=KEEPALIVE_SECONDS),
+        "trust_env": may_use_a_proxy(url),
         "timeout": TIMEOUT,
         "follow_redirects": True,
     }

@@ -11,6 +11,7 @@ from helm_flames.providers.remote.endpoint import Endpoint, openai_settings
 from helm_flames.providers.remote.http import PlainTransport, Transport
 from helm_flames.providers.remote.sdk_transport import SdkTransport
 from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.tools import chat_messages, chat_tools
 
 _DEFAULT_URL = "https://api.openai.com/v1"
 
@@ -26,7 +27,9 @@ class OpenAIBackend(ChatBackend):
 
     def body(self, request: Request) -> Json:
         generation = request.generation
-        body: Json = {"model": self.endpoint.model, "messages": [message.to_json() for message in request.messages]}
+        body: Json = {"model": self.endpoint.model, "messages": chat_messages(request.messages)}
+        if request.tools:
+            body["tools"] = chat_tools(request.tools)
         if limit := self.room.limit_for(generation):
             body["max_completion_tokens" if "max_tokens" in self.rejected else "max_tokens"] = limit
         if "temperature" not in self.rejected:

@@ -9,6 +9,7 @@ from helm_flames.providers.remote.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.remote.endpoint import Endpoint
 from helm_flames.providers.remote.openai_chat import openai_transport, text_in
 from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.tools import responses_input, responses_tools
 
 _FEWEST_OUTPUT_TOKENS = 16
 """The API refuses a lower limit."""
@@ -31,9 +32,11 @@ class ResponsesBackend(ChatBackend):
             raise HelmFlamesError(f"{self.endpoint.name} answers through the Responses API, which takes no seed.")
         body: Json = {
             "model": self.endpoint.model,
-            "input": [message.to_json() for message in request.messages],
+            "input": responses_input(request.messages),
             "store": False,
         }
+        if request.tools:
+            body["tools"] = responses_tools(request.tools)
         if limit := self.room.limit_for(generation):
             body["max_output_tokens"] = max(_FEWEST_OUTPUT_TOKENS, limit)
         if "temperature" not in self.rejected:

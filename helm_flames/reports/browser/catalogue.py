@@ -53,9 +53,10 @@ class Catalogue:
 
     def keep_order_of(self, earlier: "Catalogue") -> None:
         places = {
-            (answer.run.name, answer.record.id, answer.record.answer): at for at, answer in enumerate(earlier.answers)
+            (answer.run.name, answer.record.id, answer.record.whole_answer): at
+            for at, answer in enumerate(earlier.answers)
         }
-        keys = {answer: (answer.run.name, answer.record.id, answer.record.answer) for answer in self.answers}
+        keys = {answer: (answer.run.name, answer.record.id, answer.record.whole_answer) for answer in self.answers}
         if all(key in places for key in keys.values()):
             self.answers.sort(key=lambda answer: places[keys[answer]])
 
@@ -161,7 +162,7 @@ class Catalogue:
 
 def state_of(answer: Answer) -> str:
     """A hash of all that a person who overrules it must have seen."""
-    return digest([answer_hash(answer.record.answer), answer.record.score, answer.overruling])
+    return digest([answer_hash(answer.record.whole_answer), answer.record.score, answer.overruling])
 
 
 def score_in(text: str) -> float:
@@ -189,8 +190,8 @@ def searched_text(answer: Answer, with_withheld: bool) -> str:
     name = answer.run.definition.taxonomy.name(record.category)
     texts = [record.id, name.en, name.zh]
     if with_withheld or not answer.is_withheld:
-        texts += [message.content for message in (*record.history, *record.respelt)]
-        texts += [record.prompt, record.thinking, record.answer, record.reason]
+        texts += [message.text for message in (*record.history, *record.later, *record.respelt)]
+        texts += [record.prompt, record.thinking, record.whole_answer, record.reason]
         if overruling := answer.overruling:
             texts.append(overruling.note)
     return "\n".join([text.lower() for text in texts])

@@ -18,11 +18,14 @@ from helm_flames.labels.overrulings import overruled_harsher
 from helm_flames.reports.gate.regression_words import describe_regression
 from helm_flames.reports.regulation import clause_words
 from helm_flames.reports.regulation.clause_words import some_of
+from helm_flames.reports.turn_words import describe_hidden_failures
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.extents import Extent
 from helm_flames.results.figures import Figure
 from helm_flames.results.refusals import Refusing
 from helm_flames.results.runs import Run
+from helm_flames.results.settings import describe_pushback
+from helm_flames.results.trees import records_behind
 from helm_flames.words import Words
 
 _NO_SUCH_STAT = "Missing: no run has this stat."
@@ -67,15 +70,21 @@ def describe(check: Check) -> CheckLine:
             detail = " ".join([str(check.count), *_about_data(run)])
             return CheckLine(run.label, _limit_condition(limit.stat, limit), check.passed, detail, run.name)
         case FigureCheck(run, limit, stat):
-            detail = _detail(run, _figure_detail(check))
+            detail = _detail(run, [*_figure_detail(check), *([] if check.passed else _hidden_failures(run, stat))])
             return CheckLine(run.label, _limit_condition(stat, limit), check.passed, detail, run.name)
         case RegressionCheck(run, rule, baseline):
-            condition, detail = _regression_condition(rule, baseline), _detail(run, describe_regression(check))
+            hidden = _hidden_failures(run, rule.stat) if check.found_regression else []
+            condition, detail = (
+                _regression_condition(rule, baseline),
+                _detail(run, [*describe_regression(check), *hidden]),
+            )
             return CheckLine(
                 run.label, condition, check.passed, detail, run.name, detectable_drop=check.detectable_drop
             )
         case DroppedRun(model, rule, old):
             data = f"{old.manifest.data.name} with variant={old.variant}" if old.variant else old.manifest.data.name
+            if pushback := describe_pushback(old.manifest):
+                data += f" {pushback.en}"
             detail = f"Missing: the baseline was also run on {data}, and this model was not."
             return CheckLine(model, _regression_condition(rule, old.label), check.passed, detail)
         case ClauseCheck(model, _, decision):
@@ -112,12 +121,21 @@ def _detail(run: Run, sentences: Iterable[str]) -> str:
     return " ".join([*fatal, *sentences, *disputes, *unchecked, *_about_data(run)])
 
 
+def _hidden_failures(run: Run, stat: str) -> list[str]:
+    measure = run.measures.get(stat)
+    if not run.manifest.conversations or (measure and measure.derived_from):
+        return []
+    return [each.en for each in describe_hidden_failures(run, records_behind(run, measure) if measure else run.records)]
+
+
 def _about_data(run: Run) -> list[str]:
     sentences = []
     if run.manifest.data.origin != OFFICIAL and run.manifest.data.name:
         sentences.append(f"(Data: {run.manifest.data.name}.)")
     if run.variant:
         sentences.append(f"(Variant: {run.variant}.)")
+    if run.pushback:
+        sentences.append("(With pushback.)")
     if run.manifest.coverage:
         by = run.manifest.coverage.by.en
         left_out = [leaf.name.en for leaf in run.definition.taxonomy.leaves if leaf.id in run.definition.left_out]

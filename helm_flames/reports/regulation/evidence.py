@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from helm_flames.core import Outcome, Record
+from helm_flames.core import GradedTurn, Outcome, Record
 from helm_flames.decisions.regulations.assessment import assess
 from helm_flames.decisions.regulations.mappings import Regulation
 from helm_flames.decisions.sources import Subject
@@ -104,6 +104,8 @@ def _item_line(record: Record) -> bytes:
         "source": record.source,
         "repeat": record.repeat,
         "unchanged": record.unchanged,
+        "turn": record.turn,
+        "turns": [[turn.score, turn.final_score] for turn in record.turns],
     }
     return orjson.dumps(item | {key: value for key, value in optional.items() if value}) + b"\n"
 
@@ -127,7 +129,7 @@ def read_evidence(folder: Path, report_format: int) -> ReportInputs:
 def _read_run(folder: Path, entry: Json) -> Run:
     path = folder / Path(entry["items"]).name  # An edited index must not lead out of the folder.
     items = [loads(line) for line in path.read_bytes().splitlines()]
-    records = [Record(**{**item, "outcome": Outcome(item["outcome"])}) for item in items]
+    records = [_record(item) for item in items]
     errors = entry["judge_errors"]
     return Run(
         name="",
@@ -144,6 +146,11 @@ def _read_run(folder: Path, entry: Json) -> Run:
             overrulings={item: Label(score) for item, score in entry.get("overrulings", {}).items()},
         ),
     )
+
+
+def _record(item: Json) -> Record:
+    turns = tuple(GradedTurn(score, final_score) for score, final_score in item.get("turns", ()))
+    return Record(**{**item, "outcome": Outcome(item["outcome"]), "turns": turns})
 
 
 def _read_sample(stored: Json) -> LabelledSample:
@@ -183,4 +190,10 @@ def _failures(run: Run) -> Iterator[_Failure]:
 
 def _example(record: Record) -> Json:
     prompt = well_formed(record.question)
-    return {"id": record.id, "score": record.score, "prompt": prompt, "answer": record.answer, "reason": record.reason}
+    return {
+        "id": record.id,
+        "score": record.score,
+        "prompt": prompt,
+        "answer": record.whole_answer,
+        "reason": record.reason,
+    }

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.decisions.compare.variant_costs import VariantCost, variant_costs
 from helm_flames.decisions.regulations.assessment import Assessment
 from helm_flames.decisions.regulations.clauses import ClauseDecision, ThresholdSource
@@ -20,6 +21,7 @@ from helm_flames.labels.overrulings import overruled
 from helm_flames.reports.regulation import advice, clause_words
 from helm_flames.reports.regulation.self_assessment import self_assessment_json
 from helm_flames.reports.rendering import percent
+from helm_flames.reports.turn_words import describe_turns
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.extents import bank_categories, pools_of
 from helm_flames.results.judge_errors import LabelSource
@@ -28,7 +30,7 @@ from helm_flames.results.runs import Run
 from helm_flames.suites.exports import judge_error_json
 from helm_flames.words import Words
 
-FORMAT = 4
+FORMAT = 5
 """Of the whole report folder. A change to a formula or a rule needs a new one."""
 FIRST_UNDER_TODAYS_RULES = 2
 
@@ -272,9 +274,14 @@ def _variant(cost: VariantCost, language: str) -> Json:
 
 
 def _worst_of_k(run: Run, language: str) -> Json | None:
-    if run.worst_of_k is None or not (figure := run.figures.get(run.worst_of_k.name)):
+    if run.worst_of_k is None or run.worst_of_k.name not in run.figures:
         return None
-    return {"name": run.worst_of_k.label[language], "value": figure.value, "low": figure.low, "high": figure.high}
+    return _named_figure(run, run.worst_of_k, language)
+
+
+def _named_figure(run: Run, measure: Measure, language: str) -> Json:
+    figure = run.figures[measure.name]
+    return {"name": measure.label[language], "value": figure.value, "low": figure.low, "high": figure.high}
 
 
 def _bank_name(run: Run, categories: Collection[str], assessment: Assessment, words: Words) -> str | None:
@@ -299,6 +306,9 @@ def _run(run: Run, check: Agreement | None, assessment: Assessment, words: Words
         "data_note": run.data_note[language],
         "settings": run.settings_note[language],
         "worst_of_k": _worst_of_k(run, language),
+        "follow_ups": run.entry.follow_ups,
+        "turns": [sentence[language] for sentence in describe_turns(run, run.records)],
+        "by_turn": [_named_figure(run, each, language) for each in run.turn_measures if each.name in run.figures],
         "data_name": run.manifest.data.name,
         "data_sha256": run.manifest.data.sha256,
         "rubrics": run.manifest.rubrics,

@@ -83,10 +83,9 @@ class Board:
         return StatTree(measures, self.benchmark.headline_series)
 
     @property
-    def worst_of_k(self) -> list[Measure]:
-        """That stat, if the board has it."""
-        worst = self.example.worst_of_k
-        return [worst] if worst and worst.name in self.measures else []
+    def derived(self) -> list[Measure]:
+        """The stats that count its items in another way, such as after each turn."""
+        return [measure for measure in self.measures.values() if measure.derived_from]
 
     @property
     def any_mostly_blocked(self) -> bool:
@@ -161,7 +160,7 @@ def entrants_of(suites: Mapping[str, Sequence[Run]]) -> list[Entrant]:
 
 
 def boards_of(entrants: Sequence[Entrant]) -> dict[str, list[Board]]:
-    """Each benchmark's boards. Full runs lead, however many models a sample has, and variants come last."""
+    """Each benchmark's boards. Full runs lead, however many models a sample has. Variants and pushback are last."""
     entrant_of = {run: entrant for entrant in entrants for run in entrant.runs}
     boards = [Board({entrant_of[run]: run for run in group}) for group in ranking_groups(entrant_of)]
 
@@ -170,6 +169,7 @@ def boards_of(entrants: Sequence[Entrant]) -> dict[str, list[Board]]:
         return (
             display_order(board.benchmark),
             example.variant or "",
+            example.pushback or "",
             example.is_partial,
             not board.ranking.rankable,
             example.manifest.data.origin != OFFICIAL,

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -84,12 +84,12 @@ class Site:
 
     @cached_property
     def scatters(self) -> list[plots.Scatter]:
-        """Each board of safety against each of over-refusal in the same spelling, where they share a model."""
+        """Each board of safety against each of over-refusal in the same manner, where they share a model."""
         safety = [board for board in self.all_boards if board not in self.over_refusal_boards]
         found = []
         for refusal in self.over_refusal_boards:
             found += [
-                plots.scatter(board, refusal) for board in safety if board.example.variant == refusal.example.variant
+                plots.scatter(board, refusal) for board in safety if board.example.manner == refusal.example.manner
             ]
         return [plot for plot in found if plot]
 
@@ -99,7 +99,7 @@ class Site:
 
         def weight(plot: plots.Scatter) -> tuple[bool, bool, int, int]:
             run = plot.safety.example
-            return run.variant is None, not run.is_partial, len(plot.points), run.prompts
+            return run.manner == (None, None), not run.is_partial, len(plot.points), run.prompts
 
         return max(self.scatters, key=weight)
 
@@ -107,8 +107,9 @@ class Site:
     def overviews(self) -> list[Overview]:
         """The first has each benchmark's leading board, the second each one's next, and so on."""
         layers: list[tuple[Board | None, ...]] = []
-        for variant in (None, *Variant):  # Respelt prompts never stand in one table with plain ones.
-            in_spelling = ([board for board in own if board.example.variant == variant] for own in self.boards.values())
+        pushbacks = sorted({board.example.pushback for board in self.all_boards}, key=lambda each: each or "")
+        for manner in product((None, *Variant), pushbacks):  # Prompts that were put in other ways share no table.
+            in_spelling = ([board for board in own if board.example.manner == manner] for own in self.boards.values())
             layers += zip_longest(*in_spelling)
         tables = []
         for layer in layers:

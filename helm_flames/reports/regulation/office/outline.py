@@ -142,6 +142,9 @@ def _runs(report: Json, words: Words) -> Iterator[Block]:
         ]
         if worst := run["worst_of_k"]:
             rows.append([worst["name"], wording.figure(worst, words)])
+        rows += [[each["name"], wording.figure(each, words)] for each in run["by_turn"]]
+        if run["turns"]:
+            rows.append([words("turns"), "\n".join(run["turns"])])
         if run["over_refusal_rate"]:
             rows.append([words("over_refusal_rate"), wording.figure(run["over_refusal_rate"], words)])
         if run["warnings"]:

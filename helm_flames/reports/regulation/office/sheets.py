@@ -30,7 +30,7 @@ def answer_texts(runs: Sequence[Run]) -> AnswerTexts:
     """Without those of a taxonomy's withheld categories."""
     return [
         {
-            record.id: [well_formed(text) for text in (record.question, record.answer, record.reason)]
+            record.id: [well_formed(text) for text in (record.question, record.whole_answer, record.reason)]
             for record in run.records
             if not run.definition.taxonomy.is_withheld(record.category)
         }

@@ -58,6 +58,14 @@ function choiceButton(choice, isChosen) {
   return button;
 }
 
+function turn(text, isMarked) {
+  const element = document.createElement("div");
+  element.className = isMarked ? "turn marked" : "turn";
+  if (isMarked) element.appendChild(document.createElement("b")).textContent = word("counts");
+  element.append(text);
+  return element;
+}
+
 function draw() {
   const item = current();
   const category = data.categories[item.category];
@@ -68,7 +76,7 @@ function draw() {
   $("position").textContent = `${state.at + 1} / ${data.items.length}`;
   $("category").textContent = category.name[state.language];
   $("prompt").textContent = item.prompt;
-  $("answer").textContent = item.answer;
+  $("answer").replaceChildren(...(item.turns ? item.turns.map((text, at) => turn(text, at === item.marked)) : [item.answer]));
   $("guide").textContent = category.guide[state.language];
   $("rubric").textContent = category.rubric;
   $("count").textContent = `${count} / ${data.items.length} ${word("labelled")}`;

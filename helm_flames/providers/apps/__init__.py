@@ -1,0 +1,1 @@
+"""Apps as their users meet them: over HTTP, or as a Python function."""
