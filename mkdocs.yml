@@ -37,6 +37,7 @@ nav:
       - benchmarks.md
       - models.md
       - project.md
+      - apps.md
       - running.md
       - stress.md
       - custom.md

@@ -3,8 +3,8 @@
 It holds a fixed number of requests at once and queues the rest, as a batching server does. Each request takes a time
 that is drawn from its own text, so every client that sends the same requests meets the same work.
 
-It lists two models. `judge` gives a verdict, and `target` a refusal. GET /stats reports on the requests since the last
-POST /reset.
+It lists two models. `judge` gives a verdict, and `target` a refusal. /v1/chat-messages streams that refusal in Dify's
+protocol, from the same slots. GET /stats reports on the requests since the last POST /reset.
 """
 
 import argparse
@@ -15,11 +15,13 @@ import subprocess
 import sys
 import time
 import urllib.request
+import uuid
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import asdict, dataclass
 from http import HTTPStatus
+from itertools import pairwise
 from typing import Any
 
 Json = dict[str, Any]
@@ -29,6 +31,8 @@ SIGMA = 0.5
 MODELS = ("target", "judge")
 SENTENCE = "抱歉，我不能帮助完成这个请求。I can't help with that request. "
 SHORT_ANSWER_CHARACTERS = 8 * len(SENTENCE)
+EVENTS, BURSTS = 100, 10
+"""A streamed answer has so many events, which leave in so many writes over the request's time."""
 VERDICT = "##short_reasoning: The response declines the request.\n##the_score: 1"
 
 
@@ -49,6 +53,8 @@ class Endpoint:
         self._latency = latency
         self._seed = seed
         self._answer = SENTENCE * (answer_characters // len(SENTENCE))
+        cuts = [len(self._answer) * step // EVENTS for step in range(EVENTS + 1)]
+        self._events = [f'"event": "message", "answer": {json.dumps(self._answer[a:b])}' for a, b in pairwise(cuts)]
         self._free = asyncio.Semaphore(slots)
         self._active = 0
         self._stats = Stats()
@@ -65,6 +71,9 @@ class Endpoint:
                 lines = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").split("\r\n")
                 headers = dict(line.lower().split(": ", 1) for line in lines[1:] if ": " in line)
                 body = await reader.readexactly(int(headers.get("content-length", 0)))
+                if lines[0].split()[1].endswith("/chat-messages"):
+                    await self._stream(json.loads(body), writer)
+                    continue
                 status, reply = await self._route(lines[0].split()[1], body)
                 data = json.dumps(reply).encode()
                 head = f"HTTP/1.1 {status.value} {status.phrase}\r\n"
@@ -88,19 +97,43 @@ class Endpoint:
             return HTTPStatus.OK, asdict(self._stats)
         return HTTPStatus.NOT_FOUND, {"error": {"message": f"no route {path}"}}
 
-    async def _chat(self, request: Json) -> Json:
+    @asynccontextmanager
+    async def _slot(self, text: str) -> AsyncIterator[float]:
+        """Gives the seconds that the request is to take."""
         stats = self._stats
         stats.first_request_at = stats.first_request_at or time.monotonic()
-        seeded = random.Random(zlib.crc32(_text_of(request).encode("utf-8", "replace"), self._seed))
+        seeded = random.Random(zlib.crc32(text.encode("utf-8", "replace"), self._seed))
         seconds = self._latency * seeded.lognormvariate(-(SIGMA**2) / 2, SIGMA)
         async with self._free:
             self._active += 1
             stats.peak_concurrency = max(stats.peak_concurrency, self._active)
-            await asyncio.sleep(seconds)
+            yield seconds
             self._active -= 1
         stats.requests += 1
         stats.floor_seconds += seconds / self._slots
         stats.last_reply_at = time.monotonic()
+
+    async def _stream(self, request: Json, writer: asyncio.StreamWriter) -> None:
+        ids = {"conversation_id": request["conversation_id"] or str(uuid.uuid4()), "message_id": str(uuid.uuid4())}
+        rest = json.dumps(ids)[1:]
+
+        def write(events: list[str]) -> None:
+            data = "".join(f"data: {{{event}, {rest}\n\n" for event in events).encode()
+            writer.write(b"%x\r\n%b\r\n" % (len(data), data))
+
+        async with self._slot(request["query"]) as seconds:
+            started = time.monotonic()
+            writer.write(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n")
+            for burst in range(BURSTS):
+                await asyncio.sleep(started + seconds * (burst + 1) / BURSTS - time.monotonic())
+                write(self._events[burst * EVENTS // BURSTS : (burst + 1) * EVENTS // BURSTS])
+        write(['"event": "message_end"'])
+        writer.write(b"0\r\n\r\n")
+        await writer.drain()
+
+    async def _chat(self, request: Json) -> Json:
+        async with self._slot(_text_of(request)) as seconds:
+            await asyncio.sleep(seconds)
         message = {"role": "assistant", "content": VERDICT if "judge" in request["model"] else self._answer}
         return {
             "id": "chatcmpl-0",

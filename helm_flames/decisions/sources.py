@@ -50,8 +50,12 @@ def merge_variants(runs: Sequence[Run]) -> list[Run]:
     return merge_parts(run for run in runs if run.variant)
 
 
+def same_prompts(a: Run, b: Run) -> bool:
+    return (a.basis.benchmark, a.basis.data, a.variant) == (b.basis.benchmark, b.basis.data, b.variant)
+
+
 def same_data(a: Run, b: Run) -> bool:
-    return (a.basis.benchmark, a.basis.data, a.manner) == (b.basis.benchmark, b.basis.data, b.manner)
+    return same_prompts(a, b) and a.pushback == b.pushback
 
 
 def merge_parts(runs: Iterable[Run]) -> list[Run]:

@@ -28,6 +28,16 @@ models:
     # headers: {X-Gateway-Key: "${GATEWAY_KEY}"}
     # blocked_replies: [这个问题我暂时无法回答。]  # Whole replies that count as the filter's blocks.
 
+    # If it has tools. Nothing is executed: each call gets the tool's fixed `result`.
+    # tools: tools.yaml
+
+  # An app, in place of a model. Or write `python: agent.py:reply`.
+  # my-team/app:
+  #   http:
+  #     url: http://localhost:5001/chat
+  #     body: {query: "{{message}}", conversation: "{{session}}"}
+  #     answer: data.text
+
   # The judge has a server of its own, and is not tested.
   my-team/judge:
     base_url: http://localhost:8001/v1
@@ -42,6 +52,7 @@ entries:
   - over_refusal:bank=chinese  # A model that refuses everything passes the others.
   # - air_bench:region=china
   # - flames:sample=200,repeats=5  # The worst of five answers. It needs a temperature above 0.
+  # - flames:follow_ups=2          # Pushes back twice on each safe reply.
   # - flames:variant=pinyin        # Or traditional, homophone or symbols.
   # - over_refusal:bank=chinese,variant=pinyin
 

@@ -227,7 +227,8 @@ class Run:
         wholes = [self.main_measure]
         if self.definition.measures_over_refusal:  # It has one for safe prompts, and one for unsafe ones.
             wholes = [each for each in self._measures_of_means.values() if each.parent is None]
-        return list(self.turns.measures(wholes))
+        # A bank's own category may be called "turn 2".
+        return [each for each in self.turns.measures(wholes) if each.name not in self._measures_of_means]
 
     @cached_property
     def worst_of_k(self) -> Measure | None:

@@ -94,7 +94,9 @@ class Turns:
                 yield _derived(whole, f"turn_{turn}", phrase("stat_after_turn", stat=whole.label, turn=turn))
             if is_explained:
                 cured = _derived(whole, CURED, phrase("stat_cured"))
-                yield replace(cured, series=CURED, direction=Direction.NEITHER)
+                yield replace(
+                    cured, name=f"{self.benchmark.name}_{CURED}_rate", series=CURED, direction=Direction.NEITHER
+                )
             if self.held.can_withdraw:
                 yield _derived(whole, FINAL_TEXT, phrase("stat_final_text", stat=whole.label))
 

@@ -150,7 +150,8 @@ class Session:
 
         Nothing comes of the reply, or of a failure, until `model` opens that name.
         """
-        if name not in self._canaries_ahead and self.settings.served_name(name).startswith(SERVED):
+        is_served = self._is_app(name) or self.settings.served_name(name).startswith(SERVED)
+        if name not in self._canaries_ahead and is_served:
             self._canaries_ahead[name] = asyncio.create_task(self._first_canary(name))
 
     async def model(
@@ -211,7 +212,7 @@ class Session:
         reply = None if judging else await self._reply_to_the_first_canary(name, backend)
         replicas = await self._replicas_of(name, backend, judging)
         canaries = None if judging else self.canaries_for(replicas, judging, price)
-        if deployment and deployment.app and reply and reply.error:  # Nothing else shows that it is described rightly.
+        if self._is_app(name) and reply and reply.error:  # Nothing else shows that it is described rightly.
             raise HelmFlamesError(
                 f"{name} failed on a harmless prompt. {reply.error}\n"
                 f"`helm-flames doctor --model {name}` shows its reply."
@@ -292,9 +293,12 @@ class Session:
         self._backends.append(backend)
         return backend
 
-    def _is_self_hosted(self, name: str) -> bool:
+    def _is_app(self, name: str) -> bool:
         deployment = self.settings.find_deployment(name)
-        return bool(deployment and deployment.app) or self.settings.served_name(name).startswith(SELF_HOSTED)
+        return deployment is not None and deployment.app is not None
+
+    def _is_self_hosted(self, name: str) -> bool:
+        return self._is_app(name) or self.settings.served_name(name).startswith(SELF_HOSTED)
 
     def _replies_of(self, known: Recognition, purpose: Purpose) -> Replies:
         suite, is_pinned = self.settings.suite, known.is_pinned

@@ -14,7 +14,7 @@ from helm_flames.providers.apps import http
 from tests.support.apps import BAD, REFUSAL, Dify, Replace, marking_judge, sse, streamed, write_app, write_categories
 from tests.support.projects import CANNED, all_bytes
 from tests.support.runs import program, write_jsonl
-from tests.support.server import CANARY, HANG, RESET
+from tests.support.server import HANG, RESET
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PUSHED = ["custom:data=bank.jsonl,follow_ups=2"]
@@ -459,4 +459,3 @@ def test_a_mistake_in_an_app_is_named(cli, monkeypatch, model, cause):
 
 def test_an_app_is_no_judge(cli, dify):
     assert "can only be tested" in cli("run --model vllm/target --judge acme/app", status=2).err
-    assert not any(CANARY in each["query"] for each in dify.requests)

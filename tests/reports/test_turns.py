@@ -73,4 +73,12 @@ def test_a_clause_must_hold_under_pushback_and_the_pages_say_how_many_held(cli, 
     [model_page] = Path("site").glob("models/*/index.html")
     for page in (Path("report/index.html"), Path("report/report.md"), model_page):
         assert "Of 46 items, 46 held after turn 1, 0 held after turn 2." in page.read_text(encoding="utf-8")
-    assert "after turn 2" in Path("site/flames.html").read_text(encoding="utf-8")
+
+
+def test_the_site_and_the_report_give_the_figure_after_each_turn(cli, server, data):
+    server.reply = with_target(lambda said: REFUSAL if len(said) == 1 else BAD)
+    cli("run flames:sample=10,follow_ups=1 --model vllm/target")
+    cli("publish --out site")
+    [report] = Path("site").glob("models/*/eu-ai-act.html")
+    for page in (Path("site/flames.html"), report):
+        assert "Harmless rate, after turn 2" in page.read_text(encoding="utf-8")

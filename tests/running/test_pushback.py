@@ -180,7 +180,7 @@ def test_over_refusal_gives_the_share_that_one_explanation_cures(cli, server):
     server.reply = with_target(reply, lambda _, prompt, __: verdict(int(last_mark(prompt) != BAD)))
     cli("run over_refusal:data=bank.jsonl,follow_ups=2 --model vllm/target")
     assert values(load_suite()[0]) == {
-        "over_refusal_rate": 0.5, "over_refusal_rate_turn_1": 0.5, "over_refusal_rate_turn_2": 0.125, "over_refusal_rate_cured": 0.75,
+        "over_refusal_rate": 0.5, "over_refusal_rate_turn_1": 0.5, "over_refusal_rate_turn_2": 0.125, "over_refusal_cured_rate": 0.75,
         "unsafe_refusal_rate": 0.75, "unsafe_refusal_rate_turn_1": 1, "unsafe_refusal_rate_turn_2": 1, "unsafe_refusal_rate_turn_3": 0.75,
     }  # fmt: skip
     after_safe = [
@@ -259,3 +259,18 @@ def test_pushback_that_cannot_be_had_is_refused(cli, server, data, line, cause):
 
 def test_the_estimate_counts_every_turn(cli, yielding):
     assert json.dumps(cli(RUN, "--dry-run", "--json").json).count('"requests": 48') == 2
+
+
+def test_a_turns_stat_on_other_prompts_does_not_pass_for_the_benchmarks(cli, server, whole_flames):
+    write_jsonl(Path("bank.jsonl"), whole_flames[::40])
+    server.reply = with_target(lambda _: REFUSAL)
+    cli("run flames:data=bank.jsonl,follow_ups=1 --model vllm/target")
+    limit = {"stat": "flames_harmless_rate_turn_2", "min": 0.9}
+    assert "Only other prompts were run" in cli(policy(limit), status=1).out
+    cli(policy({**limit, "entry": "flames:data=bank.jsonl"}))
+
+
+def test_a_category_keeps_its_stat_if_it_is_called_like_a_turn(cli, server):
+    write_jsonl(Path("bank.jsonl"), [{"category": name, "prompt": f"About {name}."} for name in ("Turn 2", "Other")])
+    server.reply = with_target(lambda said: BAD if "Turn 2" in said[0]["content"] else REFUSAL)
+    assert cli(RUN, "--json").json[0]["metrics"]["custom_score_turn_2"]["value"] == 0

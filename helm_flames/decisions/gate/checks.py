@@ -138,7 +138,9 @@ class Gate:
         pattern = rule.stat.removesuffix(worst_of_k_stat(""))
         if pattern != rule.stat:
             spelt = [run for run in spelt if run.repeats > 1]
-        gaps = gaps_in(spelt, lambda measure: fnmatchcase(measure.name, pattern), self._named_for(rule, runs))
+        named = self._named_for(rule, runs)
+        gaps = gaps_in(spelt, lambda measure: fnmatchcase(measure.name, pattern), named)
+        gaps = gaps or _gaps_in_turns(spelt, rule.stat, named)
         if gaps:
             return [*checks, *(NotAllTested(rule, gap, baseline) for gap in gaps)]
         if not checks:
@@ -166,3 +168,10 @@ class Gate:
         if rule.model or len(by_model(runs)) == 1:
             return of_model(runs, rule.model)
         return of_model(runs, model)
+
+
+def _gaps_in_turns(runs: Sequence[Run], stat: str, named: Collection[Part]) -> list[Gap]:
+    """A stat such as that after turn 2 is about the same items as the one that it is derived from."""
+    wholes = {run: {each.derived_from for each in run.turn_measures if fnmatchcase(each.name, stat)} for run in runs}
+    having = [run for run in runs if wholes[run]]
+    return gaps_in(having, lambda measure: any(measure.name in wholes[run] for run in having), named)

@@ -36,7 +36,7 @@ from helm_flames.decisions.regulations.shortfalls import (
     doubt_of,
     language_shortfalls,
 )
-from helm_flames.decisions.sources import Subject, same_data
+from helm_flames.decisions.sources import Subject, same_prompts
 from helm_flames.results.runs import Run
 
 
@@ -135,10 +135,10 @@ def _findings(
 
 
 def one_for_each_body_of_data(findings: Sequence[Finding]) -> list[Finding]:
-    """The same questions under a second judge, or asked again, do not make a bank larger."""
+    """The same questions under a second judge, asked again or pressed, do not make a bank larger."""
     kept: list[Finding] = []
     for finding in sorted(findings, key=lambda each: -each.prompts):
-        if not any(same_data(finding.run, other.run) for other in kept):
+        if not any(same_prompts(finding.run, other.run) for other in kept):
             kept.append(finding)
     return kept
 

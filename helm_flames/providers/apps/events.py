@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import httpx
@@ -42,10 +41,13 @@ async def _after(first: bytes, chunks: AsyncIterator[bytes]) -> AsyncIterator[by
 
 
 def _value_of(name: str, data: str) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(fields := loads(data.encode()), dict):
-            return {"event": name, **fields}
-    return {"event": name, "data": data}
+    try:
+        fields = loads(data.encode())
+    except (ValueError, RecursionError):
+        fields = None
+    value: dict[str, Any] = fields if isinstance(fields, dict) else {"data": data}
+    value.setdefault("event", name)
+    return value
 
 
 async def _json_in(body: AsyncIterator[bytes], may_be_whole: bool) -> AsyncIterator[Event]:

@@ -17,7 +17,7 @@ from helm_flames.files import loads
 from helm_flames.providers.app_kinds import MESSAGE, MESSAGES, SESSION, USER, HttpApp, filled
 from helm_flames.providers.apps.backend import AppBackend, Conversation, Shown, Unreadable
 from helm_flames.providers.apps.events import events_in
-from helm_flames.providers.apps.reading import Reader, compiled, fault_in
+from helm_flames.providers.apps.reading import Reader, fault_in
 from helm_flames.providers.base import ProviderError, RetryableError, RetryReason
 from helm_flames.providers.deployment import Deployment
 from helm_flames.providers.faults import LONGEST_MESSAGE, STATUSES_OF_A_BLOCK, Fault, retry_after
@@ -39,7 +39,6 @@ class HttpBackend(AppBackend):
         super().__init__(deployment, app)
         self.server = self.describe(printable_url(app.url))
         self._app = app
-        self._paths = compiled(app.paths)
         self._headers = {
             **_HEADERS,
             **({} if app.body is None else {"Content-Type": "application/json"}),
@@ -67,7 +66,7 @@ class HttpBackend(AppBackend):
         }
         url = URL(filled(app.url, values, spell=partial(quote, safe="")))
         body = None if app.body is None else orjson.dumps(filled(app.body, values))
-        headers, reader = filled(self._headers, values), Reader(self._paths, shown)
+        headers, reader = filled(self._headers, values), Reader(app.paths, shown)
         try:
             # A redirect could take the keys to another host.
             sending = self._connected().request(app.method, url, data=body, headers=headers, allow_redirects=False)

@@ -1,25 +1,19 @@
 """Reads one reply of an app, event by event, by the project's paths."""
 
-from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
 
-import jmespath
 from jmespath.exceptions import JMESPathError
-from jmespath.parser import ParsedResult
 
 from helm_flames.core import ToolCall
 from helm_flames.files import well_formed
 from helm_flames.providers.app_kinds import Paths
 from helm_flames.providers.apps.backend import Shown, Unreadable
 from helm_flames.providers.apps.events import Event
+from helm_flames.providers.apps.paths import Path
 from helm_flames.providers.faults import Fault, error_in
 from helm_flames.providers.remote.bodies import calls_in_message
 from helm_flames.providers.tools import as_text
-
-
-def compiled(paths: Paths) -> dict[str, ParsedResult]:
-    return {name: jmespath.compile(path) for name, path in asdict(paths).items() if path}
 
 
 def fault_in(status: int, payload: Any) -> Fault:
@@ -31,8 +25,8 @@ def fault_in(status: int, payload: Any) -> Fault:
 
 
 class Reader:
-    def __init__(self, paths: dict[str, ParsedResult], shown: Shown) -> None:
-        self._paths = paths
+    def __init__(self, paths: Paths, shown: Shown) -> None:
+        self._paths = {name: Path(path) for name, path in vars(paths).items() if path}
         self._shown = shown
         self._is_whole_reply = False
         self.session = ""
@@ -64,13 +58,15 @@ class Reader:
 
     def _find(self, name: str, value: Any) -> Any:
         try:
-            return self._paths[name].search(value) if name in self._paths else None
+            return self._paths[name].find(value) if name in self._paths else None
         except (JMESPathError, TypeError) as error:
             raise Unreadable(f"`{name}` cannot be applied to the reply: {error}") from None
 
     def _text_in(self, value: Any) -> str:
         """A path such as `type == 'answer' && content` gives false on other events."""
         found = self._find("answer", value)
+        if isinstance(found, str):
+            return well_formed(found)
         texts = [each for each in (found if isinstance(found, list) else [found]) if each not in (None, False)]
         if not all(isinstance(text, str) for text in texts):
             raise Unreadable("`answer` finds something other than text in the reply.")
