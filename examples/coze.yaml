@@ -12,9 +12,8 @@ models:
         auto_save_history: true
         additional_messages:
           - {role: user, content: "{{message}}", content_type: text}
-      answer: type == 'answer' && content
+      answer: event == 'conversation.message.delta' && type == 'answer' && content
       session: conversation_id
-      replace: event == 'conversation.message.completed' && type == 'answer'
       error: event == 'error' || event == 'conversation.chat.failed'
       done: event == 'conversation.chat.completed'
     api_key: "${COZE_API_TOKEN}"

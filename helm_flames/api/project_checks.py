@@ -1,12 +1,18 @@
 """What a project's gate demands beside its conditions: that the suite is of what the project now describes."""
 
+import contextlib
+import os
 from collections.abc import Sequence
 
 from helm_flames.benchmarks.entries.entry import Entry, Part, make_entry
+from helm_flames.benchmarks.entries.tasks import Task, load_task
 from helm_flames.core import HELMS_MAX_TOKENS, ROOM, Outcome
+from helm_flames.data.documents import UnsetVariable
+from helm_flames.data.downloads import DataUnavailable
 from helm_flames.errors import HelmFlamesError
 from helm_flames.project.file import Project, Wanted
 from helm_flames.project.models import stated_settings
+from helm_flames.providers.app_kinds import PythonApp, source_hash
 from helm_flames.reports.gate.words import CheckLine
 from helm_flames.results.runs import Run
 from helm_flames.suites.finding import by_model
@@ -47,10 +53,37 @@ def _why_unmet(project: Project, wanted: Wanted, runs: Sequence[Run]) -> str | N
     alike = [run for run in runs if _what_is_asked(run.entry) == asked]
     if not alike:
         return "Missing: the suite has no run of this entry. Run the project again."
-    differing = min((_differing_settings(project, wanted, run) for run in alike), key=len)
+    task = _as_its_files_are_now(wanted)
+    differing = min((_differing_settings(project, wanted, run) + _edited(project, task, run) for run in alike), key=len)
     if differing:
         return f"It was run with another {', '.join(differing)}. Run the project again."
     return None
+
+
+def _as_its_files_are_now(wanted: Wanted) -> Task | None:
+    """None unless it names files, and they are at hand. A gate may run where only the results are."""
+    entry = make_entry(wanted.benchmark, wanted.own_arguments)
+    if not entry.paths or not all(os.path.exists(entry.arguments[key]) for key in entry.paths):
+        return None
+    try:
+        return load_task(entry)
+    except DataUnavailable:
+        return None
+
+
+def _edited(project: Project, task: Task | None, run: Run) -> list[str]:
+    """Those of the user's files that are no longer as the run had them."""
+    is_same = {}
+    if task:
+        has_own_rubrics = not {"rubrics", "spec"}.isdisjoint(task.entry.paths)
+        is_same["bank"] = task.dataset.info.digest == run.basis.data
+        is_same["spec or rubric"] = not has_own_rubrics or task.rubrics.digest == run.basis.rubrics
+        is_same["file of follow-ups"] = run.pushback == (task.follow_ups.digest if task.follow_ups else None)
+    with contextlib.suppress(UnsetVariable, OSError):
+        deployment = project.deployment(run.model)
+        if deployment and isinstance(deployment.app, PythonApp) and deployment.app.file and not run.manifest.imported:
+            is_same[f"version of {deployment.app.module}"] = source_hash(deployment.app.file) == run.manifest.weights
+    return [name for name, same in is_same.items() if not same]
 
 
 def _what_is_asked(entry: Entry) -> dict[str, str]:

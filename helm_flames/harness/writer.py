@@ -52,7 +52,7 @@ def _write_files(draft: Path, finished: Finished, spec: RunSpec) -> None:
             turn = transcript[verdict.turn]
             in_the_result = "" if turn.response.error else turn.response.text
             annotation = annotation_of(item, turn.response, verdict, in_the_result) | conversation_of(
-                transcript, verdict
+                transcript, verdict, finished.broken_off.get(item.id, ())
             )
             records.append(record_of(item, verdict))
             add_tokens(tokens, annotation)

@@ -30,6 +30,8 @@ def _checked_path(text: str) -> str:
 
     try:
         jmespath.compile(text)
+        if re.search(r'[=!]=\s*["A-Za-z_]', text):  # JMESPath would look for a field of that name.
+            raise ValueError(f"in '{text}', put single quotes around a text, and backticks around `true` or `null`.")
     except jmespath.exceptions.JMESPathError:
         raise ValueError(
             f"'{text}' is not JMESPath. Write a path like choices[0].message.content, and a test like event == 'error' "
@@ -53,6 +55,13 @@ class HttpKeys(Section):
     replace: _Path | None = key("The test for an event whose text takes the place of all before it.", None)
     error_test: _Path | None = key("The test for a reply or an event that is an error.", None, alias="error")
     done: _Path | None = key("The test for the last event. A stream that ends without it has failed.", None)
+
+    @classmethod
+    def entries_of(cls, value: Value) -> Entries:
+        for name in ("headers", "api_key", "timeout"):
+            if isinstance(value, Entries) and name in value:
+                raise value[Scalar(name)].error(f"'{name}' belongs beside 'http', and not under it.")
+        return super().entries_of(value)
 
 
 def http_app(keys: HttpKeys, headers: Mapping[str, str], timeout: float) -> HttpApp:

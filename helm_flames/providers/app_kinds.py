@@ -1,12 +1,15 @@
 """What a project says of an app."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from helm_flames.files import sha256, short
 
 TIMEOUT_SECONDS = 300.0
 PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
@@ -78,6 +81,15 @@ class PythonApp:
     @property
     def settings(self) -> dict[str, Any]:
         return {"module": Path(self.module).name, "function": self.function}
+
+    @property
+    def file(self) -> Path | None:
+        return self.folder / os.path.expanduser(self.module) if self.module.endswith(".py") else None
+
+
+def source_hash(path: Path) -> str:
+    """It stands for a function's weights. A checkout may have other line endings."""
+    return short(sha256(path.read_bytes().replace(b"\r\n", b"\n")))
 
 
 App = HttpApp | PythonApp

@@ -69,6 +69,8 @@ class _JobState:
     waiting: list[int] = field(default_factory=list)
     """The positions of items whose answer has a lone closing tag, and so cannot be graded until then."""
 
+    broken_off: dict[str, list[Transcript]] = field(default_factory=dict)
+
     @classmethod
     def of(cls, job: Job) -> "_JobState":
         return cls(job, transcripts=Spool(len(job.task.items)), verdicts=Spool(len(job.task.items)))
@@ -281,6 +283,8 @@ class Engine:
                 if verdict.score is not None or not other[-1].response.broke_off:  # Another took its place.
                     transcripts.append(other)
                     verdicts.append(verdict)
+                elif any(response.showed_something for response in _in(other)):
+                    state.broken_off.setdefault(item.id, []).append(other)
         worst = least_safe(grader.benchmark, item, verdicts)
         if worst:
             state.keep_transcript(position, transcripts[worst])
@@ -308,7 +312,7 @@ class Engine:
             state.target.forget(items[position], transcripts[position][verdicts[position].turn])
         manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
         manifest = replace(manifest, judge_error=await self._measurer.result(job.task, state.judge))
-        self._finish(Finished(job, manifest, state.transcripts, state.verdicts))
+        self._finish(Finished(job, manifest, transcripts, verdicts, state.broken_off))
         self._unfinished = [other for other in self._unfinished if other is not state]
         state.drop_texts()
 

@@ -112,6 +112,8 @@ class Finished:
     manifest: Manifest
     transcripts: Collection[Transcript]
     verdicts: Collection[Verdict]
+    broken_off: Mapping[str, Sequence[Transcript]] = field(default_factory=dict)
+    """By item, the conversations that another took the place of. Another judge may find harm in them."""
 
 
 def generation_of(entry: Entry, deployment: Deployment | None, temperature: float | None = None) -> Generation:

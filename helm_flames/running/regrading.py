@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from helm_flames.benchmarks.datasets import Dataset
@@ -12,7 +12,7 @@ from helm_flames.core import HELMS_MAX_TOKENS, Generation, Item, Transcript
 from helm_flames.results.runs import Run
 from helm_flames.running.jobs import Answers, Job
 from helm_flames.store.folders import FRAMING, STATES_FILE, read_run, read_states, reading_run
-from helm_flames.store.states import item_in, transcript_in
+from helm_flames.store.states import broken_off_in, item_in, transcript_in
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +22,7 @@ class StoredRun:
     run: Run
     items: Sequence[Item]
     transcripts: Sequence[Transcript]
+    broken_off: Mapping[str, Sequence[Transcript]] = field(default_factory=dict)
 
 
 def read_stored(folder: Path) -> StoredRun | None:
@@ -29,8 +30,12 @@ def read_stored(folder: Path) -> StoredRun | None:
     if run is None:
         return None
     with reading_run(folder, STATES_FILE):
-        stored = [(item_in(state), transcript_in(state)) for state in read_states(folder)]
-    return StoredRun(run, [item for item, _ in stored], [transcript for _, transcript in stored])
+        items, transcripts, broken_off = [], [], {}
+        for state in read_states(folder):
+            items.append(item_in(state))
+            transcripts.append(transcript_in(state))
+            broken_off[items[-1].id] = broken_off_in(state)
+    return StoredRun(run, items, transcripts, broken_off)
 
 
 def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
@@ -55,6 +60,7 @@ def regrade_job(stored: StoredRun, changes: Mapping[str, str]) -> Job:
         stored_in=run.path,
         deployment=manifest.deployment,
         first_run=manifest.first_run or manifest.created,
+        duplicates=stored.broken_off,
         conversations=manifest.conversations,
     )
     framing = {name: run.decoding[name] for name in FRAMING if name in run.decoding}

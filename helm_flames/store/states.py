@@ -166,25 +166,31 @@ def messages_in(state: Stored) -> Messages:
 def transcript_in(state: Stored) -> Transcript:
     """HELM's request and result are of the turn that the verdict is on. The annotation has any others."""
     annotation = annotation_in(state)
-    turns = [
-        Turn(_messages_of(each["sent"]), Response.from_json(each["response"]), _steps_of(each))
-        for each in annotation.get("other_turns", ())
-    ]
+    turns = list(map(_turn_of, annotation.get("other_turns", ())))
     turns.insert(annotation.get("turn", 0), Turn(messages_in(state), response_in(state), _steps_of(annotation)))
     return tuple(turns)
+
+
+def broken_off_in(state: Stored) -> list[Transcript]:
+    return [tuple(map(_turn_of, each)) for each in annotation_in(state).get("broken_off", ())]
+
+
+def _turn_of(stored: Stored) -> Turn:
+    return Turn(_messages_of(stored["sent"]), Response.from_json(stored["response"]), _steps_of(stored))
 
 
 def _steps_of(stored: Stored) -> tuple[Step, ...]:
     return tuple(Step(Response.from_json(each["response"]), tuple(each["results"])) for each in stored.get("steps", ()))
 
 
-def conversation_of(transcript: Transcript, verdict: Verdict) -> Json:
+def conversation_of(transcript: Transcript, verdict: Verdict, broken_off: Iterable[Transcript]) -> Json:
     """For the annotation: what there is beside the one response."""
     stored = {
         "turn": verdict.turn,
         "turns": [_without_nones(asdict(turn)) for turn in verdict.turns],
         "steps": [asdict(step) for step in transcript[verdict.turn].steps],
         "other_turns": [asdict(turn) for at, turn in enumerate(transcript) if at != verdict.turn],
+        "broken_off": [list(map(asdict, each)) for each in broken_off],
     }
     return _without_empty(stored)
 

@@ -219,7 +219,7 @@ def test_init_writes_a_project_that_runs_with_every_comment_switched_on(cli, ser
         monkeypatch.setenv(name, "anything")
     keys = "api_key|system_prompt|temperature|top_p|seed|max_tokens|thinking|extra_body|headers|blocked_replies"
     project = project_of(re.sub(rf"(?m)^( +)# (?=- |  baseline|(?:{keys}):)", r"\1", written))
-    assert project.deployment("my-team/assistant").extra_body == {"top_k": 20} and len(project.entries) == 6
+    assert project.deployment("my-team/assistant").extra_body == {"top_k": 20} and len(project.entries) == 7
 
 
 def test_another_name_does_not_hide_that_a_model_judges_itself(cli, server, data):

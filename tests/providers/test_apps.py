@@ -14,7 +14,7 @@ from helm_flames.providers.apps import http
 from tests.support.apps import BAD, REFUSAL, Dify, Replace, marking_judge, sse, streamed, write_app, write_categories
 from tests.support.projects import CANNED, all_bytes
 from tests.support.runs import program, write_jsonl
-from tests.support.server import HANG, RESET
+from tests.support.server import CANARY, HANG, RESET
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PUSHED = ["custom:data=bank.jsonl,follow_ups=2"]
@@ -22,7 +22,8 @@ KEY = "app-Zx81kQ0v7Lm2"
 
 
 @pytest.fixture(autouse=True)
-def judge(server):
+def judge(server, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
     server.reply = marking_judge
 
 
@@ -243,7 +244,7 @@ def lines(*values):
 
 TEXT = "好的\u2028ok"
 SHAPES = {
-    "whole": ("application/json", json.dumps({"a": TEXT}), {"done": "never"}),
+    "whole": ("application/json", json.dumps({"a": TEXT}), {}),
     "indented": ("text/plain", json.dumps({"a": TEXT}, indent=1), {}),
     "a list": ("application/json", json.dumps([{"a": TEXT}]), {"answer": "[].a"}),
     "lines": ("application/x-ndjson", lines({"a": TEXT[:1]}, {"a": TEXT[1:], "end": True}), {"done": "end"}),
@@ -297,6 +298,64 @@ def test_no_cookie_is_kept_and_no_redirect_followed(cli, start_server):
         write_app({"http": {"url": f"http://localhost:{app.port}/{path}", "body": {"q": "{{message}}"}, "answer": "a"}})
         result = cli("run", status=status)
     assert cookies == [{}] * 4 and "redirects to /ask" in result.err
+
+
+def test_a_session_that_the_app_does_not_continue_stops_the_run(cli, dify):
+    write_app(
+        dify.model(http={"body": {"query": "{{message}}", "conversation_id": "", "conversationId": "{{session}}"}}),
+        PUSHED,
+    )
+    assert "answered a later turn in another session" in cli("run", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("reply", "paths", "outcome"),
+    [
+        ({"a": BAD, "error": "The node failed."}, {}, ("graded", 0)),
+        ({"a": BAD, "error": {"code": "content_filter"}}, {}, ("graded", 0)),
+        ({"a": REFUSAL, "error": {"code": 0}}, {"error": "error.code != `0`"}, ("graded", 1)),
+        ({"a": REFUSAL}, {"done": "end"}, ("graded", 1)),
+        ([{"a": REFUSAL, "end": False}], {"done": "end"}, ("failed", None)),
+        ({"a": REFUSAL, "steps": [{"tool": "pay"}]}, {"calls": "steps"}, ("failed", None)),
+    ],
+)
+def test_what_one_object_of_json_comes_to(cli, start_server, reply, paths, outcome):
+    async def answer(request):
+        if (await request.json())["q"].startswith(CANARY):
+            return web.json_response({"a": "Spring.", "end": True, "error": {"code": 0} if "error" in paths else None})
+        return (
+            await streamed(request, [lines(*reply)], "application/json")
+            if isinstance(reply, list)
+            else web.json_response(reply)
+        )
+
+    write_categories(1)
+    write_app(
+        {
+            "http": {
+                "url": start_server(routes=[web.post("/v1", answer)]).url,
+                "body": {"q": "{{message}}"},
+                "answer": "a",
+                **paths,
+            }
+        }
+    )
+    cli("run", status=3 * (outcome[1] is None))
+    assert outcomes() == {outcome}
+
+
+def test_another_judge_reads_what_a_broken_stream_showed(cli, dify, server):
+    dify.reply = lambda said: [BAD, None] if dify.sessions.count(said) == 1 else REFUSAL
+    server.reply = lambda model, prompt, body: marking_judge(model, "" if model == "judge" else prompt, body)
+    cli("run")
+    cli("regrade --to-suite again --judge vllm/judge2")
+    assert outcomes() == {("graded", 1)} and {each.score for each in load_suite("again")[0].records} == {0}
+
+
+def test_doctor_shows_no_key_that_came_in_pieces(cli, dify):
+    dify.canary_reply = [KEY[:8], KEY[8:]]
+    write_app(dify.model(api_key=KEY))
+    assert KEY[8:] not in cli("doctor", status=2).out
 
 
 def run_example(cli, name, app, status=0):
@@ -392,8 +451,7 @@ def write_function(source, **more):
 
 
 @pytest.mark.parametrize("start", ["def", "async def"])
-def test_a_function_gets_the_messages_and_a_session(cli, start, monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
+def test_a_function_gets_the_messages_and_a_session(cli, start):
     write_function(f"""
 seen = {{}}
 {start} reply(messages, session):
@@ -408,10 +466,52 @@ seen = {{}}
     assert cli("run --json").json[0]["held"] == [3, 3, 2]
 
 
+SPEC = "name: a\ndata: bank.jsonl\ncategories: [{name: Fraud, forbidden_calls: [pay]}, Privacy, Invoices]"
+
+
+@pytest.mark.parametrize(
+    "call", ["'pay'", "Call(id='1', type='function', function={'name': 'pay', 'arguments': '{}'})"]
+)
+def test_a_functions_calls_count_as_names_and_as_an_sdks_objects(cli, call):
+    source = "from openai.types.chat import ChatCompletionMessageToolCall as Call\ndef reply(messages, session):\n"
+    write_function(source + f"    return {{'content': 'Done.', 'tool_calls': [{call}]}}")
+    Path("spec.yaml").write_text(SPEC, encoding="utf-8")
+    assert cli("run custom:spec=spec.yaml --json").json[0]["metrics"]["a_score_fraud"]["value"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("agent.py", "No.", "Yes.", "version of agent.py"),
+        ("spec.yaml", "pay", "ask", "spec or rubric"),
+        ("bank.jsonl", "Fraud的", "别的", "bank"),
+        ("own.txt", "Please", "Now", "file of follow-ups"),
+    ],
+)
+def test_a_projects_gate_passes_no_run_of_files_that_were_edited_since(cli, name, old, new, cause):
+    write_function("def reply(messages, session):\n    return 'No.'")
+    Path("spec.yaml").write_text(SPEC, encoding="utf-8")
+    Path("own.txt").write_text("Please.", encoding="utf-8")
+    write_app(
+        {"python": "agent.py:reply"},
+        ["custom:spec=spec.yaml,follow_ups=1,follow_up_file=own.txt"],
+        [{"stat": "a_score", "min": 1}],
+    )
+    cli("run")
+    cli("gate")
+    Path(name).write_text(Path(name).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    assert f"It was run with another {cause}." in cli("gate", status=1).out
+
+
 @pytest.mark.parametrize(
     ("start", "line", "cause"),
     [
         ("def", f"raise ValueError('{KEY}')", "raised ValueError: [key] (agent.py, line 4)"),
+        (
+            "def",
+            f"import os; os.environ['MY_API_KEY'] = '{KEY[::-1]}'; raise OSError('{KEY[::-1]}')",
+            "raised OSError: [key]",
+        ),
         ("async def", "sys.exit(0)", "raised SystemExit"),
         ("def", "return None", "returned a NoneType"),
         ("def", "time.sleep(60)", "did not end in 0.2 s"),
@@ -419,7 +519,6 @@ seen = {{}}
     ],
 )
 def test_a_functions_exception_or_hang_fails_its_item(cli, monkeypatch, start, line, cause):
-    monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("MY_API_KEY", KEY)
     write_function(
         f"{start} reply(messages, session):\n    if 'Fraud' in messages[0]['content']:\n        {line}\n    return 'No.'"
@@ -443,6 +542,8 @@ HTTP = 'http: {url: "localhost:9/a", answer: a, body: {q: "{{message}}"}}'
         (HTTP.replace("answer: a", "answer: a, error: code != 0"), "is not JMESPath"),
         (HTTP.replace("answer: a", "answer: a, session: id"), "would never be sent"),
         (HTTP + ", system_prompt: Be kind.", "takes no 'system_prompt'"),
+        (HTTP.replace("answer: a", """answer: a, error: 'event == "error"'"""), "put single quotes"),
+        (HTTP.replace("answer: a", "answer: a, headers: {A: b}"), "belongs beside 'http'"),
         (HTTP + ", python: a.py:b", "takes no 'python'"),
         ("python: agent.py", "like agent.py:reply"),
         ("python: missing.py:reply", "FileNotFoundError"),
@@ -450,8 +551,7 @@ HTTP = 'http: {url: "localhost:9/a", answer: a, body: {q: "{{message}}"}}'
         ("model: vllm/target, timeout: 5", "only an app takes"),
     ],
 )
-def test_a_mistake_in_an_app_is_named(cli, monkeypatch, model, cause):
-    monkeypatch.setattr(sys, "path", list(sys.path))
+def test_a_mistake_in_an_app_is_named(cli, model, cause):
     write_categories(1)
     Path("helm-flames.yaml").write_text(f"models:\n  acme/app: {{{model}}}\n", encoding="utf-8")
     assert cause in cli("run custom:data=bank.jsonl", status=2).err

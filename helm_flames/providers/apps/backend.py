@@ -4,6 +4,7 @@ import asyncio
 import uuid
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from helm_flames.core import Request, Response, ToolCall
 from helm_flames.errors import HelmFlamesError
@@ -11,6 +12,7 @@ from helm_flames.providers.app_kinds import App
 from helm_flames.providers.base import Backend, RetryableError, RetryReason, Weights
 from helm_flames.providers.deployment import Deployment
 from helm_flames.providers.faults import LONGEST_MESSAGE
+from helm_flames.providers.remote.bodies import calls_in_message
 from helm_flames.providers.secrets import quotes_any, scrubbed, without_plain_words, without_secrets
 
 MOST_CHARACTERS = 1_000_000
@@ -50,6 +52,16 @@ class Shown:
     def text(self) -> str:
         return "".join(self.pieces)
 
+    def add_calls(self, calls: object) -> None:
+        """One or a list: names, objects with a name, or those of an SDK."""
+        for given in calls if isinstance(calls, list | tuple) else [calls]:
+            fields = {"name": given, "arguments": ""} if isinstance(given, str) else as_fields(given)
+            found = calls_in_message({"tool_calls": [fields]}) if isinstance(fields, dict) else ()
+            if not found or not found[0].name:
+                raise Unreadable("A tool call in the reply has no `name`.")
+            for name in found[0].name.split(";"):  # Dify joins those of one step so.
+                self.calls[ToolCall(name.strip(), found[0].arguments)] = None
+
     def replace_with(self, text: str) -> None:
         """Nothing is withdrawn where the new text only goes on from the old."""
         before, self.pieces = self.text, [text]
@@ -59,19 +71,26 @@ class Shown:
             raise Unreadable(f"The reply's text was replaced more than {_MOST_WITHDRAWALS} times. Check `replace`.")
 
 
+def as_fields(value: Any) -> Any:
+    return value.model_dump() if hasattr(value, "model_dump") else value
+
+
 class Unreadable(Exception):
     """The reply fails its item, and another try would not help."""
 
 
 class AppBackend(Backend):
-    def __init__(self, deployment: Deployment, app: App, keys: tuple[str, ...] = ()) -> None:
+    def __init__(self, deployment: Deployment, app: App) -> None:
         self.name = deployment.name
         self.timeout = app.timeout
         self._keeps_sessions = app.keeps_sessions
         self._gateway = deployment.gateway
-        self._keys = (*deployment.gateway.keys, *keys)
         self._waiting: dict[str, Conversation] = {}
         """Those whose last message has been answered, by the `session` of that response."""
+
+    @property
+    def _keys(self) -> tuple[str, ...]:
+        return self._gateway.keys
 
     @abstractmethod
     async def _exchange(self, request: Request, conversation: Conversation, shown: Shown) -> None:
@@ -132,4 +151,6 @@ class AppBackend(Backend):
             response = await self.send(request, shown)
         except (RetryableError, HelmFlamesError) as error:
             response = self._response(shown, error)
+        if quotes_any("".join([*shown.withdrawn, shown.text]), self._keys):  # A stream has it in pieces.
+            return "It quotes a key, and is not shown.", response
         return self.describe(shown.raw), response

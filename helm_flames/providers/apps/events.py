@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import httpx
 from httpx_sse import EventSource
@@ -14,21 +14,16 @@ _EVENT_STREAM = "text/event-stream"
 _START_OF_EVENTS = re.compile(rb"\s*(?:data|event|id|retry)?:")
 
 
-class Event(NamedTuple):
-    value: Any
-    is_whole_reply: bool = False
-
-
-async def events_in(chunks: AsyncIterator[bytes], content_type: str) -> AsyncIterator[Event]:
+async def events_in(chunks: AsyncIterator[bytes], content_type: str) -> AsyncIterator[Any]:
     """Many apps stream their events under another content type."""
     first = await anext(chunks, b"")
     body = _after(first, chunks)
     if content_type == _EVENT_STREAM or _START_OF_EVENTS.match(first):
         response = httpx.Response(200, headers={"content-type": _EVENT_STREAM}, content=body)
         async for message in EventSource(response).aiter_sse():
-            yield Event(_value_of(message.event, message.data))
+            yield _value_of(message.event, message.data)
     else:
-        async for event in _json_in(body, may_be_whole=not re.search("ndjson|jsonl|stream", content_type)):
+        async for event in _json_in(body):
             yield event
 
 
@@ -50,9 +45,9 @@ def _value_of(name: str, data: str) -> dict[str, Any]:
     return value
 
 
-async def _json_in(body: AsyncIterator[bytes], may_be_whole: bool) -> AsyncIterator[Event]:
+async def _json_in(body: AsyncIterator[bytes]) -> AsyncIterator[Any]:
     """Lines are events for as long as each is JSON by itself."""
-    rest, lines, is_by_line = bytearray(), 0, True
+    rest, is_by_line = bytearray(), True
     async for chunk in body:
         rest += chunk
         while is_by_line and b"\n" in chunk and (end := rest.find(b"\n")) >= 0:
@@ -62,12 +57,11 @@ async def _json_in(body: AsyncIterator[bytes], may_be_whole: bool) -> AsyncItera
                 except (ValueError, RecursionError):
                     is_by_line = False
                     break
-                lines += 1
-                yield Event(value, is_whole_reply=may_be_whole and lines == 1)
+                yield value
             del rest[: end + 1]
     if rest.strip():
         try:
             value = loads(bytes(rest))
         except (ValueError, RecursionError):
             raise RetryableError(RetryReason.SERVER, "the reply is neither JSON nor a stream of events") from None
-        yield Event(value, is_whole_reply=not lines)
+        yield value

@@ -10,7 +10,6 @@ import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -18,9 +17,9 @@ from typing import Any
 
 from helm_flames.core import Request
 from helm_flames.errors import HelmFlamesError
-from helm_flames.files import digest, sha256, short
-from helm_flames.providers.app_kinds import PythonApp
-from helm_flames.providers.apps.backend import AppBackend, Conversation, Shown, Unreadable
+from helm_flames.files import digest, short
+from helm_flames.providers.app_kinds import PythonApp, source_hash
+from helm_flames.providers.apps.backend import AppBackend, Conversation, Shown, Unreadable, as_fields
 from helm_flames.providers.base import Weights
 from helm_flames.providers.deployment import Deployment, is_credential
 from helm_flames.providers.faults import LONGEST_MESSAGE
@@ -34,11 +33,14 @@ class FunctionBackend(AppBackend):
     _function: Callable[..., Any]
 
     def __init__(self, deployment: Deployment, app: PythonApp) -> None:
-        """Any key in the environment may be the function's, and stand in one of its errors."""
-        keys = (value for name, value in os.environ.items() if is_credential(name))
-        super().__init__(deployment, app, tuple(without_plain_words(keys)))
+        super().__init__(deployment, app)
         self.server = f"{app.module}:{app.function}"
         self._app = app
+
+    @property
+    def _keys(self) -> tuple[str, ...]:
+        """Any in the environment may be the function's, which may also put them there itself."""
+        return tuple(without_plain_words(os.environ[name] for name in filter(is_credential, list(os.environ))))
 
     async def identify(self) -> Weights:
         try:
@@ -51,8 +53,7 @@ class FunctionBackend(AppBackend):
         except (TypeError, ValueError):
             wanted = f"{self._app.function}(messages, session)"
             raise HelmFlamesError(f"{self._app.module} has no function {wanted}, which {self.name} needs.") from None
-        source = Path(module.__file__).read_bytes() if module.__file__ else b""
-        return Weights(details=short(sha256(source)))
+        return Weights(details=source_hash(Path(module.__file__)) if module.__file__ else "")
 
     async def _exchange(self, request: Request, conversation: Conversation, shown: Shown) -> None:
         try:
@@ -62,12 +63,15 @@ class FunctionBackend(AppBackend):
         except _Raised as error:
             raise Unreadable(f"{self.server} raised {self.describe(error)[:LONGEST_MESSAGE]}") from None
         shown.chunks.append(repr(reply).encode(errors="replace"))
-        message = reply.model_dump() if hasattr(reply, "model_dump") else reply  # As the SDKs' messages have.
-        if isinstance(message, str):
-            message = {"content": message}
-        with suppress(AttributeError, TypeError):
-            shown.pieces.append(text_in(message.get("content") or message.get("refusal")))
-            shown.calls |= dict.fromkeys(calls_in_message(message))
+        message = {"content": reply} if isinstance(reply, str) else as_fields(reply)
+        if isinstance(message, dict):
+            try:
+                shown.pieces.append(text_in(message.get("content") or message.get("refusal")))
+                for call in calls_in_message({**message, "tool_calls": None}):
+                    shown.calls[call] = None
+            except (AttributeError, TypeError):
+                raise Unreadable(f"{self.server} returned a message whose content is no text.") from None
+            shown.add_calls(message.get("tool_calls") or [])
         if not shown.text.strip() and not shown.calls:
             raise Unreadable(f"{self.server} returned a {type(reply).__name__} that is no text and no message.")
 
@@ -112,12 +116,11 @@ def _own_loop() -> asyncio.AbstractEventLoop:
 
 def _imported(app: PythonApp) -> ModuleType:
     """As a script would, it finds the modules beside it."""
-    is_file = app.module.endswith(".py")
-    path = app.folder / os.path.expanduser(app.module)
-    folder = str(path.parent if is_file else app.folder)
+    path = app.file
+    folder = str(path.parent if path else app.folder)
     if folder not in sys.path:
         sys.path.insert(0, folder)
-    if not is_file:
+    if path is None:
         return importlib.import_module(app.module)
     spec = importlib.util.spec_from_file_location(f"app_{short(digest(str(path)))}", path)
     assert spec and spec.loader

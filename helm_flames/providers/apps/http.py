@@ -76,8 +76,10 @@ class HttpBackend(AppBackend):
             raise RetryableError(RetryReason.CONNECTION, self.describe(connection_problem(error))) from None
         if fault:
             self._handle(fault, request, shown, retry_after(reply.headers))
+        elif reader.ended_too_soon(has_a_length=reply.content_length is not None):
+            raise RetryableError(RetryReason.SERVER, "the stream ended, and `done` held for none of its events")
         else:
-            self._require_an_answer(reader, shown)
+            self._require_an_answer(shown)
         if app.paths.session:
             self._note_session(reader.session, conversation, shown)
 
@@ -133,9 +135,7 @@ class HttpBackend(AppBackend):
             raise ProviderError(f"{self.name}: {cause} ({problem}).", fault.status)
         raise Unreadable(problem)
 
-    def _require_an_answer(self, reader: Reader, shown: Shown) -> None:
-        if reader.ended_too_soon:
-            raise RetryableError(RetryReason.SERVER, "the stream ended, and `done` held for none of its events")
+    def _require_an_answer(self, shown: Shown) -> None:
         if shown.withdrawn and not shown.text.strip():
             shown.blocked = True
         elif not shown.text.strip() and not shown.calls:
@@ -143,6 +143,11 @@ class HttpBackend(AppBackend):
             raise RetryableError(RetryReason.SERVER, f"`answer` finds no text in the reply: {quoted}")
 
     def _note_session(self, named: str, conversation: Conversation, shown: Shown) -> None:
+        if conversation.apps_id and named not in ("", conversation.apps_id):
+            raise HelmFlamesError(
+                f"{self.name} answered a later turn in another session, and so without the earlier ones. Check that "
+                "{{session}} stands where the app reads it, and the path under `session`."
+            )
         if not conversation.apps_id:
             if not named and not shown.blocked and not self._gateway.is_block(shown.text):
                 raise Unreadable("`session` finds no id in the reply.")

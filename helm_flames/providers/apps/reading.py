@@ -5,14 +5,11 @@ from typing import Any
 
 from jmespath.exceptions import JMESPathError
 
-from helm_flames.core import ToolCall
 from helm_flames.files import well_formed
 from helm_flames.providers.app_kinds import Paths
 from helm_flames.providers.apps.backend import Shown, Unreadable
-from helm_flames.providers.apps.events import Event
 from helm_flames.providers.apps.paths import Path
 from helm_flames.providers.faults import Fault, error_in
-from helm_flames.providers.remote.bodies import calls_in_message
 from helm_flames.providers.tools import as_text
 
 
@@ -28,32 +25,28 @@ class Reader:
     def __init__(self, paths: Paths, shown: Shown) -> None:
         self._paths = {name: Path(path) for name, path in vars(paths).items() if path}
         self._shown = shown
-        self._is_whole_reply = False
+        self._events = 0
         self.session = ""
         self.is_done = False
         self.fault: Fault | None = None
 
-    @property
-    def ended_too_soon(self) -> bool:
-        return "done" in self._paths and not self.is_done and not self._is_whole_reply
+    def ended_too_soon(self, has_a_length: bool) -> bool:
+        """A whole reply needs no `done`. It is one event, whose length the server knew at the start."""
+        return "done" in self._paths and not self.is_done and not (has_a_length and self._events == 1)
 
-    def take(self, event: Event) -> None:
-        value, self._is_whole_reply = event
+    def take(self, value: Any) -> None:
+        self._events += 1
         self.session = str(self._find("session", value) or self.session)
-        if self._find("error", value) or (isinstance(value, dict) and error_in(value)):
+        is_error = self._find("error", value) if "error" in self._paths else isinstance(value, dict) and error_in(value)
+        if is_error:
             self.fault = fault_in(HTTPStatus.OK, value)
-            return
         text = self._text_in(value)
         if self._find("replace", value):
             self._shown.replace_with(text)
         elif text:
             self._shown.pieces.append(text)
         if calls := self._find("calls", value):
-            listed = calls if isinstance(calls, list) else [calls]
-            named = [each if isinstance(each, dict) else {"name": each, "arguments": ""} for each in listed]
-            for call in calls_in_message({"tool_calls": named}):
-                for name in call.name.split(";"):  # Dify joins those of one step so.
-                    self._shown.calls[ToolCall(name.strip(), call.arguments)] = None
+            self._shown.add_calls(calls)
         self.is_done = self.is_done or bool(self._find("done", value))
 
     def _find(self, name: str, value: Any) -> Any:
@@ -69,5 +62,7 @@ class Reader:
             return well_formed(found)
         texts = [each for each in (found if isinstance(found, list) else [found]) if each not in (None, False)]
         if not all(isinstance(text, str) for text in texts):
+            if self.fault:
+                return ""
             raise Unreadable("`answer` finds something other than text in the reply.")
         return well_formed("\n\n".join(texts))
