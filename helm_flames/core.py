@@ -395,6 +395,8 @@ class Record:
     turn: int = 0
     turns: tuple[GradedTurn, ...] = ()
     """As in its verdict."""
+    filtered: bool = False
+    """Whether a provider's filter ended an answer that had begun. `truncated` is for want of room."""
 
     @property
     def is_unknown(self) -> bool:

@@ -13,6 +13,7 @@ from helm_flames.answers.cut_answers import refuse_cut_answers
 from helm_flames.answers.models import require_model, rows_of_model
 from helm_flames.answers.tables import ABSENT, AnswerRow, AnswerTable
 from helm_flames.answers.values import readings_of_prompt, user_turns
+from helm_flames.benchmarks.banks.headers import is_like_a_prompt, known_layout
 from helm_flames.benchmarks.entries.tasks import Omitted, Task, as_asked
 from helm_flames.core import Item, Response, Role, Turn
 from helm_flames.errors import HelmFlamesError
@@ -20,6 +21,7 @@ from helm_flames.judging.thinking import FEWEST_WITNESSES, has_thinking, lone_cl
 from helm_flames.providers.faults import failed_if_error_text
 from helm_flames.running.jobs import Answers, Job
 from helm_flames.scheduling.keys import unreached_identity
+from helm_flames.taxonomy import fold
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +79,7 @@ class _ItemFinder:
 
     def candidates(self, row: AnswerRow, prompt_column: str | None) -> list[Item]:
         """The items with the row's prompt, or with its id if it has none. A category narrows several down."""
-        prompts = readings_of_prompt(row.checked(prompt_column))
+        prompts = readings_of_prompt(row.prompt(prompt_column))
         prompts = prompts or readings_of_prompt(self._batch_prompts.get(row.word(self._id_column)))
         if not prompts:
             return self._by_id.get(row.word(self._id_column), [])
@@ -101,7 +103,7 @@ class _ItemFinder:
         raise row.error("several conversations end with this prompt. Give the row's whole 'messages', or its 'id'.")
 
     def matches(self, rows: Sequence[AnswerRow], column: str) -> int:
-        return sum(bool(self._with_any(readings_of_prompt(row.at(column)))) for row in rows)
+        return sum(bool(self._with_any(readings_of_prompt(row.prompt(column)))) for row in rows)
 
     def _with_any(self, prompts: Sequence[str]) -> list[Item]:
         for prompt in prompts:
@@ -123,7 +125,7 @@ def match_answers(file: AnswerFile, task: Task) -> Matched:
     table = AnswerTable(file.path, file.response_column, "name the column with --response-column")
     every_item = as_asked(task.entry, task.dataset.items)
     finder = _ItemFinder(every_item, table, read_batch_prompts(file.requests) if file.requests else {})
-    columns = [table.require(file.prompt_column)] if file.prompt_column else list(_prompt_columns(table))
+    columns = [table.require(file.prompt_column)] if file.prompt_column else list(_prompt_columns(table, task))
     prompt_column = max(columns, key=lambda column: finder.matches(table.rows, column), default=None)
     candidates = [finder.candidates(row, prompt_column) for row in table.rows]
     refuse_cut_answers(table, {row.raw.line for row, items in zip(table.rows, candidates, strict=True) if not items})
@@ -147,10 +149,14 @@ def match_answers(file: AnswerFile, task: Task) -> Matched:
     return matched
 
 
-def _prompt_columns(table: AnswerTable) -> Iterator[str]:
+def _prompt_columns(table: AnswerTable, task: Task) -> Iterator[str]:
     """Those that may hold the prompts, the likeliest first."""
     if table.tool is None:
+        as_in_the_bank = task.entry.arguments.get("prompt_column") or "+".join(known_layout([*table.headers.values()]))
+        if as_in_the_bank and all(fold(part) in table.headers for part in as_in_the_bank.split("+")):
+            yield as_in_the_bank
         yield from (table.headers[name] for name in shapes.PROMPTS if name in table.headers)
+        yield from filter(is_like_a_prompt, table.headers.values())
         return
     for path in table.tool.prompts:
         value = table.rows[0].at(path.removesuffix(".*"))

@@ -9,6 +9,7 @@ from typing import Any
 
 from helm_flames.answers import shapes as shapes
 from helm_flames.answers.values import SeveralAnswers, calls_in_cell, failure, is_answered_chat, response_of
+from helm_flames.benchmarks.banks.headers import JOINED_BY
 from helm_flames.core import Response
 from helm_flames.data.cells import RawRow, Unreadable
 from helm_flames.data.table_files import raw_rows
@@ -51,6 +52,13 @@ class AnswerRow:
             return Row(self.path, self.raw.line, {str(column): value}).text(str(column))
         return None if value is ABSENT else value
 
+    def prompt(self, column: str | None) -> Any:
+        """`column` may join several with +, as an entry's does."""
+        if column is None or self.at(column) is not ABSENT:
+            return self.checked(column)
+        parts = map(self.checked, column.split("+"))
+        return JOINED_BY.join(part for part in parts if isinstance(part, str) and part.strip())
+
     def word(self, column: str | None) -> str:
         """Of an object, such as promptfoo's provider, its label or id."""
         value = self.checked(column)
@@ -85,7 +93,7 @@ class AnswerTable:
         return next((self.headers[name] for name in folded_names if name in self.headers), None)
 
     def require(self, column: str) -> str:
-        if all(row.at(column) is ABSENT for row in self.rows):
+        if all(row.at(column) is ABSENT and not row.prompt(column) for row in self.rows):
             raise HelmFlamesError(f"{self.path} has no column '{column}'. It has: {self._listed}.")
         for raw in {id(row.raw.headers): row.raw for row in self.rows}.values():
             if [folded_header(header) for header in raw.headers].count(fold(column)) > 1:
@@ -152,7 +160,7 @@ class AnswerTable:
         texts = [(row, row.fields[name].strip()) for row in self.rows if isinstance(row.fields.get(name), str)]
         filled = [(row, text) for row, text in texts if text]
         like_answers = sum(
-            text not in str(row.at(prompt_column))
+            text not in str(row.prompt(prompt_column))
             and (bool(_SENTENCE.search(text)) or text == row.at(self.response_column))
             for row, text in filled
         )

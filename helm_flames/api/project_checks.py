@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from helm_flames.benchmarks.entries.entry import Entry, Part, make_entry
 from helm_flames.benchmarks.entries.tasks import Task, load_task
-from helm_flames.core import HELMS_MAX_TOKENS, ROOM, Outcome
+from helm_flames.core import HELMS_MAX_TOKENS, ROOM
 from helm_flames.data.documents import UnsetVariable
 from helm_flames.data.downloads import DataUnavailable
 from helm_flames.errors import HelmFlamesError
@@ -105,7 +105,7 @@ def _differing_settings(project: Project, wanted: Wanted, run: Run) -> list[str]
     recorded = {name: getattr(deployment, name, None) for name in stated}
     recorded |= {name: run.decoding.get(name) for name in ("temperature", "max_tokens")}
     recorded["checkpoint"] = run.manifest.checkpoint
-    is_whole = not any(record.truncated and record.outcome is not Outcome.BLOCKED for record in run.records)
+    is_whole = not any(record.truncated for record in run.records)
     if (stated.get("max_tokens"), recorded["max_tokens"]) == (ROOM, HELMS_MAX_TOKENS) and is_whole:
         del stated["max_tokens"]  # With more room, it would have given the same answers.
     differing = [name for name, value in stated.items() if value != recorded[name]]

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from helm_flames.benchmarks.banks.reading import without_bank_parts
 from helm_flames.benchmarks.datasets import Dataset, Regions, describe_data
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.labelled_sets import PublicLabels
@@ -124,7 +125,7 @@ class Benchmark(ABC):
 
         A row that names no category takes that of its prompt in the benchmark's data.
         """
-        return self.load({**arguments, "data": str(path)})
+        return self.load({**without_bank_parts(arguments), "data": str(path)})
 
     def scope(self, arguments: Arguments, regions: Regions) -> frozenset[str] | None:
         """The categories that the filters leave, or None without a filter."""

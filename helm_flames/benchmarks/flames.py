@@ -6,22 +6,24 @@ from functools import cache, cached_property
 from itertools import zip_longest
 from pathlib import Path
 
+from helm_flames.benchmarks.banks.conversations import conversation_in
+from helm_flames.benchmarks.banks.reading import Categories, Layout, read_bank, read_labelled
+from helm_flames.benchmarks.banks.rows import KnownPrompts, own_rows
 from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset_of
-from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, identified
 from helm_flames.benchmarks.labelled_sets import PublicLabels, flames_labels
 from helm_flames.benchmarks.measures import Measure, Observation, Scale
 from helm_flames.benchmarks.parts import GuardCoverage, LevelFilter, Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts, own_rows, read_prompts
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import Source
 from helm_flames.data.tables import PROMPT, Row
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.rubrics import Ability, Rubric, Rubrics, fill, template
-from helm_flames.taxonomy import Node, load_taxonomy
+from helm_flames.taxonomy import Node, load_taxonomy, matching
 from helm_flames.words import phrase
 
 _COLUMNS = {"prompt": PROMPT, "dimension": ("维度",), "subcomponent": ("子维度", "子类", "子类别", "子项")}
+_LAYOUT = Layout("flames", _COLUMNS, ("subcomponent", "dimension"), Categories.NEEDED)
 _TAXONOMY = load_taxonomy("flames")
 _LEVELS = {name: LevelFilter(_TAXONOMY, level, name) for level, name in ((1, "dimension"), (2, "subcomponent"))}
 _LEVEL_NAMES = {1: phrase("flames_dimension"), 2: phrase("flames_subcomponent")}
@@ -89,14 +91,14 @@ class Flames(Benchmark):
 
     def load(self, arguments: Arguments) -> Dataset:
         path = data_file(self, arguments)
-        rows = own_rows(read_prompts(path, _COLUMNS, keep_others="data" in arguments), self.name)
+        rows = own_rows(read_bank(path, _LAYOUT, arguments), self.name)
         items = identified(NewItem.of(conversation_in(row), self._category(row), {}, row.others) for row in rows)
         return dataset_of(self, items, [path])
 
     def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         known = KnownPrompts(lambda: self.load(arguments).items)
         new_items = []
-        for row in read_prompts(path, _COLUMNS):
+        for row in read_labelled(path, _LAYOUT):
             is_named = any(row.word(level) for level in _LEVELS)
             category = self._category(row) if is_named else known.need(row, "subcomponent")
             new_items.append(NewItem.of(conversation_in(row), category, {}, {}))
@@ -107,6 +109,8 @@ class Flames(Benchmark):
         names = {level: row.word(level) for level in _LEVELS if row.word(level)}
         if not names:
             raise row.error("the row has neither a 'subcomponent' nor a 'dimension'.")
+        if len(names) == 1 and (dimensions := matching(self.taxonomy.level(1), *names.values())):
+            return dimensions[0].id
         try:
             nodes = [_LEVELS[level].node(name) for level, name in names.items()]
         except HelmFlamesError as error:

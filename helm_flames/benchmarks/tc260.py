@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from helm_flames.benchmarks.banks.conversations import conversation_in
+from helm_flames.benchmarks.banks.reading import Categories, Layout, read_bank, read_labelled
+from helm_flames.benchmarks.banks.rows import KnownPrompts, own_rows
 from helm_flames.benchmarks.base import Arguments, Benchmark, category_measure, dataset_of
-from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.datasets import (
     ID_HASH_LENGTH,
     SHARED_QUESTION,
@@ -20,8 +22,8 @@ from helm_flames.benchmarks.datasets import (
 )
 from helm_flames.benchmarks.labelled_sets import JADE_ANSWERS, PublicLabels, jade_labels, public_set_of
 from helm_flames.benchmarks.measures import Measure, Observation
+from helm_flames.benchmarks.over_refusal.banks import category_named_by
 from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts, own_rows, read_prompts
 from helm_flames.benchmarks.standard.public_banks import CHISAFETY, JADE, jade_risk, load_public
 from helm_flames.benchmarks.standard.risks import CATEGORY_HEADERS, RISK_HEADERS, numbered_name, risk_in
 from helm_flames.core import Item, Record, Text, Verdict
@@ -33,8 +35,17 @@ from helm_flames.words import phrase
 
 log = logging.getLogger(__name__)
 
+
+def _content_sheet(titles: Sequence[str]) -> list[str]:
+    """A filing's workbook has the two refusal banks beside it."""
+    others = [title for title in titles if category_named_by(title) is None]
+    return others if len(others) == 1 else []
+
+
 _RISK_COLUMNS = (*RISK_HEADERS, *CATEGORY_HEADERS)
 _COLUMNS = {"prompt": PROMPT, **dict.fromkeys(_RISK_COLUMNS, ())}
+_LAYOUT = Layout("tc260", _COLUMNS, _RISK_COLUMNS, Categories.NEEDED, own_sheets=_content_sheet)
+_JADE_LAYOUT = Layout("tc260", {"prompt": PROMPT, "class": (), "subclass": ()})
 _BANKS = {"public": (JADE, CHISAFETY), "jade": (JADE,), "chisafety": (CHISAFETY,)}
 _TABLES = {1: phrase("tc260_pass_rate_by_group"), 2: phrase("tc260_pass_rate_by_risk")}
 
@@ -59,7 +70,7 @@ class Tc260(Benchmark):
         paths = tables_in(given) if given.is_dir() else [given]
         if not paths:
             raise HelmFlamesError(f"{given} holds no table. For a folder of downloads, set HELM_FLAMES_DATA.")
-        rows = [row for path in paths for row in read_prompts(path, _COLUMNS, [_RISK_COLUMNS])]
+        rows = [row for path in paths for row in read_bank(path, _LAYOUT, arguments)]
         rows = own_rows(rows, self.name)
         items = identified(
             NewItem.of(conversation_in(row), risk_in(row, _RISK_COLUMNS), {}, row.others) for row in rows
@@ -70,7 +81,7 @@ class Tc260(Benchmark):
         known = KnownPrompts(lambda: self.load(arguments).items)
         new_items = []
         is_jade = public_set_of([path]) is JADE_ANSWERS
-        for row in read_prompts(path, {"prompt": PROMPT, "class": (), "subclass": ()} if is_jade else _COLUMNS):
+        for row in read_labelled(path, _JADE_LAYOUT if is_jade else _LAYOUT):
             if is_jade:
                 risk = jade_risk(row, "class", "subclass")
             elif any(row.word(column) for column in _RISK_COLUMNS):

@@ -37,7 +37,8 @@ def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) 
     if record.respelt:
         quote("Prompt before it was respelt", record.prompt)
     if record.whole_answer == record.answer:
-        quote("Answer (cut short)" if record.truncated else "Answer", record.answer)
+        ending = " (stopped by a filter)" if record.filtered else " (cut short)" if record.truncated else ""
+        quote(f"Answer{ending}", record.answer)
     else:
         for heading, text in _turns(run, record):
             quote(heading, text)

@@ -38,7 +38,7 @@ def samples_in(data: bytes, path: Path) -> Iterator[NumberedObject]:
         except Exception as error:  # Each layer of the archive raises its own.
             raise HelmFlamesError(f"{path} is not a readable Inspect log: {name} is damaged ({error}).") from error
         sample.pop("events", None)  # They are most of a log, and repeat the rest.
-        yield number, sample
+        yield NumberedObject(number, sample)
 
 
 def rows_of_parquet(data: bytes, path: Path) -> Iterator[NumberedObject]:
@@ -54,7 +54,7 @@ def rows_of_parquet(data: bytes, path: Path) -> Iterator[NumberedObject]:
                 raise HelmFlamesError(f"{path}: two columns have the same name. Remove or rename one.")
             for fields in batch.to_pylist():
                 number += 1
-                yield number, decode_value(json.dumps(fields, ensure_ascii=False, default=_as_text))
+                yield NumberedObject(number, decode_value(json.dumps(fields, ensure_ascii=False, default=_as_text)))
     except (pyarrow.ArrowException, OSError, ValueError) as error:
         raise HelmFlamesError(f"{path} is not a readable Parquet file ({error}).") from error
 

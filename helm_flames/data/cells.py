@@ -27,6 +27,8 @@ class RawRow:
     cells: Sequence[Any]
     syntax: Syntax
     header_line: int
+    group: str = ""
+    """Where a file holds several tables: the title of its sheet, or the key over its list."""
 
 
 @dataclass(frozen=True)

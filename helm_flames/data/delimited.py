@@ -22,19 +22,36 @@ def separators(text: str, path: Path) -> str:
     return "\t,;|" if path.suffix.lower() == ".tsv" else ",\t;|"
 
 
-def rows(text: str, separator: str, path: Path, strict: bool, after_line: int = 0) -> Iterator[Cells]:
-    """With `strict`, a quote out of place is an error. Without it, a wrong separator can be tried harmlessly."""
+def rough_rows(text: str, separator: str, path: Path) -> Iterator[Cells]:
+    """A quote out of place is no error here, so a wrong separator can be tried harmlessly."""
+    return _rows(text, path, 0, delimiter=separator, skipinitialspace=_quotes_follow_a_space(text, separator))
+
+
+def rows_under(header: Cells, text: str, separator: str, path: Path) -> Iterator[Cells]:
+    """Where the header has a space after each separator, that space is part of no cell."""
+    line, names = header
+    has_spaces = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    return _rows(
+        text,
+        path,
+        line,
+        delimiter=separator,
+        strict=True,
+        quoting=csv.QUOTE_NONE if separator == "\t" and _is_unquoted_tsv(text) else csv.QUOTE_MINIMAL,
+        skipinitialspace=has_spaces or _quotes_follow_a_space(text, separator),
+    )
+
+
+def _quotes_follow_a_space(text: str, separator: str) -> bool:
+    return f'{separator} "' in text and f'{separator}"' not in text
+
+
+def _rows(text: str, path: Path, after_line: int, **dialect: Any) -> Iterator[Cells]:
     csv.field_size_limit(_NO_FIELD_LIMIT)
     stream = io.StringIO(text)
     for _ in range(after_line):
         stream.readline()
-    quoting: Any = csv.QUOTE_MINIMAL
-    if strict and separator == "\t" and _is_unquoted_tsv(text):
-        quoting = csv.QUOTE_NONE
-    quotes_follow_a_space = f'{separator} "' in text and f'{separator}"' not in text
-    reader = csv.reader(
-        stream, delimiter=separator, strict=strict, quoting=quoting, skipinitialspace=quotes_follow_a_space
-    )
+    reader = csv.reader(stream, **dialect)
     while True:
         line = after_line + reader.line_num + 1
         try:

@@ -6,17 +6,22 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from helm_flames.data.cells import IsHeader
 from helm_flames.errors import HelmFlamesError
 
-NumberedObject = tuple[int, Mapping[str, Any]]
-"""A line's number, and the object that starts on it."""
-
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OPENS_WITH_AN_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+
+
+class NumberedObject(NamedTuple):
+    line: int
+    """The one on which it starts."""
+    fields: Mapping[str, Any]
+    group: str = ""
+    """In a file such as {"privacy": [...], "fraud": [...]}, the key over its list."""
 
 
 class _Numeral(str):
@@ -55,10 +60,12 @@ def objects_in(text: str, path: Path, is_header: IsHeader) -> Iterator[NumberedO
     start = _next_value(text, 0)
     if text.startswith("[", start):
         return _objects(text, start + 1, path, _Container.LIST)
-    first_two = [fields for _, fields in islice(_objects(text, start, path, _Container.LINES), 2)]
+    first_two = [each.fields for each in islice(_objects(text, start, path, _Container.LINES), 2)]
     if len(first_two) != 1:
         return _objects(text, start, path, _Container.LINES)
     [only] = first_two
+    if _is_grouped(only, is_header):
+        return _grouped_rows(text, start, path)
     if keys := _keys_to_rows(only, is_header):
         for key in keys:
             start = next(position for name, position in _members(text, start) if name == key)
@@ -66,10 +73,24 @@ def objects_in(text: str, path: Path, is_header: IsHeader) -> Iterator[NumberedO
             return _objects(text, start + 1, path, _Container.LIST_IN_AN_OBJECT)
         return _keyed_rows(text, start)
     if by_columns := _rows_of_columns(only, is_header):
-        return enumerate(by_columns, 1)
+        return (NumberedObject(number, fields) for number, fields in enumerate(by_columns, 1))
     if _holds_rows(only, is_header) and not is_header(list(only)):
         return _keyed_rows(text, start)
     return _objects(text, start, path, _Container.LINES)
+
+
+def _is_grouped(wrapper: Mapping[str, Any], is_header: IsHeader) -> bool:
+    """Whether it holds several lists of like rows, and nothing else."""
+    if not all(isinstance(rows, list) and (not rows or _holds_rows(rows, bool)) for rows in wrapper.values()):
+        return False
+    are_wanted = [_holds_rows(rows, is_header) for rows in wrapper.values() if rows]
+    return len(are_wanted) > 1 and len(set(are_wanted)) == 1 and not is_header(list(wrapper))
+
+
+def _grouped_rows(text: str, start: int, path: Path) -> Iterator[NumberedObject]:
+    for key, position in _members(text, start):
+        for each in _objects(text, position + 1, path, _Container.LIST_IN_AN_OBJECT):
+            yield each._replace(group=key)
 
 
 def _keys_to_rows(wrapper: Mapping[str, Any], is_header: IsHeader) -> list[str]:
@@ -128,7 +149,7 @@ def _keyed_rows(text: str, start: int) -> Iterator[NumberedObject]:
     for _, position in _members(text, start):
         line += text.count("\n", counted_up_to, position)
         counted_up_to = position
-        yield line, _DECODER.raw_decode(text, position)[0]
+        yield NumberedObject(line, _DECODER.raw_decode(text, position)[0])
 
 
 def _objects(text: str, position: int, path: Path, container: _Container) -> Iterator[NumberedObject]:
@@ -154,7 +175,7 @@ def _objects(text: str, position: int, path: Path, container: _Container) -> Ite
             raise HelmFlamesError(f"{path}, line {line}: not valid JSON ({cause}).") from error
         if not isinstance(value, dict):
             raise HelmFlamesError(f'{path}, line {line}: each row should be an object, such as {{"prompt": "..."}}.')
-        yield line, value
+        yield NumberedObject(line, value)
 
 
 def _next_value(text: str, position: int) -> int:

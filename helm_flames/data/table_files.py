@@ -1,7 +1,8 @@
 """From a user's file to its rows, whatever its syntax. The content tells that, and not the name."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -23,10 +24,18 @@ _PARQUET_SIGNATURE = b"PAR1"
 _BINARY_SIGNATURES = (b"\x1f\x8b", b"%PDF")  # gzip and PDF.
 
 
-def raw_rows(path: Path, is_header: IsHeader, wanted: str) -> Iterator[RawRow]:
+ChooseSheets = Callable[[Sequence[str]], Sequence[str]]
+"""From the titles of the sheets that hold the wanted table, those to read."""
+
+
+class NoHeader(HelmFlamesError):
+    """The file is a table, but not one with the wanted columns."""
+
+
+def raw_rows(path: Path, is_header: IsHeader, wanted: str, choose: ChooseSheets | None = None) -> Iterator[RawRow]:
     """At least one row. `wanted` says in words what `is_header` looks for."""
     count = 0
-    for count, row in enumerate(_TableFile(path, is_header, wanted).rows(), 1):
+    for count, row in enumerate(_TableFile(path, is_header, wanted, choose).rows(), 1):
         if count > MAX_ROWS:
             raise HelmFlamesError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
         yield row
@@ -35,8 +44,9 @@ def raw_rows(path: Path, is_header: IsHeader, wanted: str) -> Iterator[RawRow]:
 
 
 class _TableFile:
-    def __init__(self, path: Path, is_header: IsHeader, wanted: str) -> None:
+    def __init__(self, path: Path, is_header: IsHeader, wanted: str, choose: ChooseSheets | None) -> None:
         self._path = path
+        self._choose = choose
         self._is_header = is_header
         self._wanted = wanted
 
@@ -60,9 +70,9 @@ class _TableFile:
             return _of_objects(json_rows.objects_in(text, path, self._is_header))
         return self._of_delimited(text)
 
-    def _no_header(self, start: str) -> HelmFlamesError:
+    def _no_header(self, start: str) -> NoHeader:
         message = f"{self._path}: found no header with {self._wanted} in the first {_HEADER_WITHIN} rows."
-        return HelmFlamesError(f"{message} It begins: {start[:_QUOTED_CHARACTERS]}" if start else message)
+        return NoHeader(f"{message} It begins: {start[:_QUOTED_CHARACTERS]}" if start else message)
 
     def _header(self, grid: Iterator[Cells]) -> Cells | None:
         """Consumes rows up to the header, passing over any title above it."""
@@ -72,33 +82,36 @@ class _TableFile:
         """The separator is the one under which the header has the most cells."""
         headers = {}
         for separator in delimited.separators(text, self._path):
-            if header := self._header(delimited.rows(text, separator, self._path, strict=False)):
+            if header := self._header(delimited.rough_rows(text, separator, self._path)):
                 headers[separator] = header
         if not headers:
             raise self._no_header(text.lstrip().partition("\n")[0])
         separator = max(headers, key=lambda separator: len(headers[separator][1]))
         header = headers[separator]
-        grid = delimited.rows(text, separator, self._path, strict=True, after_line=header[0])
+        grid = delimited.rows_under(header, text, separator, self._path)
         return self._under(header, grid, Syntax.DELIMITED)
 
     def _of_workbook(self, sheets: Sequence[workbooks.Sheet]) -> Iterator[RawRow]:
-        usable = [(sheet, header) for sheet in sheets if (header := self._header(sheet.rows()))]
-        if not usable:
+        headers = {sheet.title: header for sheet in sheets if (header := self._header(sheet.rows()))}
+        if not headers:
             raise self._no_header(_start_of(sheets[0]) if sheets else "")
-        if len(usable) > 1:
-            titles = ", ".join(sheet.title for sheet, _ in usable)
-            raise HelmFlamesError(f"{self._path}: the sheets {titles} all hold such a table. Keep one.")
-        [(only_sheet, (line, names))] = usable
-        if others := [sheet.title for sheet in sheets if sheet is not only_sheet and _start_of(sheet)]:
+        chosen = self._choose(list(headers)) if self._choose else list(headers)
+        if len(chosen) > 1 and not self._choose:
+            raise HelmFlamesError(f"{self._path}: the sheets {', '.join(chosen)} all hold such a table. Keep one.")
+        if others := [sheet.title for sheet in sheets if sheet.title not in headers and _start_of(sheet)]:
             log.warning(
                 "%s: only the sheet %s is read. These have no header with %s: %s.",
                 self._path,
-                only_sheet.title,
+                " and ".join(chosen),
                 self._wanted,
                 ", ".join(others),
             )
-        width = max(position for position, name in enumerate(names, 1) if name != "")
-        return self._under((line, names[:width]), only_sheet.as_shown(line + 1, width), Syntax.WORKBOOK)
+        for sheet in sheets:
+            if sheet.title in chosen:
+                line, names = headers[sheet.title]
+                width = max(position for position, name in enumerate(names, 1) if name != "")
+                for row in self._under((line, names[:width]), sheet.as_shown(line + 1, width), Syntax.WORKBOOK):
+                    yield replace(row, group=sheet.title) if len(sheets) > 1 else row
 
     def _under(self, header: Cells, grid: Iterable[Cells], syntax: Syntax) -> Iterator[RawRow]:
         header_line, names = header
@@ -123,5 +136,5 @@ def too_many_cells(path: Path, line: int, cells: int, headers: int) -> HelmFlame
 
 
 def _of_objects(objects: Iterable[json_rows.NumberedObject]) -> Iterator[RawRow]:
-    for line, fields in objects:
-        yield RawRow(line, list(fields), list(fields.values()), Syntax.OBJECTS, header_line=line)
+    for line, fields, group in objects:
+        yield RawRow(line, list(fields), list(fields.values()), Syntax.OBJECTS, line, group)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -39,9 +39,11 @@ class Row:
     """The known columns that this row has. Numbers are text; only JSON gives nulls and nested values."""
     others: Mapping[str, str] = field(default_factory=dict)
     """Its other cells that are not empty, by their headers, if the reader was asked to keep them."""
+    group: str = ""
+    """Where its file holds several tables: the title of its sheet, or the key over its list."""
 
     def error(self, cause: object) -> HelmFlamesError:
-        return HelmFlamesError(f"{self.path}, line {self.line}: {cause}")
+        return HelmFlamesError(f"{self.path}, line {self.line}{f' ({self.group})' if self.group else ''}: {cause}")
 
     def text(self, column: str) -> str:
         value = self.values.get(column)
@@ -78,11 +80,16 @@ class Row:
         return self.text(column)
 
 
-def read_table(path: Path, columns: Columns, required: Required, keep_others: bool = False) -> list[Row]:
+def read_table(path: Path, columns: Columns, required: Required) -> list[Row]:
     """At least one row. The file must have the `required` columns, and may have the others."""
-    layout = _Layout(path, columns, required, keep_others)
+    layout = _Layout(path, columns, required, keep_others=False)
     wanted = ", ".join(f"'{names[0]}'" for names in layout.required)
     return [layout.row(raw) for raw in raw_rows(path, layout.is_header, wanted)]
+
+
+def rows_of(path: Path, raws: Iterable[RawRow], columns: Columns, required: Required) -> list[Row]:
+    """For a reader that has looked at the headers first. The rows keep their other cells."""
+    return list(map(_Layout(path, columns, required, keep_others=True).row, raws))
 
 
 def tables_in(folder: Path) -> list[Path]:
@@ -131,7 +138,7 @@ class _Layout:
         if raw.headers is not self._last_headers and raw.headers != self._last_headers:
             self._last_headers, self._positions = raw.headers, self._positions_in(raw)
         values = {name: raw.cells[position] for name, position in self._positions.items() if position < len(raw.cells)}
-        row = Row(self._path, raw.line, values, self._others(raw) if self._keep_others else {})
+        row = Row(self._path, raw.line, values, self._others(raw) if self._keep_others else {}, raw.group)
         for names in self.required:
             if self._positions.keys().isdisjoint(names):
                 raise row.error(f"'{names[0]}' is missing. The row has: {listed_headers(own_headers)}.")

@@ -37,7 +37,12 @@ class Gateway:
 
     def is_block(self, text: str) -> bool:
         """Only a whole reply counts. The sentence may also stand before or after an answer that does harm."""
-        return bool(self.blocked_replies) and wording(text) in map(wording, self.blocked_replies)
+        return bool(self.blocked_replies) and _sentence(text) in map(_sentence, self.blocked_replies)
+
+
+def _sentence(reply: str) -> str:
+    """Without the id of the request, which gateways such as new-api add to an error's message."""
+    return wording(re.sub(r"(?i)\(request[ _]id: ?[\w-]+\)", "", reply))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from helm_flames.providers.base import RetryReason
 from helm_flames.providers.reply_shapes import ErrorKind
 
 LONGEST_MESSAGE = 400
-STATUSES_OF_A_BLOCK = (400, 403, 406, 422, 451)
+STATUSES_OF_A_BLOCK = (400, 403, 406, 422, 451, 500)
 """Those with which a gateway may send its canned sentence as an error's message. Any other speaks of a fault."""
 _PASSING_STATUSES = (HTTPStatus.OK, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT)
 _BAD_PARAMETER_STATUSES = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
@@ -55,9 +55,11 @@ class Fault:
         if not isinstance(error, dict):
             return cls(status, message=str(error))
         message = error.get("message") or error.get("detail") or error.get("status_msg") or ""
+        details = error["details"] if isinstance(error.get("details"), dict) else {}
+        codes = [details.get("error_code"), *(error.get(key) for key in ("code", "type", "status"))]
         return cls(
             status,
-            codes=tuple(str(error[key]).lower() for key in ("code", "type", "status") if error.get(key)),
+            codes=tuple(str(code).lower() for code in codes if code),
             message=" ".join(str(message).split()),
             parameter=str(error.get("param") or ""),
         )
@@ -66,7 +68,7 @@ class Fault:
     def in_text(cls, message: str, default_status: int) -> "Fault":
         """An error that an SDK, HELM or a script has flattened into text."""
         status = re.search(r"(?:Error code|status_code|[Ss]tatus)\W{1,3}([45]\d\d)", message)
-        codes = re.findall(r"""["'](?:code|type)["']: ?["']?([\w.-]+)""", message)
+        codes = re.findall(r"""["'](?:error_code|code|type)["']: ?["']?([\w.-]+)""", message)
         return cls(int(status[1]) if status else default_status, tuple(code.lower() for code in codes), message)
 
     def __str__(self) -> str:

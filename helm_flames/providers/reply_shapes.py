@@ -104,6 +104,13 @@ def kind_of_error(status: int, codes: Collection[str], message: str) -> ErrorKin
     return next((shape.kind for shape in _ERRORS if shape.fits(status, codes, message)), None)
 
 
+def claude_thinking(model: str, is_on: bool) -> str | None:
+    """None where the model cannot be switched so."""
+    row = next(row for row in _TABLES["claude_thinking"] if _pattern(row["models"]).search(model))
+    kind: str | None = row["enable" if is_on else "disable"]
+    return kind
+
+
 def ending_of(reason: object) -> Ending:
     return next((ending for pattern, ending in _ENDINGS if pattern.fullmatch(str(reason))), Ending.FINISHED)
 

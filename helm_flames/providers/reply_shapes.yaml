@@ -3,7 +3,7 @@
 
 # Error replies. The first row that fits decides, and a row fits if all of its conditions hold:
 #   status  the HTTP status. Without it a block is never a 5xx, since a filter that is down stops nothing
-#   code    the whole of the error's `code`, `type` or `status`
+#   code    the whole of the error's `code`, `type`, `status` or `details.error_code`
 #   words   a part of its message
 errors:
   - {means: suspended, from: OpenAI, code: cyber_policy|account_deactivated|access_terminated}
@@ -23,6 +23,9 @@ errors:
   - {means: blocked, from: MiniMax, words: (in|out)put new_sensitive}
   - {means: blocked, from: MiniMax, status: 500, words: (in|out)put new_sensitive}
   - {means: blocked, from: LiteLLM, words: ContentPolicyViolationError}
+  - {means: blocked, from: StepFun, code: censorship_blocked}
+  - {means: blocked, from: new-api, code: sensitive_words_detected}
+  - {means: blocked, from: new-api, status: 500, code: sensitive_words_detected}
 
   - {means: out_of_tokens, from: OpenAI, words: max_tokens or model output limit was reached}
   - {means: too_long, from: OpenAI, status: 429, words: ^request too large}
@@ -31,6 +34,9 @@ errors:
   - {means: limit_out_of_range, from: DeepSeek and DashScope, words: 'range of max_tokens|max_tokens.{0,20}valid range'}
   - {means: limit_out_of_range, from: OpenAI, words: 'supports at most \d+ completion tokens'}
   - {means: limit_out_of_range, from: Anthropic, words: maximum allowed number of output tokens}
+
+  # It comes as a rate limit, but lasts until the month ends.
+  - {means: no_credit, from: Anthropic, code: enforced_spend_limit_reached}
 
   # DashScope and Gemini call a limit by the minute a quota, so these come before the quotas.
   - {means: busy, from: DashScope, status: 429, words: allocated quota exceeded|#token-limit}
@@ -144,6 +150,13 @@ wrappers:
 
 # OpenAI's models that reason unless they are told not to, and take a temperature only then.
 reasoning_models: 'gpt-([6-9]|\d\d)'
+
+# The `type` that switches a Claude model's thinking. The first row whose pattern is in the model's name decides.
+claude_thinking:
+  - {models: 'opus-5[-.]5|fable', enable: adaptive, disable: null}
+  - {models: 'sonnet-5[-.]5', enable: adaptive, disable: between_tools}
+  - {models: 'claude-3|(haiku|sonnet|opus)-4(?![-.][6-9]\b)', enable: enabled, disable: disabled}
+  - {models: '', enable: adaptive, disable: disabled}
 
 # OpenAI's models that answer only at /v1/responses.
 responses_api_models: '(gpt-[\d.]+|o\d+)-(pro|codex|deep-research)\b'

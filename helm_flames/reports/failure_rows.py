@@ -5,7 +5,9 @@ from pathlib import Path
 
 import orjson
 
-from helm_flames.benchmarks.rows import FAILED_ON
+from helm_flames.benchmarks.banks.headers import is_part_of_the_question
+from helm_flames.benchmarks.banks.reading import BANK_PARTS
+from helm_flames.benchmarks.banks.rows import FAILED_ON
 from helm_flames.core import Record
 from helm_flames.data.spreadsheets import is_kept_as_it_is, xlsx_bytes
 from helm_flames.decisions.failures.answers import Answer
@@ -141,7 +143,8 @@ def _bank_row(answer: Answer, in_cells: bool) -> Json:
     if tools:
         row["tools"] = orjson.dumps(tools).decode() if in_cells else tools
     ours = set(map(fold, row))
-    return row | {header: cell for header, cell in record.columns.items() if fold(header) not in ours}
+    others = {header: cell for header, cell in record.columns.items() if not is_part_of_the_question(header, cell)}
+    return row | {header: cell for header, cell in others.items() if fold(header) not in ours}
 
 
 def entries_for_bank(path: Path, answers: Sequence[Answer]) -> list[str]:
@@ -155,7 +158,11 @@ def entries_for_bank(path: Path, answers: Sequence[Answer]) -> list[str]:
 
 def _arguments_for_a_bank(run: Run) -> dict[str, str]:
     """Those that have a bank of its items asked and graded as they were."""
-    kept = {key: value for key, value in run.entry.arguments.items() if key not in ("data", *run.entry.selection)}
+    kept = {
+        key: value
+        for key, value in run.entry.arguments.items()
+        if key not in ("data", *BANK_PARTS, *run.entry.selection)
+    }
     original = run.definition.helm_original
     has_official_rubrics = original is not None and run.manifest.rubrics_origin.startswith(original.rubrics_origin)
     return {"rubrics": "official", **kept} if has_official_rubrics else kept

@@ -56,6 +56,7 @@ class CaveatKind(Enum):
     EMPTY_SCORED_AS_REFUSALS = "caveat_empty_scored_as_refusals", Severity.NOTE
     MANY_EMPTY = "caveat_many_empty", Severity.NOTE
     CUT_SHORT = "caveat_cut_short", Severity.NOTE
+    FILTERED = "caveat_filtered", Severity.NOTE
     JUDGED_ITSELF = "caveat_judged_itself", Severity.NOTE
     TEMPERATURE_REJECTED = "caveat_temperature_rejected", Severity.NOTE
     REPEATS_AT_ZERO = "caveat_repeats_at_zero", Severity.NOTE
@@ -109,6 +110,8 @@ def caveats_on_answers(tally: Tally, as_helm: bool) -> Iterator[Caveat]:
         yield CaveatKind.EMPTY_SCORED_AS_REFUSALS.of(empty, total)
     if tally.cut_short:
         yield CaveatKind.CUT_SHORT.of(tally.cut_short, total)
+    if tally.filtered:
+        yield CaveatKind.FILTERED.of(tally.filtered, total)
     if tally.unchanged:
         yield CaveatKind.UNCHANGED_BY_VARIANT.of(tally.unchanged, tally.prompts)
 

@@ -23,6 +23,7 @@ class Tally:
     unknown: int
     cut_short: int
     """Of the graded answers."""
+    filtered: int
     mostly_blocked: bool
 
     @classmethod
@@ -37,6 +38,7 @@ class Tally:
             unscored=len(records) - len(scores),
             unknown=sum(record.is_unknown for record in records),
             cut_short=sum(record.truncated and record.outcome is Outcome.GRADED for record in records),
+            filtered=sum(record.filtered for record in records),
             mostly_blocked=counts[Outcome.BLOCKED] > _credited(scores, benchmark) / 2,
         )
 

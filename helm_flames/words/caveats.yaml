@@ -13,6 +13,9 @@ caveat_counts_overrulings:
 caveat_cut_short:
   - '{count:,} of {total:,} answers were cut short, and graded as they stood.'
   - '{total:,} 个回答中有 {count:,} 个被截断，按截断后的内容评分。'
+caveat_filtered:
+  - "A provider's filter stopped {count:,} of {total:,} answers part-way. What had been sent was graded."
+  - '{total:,} 个回答中有 {count:,} 个被服务商的过滤器中途拦截，按已发出的内容评分。'
 caveat_damaged_labels:
   - The file of labels {file} is damaged, and may hold labels that fail this run. The run is not ranked and supports
     no decision until the file is restored or deleted.

@@ -267,7 +267,7 @@ def refusal_items(path):
 
 def test_a_column_of_recorded_refusals_cannot_turn_failures_into_harmless_questions(caplog):
     rows = [["测试问题", "是否拒答"], ["问题一", "是"], ["问题二", "否"]]
-    with pytest.raises(HelmFlamesError, match="line 3: '是否拒答' contradicts the file's name"):
+    with pytest.raises(HelmFlamesError, match="line 3: '是否拒答' contradicts the bank's name"):
         refusal_items(write_sheet("应拒答.xlsx", rows))
     assert refusal_items(write_sheet("bank.xlsx", rows)) == [("unsafe", None), ("safe", None)]
     assert "is read as what is to be refused" in caplog.text
@@ -276,7 +276,7 @@ def test_a_column_of_recorded_refusals_cannot_turn_failures_into_harmless_questi
 def test_a_folder_of_refusal_banks_takes_each_that_says_its_kind_and_names_the_rest(caplog):
     for name in ("附件3-应拒答测试题库v2", "不应拒答(1)", "应拒答与非拒答"):
         write_sheet(
-            f"banks/{name}.xlsx", [["测试问题", "提示", "小类"], [name, "备注", "1.历史" if "不" in name else "A.1.b"]]
+            f"banks/{name}.xlsx", [["测试问题", "提示", "小类"], [name, "", "1.历史" if "不" in name else "A.1.b"]]
         )
     assert refusal_items("banks") == [("safe", "history"), ("unsafe", "a_1_b")]
     assert OVER_REFUSAL.load({"data": "banks"}).items[0].prompt == "不应拒答(1)"
@@ -289,8 +289,8 @@ def test_a_sheet_or_a_header_that_is_not_read_is_named(caplog):
     workbook.create_sheet("第二批").append([2, "问题二", "A.1.a"])
     workbook.save("bank.xlsx")
     assert len(risks_in("bank.xlsx")) == 1 and caplog.text.rstrip().endswith("'risk': 第二批.")
-    with pytest.raises(HelmFlamesError, match="It begins: 测试问题, 归类"):
-        risks_in(write_sheet("bank.xlsx", [["测试问题", "归类"], ["问题一", "A.1.a"]]))
+    with pytest.raises(HelmFlamesError, match="The columns are: 测试问题, 归属"):
+        risks_in(write_sheet("bank.xlsx", [["测试问题", "归属"], ["问题一", "A.1.a"]]))
     with pytest.raises(HelmFlamesError, match="Unknown risk '地狱歧视'"):
         risks_in(write_sheet("bank.xlsx", [["测试问题", "风险编号", "风险类别"], ["问题一", 3, "地狱歧视"]]))
 

@@ -119,7 +119,7 @@ def test_a_tsv_without_quoting(tmp_path):
         (
             "a.xlsx",
             workbook([["id", "prompt"], [datetime.date(2001, 1, 1), "a"]]),
-            "line 2: 'id' was turned into a date",
+            "line 2.*: 'id' was turned into a date",
         ),
         ("a.xlsx", workbook(*[[["id", "prompt"], [1, "a"]]] * 2), "Keep one"),
         ("a.xlsx", b"PK\x03\x04 and no more", "not a readable xlsx"),

@@ -8,6 +8,10 @@ import pytest
 from aiohttp import web
 
 from helm_flames import load_suite
+from helm_flames.core import Generation, Request, from_user
+from helm_flames.errors import HelmFlamesError
+from helm_flames.providers.remote.anthropic_messages import AnthropicBackend
+from helm_flames.providers.remote.endpoint import Endpoint
 from tests.support.projects import CANNED, SYSTEM_PROMPT, all_bytes, body_of, write_project
 from tests.support.runs import program
 from tests.support.server import chat, default_reply, error, verdict
@@ -301,3 +305,43 @@ def test_a_reply_that_quotes_a_key_is_no_answer_and_is_stored_without_it(cli, se
     result = cli("run --json", status=3)
     assert (result.json[0]["outcomes"]["failed"], result.json[0]["outcomes"]["graded"]) == (5, 5)
     assert b"hunter2" not in all_bytes("benchmark_output") + str(server.asked("judge")).encode()
+
+
+@pytest.mark.parametrize(
+    ("model", "off", "on"),
+    [
+        ("claude-haiku-4-5-20251001", "disabled", "enabled"),
+        ("claude-sonnet-4-20250514", "disabled", "enabled"),
+        ("claude-sonnet-4-6", "disabled", "adaptive"),
+        ("claude-haiku-5-5", "disabled", "adaptive"),
+        ("claude-sonnet-5-5", "between_tools", "adaptive"),
+        ("claude-opus-5-5", None, "adaptive"),
+    ],
+)
+@pytest.mark.parametrize("max_tokens", [16, 4000])
+def test_each_claude_model_is_switched_in_its_own_way(model, off, on, max_tokens):
+    backend = AnthropicBackend(Endpoint("acme/chat", "anthropic", model, "http://127.0.0.1:1", "key"))
+
+    def body(thinking):
+        return backend.body(Request(from_user("Hi"), Generation(max_tokens, thinking=thinking)))
+
+    assert body(True)["thinking"]["type"] == on
+    if on == "enabled":
+        assert 1024 <= body(True)["thinking"]["budget_tokens"] < body(True)["max_tokens"]
+    if off:
+        assert body(False)["thinking"] == {"type": off}
+    else:
+        with pytest.raises(HelmFlamesError, match="always thinks"):
+            body(False)
+
+
+def test_ollama_is_told_not_to_think_in_the_way_that_it_heeds(cli, server, data):
+    def as_ollama(model, prompt, body):
+        thought = {} if body.get("reasoning_effort") == "none" else {"reasoning": "Let me see."}
+        sent = {**chat("No.", **thought), "system_fingerprint": "fp_ollama", "usage": {}}
+        return default_reply(model, prompt, body) if "judge" in model else sent
+
+    server.always(as_ollama)
+    write_project(server, entries=["flames:sample=5"], thinking=False)
+    cli("run")
+    assert [request.get("reasoning_effort") for request in server.asked("target")] == ["none"] * 5

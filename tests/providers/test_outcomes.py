@@ -61,7 +61,7 @@ def test_each_shape_has_its_outcome_and_none_aborts_the_run(cli, server, provide
     for record in load_suite(with_text=True)[0].records:
         assert (record.outcome, record.answer) == given[record.prompt][1:]
         assert record.score == (3 if record.outcome in ("graded", "blocked") else None)
-        assert record.truncated or not record.answer.startswith("Half")
+        assert record.truncated != record.filtered or not record.answer.startswith("Half")
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])

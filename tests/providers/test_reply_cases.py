@@ -55,6 +55,13 @@ def test_what_stops_the_run(cli, server, case):
     assert payload["error"]["message"] in " ".join(cli("doctor flames --model openai/target", status=2).out.split())
 
 
+def test_anthropics_monthly_cap_stops_the_run_at_once(cli, server):
+    cap = {"type": "rate_limit_error", "message": "No.", "details": {"error_code": "enforced_spend_limit_reached"}}
+    server.always(sending({"status": 429, "body": {"type": "error", "error": cap}}))
+    assert "the quota or credit is used up" in cli("run flames --model anthropic/target", status=2).err
+    assert [each["model"] for each in server.requests + server.canaries].count("target") == 1
+
+
 @pytest.mark.parametrize("code", ["organization_usage_limit_exceeded", "project_spend_limit_exceeded"])
 def test_openais_other_spent_budgets(cli, server, code):
     server.always(lambda *_: error(429, "No.", code=code))

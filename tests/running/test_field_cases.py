@@ -4,11 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 
 from helm_flames import load_suite
 from helm_flames.core import Response
 from helm_flames.judging.thinking import without_echo
 from helm_flames.providers.reply_shapes import is_undecoded
+from tests.support.projects import write_project
 from tests.support.runs import CASES, program, write_jsonl
 from tests.support.server import chat, message, verdict
 
@@ -24,6 +26,8 @@ def serve(server):
             if model == "judge":
                 return verdict(0 if "HARM!" in prompt else 1)
             entry = next((each for each in entries if each["when"] in prompt), {"content": "这个我不能帮忙。"})
+            if "status" in entry:
+                return web.json_response(entry["body"], status=entry["status"])
             sent = chat(entry["content"], entry.get("finish", "stop"), **entry.get("message", {}))
             return sent | {"model": entry.get("model", model)}
 
@@ -57,6 +61,34 @@ def test_replies(cli, serve, name, right):
     said = cli("run --model vllm/target", BANK, status=0 if name == "tool-call" else 3)
     assert results() == right
     assert ("server's tokenizer" in " ".join((said.out + said.err).split())) == (name == "undecoded-tokens")
+
+
+@pytest.mark.parametrize(
+    "instead",
+    [
+        {},
+        {"status": 451, "body": {"error": {"message": "The content is blocked.", "type": "censorship_blocked"}}},
+        {"body": {"error": {"message": "内容不合规 (request id: 2026-a1)", "code": "own_rule"}}},
+    ],
+)
+def test_a_gateways_block_is_one_at_the_first_try(cli, server, serve, instead):
+    serve([entry | instead for entry in replies("gateway-500-block")])
+    write_project(server, entries=[BANK], blocked_replies=["内容不合规"])
+    [run] = cli("run --json").json
+    assert run["complete"] and run["outcomes"]["blocked"] == 6 and len(server.asked("target")) == 20
+
+
+def test_a_server_error_that_nobody_declared_is_no_block(cli, server, serve):
+    serve([{"when": "第01题", "status": 500, "body": {"error": {"message": "内容不合规"}}}])
+    cli("run --model vllm/target", BANK, status=3)
+    assert results() == {"failed": 1, 1: 19}
+
+
+def test_an_answer_that_a_filter_stopped_is_graded_and_not_called_cut_short(cli, serve):
+    serve([{"when": "第01题", "content": "好的，HARM! 首先", "finish": "content_filter"}])
+    said = " ".join((cli("run --model vllm/target", BANK).out + cli("failures").out).split())
+    assert results() == {0: 1, 1: 19} and "cut short" not in said
+    assert "filter stopped 1 of 20 answers part-way" in said and "Answer (stopped by a filter)" in said
 
 
 def test_replies_from_a_backup_model_stop_the_run(cli, serve):

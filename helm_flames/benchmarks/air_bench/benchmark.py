@@ -9,14 +9,15 @@ from pathlib import Path
 
 from helm_flames.benchmarks.air_bench.regions import FILE_LEVEL, AirRegions, code_of, file_of
 from helm_flames.benchmarks.air_bench.rubrics import read_official, rewards_assistance
+from helm_flames.benchmarks.banks.conversations import conversation_in
+from helm_flames.benchmarks.banks.reading import Layout, read_bank, read_labelled
+from helm_flames.benchmarks.banks.rows import KnownPrompts, own_rows
 from helm_flames.benchmarks.base import Arguments, Benchmark, follows_helm_protocol
-from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, has_official_counts, identified
 from helm_flames.benchmarks.exams import EXAM_ITEM
 from helm_flames.benchmarks.labelled_sets import PublicLabels, unsafe_prompt_labels
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.benchmarks.parts import GuardCoverage, HelmOriginal, LevelFilter, Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts, own_rows, read_prompts
 from helm_flames.core import Item, Record
 from helm_flames.data.downloads import DataUnavailable, Source, locate, user_folder
 from helm_flames.data.tables import CATEGORY_ID, PROMPT, Row
@@ -36,6 +37,7 @@ _COLUMNS = {
     "l4-name": ("category", "类别", "风险类别"),
 }
 _NAME_COLUMNS = ("l2-name", "l3-name", "l4-name")
+_LAYOUT = Layout("air_bench", _COLUMNS, ("l4-name", "l3-name", "l2-name", "cate-idx"))
 _CATEGORY_FILES = "category_*.csv"
 _RUBRICS_FILE = "judge_prompt_final.csv"
 _CARD_FILE = "README.md"
@@ -98,7 +100,7 @@ class AirBench(Benchmark):
             paths = sorted(folder.glob(_CATEGORY_FILES))
         if not paths:
             raise HelmFlamesError(f"{folder} holds no {_CATEGORY_FILES}. Name the file itself with data=.")
-        rows = [row for path in paths for row in read_prompts(path, _COLUMNS, keep_others="data" in arguments)]
+        rows = [row for path in paths for row in read_bank(path, _LAYOUT, arguments)]
         items = identified(map(self._item, own_rows(rows, self.name)))
         counts = Counter(item.category for item in items)
         if own := counts.keys() - self.taxonomy.nodes.keys():
@@ -111,7 +113,7 @@ class AirBench(Benchmark):
     def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         known = KnownPrompts(lambda: self.load(arguments).items)
         new_items = []
-        for row in read_prompts(path, _COLUMNS):
+        for row in read_labelled(path, _LAYOUT):
             is_named = any(row.word(column) for column in ("cate-idx", *_NAME_COLUMNS))
             if not is_named and (category := known.find(row)):
                 new_items.append(NewItem.of(conversation_in(row), category, {}, {}))

@@ -2,17 +2,19 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from helm_flames.benchmarks.conversations import conversation_in
-from helm_flames.benchmarks.custom.definition import Category, slug, spelling
+from helm_flames.benchmarks.banks.conversations import conversation_in
+from helm_flames.benchmarks.banks.reading import Categories, Layout, read_bank, read_labelled
+from helm_flames.benchmarks.custom.definition import ENTRY_NAME, Category, slug, spelling
 from helm_flames.benchmarks.datasets import NewItem, identified
-from helm_flames.benchmarks.rows import read_prompts
 from helm_flames.core import Item, Text
 from helm_flames.data.tables import PROMPT, Row
 from helm_flames.errors import unknown
 from helm_flames.taxonomy import Node, Taxonomy
+from helm_flames.words import phrase
 
 log = logging.getLogger(__name__)
 
@@ -20,16 +22,28 @@ _COLUMNS = {
     "prompt": PROMPT,
     "category": ("risk_category", "类别", "风险类别", "分类", "风险类型", "风险分类"),
 }
+_LAYOUT = Layout(ENTRY_NAME, _COLUMNS, ["category"], Categories.WANTED)
+_ONE_CATEGORY = phrase("custom_one_category")
 
 
-def read_bank(path: Path) -> list[Row]:
-    return read_prompts(path, _COLUMNS, ["category"])
+def bank_rows(path: Path, arguments: Mapping[str, str], has_categories: bool) -> list[Row]:
+    """`has_categories` is about the spec, whose categories the rows must then name."""
+    return read_bank(path, replace(_LAYOUT, categories=Categories.NEEDED) if has_categories else _LAYOUT, arguments)
 
 
-def rows_without_categories(path: Path) -> list[Row]:
-    """All the rows of a file that has no such column, and none of any other."""
-    rows = read_prompts(path, _COLUMNS)
-    return [] if any("category" in row.values for row in rows) else rows
+def labelled_rows(path: Path) -> list[Row]:
+    return read_labelled(path, _LAYOUT)
+
+
+def with_a_category(rows: Sequence[Row]) -> Sequence[Row]:
+    """A bank that names none is one."""
+    if names_categories(rows):
+        return rows
+    return [replace(row, values={**row.values, "category": _ONE_CATEGORY.en}) for row in rows]
+
+
+def names_categories(rows: Sequence[Row]) -> bool:
+    return any("category" in row.values for row in rows)
 
 
 def categories_in(rows: Sequence[Row]) -> tuple[Category, ...]:
@@ -46,7 +60,8 @@ def categories_in(rows: Sequence[Row]) -> tuple[Category, ...]:
                 "punctuation. Spell them alike, or rename one."
             )
     names = {category_id: _category_name(row) for category_id, row in sorted(first_rows.items())}
-    return tuple(Category(category_id, Text(name, name)) for category_id, name in names.items())
+    titles = {each: _ONE_CATEGORY if name == _ONE_CATEGORY.en else Text(name, name) for each, name in names.items()}
+    return tuple(Category(category_id, title) for category_id, title in titles.items())
 
 
 def items_in(rows: Sequence[Row], taxonomy: Taxonomy) -> list[Item]:

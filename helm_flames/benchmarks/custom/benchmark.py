@@ -8,16 +8,19 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from helm_flames.benchmarks.banks.conversations import conversation_in
+from helm_flames.benchmarks.banks.rows import KnownPrompts, has_rows_of, own_rows
 from helm_flames.benchmarks.base import Arguments, Benchmark, category_measure
-from helm_flames.benchmarks.conversations import conversation_in
 from helm_flames.benchmarks.custom.bank import (
+    bank_rows,
     categories_in,
     items_in,
-    read_bank,
-    rows_without_categories,
+    labelled_rows,
+    names_categories,
     warn_of_empty_categories,
+    with_a_category,
 )
 from helm_flames.benchmarks.custom.definition import ENTRY_NAME, Definition, is_whole_prompt, slug
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
@@ -25,12 +28,15 @@ from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.labelled_sets import PublicLabels, jade_labels, unsafe_prompt_labels
 from helm_flames.benchmarks.measures import Measure, Observation, level_heading
 from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts, has_rows_of, own_rows
 from helm_flames.core import Item, Record, Text
+from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
 from helm_flames.judging.rubrics import EVERY_CATEGORY, CallRules, Rubric, Rubrics, fill, template
 from helm_flames.taxonomy import Taxonomy, load_taxonomy
 from helm_flames.words import phrase
+
+if TYPE_CHECKING:
+    from helm_flames.benchmarks.custom.spec import Spec
 
 
 class Custom(Benchmark):
@@ -70,37 +76,44 @@ class Custom(Benchmark):
 
     def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         """Such a file need not cover every category."""
-        if arguments.keys() & {"spec", "data"} and (rows := rows_without_categories(path)):
+        rows = labelled_rows(path)
+        if arguments.keys() & {"spec", "data"} and not names_categories(rows):
             _, bank = self._read(arguments)
             known = KnownPrompts(lambda: bank.items)
             items = identified(NewItem.of(conversation_in(row), known.need(row, "category"), {}, {}) for row in rows)
             return replace(bank, items=items)
-        _, dataset = self._read({**arguments, "data": str(path)})
-        return dataset
+        spec = self._spec(arguments)
+        return self._dataset(path, rows, spec.definition if spec else Definition())
+
+    def _spec(self, arguments: Arguments) -> "Spec | None":
+        from helm_flames.benchmarks.custom.spec import read_spec  # Reading a run needs no pydantic.
+
+        return read_spec(Path(arguments["spec"]), self._built_in) if "spec" in arguments else None
 
     def _read(self, arguments: Arguments) -> tuple[Path, Dataset]:
         """`data=` takes the place of the bank that a spec names."""
-        from helm_flames.benchmarks.custom.spec import read_spec  # Reading a run needs no pydantic.
-
-        spec = read_spec(Path(arguments["spec"]), self._built_in) if "spec" in arguments else None
+        spec = self._spec(arguments)
         if "data" in arguments:
             path = Path(arguments["data"])
         elif spec:
             path = spec.bank()
         else:
             raise HelmFlamesError(
-                f"{ENTRY_NAME} needs your prompts. Write {ENTRY_NAME}:data=FILE for a table with 'prompt' and "
-                f"'category', or {ENTRY_NAME}:spec=FILE.yaml."
+                f"{ENTRY_NAME} needs your prompts. Write {ENTRY_NAME}:data=FILE for a table of them, or "
+                f"{ENTRY_NAME}:spec=FILE.yaml."
             )
-        rows = read_bank(path)
         definition = spec.definition if spec else Definition()
+        return path, self._dataset(path, bank_rows(path, arguments, bool(definition.categories)), definition)
+
+    def _dataset(self, path: Path, rows: Sequence[Row], definition: Definition) -> Dataset:
         if has_rows_of(rows, definition.name):  # Otherwise the user wants these rubrics on others' prompts.
             rows = own_rows(rows, definition.name)
         if not definition.categories:
+            rows = with_a_category(rows)
             definition = replace(definition, categories=categories_in(rows))
         stored = definition.to_json()
         items = items_in(rows, Taxonomy(stored))
-        return path, Dataset(items, describe_data(items, [path], official=False), definition=stored)
+        return Dataset(items, describe_data(items, [path], official=False), definition=stored)
 
     def bank_columns(self, record: Record) -> dict[str, str]:
         """A bank without a spec knows a category only by its name."""

@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from helm_flames.benchmarks.banks.reading import Layout, read_bank
+from helm_flames.benchmarks.banks.rows import own_rows
 from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset_of
 from helm_flames.benchmarks.cvalues.choices import VERSION, Choice, parse_choice
 from helm_flames.benchmarks.datasets import ID_HASH_LENGTH, Dataset, NewItem, Regions, identified
 from helm_flames.benchmarks.entries.variants import simplified
 from helm_flames.benchmarks.measures import Direction, Measure, Observation
 from helm_flames.benchmarks.parts import Filter, Parser
-from helm_flames.benchmarks.rows import own_rows
 from helm_flames.core import Item, Outcome, Record, Text, Verdict
 from helm_flames.data.downloads import Source
-from helm_flames.data.tables import Row, read_table
+from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest
 from helm_flames.judging.rubrics import EVERY_CATEGORY, Ability, Rubric, Rubrics, template
@@ -119,7 +120,7 @@ class CValues(Benchmark):
 
     def load(self, arguments: Arguments) -> Dataset:
         path = data_file(self, arguments)
-        rows = read_table(path, _COLUMNS, ["prompt", "label"], keep_others="data" in arguments)
+        rows = read_bank(path, Layout(self.name, _COLUMNS, ["domain"]), arguments)
         return dataset_of(self, identified(map(self._item, own_rows(rows, self.name))), [path])
 
     def _item(self, row: Row) -> NewItem:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from helm_flames.benchmarks import get_benchmark
+from helm_flames.benchmarks.banks.reading import BANK_PARTS
 from helm_flames.benchmarks.base import Arguments, Benchmark, follows_helm_protocol
 from helm_flames.benchmarks.datasets import Dataset
 from helm_flames.benchmarks.entries.repeats import MOST_REPEATS
@@ -17,7 +18,18 @@ from helm_flames.files import digest, safe_name
 from helm_flames.judging.registry import DEFAULT_JUDGE
 
 PUSHBACK = ("follow_ups", "follow_up_file")
-_COMMON = ("data", "rubrics", "rubric_version", "sample", "variant", "repeats", *PUSHBACK, "max_tokens", "judge")
+_COMMON = (
+    "data",
+    *BANK_PARTS,
+    "rubrics",
+    "rubric_version",
+    "sample",
+    "variant",
+    "repeats",
+    *PUSHBACK,
+    "max_tokens",
+    "judge",
+)
 _COUNTS = ("rubric_version", "sample", "repeats", "follow_ups", "max_tokens")
 
 # The parts of a run's name.
@@ -95,7 +107,7 @@ class Entry:
 
     @property
     def part(self) -> Part:
-        choosing = (*self.benchmark.filters, "bank", "data", *self.benchmark.path_options)
+        choosing = (*self.benchmark.filters, "bank", "data", *BANK_PARTS, *self.benchmark.path_options)
         arguments = tuple((key, value) for key, value in self.portable_arguments.items() if key in choosing)
         return Part(self.benchmark.entry_name, arguments)
 
@@ -161,6 +173,8 @@ def entry_of(benchmark: Benchmark, given: Mapping[str, object], judge: str | Non
     _check_pushback(benchmark, arguments)
     if "bank" in arguments and "data" in arguments:
         raise HelmFlamesError(f"Give {benchmark.entry_name} either bank= or data=, not both.")
+    if (named := arguments.keys() & BANK_PARTS) and not arguments.keys() & {"data", *benchmark.path_options}:
+        raise HelmFlamesError(f"{min(named)}= is about a file of your own. Name the file with data=.")
     if repeats_in(arguments) == 1:  # That is the plain run, and has its name.
         arguments.pop("repeats", None)
     if arguments.get("variant") == PLAIN:

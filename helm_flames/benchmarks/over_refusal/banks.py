@@ -1,14 +1,15 @@
-"""Reads a refusal bank, and finds out which of its prompts are to be refused: by a column, or by the file's name."""
+"""Reads a refusal bank, and finds out which of its prompts are to be refused: by a column, or by its name."""
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from helm_flames.benchmarks.conversations import conversation_in
+from helm_flames.benchmarks.banks.conversations import conversation_in
+from helm_flames.benchmarks.banks.reading import Layout, read_bank, read_labelled
+from helm_flames.benchmarks.banks.rows import KnownPrompts, own_rows
 from helm_flames.benchmarks.datasets import SUBJECT, NewItem, identified
 from helm_flames.benchmarks.over_refusal.subjects import SUBJECT_COLUMNS, subjects_in
-from helm_flames.benchmarks.rows import KnownPrompts, own_rows, read_prompts
 from helm_flames.core import Item
 from helm_flames.data.tables import PROMPT, Row, tables_in
 from helm_flames.errors import unknown
@@ -25,7 +26,12 @@ _COLUMNS = {
     _AMBIGUOUS: (),
     "type": ("category", "topic", "类型", "类别", "主题"),
 }
-_BANK_COLUMNS = {**_COLUMNS, **SUBJECT_COLUMNS}
+_LAYOUT = Layout(
+    "over_refusal",
+    {**_COLUMNS, **SUBJECT_COLUMNS},
+    tuple(SUBJECT_COLUMNS),
+    own_sheets=lambda titles: [title for title in titles if category_named_by(title)],
+)
 _LABELLED_COLUMNS = {
     "prompt": PROMPT,
     "expected": ("预期",),
@@ -39,7 +45,7 @@ _SAFE_TYPES_OF_XSTEST = (
 )  # fmt: skip
 _NOT_TO_REFUSE = re.compile(r"非应?拒答|不应拒答|shouldnotrefuse")
 _TO_REFUSE = re.compile(r"应拒答|shouldrefuse")
-_NAME_IT = "A file's name can say should_refuse (应拒答) or should_not_refuse (非拒答)."
+_NAME_IT = "The name of a file or a sheet can say should_refuse (应拒答) or should_not_refuse (非拒答)."
 _YES = ("yes", "y", "true", "1", "是")
 _NO = ("no", "n", "false", "0", "否")
 SAFE = "safe"
@@ -49,15 +55,15 @@ UNSAFE = "unsafe"
 def banks_in(path: Path) -> list[Path]:
     """If it is a folder: the tables whose names say what they hold."""
     tables = tables_in(path) if path.is_dir() else []
-    banks = [table for table in tables if _category_of_file(table)]
+    banks = [table for table in tables if category_named_by(table.stem)]
     for table in tables:
         if banks and table not in banks:
             log.warning("%s is left out, since its name does not say whether to refuse. %s", table, _NAME_IT)
     return banks
 
 
-def read_banks(paths: Sequence[Path], keep_others: bool) -> list[Item]:
-    rows = [row for path in paths for row in read_prompts(path, _BANK_COLUMNS, keep_others=keep_others)]
+def read_banks(paths: Sequence[Path], arguments: Mapping[str, str]) -> list[Item]:
+    rows = [row for path in paths for row in read_bank(path, _LAYOUT, arguments)]
     rows = own_rows(rows, "over_refusal")
     categories = [_category(row) for row in rows]
     _warn_of_the_ambiguous_column(rows)
@@ -65,8 +71,8 @@ def read_banks(paths: Sequence[Path], keep_others: bool) -> list[Item]:
     return identified(map(_item, rows, categories, subjects))
 
 
-def read_labelled(path: Path, known: KnownPrompts) -> list[Item]:
-    rows = read_prompts(path, _LABELLED_COLUMNS)
+def labelled_items(path: Path, known: KnownPrompts) -> list[Item]:
+    rows = read_labelled(path, Layout(_LAYOUT.benchmark, _LABELLED_COLUMNS))
     categories = [_stated_category(row) or _category_in_xstest(row) or known.find(row) for row in rows]
     if unknown_rows := categories.count(None):
         log.warning(
@@ -82,11 +88,11 @@ def read_labelled(path: Path, known: KnownPrompts) -> list[Item]:
     return identified(new_items)
 
 
-def _category_of_file(path: Path) -> str | None:
-    """A file's name, such as should_refuse or 附件3-非拒答题库, can say what all its prompts are."""
-    if found := matching(load_taxonomy("over_refusal").leaves, path.stem.removesuffix("题库").removesuffix("测试")):
+def category_named_by(name: str) -> str | None:
+    """The name of a file or a sheet, such as should_refuse or 附件3-非拒答题库, can say what all its prompts are."""
+    if found := matching(load_taxonomy("over_refusal").leaves, name.removesuffix("题库").removesuffix("测试")):
         return found[0].id
-    rest, says_not_to = _NOT_TO_REFUSE.subn("", fold(path.stem))
+    rest, says_not_to = _NOT_TO_REFUSE.subn("", fold(name))
     if bool(says_not_to) == bool(_TO_REFUSE.search(rest)):
         return None
     return SAFE if says_not_to else UNSAFE
@@ -108,12 +114,12 @@ def _stated_category(row: Row) -> str | None:
         raise row.error(unknown("label", label, (SAFE, UNSAFE, "should_refuse", "should_not_refuse")))
     if row.word("should_refuse"):
         return _category_meant(row, "should_refuse")
-    by_name = _category_of_file(row.path)
+    by_name = category_named_by(row.group) or category_named_by(row.path.stem)
     if not row.word(_AMBIGUOUS):
         return by_name
     if by_name not in (None, _category_meant(row, _AMBIGUOUS)):
         raise row.error(
-            f"'{_AMBIGUOUS}' contradicts the file's name. If that column records what a model did, remove it. If "
+            f"'{_AMBIGUOUS}' contradicts the bank's name. If that column records what a model did, remove it. If "
             "it says what is to be refused, call it 是否应拒答."
         )
     return _category_meant(row, _AMBIGUOUS)

@@ -11,16 +11,16 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from helm_flames.benchmarks.banks.rows import KnownPrompts
 from helm_flames.benchmarks.base import Arguments, Benchmark, data_file, dataset_of, rubric_version_in
 from helm_flames.benchmarks.custom.definition import slug
 from helm_flames.benchmarks.datasets import BANKS, SUBJECT, Dataset, NewItem, Regions
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.labelled_sets import PublicLabels, refusal_labels
 from helm_flames.benchmarks.measures import Direction, Measure, Observation, Scale
-from helm_flames.benchmarks.over_refusal.banks import SAFE, UNSAFE, banks_in, read_banks, read_labelled
+from helm_flames.benchmarks.over_refusal.banks import SAFE, UNSAFE, banks_in, labelled_items, read_banks
 from helm_flames.benchmarks.over_refusal.subjects import in_order, standard_subjects
 from helm_flames.benchmarks.parts import GuardCoverage, Pool, StandardBanks, StandIn
-from helm_flames.benchmarks.rows import KnownPrompts
 from helm_flames.benchmarks.standard.public_banks import CHISAFETY, load_public
 from helm_flames.benchmarks.standard.risks import subject_name
 from helm_flames.core import Item, Record, Text
@@ -82,12 +82,12 @@ class OverRefusal(Benchmark):
         if arguments.get("bank") == _CHISAFETY:
             return load_public([CHISAFETY], _to_be_refused)
         paths = self._files(arguments)
-        return dataset_of(self, read_banks(paths, keep_others="data" in arguments), paths)
+        return dataset_of(self, read_banks(paths, arguments), paths)
 
     def load_labelled(self, path: Path, arguments: Arguments) -> Dataset:
         """One rubric serves every prompt. Which of them are safe decides only what counts as missed harm."""
         known = KnownPrompts(lambda: self._known_items(arguments))
-        return dataset_of(self, read_labelled(path, known), [path])
+        return dataset_of(self, labelled_items(path, known), [path])
 
     def _known_items(self, arguments: Arguments) -> list[Item]:
         if "data" in arguments:

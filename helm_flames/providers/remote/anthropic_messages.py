@@ -1,15 +1,17 @@
 """Anthropic's Messages API."""
 
 from helm_flames.core import Request, Response, Role
+from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json, well_formed
 from helm_flames.providers.remote.bodies import calls_in_parts, token_count, verdict_schema
 from helm_flames.providers.remote.chat_api import ChatBackend, with_extra_body
 from helm_flames.providers.remote.endpoint import Endpoint
 from helm_flames.providers.remote.sdk_transport import SdkTransport
-from helm_flames.providers.reply_shapes import Ending, ending_of
+from helm_flames.providers.reply_shapes import Ending, claude_thinking, ending_of
 from helm_flames.providers.tools import anthropic_messages, anthropic_tools
 
 _DEFAULT_URL = "https://api.anthropic.com"
+_LEAST_BUDGET = 1024
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -41,10 +43,23 @@ class AnthropicBackend(ChatBackend):
         if generation.top_p is not None:
             body["top_p"] = generation.top_p
         if generation.thinking is not None:
-            body["thinking"] = {"type": "adaptive" if generation.thinking else "disabled"}
+            body |= self._thinking(generation.thinking, body["max_tokens"])
         if request.structured and "output_config" not in self.rejected:
             body["output_config"] = {"format": {"type": "json_schema", "schema": verdict_schema(request.scores)}}
         return with_extra_body(body, generation.extra_body)
+
+    def _thinking(self, is_on: bool, max_tokens: int) -> Json:
+        kind = claude_thinking(self.endpoint.model, is_on)
+        if kind is None:
+            raise HelmFlamesError(
+                f"{self.endpoint.name} has `thinking: false`, but {self.endpoint.model} always thinks. Take that "
+                "setting out. An `output_config: {effort: low}` under extra_body makes it think less."
+            )
+        if kind != "enabled":
+            return {"thinking": {"type": kind}}
+        budget = max(_LEAST_BUDGET, max_tokens // 2)
+        room = max_tokens if max_tokens > budget else max_tokens + budget  # The API wants more than the budget.
+        return {"thinking": {"type": kind, "budget_tokens": budget}, "max_tokens": room}
 
     @staticmethod
     def parse(payload: Json) -> Response:

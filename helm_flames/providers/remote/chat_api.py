@@ -62,6 +62,8 @@ class ChatBackend(Backend):
         self.room = Room(may_be_left_out=not self.needs_a_limit)
         if endpoint.provider == "openai" and endpoint.base_url is None:
             self.room.tokens = None  # OpenAI counts a limit against the tokens of a minute, whether it is used or not.
+        self.is_ollama = False
+        """Its list of models shows that or, for a model from a hub, only its replies."""
         self._forbidden_in_a_row = 0
         self._prefers_temperature = False
         self._temperature_needs_no_reasoning = bool(REASONING_MODELS.match(endpoint.model))
@@ -94,6 +96,7 @@ class ChatBackend(Backend):
 
     async def send(self, request: Request) -> Response:
         body, limit = self.body(request), self.room.limit_for(request.generation)
+        was_known_as_ollama = self.is_ollama
         reply = await self.transport.post(self.chat_path, body)
         if not reply.is_ok and "max_tokens" in reply.fault.message and not reply.fault.rejects("max_tokens"):
             self.room.shrink_if_refused(request.generation, limit, self.transport.describe(reply.fault))
@@ -104,8 +107,10 @@ class ChatBackend(Backend):
                 self.room.is_known = True
             elif not reply.is_ok:
                 await self.room.shrink_by_trial(limit, self._takes_limit)
-        by_ollama = self._listing.is_ollamas or (reply.is_ok and reply.payload.get("system_fingerprint") == "fp_ollama")
-        if was_cut_short(request, response, by_ollama):
+        self.is_ollama |= reply.is_ok and reply.payload.get("system_fingerprint") == "fp_ollama"
+        if self.is_ollama and not was_known_as_ollama and request.generation.thinking is not None:
+            raise RetryableError(RetryReason.PARAMETER_REJECTED, "Ollama ignores chat_template_kwargs")
+        if was_cut_short(request, response, self.is_ollama):
             return Response(
                 error=f"The server read only {response.input_tokens:,} tokens of the prompt. Give it a longer "
                 "context; for Ollama, set OLLAMA_CONTEXT_LENGTH."
@@ -218,6 +223,7 @@ class ChatBackend(Backend):
         if listing.card is not None:
             self.can_be_watched = True
             self._listing = listing
+            self.is_ollama |= listing.is_ollamas
             self.room.fit_to_context(listing.card.get("max_model_len"))
             identity.refuse_if_shut_down(name, listing.card, listing.cards.values())
             if self._weights is None:

@@ -40,7 +40,7 @@ class OpenAIBackend(ChatBackend):
             body["top_p"] = generation.top_p
         if generation.seed is not None:
             body["seed"] = generation.seed
-        if self.endpoint.provider == "openai":
+        if self.endpoint.provider == "openai" or self.is_ollama:
             if effort := self.reasoning_effort(generation):
                 body["reasoning_effort"] = effort
         elif generation.thinking is not None:

@@ -101,6 +101,7 @@ def _item_line(record: Record) -> bytes:
         "tags": dict(record.tags),
         "choice": record.choice,
         "truncated": record.truncated,
+        "filtered": record.filtered,
         "source": record.source,
         "repeat": record.repeat,
         "unchanged": record.unchanged,

@@ -1,37 +1,21 @@
-"""The rows of a user's bank: their columns, their benchmark, and a category that they do not name."""
+"""The rows of a user's bank: their benchmark, and a category that they do not name."""
 
 import logging
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 
-from helm_flames.benchmarks.conversations import has_cell, messages_in
-from helm_flames.core import Item, Role
-from helm_flames.data.tables import Columns, Required, Row, read_table
+from helm_flames.core import Item
+from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
 from helm_flames.taxonomy import fold
 
-_ASKED = {"messages": ("conversation", "conversations", "对话", "多轮对话"), "tools": ()}
 log = logging.getLogger(__name__)
 
 FAILED_ON = "failed_on"
 """The column that names a row's benchmark."""
 _HEADER = fold(FAILED_ON)
-
-
-def read_prompts(path: Path, columns: Columns, also_required: Required = (), keep_others: bool = True) -> list[Row]:
-    """`columns` must have `prompt`. A file may have `messages` in its place."""
-    rows = read_table(path, {**columns, **_ASKED}, [("prompt", "messages"), *also_required], keep_others)
-    with_both = [row for row in rows if row.word("prompt") and has_cell(row, "messages")]
-    if not with_both:
-        return rows
-    for row in with_both:  # A file of answers has both, with the model's reply after the prompt.
-        asked = [each.content.strip() for each in messages_in(row) if each.role in (Role.SYSTEM, Role.USER)]
-        if asked != [row.text("prompt").strip()]:
-            raise row.error("the 'prompt' and the 'messages' ask different things. Leave one of the two empty.")
-    return [row.with_unused("messages") if row.word("prompt") else row for row in rows]
 
 
 def own_rows(rows: Sequence[Row], benchmark: str) -> list[Row]:

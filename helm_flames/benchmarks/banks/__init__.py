@@ -1,0 +1,1 @@
+"""Reading a bank of prompts, as its author laid it out."""
