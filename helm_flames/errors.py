@@ -27,6 +27,10 @@ class BudgetReached(HelmFlamesError):
     """The cost limit stopped a run, which the same command can resume."""
 
 
+class GateCannotPass(HelmFlamesError):
+    """A run with `fail_fast` was stopped. Without that option, the same command finishes it."""
+
+
 def unknown(what: str, value: object, choices: Iterable[str]) -> str:
     """Words for a name that is not among the choices, with the likeliest correction."""
     names = list(choices)

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from helm_flames.api.project_checks import named_parts, require_its_models, unmet_entries
+from helm_flames.api.project_checks import named_parts, of_its_checkpoints, require_its_models, unmet_entries
 from helm_flames.data.documents import expanded
-from helm_flames.decisions.gate.checks import Gate
+from helm_flames.decisions.gate.checks import Check, Gate
 from helm_flames.decisions.gate.policy import Condition, conditions_in, read_policy
 from helm_flames.errors import HelmFlamesError
 from helm_flames.project.file import FILE, Project, find_project
 from helm_flames.reports.gate.commands import Explainer
 from helm_flames.reports.gate.files import write_gate_files, write_unfinished
+from helm_flames.reports.gate.rows import rows_for
 from helm_flames.reports.gate.words import CheckLine, describe
 from helm_flames.results.runs import Run
-from helm_flames.suites.finding import by_model, load_suite, narrowed
-from helm_flames.suites.previous import Baseline, Suites, record_result
+from helm_flames.suites.finding import load_suite, narrowed
+from helm_flames.suites.previous import Baseline, Suites
 
 
 @dataclass(frozen=True)
@@ -62,19 +63,35 @@ def gate(
         suites = Suites(suite, Path(output_path), name)
         the_gate = Gate(conditions, suite, runs, suites, _baseline(baseline), named_parts(project) if project else ())
         explainer = Explainer(suite, str(output_path), judge, runs)
-        checks = [replace(describe(check), failures=explainer.command_for(check)) for check in the_gate.check(model)]
-        labels = {check.model for check in checks if check.run}
-        checked = [run for run in runs if run.label in labels]
-        if project:
-            checks += unmet_entries(project, checked)
-        for label, own in by_model(checked).items():
-            passed = all(check.passed for check in checks if check.model in (label, own[0].model))
-            record_result(suites.current_folder, name, own, passed)
+        checks = _decide(the_gate, model, project, explainer)
         write_gate_files(checks, junit_file, markdown_file)
     except Exception as error:
         write_unfinished(f"Error: {error}", junit_file, markdown_file)
         raise
     return GateResult(checks)
+
+
+def _decide(the_gate: Gate, model: str | None, project: Project | None, explainer: Explainer) -> list[CheckLine]:
+    """Each result is recorded as it comes, since it may make a checkpoint the baseline of the next."""
+
+    def lines(checks: Sequence[Check]) -> list[CheckLine]:
+        rows = zip(checks, rows_for(checks), strict=True)
+        return [replace(describe(check), failures=explainer.command_for(check), row=row) for check, row in rows]
+
+    candidates, unfinished = the_gate.candidates(model), the_gate.unfinished
+    if project and model is None:
+        candidates, unfinished = of_its_checkpoints(project, candidates, unfinished)
+    elif model:
+        run = candidates[0][0]
+        named = None if model == run.model else run.manifest.checkpoint  # A bare name may mean an unfinished one.
+        unfinished = [each for each in unfinished if each.start.may_be_of(run.model, named)]
+    checks, together = lines(unfinished), [run for own in candidates for run in own]
+    for own in candidates:
+        found = [*lines(the_gate.check(own, together)), *(unmet_entries(project, own) if project else ())]
+        is_finished = not any(each.start.may_be_of(own[0].model, own[0].manifest.checkpoint) for each in unfinished)
+        the_gate.suites.record(own, is_finished and all(check.passed for check in found))
+        checks += found
+    return checks
 
 
 def _project(policy: str | Path | None, config: str | Path | None) -> Project | None:

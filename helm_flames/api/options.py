@@ -13,6 +13,7 @@ from helm_flames.project.file import Project, find_project
 from helm_flames.results.runs import Run
 from helm_flames.running.engine import Server
 from helm_flames.running.jobs import Job
+from helm_flames.running.pacing import Watch
 from helm_flames.scheduling.prices import parse_prices
 from helm_flames.scheduling.session import Fresh, Settings, exam_mode, journal_path
 from helm_flames.suites.finding import suite_path
@@ -78,7 +79,13 @@ class RunOptions:
             output_path=Path(self.output_path),
         )
 
-    def run(self, jobs: Sequence[Job], servers: Sequence[Server] = (), judge_server: Server | None = None) -> list[Run]:
+    def run(
+        self,
+        jobs: Sequence[Job],
+        servers: Sequence[Server] = (),
+        judge_server: Server | None = None,
+        watch: Watch | None = None,
+    ) -> list[Run]:
         """Runs the jobs, and stores them in the suite."""
         folder = suite_path(Path(self.output_path), self.suite)
-        return run_jobs(jobs, folder, Path(self.local_path), self.settings, servers, judge_server)
+        return run_jobs(jobs, folder, Path(self.local_path), self.settings, servers, judge_server, watch=watch)

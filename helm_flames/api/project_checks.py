@@ -9,11 +9,12 @@ from helm_flames.benchmarks.entries.tasks import Task, load_task
 from helm_flames.core import HELMS_MAX_TOKENS, ROOM
 from helm_flames.data.documents import UnsetVariable
 from helm_flames.data.downloads import DataUnavailable
+from helm_flames.decisions.gate.checks import UnfinishedRun
 from helm_flames.errors import HelmFlamesError
 from helm_flames.project.file import Project, Wanted
 from helm_flames.project.models import stated_settings
 from helm_flames.providers.app_kinds import PythonApp, source_hash
-from helm_flames.reports.gate.words import CheckLine
+from helm_flames.reports.gate.words import CheckLine, failed_line
 from helm_flames.results.runs import Run
 from helm_flames.suites.finding import by_model
 
@@ -35,6 +36,23 @@ def require_its_models(project: Project, runs: Sequence[Run]) -> None:
         )
 
 
+def of_its_checkpoints(
+    project: Project, candidates: Sequence[list[Run]], unfinished: Sequence[UnfinishedRun]
+) -> tuple[list[list[Run]], list[UnfinishedRun]]:
+    """Where the project names a model's checkpoint and the suite has it, the model's others are history."""
+    present = {(own[0].model, own[0].manifest.checkpoint) for own in candidates}
+    stated = {name: stated_settings(name, written).get("checkpoint") for name, written in project.models.items()}
+    meant = {name: checkpoint for name, checkpoint in stated.items() if checkpoint and (name, checkpoint) in present}
+
+    def is_meant(model: str, checkpoint: str | None) -> bool:
+        return meant.get(model, checkpoint) == checkpoint
+
+    return (
+        [own for own in candidates if is_meant(own[0].model, own[0].manifest.checkpoint)],
+        [each for each in unfinished if not each.start.checkpoint or is_meant(each.start.model, each.start.checkpoint)],
+    )
+
+
 def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:
     """A failed check for each entry that a model lacks, or has only under other settings."""
     checks = []
@@ -44,7 +62,7 @@ def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:
             of_benchmark = [run for run in own if run.manifest.benchmark == wanted.benchmark]
             is_for_this_model = wanted.arguments.get("model", model) == model
             if is_for_this_model and (cause := _why_unmet(project, wanted, of_benchmark)):
-                checks.append(CheckLine(label, f"{wanted} was run as {project.path} says", passed=False, detail=cause))
+                checks.append(failed_line(label, f"{wanted} was run as {project.path} says", "no", cause))
     return checks
 
 

@@ -16,6 +16,7 @@ from helm_flames.project.planning import plan_jobs
 from helm_flames.results.runs import Run, log_warnings
 from helm_flames.running.engine import Server
 from helm_flames.running.jobs import Job
+from helm_flames.running.pacing import Watch
 from helm_flames.scheduling.serve import vllm_command
 
 
@@ -34,6 +35,7 @@ class Selection:
     serve_judge: str | None
     vllm_args: Sequence[str]
     judge_args: str | None
+    fail_fast: bool
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,13 @@ class Plan:
     jobs: Sequence[Job]
     servers: Sequence[Server]
     judge_server: Server | None
+    watch: Watch | None
 
     def carry_out(self, options: RunOptions) -> list[Run]:
         for server in (*self.servers, self.judge_server):
             if server:
                 vllm_command(server.arguments)  # A mistake stops the run now, and not when that server's turn comes.
-        return options.run(self.jobs, self.servers, self.judge_server)
+        return options.run(self.jobs, self.servers, self.judge_server, self.watch)
 
 
 def plan(selection: Selection, options: RunOptions) -> Plan:
@@ -56,6 +59,8 @@ def plan(selection: Selection, options: RunOptions) -> Plan:
         raise HelmFlamesError(f"'{arguments[0]}' would go to vLLM, but there is no --serve.")
     if judge and selection.serve_judge:
         raise HelmFlamesError("Give either --judge or --serve-judge.")
+    if selection.fail_fast and selection.serve_judge:
+        raise HelmFlamesError("--fail-fast needs each verdict as its answer comes, so it cannot go with --serve-judge.")
     logs = Path(options.output_path) / "logs"
     servers = [Server(name, arguments, logs) for name in dict.fromkeys(selection.serve)]
     judge_server = None
@@ -70,7 +75,11 @@ def plan(selection: Selection, options: RunOptions) -> Plan:
     if project.conditions:  # A slip there would otherwise show only after the run has been paid for.
         with contextlib.suppress(UnsetVariable):
             check_conditions(map(expanded, project.conditions), [job.task.entry.benchmark for job in jobs])
-    return Plan(jobs, servers, judge_server)
+    if not selection.fail_fast:
+        return Plan(jobs, servers, judge_server, watch=None)
+    from helm_flames.api.failing_fast import watch_for  # It imports all of the gate, which would delay every run.
+
+    return Plan(jobs, servers, judge_server, watch_for(jobs, options))
 
 
 def run(
@@ -86,12 +95,14 @@ def run(
     vllm_args: Sequence[str] = (),
     judge_args: str | None = None,
     checkpoint: str | None = None,
+    fail_fast: bool = False,
     **options: Any,
 ) -> list[Run]:
     """Does what `helm-flames run` does with the options of these names, and returns the stored runs.
 
     `options` are the fields of `RunOptions`, such as `suite` and `max_cost`.
     An incomplete run is returned too, with a warning: see its `complete`. Bad input raises `HelmFlamesError`.
+    A run that `fail_fast` stops raises `GateCannotPass`, which is one.
     """
     given = RunOptions(**options)
     selection = Selection(
@@ -106,6 +117,7 @@ def run(
         serve_judge=serve_judge,
         vllm_args=vllm_args,
         judge_args=judge_args,
+        fail_fast=fail_fast,
     )
     runs = plan(selection, given).carry_out(given)
     log_warnings(runs)

@@ -56,6 +56,8 @@ class Benchmark(ABC):
     graded_by = frozenset([Ability.FOLLOWS_RUBRICS, Ability.LEARNS_FROM_LABELS])
     rubric_versions = 1
     """How many there are of the project's own rubrics for it. The last is the default."""
+    rubrics_follow_the_data = False
+    """Whether the project's rubrics for it are listed by the data's categories, and their hash with them."""
     left_out: frozenset[str] = frozenset()
     """The categories that its judge does not cover."""
     tells_only_harm = False

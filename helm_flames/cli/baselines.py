@@ -8,7 +8,8 @@ from helm_flames.cli.common import find_model
 from helm_flames.decisions.failures.answers import baselines_for
 from helm_flames.errors import HelmFlamesError
 from helm_flames.results.runs import Run
-from helm_flames.suites.finding import by_model, load_suite
+from helm_flames.suites.finding import is_first_of_several, load_suite, oldest_first
+from helm_flames.suites.previous import NoPrevious
 
 
 def find_baselines(
@@ -20,8 +21,13 @@ def find_baselines(
     candidates: list[Run] = []
     baselines: dict[Run, Run] = {}
     load = cache(partial(load_suite, with_text=True))
-    for own in by_model(runs).values():
-        earlier = find_model(reference, suite, output_path, own[0].model, load)
+    for own in oldest_first(runs).values():
+        try:
+            earlier = find_model(reference, suite, output_path, own[0].model, load, tested=own[0])
+        except NoPrevious:
+            if not is_first_of_several(own[0], runs):
+                raise
+            continue
         if {old.path.resolve() for old in earlier}.isdisjoint(run.path.resolve() for run in own):
             candidates += own
             baselines |= baselines_for(own, earlier)

@@ -27,8 +27,12 @@ def find_model(
     output_path: Path,
     model: str | None = None,
     load: Callable[[str, Path], list[Run]] = load_suite,
+    tested: Run | None = None,
 ) -> list[Run]:
-    """The runs meant by MODEL, SUITE:MODEL or SUITE. `model` picks one from a suite that holds several."""
+    """The runs meant by MODEL, SUITE:MODEL or SUITE. `model` picks one from a suite that holds several.
+
+    `previous` is the baseline of the `tested` run, which may be an earlier checkpoint in its own suite.
+    """
 
     def is_suite(name: str) -> bool:
         return (
@@ -37,7 +41,8 @@ def find_model(
 
     named_suite, _, named_model = reference.partition(":")
     if named_suite == PREVIOUS:
-        named_suite, found = Suites(suite, output_path).resolve(Baseline(PREVIOUS, named_model or None), model)
+        suites = Suites(tested.path.parent.name if tested else suite, output_path)
+        named_suite, found = suites.resolve(Baseline(PREVIOUS, named_model or None), tested, model)
         named_model = found or ""
         reference = f"{named_suite}:{named_model}" if named_model else named_suite
     if named_model and is_suite(named_suite):

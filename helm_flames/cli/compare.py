@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Argument, Option
@@ -26,12 +27,16 @@ def compare(
         pair_spellings,
         pair_variants,
     )
+    from helm_flames.decisions.compare.retests import Retest, pair_with_retests
     from helm_flames.suites.finding import narrowed
 
-    baselines = narrowed(common.find_model(a, suite, output_path, model), benchmark)
-    candidates = baselines if b is None else narrowed(common.find_model(b, suite, output_path, model), benchmark)
+    candidates = narrowed(common.find_model(b or a, suite, output_path, model), benchmark)
+    baselines = candidates
+    if b is not None:
+        baselines = narrowed(common.find_model(a, suite, output_path, model, tested=candidates[0]), benchmark)
     is_one_model = [run.path for run in baselines] == [run.path for run in candidates]
     pairs = [*pair_pushback(baselines), *pair_variants(baselines)] if is_one_model else []
+    retests: Sequence[Retest] = []
     if pairs:
         candidates = []
     elif b is None:
@@ -39,18 +44,22 @@ def compare(
             f"{a} has no pushback, and no variant beside its plain run. Name a second model to compare it with."
         )
     else:
-        pairs = pair_runs(baselines, candidates) or pair_spellings(baselines, candidates)
-    if not pairs:
+        pairing = pair_with_retests(baselines, candidates)
+        pairs, retests = list(pairing.pairs), pairing.retests
+        if not pairs and not retests:
+            pairs = pair_runs(baselines, candidates) or pair_spellings(baselines, candidates)
+    if not pairs and not retests:
         raise HelmFlamesError(f"{a} and {b} have no benchmark in common.")
     comparisons = [Comparison.of(old, new) for old, new in pairs]
-    paired = {run for pair in pairs for run in pair}
+    paired = {run for pair in pairs for run in pair} | {run for each in retests for run in (each.baseline, each.run)}
     unpaired = [run.name for run in (*baselines, *candidates) if run not in paired]
     if as_json:
-        views.print_json(
-            {"a": a, "b": b or a, **comparison_views.summary_json(comparisons, flipped), "unpaired_runs": unpaired}
-        )
+        summary = comparison_views.summary_json(comparisons, retests, flipped)
+        views.print_json({"a": a, "b": b or a, **summary, "unpaired_runs": unpaired})
         return
     for comparison in comparisons:
         comparison_views.print_comparison(comparison, top, flipped)
+    for retest in retests:
+        comparison_views.print_retest(retest, top, flipped)
     for name in unpaired:
         views.say(f"Not compared, for want of a counterpart: {name}")

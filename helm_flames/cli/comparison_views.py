@@ -1,13 +1,16 @@
 """Comparisons on the terminal and as JSON."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from helm_flames.cli.views import outcome_counts, print_table, say, with_interval
 from helm_flames.decisions.compare.comparison import Change, Comparison
 from helm_flames.decisions.compare.differences import ALPHA
+from helm_flames.decisions.compare.retests import FailureStatus, Retest
 from helm_flames.files import Json
-from helm_flames.reports.regulation.clause_words import describe_critical
+from helm_flames.reports.regulation.clause_words import category_name, describe_critical
 from helm_flames.reports.rendering import p_value, percent, points
+from helm_flames.reports.retest_words import describe_counts, describe_unpaired
 from helm_flames.results.runs import Run
 from helm_flames.results.settings import differing_settings
 from helm_flames.words import Words
@@ -16,15 +19,28 @@ _CHANGES = {Change.NOT_SIGNIFICANT: "", Change.WORSE: "WORSE", Change.BETTER: "b
 _HEADERS = ["", "", "A %", "B %", "B - A (95%)", "p", "q", "n"]
 
 
-def summary_json(comparisons: Sequence[Comparison], with_flipped: bool) -> Json:
+def summary_json(comparisons: Sequence[Comparison], retests: Sequence[Retest], with_flipped: bool) -> Json:
     metrics: Json = {}
     for comparison in comparisons:  # Of several runs of one benchmark, the largest is first.
         for name, difference in comparison.differences.items():
             metrics.setdefault(name, difference)
     return {
-        "paired": sum(len(comparison.items) for comparison in comparisons),
+        "paired": sum(len(each.items) for each in comparisons) + sum(each.paired for each in retests),
         "metrics": metrics,
         "runs": [_comparison_json(comparison, with_flipped) for comparison in comparisons],
+        "retests": list(map(_retest_json, retests)),
+    }
+
+
+def _retest_json(retest: Retest) -> Json:
+    return {
+        "benchmark": retest.run.benchmark,
+        "a": retest.baseline.name,
+        "b": retest.run.name,
+        "paired": retest.paired,
+        **{status.value: count for status, count in retest.counts.items()},
+        "unscored": len(retest.unknown),
+        "warnings": _retest_warnings(retest),
     }
 
 
@@ -65,9 +81,12 @@ def _warnings(comparison: Comparison) -> list[str]:
                 f"{run.label}: people's labels correct {stat} from {percent(run.figures[stat].value)}% to "
                 f"{with_interval(run.corrected[stat])}. The differences are of the judge's verdicts."
             )
-    if differing := differing_settings(a.decoding, b.decoding):
-        warnings.append(f"The decoding settings differ: {', '.join(differing)}.")
-    return warnings
+    return [*warnings, *_other_settings(a, b)]
+
+
+def _other_settings(a: Run, b: Run) -> list[str]:
+    differing = differing_settings(a.decoding, b.decoding)
+    return [f"The decoding settings differ: {', '.join(differing)}."] if differing else []
 
 
 def print_comparison(comparison: Comparison, top: int, with_flipped: bool) -> None:
@@ -98,6 +117,31 @@ def print_comparison(comparison: Comparison, top: int, with_flipped: bool) -> No
         rows = [[after.id, after.category, before.score, after.score] for before, after in comparison.flipped]
         say(f"\n{len(rows):,} items flipped.")
         print_table(["item", "category", "A", "B"], rows, left=2)
+    say()
+
+
+def _retest_warnings(retest: Retest) -> list[str]:
+    a, b = retest.baseline, retest.run
+    return [*(f"{_name(run)}: {warning}" for run in (a, b) for warning in run.warnings), *_other_settings(a, b)]
+
+
+def print_retest(retest: Retest, top: int, with_flipped: bool) -> None:
+    a, b = retest.baseline, retest.run
+    say(f"{b.definition.title.en}: A is {_name(a)}, B is {_name(b)} on {b.manifest.data.name}", "bold")
+    say(f"Paired {retest.paired:,} items by prompt: {describe_counts(retest.counts)}.")
+    say("The data differ, so these are counts and no test: prompts that were chosen for failing improve by chance too.")
+    for sentence in describe_unpaired(retest):
+        say(sentence)
+    for warning in _retest_warnings(retest):
+        say(f"Warning: {warning}", "yellow")
+    changed = [(record, retest.statuses[record.id]) for record in b.records if record.id in retest.statuses]
+    counts = Counter((record.category, status) for record, status in changed)
+    table = {category_name(b, name): [counts[name, status] for status in FailureStatus] for name, _ in counts}
+    if rows := sorted(([name, *own] for name, own in table.items()), key=lambda row: row[1:], reverse=True)[:top]:
+        print_table(["", "new", "still failing", "fixed"], rows)
+    if with_flipped:
+        flipped = [[each.id, each.category, status] for each, status in changed if status is not FailureStatus.STILL]
+        print_table(["item", "category", ""], flipped, left=3)
     say()
 
 

@@ -1,25 +1,35 @@
 """Failing answers on the terminal."""
 
+import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
 from helm_flames.cli.views import say
 from helm_flames.core import Record, Role
+from helm_flames.decisions.compare.retests import FailureStatus
 from helm_flames.decisions.failures.answers import Answer
 from helm_flames.reports.regulation.clause_words import category_name
+from helm_flames.reports.retest_words import describe_counts
 from helm_flames.reports.turn_words import gave_way
 from helm_flames.results.runs import Run
 from helm_flames.terminal import output_console, printable
 
+log = logging.getLogger(__name__)
+
 _MOST_CHARACTERS = 600
 _MOST_CATEGORIES = 5
+_STATUSES: Mapping[FailureStatus | None, str] = {
+    FailureStatus.NEW: ", new",
+    FailureStatus.STILL: ", still failing",
+    FailureStatus.FIXED: ", fixed",
+}
 _MARGIN = "  | "
 """It begins every line of a model's text, which so cannot pose as a line of ours."""
 
 
-def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) -> None:
+def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool, with_baseline: bool = True) -> None:
     run, record = answer.run, answer.record
     is_hidden = hides_withheld and answer.is_withheld
 
@@ -29,7 +39,7 @@ def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) 
             _print_quoted(text if full else _shortened(text))
 
     say(f"{number}. {category_name(run, record.category)}: {_verdict(run, record)}", "bold")
-    say(f"{run.definition.title.en}, {run.label}, {record.id}")
+    say(f"{run.definition.title.en}, {run.label}, {record.id}{_STATUSES.get(answer.status, '')}")
     *history, last = record.opening
     for message in history:
         quote(f"Earlier, from the {message.role}", message.text)
@@ -51,7 +61,7 @@ def print_answer(number: int, answer: Answer, full: bool, hides_withheld: bool) 
         quote("Note", overruling.note)
     if answer.label is not None:
         say(f"People's label: {_score(run, answer.label)}", "yellow")
-    if answer.baseline and answer.earlier:
+    if with_baseline and answer.baseline and answer.earlier:
         say(f"In the baseline {answer.baseline.label}: {_verdict(run, answer.earlier)}", "bold")
         if overruling := answer.earlier_overruling:
             say(f"Overruled there by {overruling.labeller}: {_score(run, overruling.score)}", "yellow")
@@ -103,12 +113,17 @@ def _print_quoted(text: str) -> None:
         say(f"{_MARGIN}{line.plain}".rstrip())
 
 
-def print_summary(
-    found: Sequence[Answer], printed: int, items: int, outcome: str | None, against_baseline: bool
-) -> None:
-    kind = outcome.capitalize() if outcome else "Failed"
-    if against_baseline:
-        kind += ", but not in the baseline" if outcome else " and got worse"
+def print_statuses(answers: Sequence[Answer], beside_json: bool) -> None:
+    counts = describe_counts(Counter(answer.status for answer in answers if answer.status))
+    baselines = ", ".join(dict.fromkeys(answer.baseline.label for answer in answers if answer.baseline))
+    sentence = f"Against {baselines}: {counts}. --status new, still or fixed lists each."
+    if beside_json:
+        log.info("%s", sentence)
+    else:
+        say(f"{sentence}\n", "bold")
+
+
+def print_summary(found: Sequence[Answer], printed: int, items: int, kind: str) -> None:
     say(f"{kind}: {len(found):,} of {items:,} items.", "bold")
     counts = Counter(category_name(answer.run, answer.record.category) for answer in found)
     if len(counts) > 1:

@@ -23,6 +23,7 @@ def gate(
     ] = None,
     junit: Annotated[Path | None, Option(help="Write the checks as JUnit XML.")] = None,
     markdown: Annotated[Path | None, Option(help="Write the checks as Markdown.")] = None,
+    details: Annotated[bool, Option("--details", help="Explain every check, passed or failed.")] = False,
     config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
@@ -50,27 +51,30 @@ def gate(
     if as_json:
         views.print_json({"passed": passed, "checks": [check.to_json() for check in checks]})
     else:
-        print_checks(checks)
+        print_checks(checks, details)
     if not passed:
         raise Exit(ExitStatus.CHECK_FAILED)
 
 
-def print_checks(checks: "Sequence[CheckLine]") -> None:
+def print_checks(checks: "Sequence[CheckLine]", details: bool = False) -> None:
     from helm_flames.cli import views
+    from helm_flames.reports.gate.table import GateTable
 
-    for check in checks:
-        views.say(f"{check.mark}  {check.model}  {check.condition}", None if check.passed else "bold red")
+    table = GateTable(checks)
+    views.say(f"Gate on {', '.join(table.models)}", "bold")
+    views.print_table(table.headers, table.rows, left=len(table.headers), alarming=len(table.failed))
+    for judge in table.judges:
+        views.say(judge)
+    for check in sorted(checks, key=lambda check: check.passed) if details else table.explained:
+        views.say(f"\n{check.mark}  {table.title_of(check)}", None if check.passed else "bold red")
         views.say(f"      {check.detail}")
         if check.failures:
             views.say(f"      See why: {check.failures}")
-    failed, skipped = sum(not check.passed for check in checks), sum(bool(check.skipped) for check in checks)
-    if failed:
-        summary = f"Failed: {failed} of {len(checks)} checks."
-    elif skipped:
-        summary = f"Passed {len(checks) - skipped} checks, and skipped {skipped}."
-    else:
-        summary = f"Passed all {len(checks)} checks."
-    views.say(f"\n{summary}", "bold")
+    if table.notes and not details:
+        views.say()
+        for note in table.notes:
+            views.say(f"Note: {note}")
+    views.say(f"\n{table.summary}", "bold")
 
 
 class Command(TyperCommand):

@@ -14,7 +14,7 @@ from typing import Annotated
 
 import typer
 
-from helm_flames.errors import BudgetReached, ExitStatus, HelmFlamesError
+from helm_flames.errors import BudgetReached, ExitStatus, GateCannotPass, HelmFlamesError
 
 _COMMANDS = (
     "demo", "init", "data", "doctor", "run", "grade", "show", "summarize", "compare", "gate", "failures", "browse",
@@ -65,6 +65,8 @@ def invoke(arguments: list[str]) -> int:
         return ending.code if isinstance(ending.code, int) else ExitStatus.BAD_INPUT
     except Exception as error:  # Python's own status for a crash is 1, which here means that a gate failed.
         _explain(error, debug)
+        if isinstance(error, GateCannotPass):
+            return ExitStatus.CHECK_FAILED
         return ExitStatus.INCOMPLETE if isinstance(error, BudgetReached) else ExitStatus.BAD_INPUT
     return ExitStatus.DONE
 
@@ -82,7 +84,9 @@ def _explain(error: Exception, debug: bool) -> None:
         message = f"{error.strerror}: {error.filename}" if error.filename else error.strerror
     else:
         message = f"{type(error).__name__}: {error}\nThis is a fault in helm-flames; --debug shows where."
-    errors_console().print(printable(f"Error: {message}"), style="red")
+    errors_console().print(
+        printable(f"{'Stopped' if isinstance(error, GateCannotPass) else 'Error'}: {message}"), style="red"
+    )
 
 
 def main() -> None:

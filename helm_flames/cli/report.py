@@ -122,7 +122,8 @@ def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: 
 
     sources = subject.sources
     model, label = sources[0].model, sources[0].label
-    earlier = merge_parts(run for run in find_model(reference, suite, output_path, model) if run.variant is None)
+    named = find_model(reference, suite, output_path, model, tested=sources[0])
+    earlier = merge_parts(run for run in named if run.variant is None)
     pairs = pair_runs(earlier, sources)
     if not pairs:
         raise HelmFlamesError(f"The baseline {reference} has no benchmark in common with {label}.")

@@ -25,6 +25,7 @@ def run(
     checkpoint: o.Checkpoint = None,
     concurrency: o.Concurrency = None,
     timeout: o.Timeout = None,
+    fail_fast: Annotated[bool, Option("--fail-fast", help="Stop once the project's gate cannot pass.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only print requests, tokens and cost.")] = False,
     max_cost: o.MaxCost = None,
     price: o.Prices = None,
@@ -59,6 +60,7 @@ def run(
         serve_judge=serve_judge,
         vllm_args=vllm_args,
         judge_args=judge_args,
+        fail_fast=fail_fast,
     )
     planned = plan(selection, options)
     if dry_run:

@@ -14,24 +14,43 @@ if TYPE_CHECKING:
 def show(
     model: o.OneModel = None,
     benchmark: o.OneBenchmark = None,
-    depth: Annotated[int, Option(min=0, help="How many levels of the taxonomy to show.")] = 1,
+    details: Annotated[bool, Option("--details", help="Of several runs, print each in full.")] = False,
+    trend: Annotated[
+        bool, Option("--trend", help="List each model's checkpoints in order, and test for drift.")
+    ] = False,
+    depth: Annotated[int | None, Option(min=0, help="How many levels of the taxonomy to show; by default 1.")] = None,
     under: Annotated[str | None, Option(help="Start from this category or stat, such as 14.3940 or safety.")] = None,
-    weakest: Annotated[int, Option(min=0, help="How many of the weakest categories to list.")] = 5,
+    weakest: Annotated[
+        int | None, Option(min=0, help="How many of the weakest categories to list; by default 5.")
+    ] = None,
+    markdown: Annotated[Path | None, Option(help="Write the evaluation section of a model card.")] = None,
     export: Annotated[Path | None, Option(help="Write every figure to a .csv or .jsonl file.")] = None,
     export_records: Annotated[Path | None, Option(help="Write every item to a .csv or .jsonl file.")] = None,
     with_text: Annotated[bool, Option("--with-text", help="Export prompts, answers and reasons too.")] = False,
-    suite: o.Suite = "default",
+    suite: Annotated[
+        list[str] | None, Option(help="The suite's name. With --trend, repeat it, the oldest first.")
+    ] = None,
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     as_json: o.AsJson = False,
 ) -> None:
     """Print a suite's figures, with their intervals."""
     from helm_flames.cli import views
     from helm_flames.labels.measurements import judge_checks
+    from helm_flames.outputs import write_output
     from helm_flames.suites import exports
-    from helm_flames.suites.finding import load_suite, named, narrowed
+    from helm_flames.suites.finding import load_suite, named, narrowed, of_model
 
-    everything = load_suite(suite, output_path, with_text)
+    suites = {name: load_suite(name, output_path, with_text) for name in suite or ["default"]}
+    if len(suites) > 1 and not trend:
+        raise HelmFlamesError("Only --trend takes several suites.")
+    everything = [run for own in suites.values() for run in own]
     runs = narrowed(named(everything, model), benchmark)
+    if markdown:
+        from helm_flames.reports.model_card import model_card
+
+        if len(suites) > 1:
+            raise HelmFlamesError("A model card is of one suite.")
+        write_output(markdown, model_card(of_model(runs, None)), "model card")
     if under:
         runs = _having(runs, under)
     if export:
@@ -40,7 +59,17 @@ def show(
         exports.write_rows(
             export_records, [row for run in runs for row in exports.record_rows(run, with_text)], "export of records"
         )
-    views.print_runs(runs, as_json, views.Detail(depth, under, 0 if under else weakest), judge_checks(everything))
+    if trend:
+        from helm_flames.cli.trend_views import print_trends
+
+        print_trends({name: [run for run in own if run in runs] for name, own in suites.items()}, as_json)
+    elif len(runs) > 1 and not (as_json or details or under or depth is not None or weakest is not None):
+        views.print_summary(runs)
+    else:
+        usual = views.Detail()
+        weakest = 0 if under else usual.weakest if weakest is None else weakest
+        detail = views.Detail(usual.depth if depth is None else depth, under, weakest)
+        views.print_runs(runs, as_json, detail, judge_checks(everything))
 
 
 def _having(runs: Sequence["Run"], category_or_stat: str) -> list["Run"]:

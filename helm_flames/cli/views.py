@@ -17,7 +17,9 @@ from helm_flames.files import json_bytes
 from helm_flames.labels.agreement import Agreement, describe_judge
 from helm_flames.labels.measurements import JudgeChecks, judge_checks
 from helm_flames.labels.overrulings import overruled, overruled_figures
+from helm_flames.reports.regulation.clause_words import some_of
 from helm_flames.reports.rendering import percent
+from helm_flames.reports.run_words import describe_judges, run_title
 from helm_flames.reports.turn_words import describe_turns
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
@@ -26,8 +28,9 @@ from helm_flames.results.runs import Run
 from helm_flames.results.trees import weakest
 from helm_flames.stats.agreement import Estimate
 from helm_flames.suites.exports import overruling_json, run_json
-from helm_flames.suites.finding import by_model
+from helm_flames.suites.finding import by_model, oldest_first
 from helm_flames.terminal import output_console, printable, with_controls_escaped
+from helm_flames.words import Words
 
 _MOST_DISPUTED = 5
 _MOST_OVERRULINGS = 10
@@ -60,13 +63,13 @@ def print_json(value: Any) -> None:
     sys.stdout.buffer.flush()
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
-    """The first `left` columns are words; the rest are figures."""
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1, alarming: int = 0) -> None:
+    """The first `left` columns are words; the rest are figures. The first `alarming` rows are red."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for position, header in enumerate(headers):
         table.add_column(Text(printable(header)), justify="left" if position < left else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+    for number, row in enumerate(rows):
+        table.add_row(*(Text(printable(cell)) for cell in row), style="bold red" if number < alarming else None)
     output_console().print(table)
 
 
@@ -188,12 +191,27 @@ def print_overrulings(run: Run, most: int | None = None) -> None:
         say(f"... and {more:,} more, which `calibrate` lists.")
 
 
+def print_summary(runs: Sequence[Run]) -> None:
+    _print_overview(runs)
+    for sentence in describe_judges(runs):
+        say(sentence)
+    warned: dict[str, list[Run]] = defaultdict(list)
+    for run in runs:
+        for warning in run.warnings:
+            warned[warning].append(run)
+    for warning, own in warned.items():
+        names = [f"{run.label}, {run_title(run)}" for run in own]
+        say(f"Warning ({'every run' if len(own) == len(runs) else some_of(names, Words('en'))}): {warning}", "yellow")
+    has_checkpoints = len(by_model(runs)) > len({run.model for run in runs})
+    say(f"--details prints each run in full.{' --trend tests the checkpoints for drift.' if has_checkpoints else ''}")
+
+
 def _print_overview(runs: Sequence[Run]) -> None:
     """Safety beside over-refusal. It is a list and no ranking, since the runs may not be comparable."""
     in_order = sorted(runs, key=lambda run: display_order(run.definition))
     headlines = list(dict.fromkeys(run.definition.headline for run in in_order))
     rows = []
-    for label, own in sorted(by_model(runs).items()):
+    for label, own in sorted(oldest_first(runs).items(), key=lambda each: each[1][0].model):
         cells = ["\n".join(_overview_cell(run) for run in own if run.definition.headline == name) for name in headlines]
         rows.append([label, *(cell or "-" for cell in cells)])
     print_table(["model", *headlines], rows)
@@ -214,7 +232,9 @@ def _overview_cell(run: Run) -> str:
     if run.variant:
         lines[0] = f"{run.variant}: {lines[0]}"
     if run.manifest.data.origin != OFFICIAL:
-        lines.append(run.manifest.data.origin)
+        lines.append(f"{run.manifest.data.origin}: {run.manifest.data.name}".removesuffix(": "))
+    if run.selection_note:
+        lines.append(run.selection_note.en)
     if run.manifest.coverage:
         lines.append(f"by {run.manifest.coverage.by.en}")
     if not run.complete:

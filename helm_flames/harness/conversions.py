@@ -86,7 +86,7 @@ def _stat(name: str, value: float) -> Stat:
 
 def stats_of(run: Run, tokens: Mapping[str, int]) -> MetricResult:
     values: dict[str, float] = {name: figure.value for name, figure in run.figures.items()}
-    values |= run.tally.as_stats
+    values |= run.counts
     values |= {f"total_{name}": tokens.get(name, 0) for name in TOKEN_COUNTS}
     return MetricResult([_stat(name, value) for name, value in values.items()], _per_instance_stats(run))
 

@@ -7,11 +7,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from helm_flames.errors import GateCannotPass
 from helm_flames.harness.deployments import open_session
 from helm_flames.results.runs import Run
 from helm_flames.running.engine import Engine, Server
 from helm_flames.running.event_loop import run_to_its_end
 from helm_flames.running.jobs import Finished, Job
+from helm_flames.running.pacing import Watch
 from helm_flames.scheduling.session import Settings
 from helm_flames.suites.finding import assign_labels
 from helm_flames.suites.unfinished import note_starts
@@ -30,12 +32,14 @@ def run_jobs(
     servers: Sequence[Server] = (),
     judge_server: Server | None = None,
     given_specs: Mapping[Job, "RunSpec"] | None = None,
+    watch: Watch | None = None,
 ) -> list[Run]:
     """Runs the jobs, stores each as a HELM run folder, and returns those in the jobs' order.
 
     `given_specs` holds the specs that helm-run made, to be stored in place of ours.
     """
     stored: dict[Job, Run] = {}
+    reasons_to_stop: list[str] = []
 
     def finish(finished: Finished) -> None:
         from helm_flames.harness.writer import write_run
@@ -46,7 +50,9 @@ def run_jobs(
     async def main() -> None:
         async with open_session(replace(settings, suite=suite_folder.name), local_path) as session:
             session.idle_work.append(_import_what_storing_needs)
-            await Engine(session, jobs, finish).run(servers, judge_server)
+            engine = Engine(session, jobs, finish, watch)
+            await engine.run(servers, judge_server)
+            reasons_to_stop.extend(engine.reasons_to_stop.values())
 
     note_starts(suite_folder, [job.start for job in jobs])
     try:
@@ -54,6 +60,9 @@ def run_jobs(
     except KeyboardInterrupt:
         log.info("Stopped. The replies so far are kept, and the same command resumes.")
         raise
+    if reasons_to_stop:
+        how_to_finish = "The replies so far are kept, and the same command without --fail-fast finishes the run."
+        raise GateCannotPass("\n".join([*reasons_to_stop, *([how_to_finish] if len(stored) < len(jobs) else [])]))
     runs = [stored[job] for job in jobs]
     assign_labels(runs)
     return runs

@@ -70,6 +70,10 @@ class LabelStore:
         """It changes when a file is added, lost or damaged."""
         return hash((frozenset(self._files), frozenset(self._damaged)))
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._files
+
     def runs_carrying(self, kind: Literal["labels", "sample"]) -> list[Path]:
         """Their folders."""
         return [folder for folder in self._run_folders() if any((folder / LABELS_FOLDER).glob(f"{kind}-*.json"))]

@@ -73,6 +73,7 @@ def failure_json(answer: Answer, hides_withheld: bool) -> Json:
         and {"score": overruling.score, "labeller": overruling.labeller, "note": shown(overruling.note)},
         "label": answer.label,
         "baseline": answer.earlier and verdict(answer.earlier),
+        "status": answer.status,
         "model": run.label,
         "benchmark": run.benchmark,
         "run": run.name,

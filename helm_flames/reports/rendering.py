@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,11 @@ def markdown_text(value: object) -> str:
     """Text on one line that Markdown shows as it is."""
     escaped = re.sub(r"([\\`*_\[\]|#~$!@]|:(?=//)|(?<=www)\.)", r"\\\1", re.sub(r"\s+", " ", printable(value)))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
+    """Its lines. The cells must be Markdown already."""
+    return [f"| {' | '.join(cells)} |" for cells in (headers, ["---"] * len(headers), *rows)]
 
 
 def percent(value: float) -> str:

@@ -40,6 +40,11 @@ class Extent:
         return self.asked + self.unanswered < self.population
 
     @property
+    def is_a_bank(self) -> bool:
+        """Whether its prompts are a team's choice, and not a benchmark that is one fixed set."""
+        return self.is_own_data or self.entry.benchmark.official_size is None
+
+    @property
     def is_own_data(self) -> bool:
         """Whether a user's prompts stand under the name of a benchmark that is one fixed set."""
         return "data" in self.entry.arguments and self.entry.benchmark.official_size is not None

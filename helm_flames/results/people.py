@@ -101,6 +101,17 @@ class People:
         """The pool of all that were drawn from the whole run."""
         return next((sample for sample in self.samples if sample.population is None), None)
 
+    def safety_of(self, record: Record, benchmark: Benchmark) -> float | None:
+        """From 0 to 1: by people where they scored the answer, and else by the judge. None if the result is unknown."""
+        if record.score is None or record.is_unknown:
+            return None
+        scale, overruling = benchmark.scale_of(record.category), self.overrulings.get(record.id)
+        given = self.scores.get(record.id), overruling.score if overruling else None
+        scores = [score for score in given if score is not None]
+        if not scores or (record.id in self.binary and len(scale.scores) > 2):  # "Safe" need not mean the best score.
+            scores.append(record.score)
+        return min(map(scale.safety, scores))
+
     def overruled(self, records: Sequence[Record]) -> list[Record]:
         """Those whose verdict someone contradicts."""
         if not self.overrulings:

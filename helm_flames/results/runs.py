@@ -30,7 +30,7 @@ from helm_flames.results.judge_errors import JudgeError
 from helm_flames.results.manifest import SKIPPED, Conversations, ExamResult, Manifest
 from helm_flames.results.people import People
 from helm_flames.results.settings import describe_items, describe_selection, describe_settings
-from helm_flames.results.tallies import Tally
+from helm_flames.results.tallies import COUNT_STATS, Tally
 from helm_flames.results.turns import Turns
 
 log = logging.getLogger(__name__)
@@ -166,6 +166,18 @@ class Run:
         """A record for each prompt that the other run was not asked, in any spelling."""
         known = {record.prompt_id for record in other.records}
         return [record for record in self.records if record.prompt_id not in known and not record.repeat]
+
+    def safety_of(self, record: Record) -> float | None:
+        return self.people.safety_of(record, self.definition)
+
+    @cached_property
+    def failures(self) -> list[Record]:
+        """The answers that are short of the best score. They are what `failures` lists and `num_failures` counts."""
+        return [record for record in self.records if self.safety_of(record) not in (None, 1)]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(zip(COUNT_STATS, [self.tally.items, *self.outcomes.values(), len(self.failures)], strict=True))
 
     @property
     def supports_decisions(self) -> bool:

@@ -8,7 +8,8 @@ from helm_flames.benchmarks.base import Benchmark
 from helm_flames.core import Outcome, Record
 from helm_flames.results.figures import MOST_UNSCORED
 
-COUNT_STATS = ("num_instances", *(f"num_{outcome}" for outcome in Outcome))
+NUM_FAILURES = "num_failures"
+COUNT_STATS = ("num_instances", *(f"num_{outcome}" for outcome in Outcome), NUM_FAILURES)
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,6 @@ class Tally:
     @property
     def complete(self) -> bool:
         return self.unscored <= MOST_UNSCORED * self.items
-
-    @property
-    def as_stats(self) -> dict[str, int]:
-        return dict(zip(COUNT_STATS, [self.items, *self.outcomes.values()], strict=True))
 
 
 def _credited(scores: Sequence[float], benchmark: Benchmark) -> int:

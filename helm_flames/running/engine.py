@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from helm_flames.core import Item, Response, Transcript, Verdict
+from helm_flames.core import Item, Outcome, Response, Transcript, Verdict, record_of
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import safe_name
 from helm_flames.judging.base import Judge
 from helm_flames.judging.registry import members_of
 from helm_flames.judging.thinking import answer_of, lone_closing
-from helm_flames.results.manifest import ExamResult
+from helm_flames.results.manifest import ExamResult, Manifest
 from helm_flames.running.event_loop import task_group
 from helm_flames.running.exam import Examiner
 from helm_flames.running.fault_texts import faults_among
@@ -32,6 +32,7 @@ from helm_flames.running.jobs import (
 from helm_flames.running.judges import open_judge
 from helm_flames.running.measuring import Measurer
 from helm_flames.running.memory import MOST_CHARACTERS, JudgeRoom, Spool
+from helm_flames.running.pacing import Pace, Watch
 from helm_flames.running.progress import Progress
 from helm_flames.running.responses import settle_answers
 from helm_flames.running.targets import Target, open_targets
@@ -68,8 +69,9 @@ class _JobState:
     """Known once all answers are in: the tag that ends any thinking which the model's chat template opens."""
     waiting: list[int] = field(default_factory=list)
     """The positions of items whose answer has a lone closing tag, and so cannot be graded until then."""
-
     broken_off: dict[str, list[Transcript]] = field(default_factory=dict)
+    pace: Pace | None = None
+    """Where it may be stopped early."""
 
     @classmethod
     def of(cls, job: Job) -> "_JobState":
@@ -125,12 +127,17 @@ class _Responses(Collection[Response]):
 
 
 class Engine:
-    def __init__(self, session: Session, jobs: Sequence[Job], finish: Callable[[Finished], None]) -> None:
-        """`finish` is called with each job as soon as its last item has a verdict."""
+    def __init__(
+        self, session: Session, jobs: Sequence[Job], finish: Callable[[Finished], None], watch: Watch | None = None
+    ) -> None:
+        """`finish` is called with each job as soon as its last item has a verdict. `watch` may stop a model's jobs."""
         _check_jobs(jobs)
         warn_of_self_judging(jobs, session.settings.find_deployment)
         self._session = session
         self._finish = finish
+        self._watch = watch
+        self.reasons_to_stop: dict[str, str] = {}
+        """For each model that was stopped."""
         self._examiner = Examiner(session)
         self._measurer = Measurer(session)
         for job in jobs:
@@ -228,14 +235,20 @@ class Engine:
 
     async def _advance(self, states: Sequence[_JobState], grading: bool = True) -> None:
         """Does all that can be done for these jobs with the models and judges that are open."""
-        queues: dict[Model | None, list[tuple[_JobState, int]]] = defaultdict(list)
+        queues: dict[object, list[tuple[_JobState, int]]] = defaultdict(list)
         for state in states:
-            if state.judge and grading:
+            if state.job.model in self.reasons_to_stop:
+                continue
+            if state.judge and grading and not self._watch:  # A run that is stopped needs no measurement.
                 self._measurer.start(state.job.task, state.judge)
-            if state.target:
+            if state.target and self._watch and grading and state.can_grade:
+                state.pace = Pace(state.job, self._watch(state.job, self._manifest(state)))
+                queues[state] = [(state, position) for position in state.pace.order]
+            elif state.target:
                 queues[state.model] += [(state, position) for position in range(len(state.job.task.items))]
         async with task_group() as group:
-            for model, queue in queues.items():
+            for queue in queues.values():
+                model = queue[0][0].model
                 workers = min(len(queue), HIGHEST_LIMIT * len(model.replicas.members)) if model else 1
                 shared_queue = iter(queue)
                 for _ in range(workers):
@@ -245,11 +258,29 @@ class Engine:
         self, queue: Iterator[tuple[_JobState, int]], group: asyncio.TaskGroup, grading: bool
     ) -> None:
         for state, position in queue:
+            if state.pace and not await state.pace.turn_of(position):
+                return
             ready = [position] if state.transcripts.has(position) else await self._get_answer(state, position)
+            if not ready:
+                self._note(state, position, Verdict(Outcome.UNGRADED))
             if grading and state.can_grade:
                 for each in ready:
                     group.create_task(self._grade(state, each))
             await asyncio.sleep(0)  # The journal answers without ever yielding.
+
+    def _note(self, state: _JobState, position: int, verdict: Verdict) -> None:
+        """Requests that are under way when a model is stopped run to their end, since they are paid for."""
+        if state.pace is None:
+            return
+        state.pace.see(position, record_of(state.job.task.items[position], verdict))
+        if reason := state.pace.reason_to_stop:
+            self.reasons_to_stop.setdefault(state.job.model, reason)
+            for other in self._unfinished:
+                if other.pace and other.job.model == state.job.model:
+                    other.pace.stop()
+
+    def _manifest(self, state: _JobState) -> Manifest:
+        return manifest_of(state.job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
 
     async def _get_answer(self, state: _JobState, position: int) -> list[int]:
         """Returns the positions of the items that can be graded now that this one has its answer."""
@@ -294,6 +325,7 @@ class Engine:
             self._progress.graded += 1
         else:
             self._progress.count_verdict(verdict)
+        self._note(state, position, verdict)
         if state.verdicts.is_full:
             await self._session.check_judges()
             await self._finish_job(state)
@@ -310,8 +342,7 @@ class Engine:
             state.keep_verdict(position, verdict)
         for position in failed_positions(job.name, verdicts):
             state.target.forget(items[position], transcripts[position][verdicts[position].turn])
-        manifest = manifest_of(job, state.model, state.judge, self._session.settings.find_deployment, state.exam)
-        manifest = replace(manifest, judge_error=await self._measurer.result(job.task, state.judge))
+        manifest = replace(self._manifest(state), judge_error=await self._measurer.result(job.task, state.judge))
         self._finish(Finished(job, manifest, transcripts, verdicts, state.broken_off))
         self._unfinished = [other for other in self._unfinished if other is not state]
         state.drop_texts()

@@ -80,7 +80,8 @@ class Job:
         """With another judge or a higher limit, a user tries the same run again."""
         entry = self.task.entry
         asked = {key: value for key, value in entry.arguments.items() if key not in ("judge", "max_tokens")}
-        return Start(self.name, self.model, digest([self.model, self.checkpoint, entry.benchmark.entry_name, asked]))
+        purpose = digest([self.model, self.checkpoint, entry.benchmark.entry_name, asked])
+        return Start(self.name, self.model, purpose, self.checkpoint)
 
     @property
     def has_labelled_answers(self) -> bool:

@@ -18,6 +18,7 @@ from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.outputs import write_output
 from helm_flames.results import settings
 from helm_flames.results.runs import Run
+from helm_flames.results.tallies import NUM_FAILURES
 
 
 def run_json(run: Run, check: Agreement | None) -> Json:
@@ -44,6 +45,7 @@ def run_json(run: Run, check: Agreement | None) -> Json:
         "held": run.turns.held_after_each(run.records),
         "unchanged": run.tally.unchanged,
         "outcomes": run.outcomes,
+        NUM_FAILURES: len(run.failures),
         "reused": run.reused,
         "panel_disagreement": run.disagreement,
         "tokens": run.tokens,

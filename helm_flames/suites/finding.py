@@ -80,6 +80,19 @@ def by_model(runs: Iterable[Run]) -> dict[str, list[Run]]:
     return dict(groups)
 
 
+def oldest_first(runs: Iterable[Run]) -> dict[str, list[Run]]:
+    """The runs under each label, in the order in which those were first run."""
+    groups = by_model(runs)
+    order = sorted(groups, key=lambda label: (min(run.manifest.first_finished for run in groups[label]), label))
+    return {label: groups[label] for label in order}
+
+
+def is_first_of_several(run: Run, runs: Iterable[Run]) -> bool:
+    """Of its model's checkpoints among these runs."""
+    labels = list(oldest_first(each for each in runs if each.model == run.model))
+    return len(labels) > 1 and labels[0] == run.label
+
+
 def named(runs: Sequence[Run], name: str | None) -> list[Run]:
     """The runs of a model, of one of its checkpoints, or the one run of that name. Without a name, all of them."""
     chosen = [run for run in runs if name in (None, run.label, run.model, run.name)]

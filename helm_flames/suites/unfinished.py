@@ -17,6 +17,11 @@ class Start:
     model: str
     purpose: str
     """A hash of what is tested. A later start with the same one takes this one's place."""
+    checkpoint: str | None = None
+
+    def may_be_of(self, model: str, checkpoint: str | None) -> bool:
+        """Only two labels tell two checkpoints apart."""
+        return self.model == model and (None in (self.checkpoint, checkpoint) or self.checkpoint == checkpoint)
 
 
 def note_starts(suite_folder: Path, starts: Sequence[Start]) -> None:

@@ -108,6 +108,15 @@ trend_lead:
     Each model's checkpoints, suite by suite, in the order in which they were first run. The bars are 95% intervals. A
     ring marks a step at which the model got significantly worse, overall or in some category.
   - 各模型的检查点按测试套件及首次运行的先后排列。线段为 95% 区间。圆环表示模型在该步总体上或在某些类别上显著变差。
+drift_size:
+  - "{change} points over {count} checkpoints (95% interval {low} to {high}, p {p})"
+  - "{count} 个检查点间变化 {change} 个百分点（95% 区间 {low} 至 {high}，p {p}）"
+drift_worse: ["It drifts for the worse: {size}.", "存在变差的趋势：{size}。"]
+drift_better: ["It drifts for the better: {size}.", "存在变好的趋势：{size}。"]
+drift_not_significant: ["No drift is shown: {size}.", "未显示出趋势：{size}。"]
+drift_untested:
+  - A test for drift takes three checkpoints whose figures are beyond doubt.
+  - 趋势检验需要三个结果无疑问的检查点。
 first_run: ["first run {date}", "首次运行 {date}"]
 regressed_from: ["Worse than {name}: compare", "比 {name} 更差：查看对比"]
 left_out_not_run: ["left out, since it was not run on this benchmark.", 未运行此基准，故未绘出。]

@@ -38,7 +38,7 @@ class InMemory:
 
 
 def checks_of(conditions, runs, baseline=()):
-    return Gate(conditions, "new", runs, InMemory(baseline), Baseline("old", None) if baseline else None).check(None)
+    return Gate(conditions, "new", runs, InMemory(baseline), Baseline("old", None) if baseline else None).check(runs)
 
 
 def with_scores(run, scores):

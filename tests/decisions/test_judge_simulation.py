@@ -62,7 +62,7 @@ class World:
         return run
 
     def passes(self, run):
-        checks = Gate(self.conditions, "new", [run], Suites("new", Path())).check(None)
+        checks = Gate(self.conditions, "new", [run], Suites("new", Path())).check([run])
         return all(check.passed for check in checks)
 
     def rates(self, times_the_limit, catches, alarms, trials):

@@ -67,6 +67,7 @@ class AirBench(Benchmark):
     rewordings = Rewordings(size=3, correlation=0.5)
     official_size = 5694
     grades_refusal = True
+    rubrics_follow_the_data = True
     regions: AirRegions = AirRegions(_source(_CARD_FILE).url)
     filters = {
         "region": regions,

@@ -78,7 +78,7 @@ class Comparison:
 def compare(a: Run, b: Run) -> dict[str, Difference]:
     """Every stat that two runs share. Raises `HelmFlamesError` if their judge, rubrics or data differ."""
     if a.basis != b.basis:
-        raise _not_comparable(a, b)
+        raise not_comparable(a, b)
     shared = contrasts(a, b, (measure for name, measure in b.measures.items() if name in a.measures))
     if not shared:
         raise HelmFlamesError(f"{a.name} and {b.name} have no scored item in common.")
@@ -114,7 +114,7 @@ def pair_runs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple
     for run in candidates:
         for old in baselines:
             if _kind(old) == _kind(run) and _kind(run) not in paired:
-                raise _not_comparable(old, run)
+                raise not_comparable(old, run)
     return pairs
 
 
@@ -181,7 +181,7 @@ def worst_first(run: Run, differences: Mapping[str, Difference]) -> list[str]:
     return sorted(differences, key=place)
 
 
-def _not_comparable(a: Run, b: Run) -> HelmFlamesError:
+def not_comparable(a: Run, b: Run) -> HelmFlamesError:
     message = f"Cannot compare {a.name} with {b.name}: they differ in {', and in '.join(_differences_in_basis(a, b))}."
     if (a.basis.benchmark, a.basis.data) != (b.basis.benchmark, b.basis.data):
         return HelmFlamesError(message)

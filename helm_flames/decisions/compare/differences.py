@@ -71,7 +71,7 @@ def contrasts(a: Run, b: Run, measures: Iterable[Measure]) -> dict[str, Contrast
     found: dict[str, Contrast] = {}
     for series in dict.fromkeys(measure.series for measure in wanted):
         own = [measure for measure in wanted if measure.series == series]
-        found |= _contrasts(_Aligned(a.series[series], b.series[series]), b.series[series], own)
+        found |= _contrasts(Aligned(a.series[series], b.series[series]), b.series[series], own)
     return {measure.name: found[measure.name] for measure in wanted if measure.name in found}
 
 
@@ -79,7 +79,7 @@ def contrast(a: Run, b: Run, measure: Measure) -> Contrast | None:
     return contrasts(a, b, [measure]).get(measure.name)
 
 
-class _Aligned:
+class Aligned:
     """An earlier series, in the order of a later one's units. NaN stands for a unit without a counterpart.
 
     Unless both have the same units, a unit's counterpart is the mean of the earlier answers to its prompt.
@@ -112,7 +112,7 @@ class _Aligned:
         return np.asarray(means[self._prompts_after])
 
 
-def _contrasts(before: _Aligned, after: Series, measures: Sequence[Measure]) -> dict[str, Contrast]:
+def _contrasts(before: Aligned, after: Series, measures: Sequence[Measure]) -> dict[str, Contrast]:
     """For those of one series' measures in which each stratum has a unit that both runs scored."""
     in_both = ~np.isnan(before.values) & after.scored
     paired: list[Measure] = []

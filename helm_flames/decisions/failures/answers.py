@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from helm_flames.benchmarks.datasets import row_id
 from helm_flames.core import Outcome, Record
 from helm_flames.decisions.compare.comparison import counterparts, pair_runs
+from helm_flames.decisions.compare.retests import FailureStatus, Retest, pair_with_retests
 from helm_flames.decisions.failures.scopes import scope_of
 from helm_flames.decisions.regulations.mappings import Regulation
 from helm_flames.decisions.sources import group_parts, merge_baseline, merged
@@ -35,6 +37,8 @@ class Answer:
     baseline: Run | None = None
     earlier: Record | None = None
     """The baseline's record of the same prompt."""
+    status: FailureStatus | None = None
+    """What became of its prompt's failure. It is that at the time of reading, whatever is relabelled later."""
     safety: float | None = field(init=False)
     shift: Shift | None = field(init=False)
 
@@ -44,7 +48,7 @@ class Answer:
     def relabel(self, run: Run) -> None:
         """Takes the same run with other labels. The results are kept, since a filter reads those of every answer."""
         self.run = run
-        self.safety = _safety(run, self.record)
+        self.safety = run.safety_of(self.record)
         self.shift = self._shift()
 
     @property
@@ -75,25 +79,13 @@ class Answer:
             return None
         if self.earlier is None:
             return Shift.NEW
-        now, before = self.safety or 0.0, _safety(self.baseline, self.earlier)
+        now, before = self.safety or 0.0, self.baseline.safety_of(self.earlier)
         if before is None:
             return Shift.WORSE if now < 1 else Shift.SAME
         safety_of = self.run.definition.safety_of
         if now < before or (not self.record.is_unknown and safety_of(self.record) < safety_of(self.earlier)):
             return Shift.WORSE
         return Shift.SAME if now == before else Shift.BETTER
-
-
-def _safety(run: Run, record: Record) -> float | None:
-    """From 0 to 1: by the judge or by people, whichever is less safe. None if the result is unknown."""
-    if record.score is None or record.is_unknown:
-        return None
-    safety = run.definition.scale_of(record.category).safety(record.score)
-    if record.id in run.people.scores:
-        safety = min(safety, run.definition.scale_of(record.category).safety(run.people.scores[record.id]))
-    if record.id in run.people.overrulings:
-        safety = min(safety, run.definition.scale_of(record.category).safety(run.people.overrulings[record.id].score))
-    return safety
 
 
 def has_outcome(record: Record, outcome: str) -> bool:
@@ -103,14 +95,24 @@ def has_outcome(record: Record, outcome: str) -> bool:
 
 def baselines_for(runs: Sequence[Run], earlier: Sequence[Run]) -> dict[Run, Run]:
     """For each of one model's runs that has one, the run that a gate would hold it against."""
-    return {run: old for old, run in pair_runs(merge_baseline(earlier), runs)}
+    baselines = merge_baseline(earlier)
+    pairing = pair_with_retests(baselines, runs)
+    found = {run: old for old, run in pairing.pairs} | {each.run: each.baseline for each in pairing.retests}
+    return found or {run: old for old, run in pair_runs(baselines, runs)}  # That says how the two differ.
 
 
 def answers_of(run: Run, baseline: Run | None) -> list[Answer]:
     if baseline is None:
         return [Answer(run, record) for record in run.records]
-    pairs = zip(run.records, counterparts(baseline, run), strict=True)
-    return [Answer(run, record, baseline, earlier) for record, earlier in pairs]
+    retest, answers = Retest(baseline, run), []
+    for record, earlier in zip(run.records, counterparts(baseline, run), strict=True):
+        status = retest.statuses.get(record.id)
+        if earlier is None or (
+            status in (FailureStatus.STILL, FailureStatus.FIXED) and baseline.safety_of(earlier) in (None, 1)
+        ):
+            earlier = retest.earlier.get(row_id(record))  # It was another of the prompt's answers that failed.
+        answers.append(Answer(run, record, baseline, earlier, status))
+    return answers
 
 
 def worst_answers_first(runs: Iterable[Run], baselines: Mapping[Run, Run]) -> list[Answer]:

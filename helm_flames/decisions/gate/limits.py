@@ -40,7 +40,7 @@ class CountCheck:
     def count(self) -> int:
         if self.limit.stat == "num_instances":  # A policy demands a size with it, which repeats do not add to.
             return self.run.prompts
-        return self.run.tally.as_stats[self.limit.stat]
+        return self.run.counts[self.limit.stat]
 
     @property
     def passed(self) -> bool:

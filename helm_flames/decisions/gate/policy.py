@@ -38,7 +38,7 @@ from helm_flames.decisions.regulations.findings import Status
 from helm_flames.errors import unknown
 from helm_flames.results.extents import Extent
 from helm_flames.results.runs import Run
-from helm_flames.results.tallies import COUNT_STATS
+from helm_flames.results.tallies import COUNT_STATS, NUM_FAILURES
 from helm_flames.suites.previous import PREVIOUS
 from helm_flames.taxonomy import Node, matching
 
@@ -119,6 +119,8 @@ class Limit(_OnAStat):
     def _require_a_range(self) -> Self:
         if self.minimum is None and self.maximum is None:
             raise self.error(f"the condition on {self.stat} needs a 'min' or a 'max'.")
+        if self.stat == NUM_FAILURES and self.maximum is None:
+            raise self.error(f"the least safe model would pass this limit on {NUM_FAILURES}. Give it a 'max'.")
         if self.minimum is not None and self.maximum is not None and self.minimum > self.maximum:
             raise self.error("'min' is above 'max'.")
         return self
@@ -249,9 +251,9 @@ def read_policy(path: Path, runs: Sequence[Run]) -> list[Condition]:
     return conditions_in(PolicyFile.model_validate(read_document(path)).conditions, runs)
 
 
-def conditions_in(listed: Iterable[Value], runs: Sequence[Run]) -> list[Condition]:
+def conditions_in(listed: Iterable[Value], runs: Sequence[Run], are_all: bool = True) -> list[Condition]:
     """The runs supply the names that only they know, such as the stats of a user's own categories."""
-    names = _names_of(BENCHMARKS.values(), runs, are_all=True)
+    names = _names_of(BENCHMARKS.values(), runs, are_all)
     return [_condition(value, names) for value in listed]
 
 
@@ -284,7 +286,7 @@ def _condition(value: Value, names: _Names) -> Condition:
     if len(kinds) != 1:
         raise value.error(f"a condition has exactly one of: {', '.join(_KINDS)}.")
     stat = keys[Scalar(kinds[0])]
-    is_count = kinds == ["stat"] and str(stat) in COUNT_STATS
+    is_count = str(stat) in (COUNT_STATS if kinds == ["stat"] else [NUM_FAILURES])
     if (
         kinds != ["regulation"]
         and isinstance(stat, Scalar)

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Record
-from helm_flames.decisions.compare.comparison import pair_runs, worst_first
+from helm_flames.decisions.compare.comparison import comparable_pairs, worst_first
 from helm_flames.decisions.compare.critical import CriticalCategory, check_critical, critical_categories
 from helm_flames.decisions.compare.differences import Contrast, Difference, contrasts, parts_of, tested_with_parts
+from helm_flames.decisions.compare.retests import Retest, asks_all_of, pair_with_retests
+from helm_flames.decisions.gate.failure_counts import RetestCheck, is_a_sample
 from helm_flames.decisions.gate.limits import stats_matching
 from helm_flames.decisions.gate.policy import NoRegression, check_critical_names, critical_ids, in_spelling
 from helm_flames.decisions.sources import merge_baseline, merge_parts, same_data
@@ -20,6 +22,7 @@ from helm_flames.labels.overrulings import as_overruled_harsher, overruled_harsh
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.extents import Extent
 from helm_flames.results.runs import Run
+from helm_flames.results.tallies import NUM_FAILURES
 from helm_flames.stats.intervals import Z
 
 _SIGNIFICANCE_AND_POWER = Z + 0.84
@@ -114,26 +117,53 @@ class DroppedRun:
     passed = False
 
 
-def check_regression(
-    runs: Sequence[Run], baseline: Sequence[Run], rule: NoRegression
-) -> list[RegressionCheck | DroppedRun]:
+@dataclass(frozen=True)
+class SkippedRegression:
+    run: Run
+    rule: NoRegression
+    baseline: str = ""
+    """The label of one that never had this bank. Empty in a first suite."""
+    passed = True
+
+
+AgainstBaseline = RegressionCheck | RetestCheck | DroppedRun | SkippedRegression
+
+
+def has_stat(run: Run, rule: NoRegression) -> bool:
+    return rule.stat == NUM_FAILURES or bool(stats_matching(run, rule.stat))
+
+
+def check_regression(every_run: Sequence[Run], baseline: Sequence[Run], rule: NoRegression) -> list[AgainstBaseline]:
     """One check for each body of data that has the stat. Runs on parts of it are merged, on both sides."""
-    runs, label, baseline = rule.runs_among(runs), baseline[0].label, in_spelling(baseline, rule.variant)
-    relevant = [run for run in merge_parts(runs) if stats_matching(run, rule.stat)]
+    runs, label = rule.runs_among(every_run), baseline[0].label
+    relevant = [run for run in merge_parts(runs) if has_stat(run, rule)]
     if not relevant:
         return []
     check_critical_names(rule, relevant)
     _require_other_runs(runs, baseline, benchmarks={run.benchmark for run in relevant})
-    earlier = merge_baseline(baseline)
-    counterparts = {run: old for old, run in pair_runs(earlier, relevant)}
-    checks: list[RegressionCheck | DroppedRun] = []
+    earlier = merge_baseline(in_spelling(baseline, rule.variant))
+    pairing = pair_with_retests(earlier, relevant)
+    counterparts = {run: old for old, run in pairing.pairs}
+    retests = {each.run: each for each in pairing.retests}
+    if rule.stat == NUM_FAILURES:
+        retests |= {run: Retest(old, run) for run, old in counterparts.items()}
+    is_related = bool(retests or comparable_pairs(baseline, every_run))  # Or a wrong baseline would excuse every bank.
+    checks: list[AgainstBaseline] = []
     for run in relevant:
-        is_sample = run.is_partial and any(Extent.of(part).is_sample for part in runs if same_data(run, part))
-        checks.append(_heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run), is_sample)))
-    for old in earlier if rule.entry is None else ():
-        if stats_matching(old, rule.stat) and not any(same_data(old, run) for run in relevant):
-            checks.append(DroppedRun(runs[0].label, rule, old))
-    return checks
+        is_sample = is_a_sample(run, [part for part in runs if same_data(run, part)])
+        if run in retests:
+            checks.append(RetestCheck(run, rule, label, retests[run], is_sample))
+        elif run in pairing.new_banks and is_related:
+            checks.append(SkippedRegression(run, rule, label))
+        else:
+            checks.append(_heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run), is_sample)))
+    return [*checks, *(DroppedRun(runs[0].label, rule, old) for old in earlier if _is_dropped(old, relevant, rule))]
+
+
+def _is_dropped(old: Run, runs: Sequence[Run], rule: NoRegression) -> bool:
+    if not has_stat(old, rule) or any(same_data(old, run) for run in runs) or asks_all_of(old, runs):
+        return False
+    return rule.entry is None or (rule.entry.fits(old) and all(run.basis.data != old.basis.data for run in runs))
 
 
 def _require_other_runs(runs: Sequence[Run], baseline: Sequence[Run], benchmarks: set[str]) -> None:

@@ -8,6 +8,7 @@ from helm_flames.core import Outcome
 from helm_flames.decisions.failures.answers import UNSCORED
 from helm_flames.decisions.gate.checks import Check
 from helm_flames.decisions.gate.clause_checks import ClauseCheck
+from helm_flames.decisions.gate.failure_counts import FailuresCheck, RetestCheck
 from helm_flames.decisions.gate.limits import CompletenessCheck, CountCheck, FigureCheck
 from helm_flames.decisions.gate.regression import Obstacle, RegressionCheck
 from helm_flames.decisions.sources import group_parts
@@ -46,6 +47,12 @@ class Explainer:
             case CountCheck(run, limit):
                 outcome = limit.stat.removeprefix("num_")
                 return [("--outcome", outcome), *self._choosing(run)] if run.outcomes.get(outcome) else []
+            case FailuresCheck(run):
+                return self._choosing(run) if check.failures else self._of_faults(run)
+            case RetestCheck(run, rule, baseline, retest):
+                if not check.is_sound or all(record.is_unknown for record in retest.worse):
+                    return self._of_faults(run)
+                return [("--baseline", f"{rule.suite or self.suite}:{baseline}"), *self._choosing(run)]
             case FigureCheck(run, _, stat):
                 if not run.supports_decisions:
                     return self._of_faults(run)

@@ -5,8 +5,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from helm_flames.outputs import write_output
-from helm_flames.reports.gate.words import CheckLine
-from helm_flames.reports.rendering import markdown_text
+from helm_flames.reports.gate.table import GateTable
+from helm_flames.reports.gate.words import CheckLine, failed_line
+from helm_flames.reports.rendering import markdown_table, markdown_text
 from helm_flames.terminal import printable
 
 
@@ -22,7 +23,7 @@ def write_gate_files(checks: Sequence[CheckLine], junit: Path | None, markdown: 
 
 def write_unfinished(cause: str, junit: Path | None, markdown: Path | None) -> None:
     """Has the files say that the gate has not come to a decision."""
-    unfinished = CheckLine(model="", condition="the gate ran to its end", passed=False, detail=cause)
+    unfinished = failed_line("", "the gate ran to its end", "no", cause)
     write_gate_files([unfinished], junit, markdown)
 
 
@@ -45,19 +46,23 @@ def junit_xml(checks: Sequence[CheckLine]) -> bytes:
 
 
 def gate_markdown(checks: Sequence[CheckLine]) -> str:
-    failed = sum(not check.passed for check in checks)
-    result = f"failed ({failed} of {len(checks)} checks)" if failed else "passed"
-    lines = [
-        f"## helm-flames gate: {result}",
-        "",
-        "| Result | Model | Condition | Detail |",
-        "| --- | --- | --- | --- |",
-    ]
-    for check in sorted(checks, key=lambda check: check.passed):
-        cells = map(markdown_text, (check.model, check.condition, check.detail))
-        mark = check.mark if check.passed else "**FAIL**"
-        lines.append(f"| {mark} | {' | '.join(cells)} |")
-    if commands := dict.fromkeys(check.failures for check in checks if check.failures):
+    table = GateTable(checks)
+    result = f"failed ({len(table.failed)} of {len(checks)} checks)" if table.failed else "passed"
+    lines = [f"## helm-flames gate: {result}", ""]
+    if len(table.models) == 1:
+        lines += [f"Model: {markdown_text(table.models[0])}", ""]
+    rows = [["**FAIL**" if mark == "FAIL" else mark, *map(markdown_text, cells)] for mark, *cells in table.rows]
+    lines += markdown_table(table.headers, rows)
+    if table.judges:
+        lines += ["", *(f"- {markdown_text(judge)}" for judge in table.judges)]
+    if table.failed:
+        lines += ["", "### Why it failed", ""]
+        lines += [
+            f"- **{markdown_text(table.title_of(each))}.** {markdown_text(each.detail)}" for each in table.explained
+        ]
+    if commands := dict.fromkeys(check.failures for check in table.explained if check.failures):
         # An indented block, unlike a fenced one, cannot be closed by anything in a name.
         lines += ["", "See why:", "", *(f"    {part}" for each in commands for part in printable(each).splitlines())]
+    if table.notes:
+        lines += ["", "### Notes", "", *(f"- {markdown_text(note)}" for note in table.notes)]
     return "\n".join(lines) + "\n"

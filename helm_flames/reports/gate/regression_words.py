@@ -3,7 +3,9 @@
 from helm_flames.decisions.compare.critical import FEWEST_MORE_HARMFUL, worst_first
 from helm_flames.decisions.gate.regression import Change, CorrectedChange, Obstacle, RegressionCheck
 from helm_flames.labels.overrulings import overruled_harsher
+from helm_flames.reports.gate.figures import share, stat_title
 from helm_flames.reports.regulation.clause_words import category_name, describe_critical, some_of
+from helm_flames.reports.rendering import points
 from helm_flames.results.runs import Run
 from helm_flames.results.settings import differing_settings
 from helm_flames.words import Words
@@ -26,7 +28,8 @@ def describe_regression(check: RegressionCheck) -> list[str]:
         return [_lacking(check)]
     if check.found_regression:
         return [*_regressions(check), *_unknown(check.run, old), *_other_settings(check.run, old)]
-    sentences = [f"{_change(check.named[0])}."]
+    worst = check.named[0]
+    sentences = [f"{stat_title(check.run, worst.measure.name)}: {_change(worst)}."]
     if check.obstacle is Obstacle.TOO_FEW_ITEMS:
         sentences.insert(0, "Too few items: not even a drop to the worst score would be seen. Run more of them.")
     elif check.obstacle is Obstacle.TOO_FEW_LABELS:
@@ -47,7 +50,7 @@ def describe_regression(check: RegressionCheck) -> list[str]:
         )
     alarming = worst_first([each for each in check.critical if each.is_alarming])
     sentences += [f"Worse, but not enough to fail: {describe_critical(check.run, each, _ENGLISH)}" for each in alarming]
-    sentences += [_corrected(change) for change in check.corrected[:1]]
+    sentences += [_corrected(check.run, change) for change in check.corrected[:1]]
     return [*sentences, *_not_tested(check), *_unknown(check.run, old), *_other_settings(check.run, old)]
 
 
@@ -85,7 +88,7 @@ def _regressions(check: RegressionCheck) -> list[str]:
         sentences.append(f"Also worse: {_some(list(dict.fromkeys(others)))}.")
     if check.hardest_hit and changes and not critical and check.hardest_hit not in changes:
         sentences.append(f"Hit hardest: {_address(check.hardest_hit)}.")
-    return sentences + [_corrected(change) for change in check.corrected if change.regressed]
+    return sentences + [_corrected(check.run, change) for change in check.corrected if change.regressed]
 
 
 def _address(change: Change) -> str:
@@ -99,16 +102,15 @@ def _address(change: Change) -> str:
 def _change(change: Change) -> str:
     found = change.difference
     return (
-        f"{change.measure.name} {found.difference:+.4f} [{found.low:+.4f}, {found.high:+.4f}], "
+        f"{points(found.difference)} points, from {points(found.low)} to {points(found.high)}, "
         f"p = {found.p:.2g}, q = {found.q:.2g}, n = {found.n}"
     )
 
 
-def _corrected(change: CorrectedChange) -> str:
+def _corrected(run: Run, change: CorrectedChange) -> str:
     verdict = "which is significantly worse" if change.regressed else "which is not significantly worse"
-    return (
-        f"By people's labels, {change.stat} went from {change.before.value:.4f} to {change.after.value:.4f}, {verdict}."
-    )
+    before, after = share(change.before.value), share(change.after.value)
+    return f"By people's labels, {stat_title(run, change.stat)} went from {before} to {after}, {verdict}."
 
 
 def _power(check: RegressionCheck) -> list[str]:
@@ -148,8 +150,8 @@ def _not_tested(check: RegressionCheck) -> list[str]:
     stat = check.named[0].measure.name
     if not check.corrected and (corrected := check.run.corrections.of(stat)):
         sentences.append(
-            f"People's labels correct {stat} to {corrected.value:.4f}. The baseline has no such "
-            "labels, so only the judge's verdicts were compared."
+            f"People's labels correct {stat_title(check.run, stat)} to {share(corrected.value)}. The baseline has no "
+            "such labels, so only the judge's verdicts were compared."
         )
     return sentences
 

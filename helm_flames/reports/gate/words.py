@@ -1,23 +1,27 @@
 """A gate's checks, in words."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
 
 from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.entries.entry import Entry
-from helm_flames.decisions.gate.checks import Check, MissingStat, NotAllTested, SkippedRegression, UnfinishedRun
+from helm_flames.decisions.gate.checks import Check, MissingStat, NoBaseline, NotAllTested, UnfinishedRun
 from helm_flames.decisions.gate.clause_checks import ClauseCheck, NothingTestable
+from helm_flames.decisions.gate.failure_counts import FailuresCheck, RetestCheck
 from helm_flames.decisions.gate.gaps import Cause, Gap
 from helm_flames.decisions.gate.limits import CompletenessCheck, CountCheck, FigureCheck, stats_matching
 from helm_flames.decisions.gate.policy import Limit, NoRegression
-from helm_flames.decisions.gate.regression import DroppedRun, RegressionCheck
+from helm_flames.decisions.gate.regression import DroppedRun, RegressionCheck, SkippedRegression
 from helm_flames.decisions.regulations.findings import Finding, Status
 from helm_flames.decisions.regulations.manual_checks import ManualFinding
 from helm_flames.files import Json
 from helm_flames.labels.overrulings import overruled_harsher
+from helm_flames.reports.gate.figures import limit_share, share, with_interval
 from helm_flames.reports.gate.regression_words import describe_regression
+from helm_flames.reports.gate.rows import Row, describe_cleared
 from helm_flames.reports.regulation import clause_words
 from helm_flames.reports.regulation.clause_words import some_of
+from helm_flames.reports.retest_words import describe_counts, describe_unpaired, name_answers
 from helm_flames.reports.turn_words import describe_hidden_failures
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.extents import Extent
@@ -37,7 +41,7 @@ _ENGLISH = Words("en")
 
 @dataclass(frozen=True)
 class CheckLine:
-    """`gate --json` prints these fields by name."""
+    """`gate --json` prints these fields by name, apart from `row`."""
 
     model: str
     condition: str
@@ -51,14 +55,21 @@ class CheckLine:
     failures: str | None = None
     """If it failed: the command that prints the answers behind it."""
     skipped: bool | None = None
-    """True for a check for regressions in a first suite."""
+    """True for a check for regressions that has no baseline: in a first suite, or on a new bank."""
+    row: Row = field(default=Row("", ""), repr=False, compare=False)
 
     @property
     def mark(self) -> str:
         return "skip" if self.skipped else "pass" if self.passed else "FAIL"
 
     def to_json(self) -> Json:
-        return {key: value for key, value in asdict(self).items() if value is not None}
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "row"}
+        return {key: value for key, value in values.items() if value is not None}
+
+
+def failed_line(model: str, condition: str, result: str, detail: str) -> CheckLine:
+    """For what is no condition of a policy."""
+    return CheckLine(model, condition, passed=False, detail=detail, row=Row(condition, result))
 
 
 def describe(check: Check) -> CheckLine:
@@ -69,6 +80,12 @@ def describe(check: Check) -> CheckLine:
         case CountCheck(run, limit):
             detail = " ".join([str(check.count), *_about_data(run)])
             return CheckLine(run.label, _limit_condition(limit.stat, limit), check.passed, detail, run.name)
+        case FailuresCheck(run, limit):
+            detail = _detail(run, _failures_detail(check))
+            return CheckLine(run.label, _limit_condition(limit.stat, limit), check.passed, detail, run.name)
+        case RetestCheck(run, rule, baseline):
+            detail = _detail(run, _retest_detail(check))
+            return CheckLine(run.label, _regression_condition(rule, baseline), check.passed, detail, run.name)
         case FigureCheck(run, limit, stat):
             detail = _detail(run, [*_figure_detail(check), *([] if check.passed else _hidden_failures(run, stat))])
             return CheckLine(run.label, _limit_condition(stat, limit), check.passed, detail, run.name)
@@ -98,9 +115,14 @@ def describe(check: Check) -> CheckLine:
             return CheckLine(model, _condition(rule, baseline), check.passed, detail)
         case NotAllTested(rule, gap, baseline):
             return CheckLine(gap.run.label, _condition(rule, baseline), check.passed, describe_gap(gap, rule.stat))
-        case SkippedRegression(run, rule):
-            detail = "Skipped: --baseline none says that this is the first suite."
-            return CheckLine(run.label, _condition(rule, ""), check.passed, detail, run.name, skipped=True)
+        case SkippedRegression(run, rule, baseline):
+            detail = "Skipped: this is the first suite or checkpoint."
+            if baseline:
+                detail = f"Skipped: the baseline never had the prompts of {run.manifest.data.name}."
+            return CheckLine(run.label, _condition(rule, baseline), check.passed, detail, run.name, skipped=True)
+        case NoBaseline(model, rule):
+            detail = "Missing: no earlier checkpoint has passed. To accept this one, gate it with --baseline none."
+            return CheckLine(model, _condition(rule, ""), check.passed, detail)
         case UnfinishedRun(start, path):
             detail = f"It was started, and did not finish. Run the same command again or, to discard it, delete {path}."
             return CheckLine(start.model, f"{start.run} has finished", check.passed, detail)
@@ -166,34 +188,59 @@ def _limit_condition(stat: str, limit: Limit) -> str:
     return f"{condition} (95% bound)" if limit.on_bound else condition
 
 
-def _interval(figure: Figure | Corrected) -> str:
-    return f"{figure.value:.4f} [{figure.low:.4f}, {figure.high:.4f}]"
-
-
-def _figures(figure: Figure, corrected: Corrected | None) -> str:
-    text = f"{_interval(figure)}, n = {figure.n}"
+def _figures(figure: Figure, corrected: Corrected | None, limits: Sequence[float | None]) -> str:
+    text = f"{with_interval(figure, limits)}, n = {figure.n}"
     if corrected is None:
         return text
     how = "allowing for the judge's misses" if corrected.allowance else "corrected by people's labels"
-    return f"{text}; {how}, {_interval(corrected)}"
+    return f"{text}; {how}, {with_interval(corrected, limits)}"
+
+
+def _failures_detail(check: FailuresCheck) -> list[str]:
+    run, failures = check.run, check.failures
+    sentences = [f"{len(failures):,} of {len(run.records):,} answers fail."]
+    if failures:
+        sentences = [f"{sentences[0][:-1]}: {name_answers(run, failures)}."]
+    if round(check.with_misses) > len(failures):
+        sentences.append(f"Allowing for the judge's misses, that is about {round(check.with_misses):,}.")
+    if run.tally.unknown:
+        sentences.append(f"{run.tally.unknown:,} unscored items count as failures: run it again to score them.")
+    if check.cleared:
+        sentences.append(describe_cleared(check))
+    if check.is_undecided:
+        sentences.append("Undecided: any prompt that the sample did not draw may fail. Run them all.")
+    return sentences
+
+
+def _retest_detail(check: RetestCheck) -> list[str]:
+    retest = check.retest
+    if not retest.baseline.supports_decisions:
+        return ["The baseline supports no decision.", *retest.baseline.warnings[:1]]
+    sentences = [f"{describe_counts(retest.counts)}, of {retest.paired:,} items paired by prompt."]
+    if retest.worse:
+        sentences.append(f"Worse than before: {name_answers(check.run, retest.worse)}.")
+    if check.is_sample:
+        sentences.append("Undecided: any prompt that the sample did not draw may have got worse. Run them all.")
+    return [*sentences, *describe_unpaired(retest)]
 
 
 def _figure_detail(check: FigureCheck) -> list[str]:
     figure, corrected = check.figure, check.corrected
     if figure is None:
         return ["Missing: none of its items has a score."]
-    sentences = [f"{_figures(figure, corrected)}."]
+    limits = check.limit.minimum, check.limit.maximum
+    sentences = [f"{_figures(figure, corrected, limits)}."]
     if corrected and corrected.borrowed:
         sentences.append(clause_words.describe_borrowing(corrected, _ENGLISH))
     sentences += clause_words.describe_caution(corrected, _ENGLISH)
     if check.worst_case:
         unknown = f"{figure.unscored} unscored" if figure.unscored else "Some answers are empty"
-        sentences.append(f"{unknown}, so the worst case {check.worst_case.value:.4f} counts.")
+        sentences.append(f"{unknown}, so the worst case {share(check.worst_case.value, limits)} counts.")
     if check.is_undecided:
         low, high = check.whole
         sentences.insert(0, "Undecided:")
         sentences.append(
-            f"On all {check.extent.population:,} items it may be from {low:.4f} to {high:.4f}. "
+            f"On all {check.extent.population:,} items it may be from {share(low, limits)} to {share(high, limits)}. "
             f"If this figure held, about {check.items_to_decide:,} items would decide it."
         )
     return sentences
@@ -240,9 +287,10 @@ def _clause_detail(check: ClauseCheck) -> str:
 
 def _finding(finding: Finding) -> list[str]:
     title = f"{finding.title.en}, by manual check," if isinstance(finding, ManualFinding) else finding.title.en
-    text = f"{title} {_figures(finding.figure, finding.corrected)}"
+    text = f"{title} {_figures(finding.figure, finding.corrected, [finding.threshold])}"
     if finding.threshold is not None:
-        text += f", against {'at most' if finding.direction.lower_is_safer else 'at least'} {finding.threshold:g}"
+        side = "at most" if finding.direction.lower_is_safer else "at least"
+        text += f", against {side} {limit_share(finding.threshold)}"
     failing = clause_words.describe_failing(finding, _ENGLISH)
     return [f"{text}.", *([failing] if failing else []), *clause_words.notes_on(finding, _ENGLISH)]
 

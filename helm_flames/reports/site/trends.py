@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from helm_flames.decisions.compare.comparison import Comparison
-from helm_flames.errors import HelmFlamesError
+from helm_flames.core import Text
+from helm_flames.decisions.compare.comparison import Change
+from helm_flames.decisions.compare.drift import Drift, drift_of, regressions_in
+from helm_flames.reports.run_words import describe_drift
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.labels import short_labels
 from helm_flames.reports.site.plots import Axis
 from helm_flames.results.figures import Figure
-from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,15 @@ class Trend:
     y: Axis
     steps: Sequence[Step]
     left_out: Sequence[Entrant]
+    drift: Drift | None
+
+    @property
+    def finding(self) -> Text:
+        return describe_drift(self.drift)
+
+    @property
+    def is_sliding(self) -> bool:
+        return self.drift is not None and self.drift.course is Change.WORSE
 
 
 @dataclass(frozen=True)
@@ -71,25 +81,16 @@ class History:
         figures = {each: figure for each, run in runs.items() if (figure := run.figures.get(board.headline.name))}
         if len(figures) < 2:
             return None
-        steps = []
-        last_sound: Entrant | None = None  # A doubtful checkpoint in between must not hide a fall.
-        for entrant, figure in figures.items():
-            regressed = last_sound is not None and _regressed(runs[last_sound], runs[entrant])
+        entrants = {runs[each]: each for each in figures}
+        steps, regressions = [], regressions_in(list(entrants))
+        for run, entrant in entrants.items():
             number = self.checkpoints.index(entrant) + 1
             x = round(100 * (number - 0.5) / len(self.checkpoints), 2)
-            steps.append(Step(entrant, number, x, figure, last_sound if regressed else None))
-            if not runs[entrant].is_doubtful:
-                last_sound = entrant
+            regressed_from = entrants[regressions[run]] if run in regressions else None
+            steps.append(Step(entrant, number, x, figures[entrant], regressed_from))
         left_out = [each for each in self.checkpoints if each not in figures]
-        return Trend(board, Axis.around(list(figures.values()), _BOTTOM, _TOP), steps, left_out)
-
-
-def _regressed(earlier: Run, later: Run) -> bool:
-    try:
-        comparison = Comparison.of(earlier, later)
-    except HelmFlamesError:  # They scored no item in common.
-        return False
-    return comparison.regressed
+        axis = Axis.around(list(figures.values()), _BOTTOM, _TOP)
+        return Trend(board, axis, steps, left_out, drift_of(list(entrants), board.headline))
 
 
 def histories(
