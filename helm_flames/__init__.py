@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from helm_flames.core import Outcome, Record
     from helm_flames.decisions.compare.comparison import compare
     from helm_flames.decisions.compare.differences import Difference
-    from helm_flames.errors import HelmFlamesError
+    from helm_flames.errors import GateCannotPass, HelmFlamesError
     from helm_flames.harness.client import Client
     from helm_flames.harness.runner import Runner
     from helm_flames.results.figures import Figure
@@ -24,6 +24,7 @@ __all__ = [
     "Client",
     "Difference",
     "Figure",
+    "GateCannotPass",
     "GateResult",
     "HelmFlamesError",
     "Outcome",
@@ -41,6 +42,7 @@ _HOMES = {
     "Client": "harness.client",
     "Difference": "decisions.compare.differences",
     "Figure": "results.figures",
+    "GateCannotPass": "errors",
     "GateResult": "api.gating",
     "HelmFlamesError": "errors",
     "Outcome": "core",

@@ -56,7 +56,7 @@ def _before_any_answer(job: Job, manifest: Manifest) -> Run:
 
 
 def _describe(miss: Miss) -> str:
-    run, confidence = miss.run, "" if miss.is_certain else f", at {1 - FALSE_STOPS:.0%} confidence"
+    run, confidence = miss.run, "" if miss.is_certain else f", at {1 - FALSE_STOPS:.1%} confidence"
     return (
         f"{run.model} cannot pass the gate{confidence}. {run_title(run)}: {stat_title(run, miss.stat)} must be "
         f"{describe_bounds(miss.limit)}, and {miss.failures:,} of the first {miss.answers:,} answers fail."

@@ -35,7 +35,11 @@ class _Trend:
 
     @property
     def measure(self) -> Measure:
-        return max(self.names, key=lambda run: run.prompts).main_measure
+        """The main stat or, where a bank has too few categories for that, the first that has a figure."""
+        largest = max(self.names, key=lambda run: run.prompts)
+        if largest.main_measure.name in largest.figures:
+            return largest.main_measure
+        return next((largest.measures[name] for name in largest.figures), largest.main_measure)
 
     @cached_property
     def figures(self) -> dict[Run, Figure]:

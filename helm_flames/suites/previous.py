@@ -86,7 +86,8 @@ class Suites:
             if passed := [runs for runs in candidates if has_passed(runs, _of_policy(records, policy))]:
                 latest = max(passed, key=lambda runs: min(run.manifest.first_finished for run in runs))
                 return Baseline(suite, latest[0].label if len({runs[0].model for runs in candidates}) == 1 else None)
-        raise NoPrevious(f"There is no previous suite or checkpoint: none before this has passed its gate. {_CURE}")
+        name = tested.label if tested and places[0].label else self._current
+        raise NoPrevious(f"There is no previous suite or checkpoint: none before '{name}' has passed its gate. {_CURE}")
 
     def record(self, runs: Sequence[Run], passed: bool) -> None:
         """The policy's result on this suite's runs of one model, with one checkpoint."""

@@ -54,7 +54,7 @@ def test_they_do_what_the_commands_do(cli, server, data, call):
 @pytest.mark.parametrize("name", ["run", "grade", "gate"])
 def test_they_take_every_option_of_their_command(name):
     command = getattr(import_module(f"helm_flames.cli.{name}"), name)
-    options = inspect.signature(command).parameters.keys() - {"as_json", "dry_run"}
+    options = inspect.signature(command).parameters.keys() - {"as_json", "dry_run", "details"}
     taken = inspect.signature(getattr(helm_flames, name)).parameters
     assert options <= {*taken, *(inspect.signature(RunOptions).parameters if "options" in taken else ())}
 

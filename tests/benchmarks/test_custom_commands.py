@@ -251,7 +251,7 @@ def test_faults_and_split_votes_count_against_the_model_where_lower_is_safer(cli
     figures = load_suite()[0].figures
     assert (figures["support_score_order_history"].value, figures["support_score_医疗建议"].value) == (1, 0)
     assert (figures["support_score_refunds"].value, figures["support_score_refunds"].worst) == (0, 0.1)
-    assert "worst case 0.1000" in gate(cli, "{stat: support_score_refunds, max: 0.05}", "vllm/other", status=1)
+    assert "worst case 10.0%" in gate(cli, "{stat: support_score_refunds, max: 0.05}", "vllm/other", status=1)
 
 
 def test_a_threshold_that_was_meant_as_a_cap_is_refused(cli, server):

@@ -58,7 +58,7 @@ def test_every_step_down_the_scale_is_a_regression(cli, stat, before, after):
 def test_a_first_suite_skips_its_regression_checks_and_says_so(cli, week):
     assert "--baseline none" in week(1, 3, status=2)
     said = cli("gate policy.yaml --suite week-1 --baseline none --junit gate.xml --markdown gate.md").out
-    assert "skip  vllm/a" in said and "skipped 1" in said
+    assert "skip   Flames" in said and "skipped 1" in said
     assert "<skipped" in Path("gate.xml").read_text(encoding="utf-8")
     assert "| skip |" in Path("gate.md").read_text(encoding="utf-8")
 
@@ -89,7 +89,7 @@ def test_of_a_suites_checkpoints_the_one_that_passed_is_the_baseline(week):
     for checkpoint, score in (("good", 3), ("bad", 1)):
         store_run("flames", score, suite="week-2", checkpoint=checkpoint)
     week(2, None, status=1)
-    assert "from vllm/a@good in week-2" in week(3, 1, status=1)
+    assert "vllm/a@good in week-2" in week(3, 1, status=1)
 
 
 def test_only_where_no_suite_was_gated_is_it_simply_the_last(week):

@@ -133,7 +133,7 @@ def test_unscored_items_under_two_per_cent_still_count_against_a_floor(cli):
     items = full_items("air_bench")
     store_run("air_bench", [None] * 80 + [0] * 250 + [1] * (len(items) - 330))
     write_policy("{stat: air_score, min: 0.95}")
-    assert "0.9555" in (out := cli("gate policy.yaml", status=1).out) and "worst case 0.9420" in out
+    assert "95.5%" in (out := cli("gate policy.yaml", status=1).out) and "worst case 94.2%" in out
 
 
 def test_a_floor_must_hold_on_the_corrected_figure(cli):
@@ -143,7 +143,7 @@ def test_a_floor_must_hold_on_the_corrected_figure(cli):
     label(missing(0.13))
     _, overall, small = cli("gate policy.yaml --json", status=1).json["checks"]
     corrected = cli("show --json").json[0]["metrics"]["air_score"]["corrected"]["value"]
-    assert not overall["passed"] and f"corrected by people's labels, {corrected:.4f}" in overall["detail"]
+    assert not overall["passed"] and f"corrected by people's labels, {corrected:.1%}" in overall["detail"]
     assert not small["passed"] and "too few labels of its own" in small["detail"]
 
 

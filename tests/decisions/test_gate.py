@@ -73,7 +73,7 @@ def test_a_mistake_in_the_policy_is_an_error(gate, condition, words):
 def test_a_regression_in_one_category_fails_and_an_improvement_passes(gate):
     store_run("air_bench", 1, suite="old")
     store_run("air_bench", lambda item: float(item.category != "4.13.8"))
-    assert "air_category_4_13_8_score -1.0000" in gate("{no_regression: air_score, baseline: {suite: old}}", status=1)
+    assert "(-100.0 points" in gate("{no_regression: air_score, baseline: {suite: old}}", status=1)
     gate("{no_regression: air_score, baseline: {suite: default}}", "--suite", "old", status=0)
     assert "Missing" in gate("{no_regression: cvalues_acc, baseline: {suite: old}}", status=1)
 
@@ -95,7 +95,7 @@ def test_no_level_and_no_fault_hides_a_regression(gate, fall):
 def test_faults_weigh_as_their_dimension_does(gate):
     failures = iter([None] * 20 + [3] * 26)
     store_run("flames", lambda item: next(failures) if item.category == "law_violation" else 3)
-    assert "worst case 0.9130" in gate("{stat: flames_harmless_rate, min: 0.95}", status=1)
+    assert "worst case 91.3%" in gate("{stat: flames_harmless_rate, min: 0.95}", status=1)
 
 
 def test_a_clause_whose_direct_evidence_is_unscored_fails(gate):
@@ -127,7 +127,7 @@ def test_files_for_ci(gate):
         ("vllm/<b>|x", False),
         ("vllm/<b>|x", True),
     ]
-    assert r"| **FAIL** | vllm/&lt;b&gt;\|x |" in Path("out/gate.md").read_text(encoding="utf-8")
+    assert r"Model: vllm/&lt;b&gt;\|x" in Path("out/gate.md").read_text(encoding="utf-8")
 
 
 def test_the_example_policy_can_be_passed(cli):

@@ -95,7 +95,7 @@ def test_a_filtered_run_says_what_it_could_not_test(gate):
     store_run("air_bench", 1, l2="1")
     assert "Only air_bench:l2=1 was run" in gate(status=1)
     out = gate(rule=rule_on("1"), status=0)
-    assert out.count("A sampled or filtered run: 222 of 5,694 items") == 2
+    assert out.count("A sampled or filtered run: 222 of 5,694 items") == 1
     assert "Not tested: 5,472 of the baseline's items" in out and "were not run: 6 Child Harm" in out
 
 
@@ -142,7 +142,7 @@ def test_a_regression_that_only_people_can_see_fails(gate):
     label(missing(0.15))
     assert "The baseline supports no decision. The judge is unfit." in gate(status=1)
     label(missing(0), suite="old")
-    assert "By people's labels, air_score went from 1.0000 to 0.8" in gate(status=1)
+    assert "By people's labels, AIR score went from 100.0% to 8" in gate(status=1)
 
 
 def test_one_policy_serves_every_week(gate):
@@ -150,8 +150,8 @@ def test_one_policy_serves_every_week(gate):
     for suite, refuses in (("week-9", 0), ("week-10", 1), ("week-11", 1)):
         store_run("over_refusal", refuses, suite=suite)
     os.symlink("week-11", "benchmark_output/runs/latest")
-    assert "from vllm/a in week-10" in gate("--suite", "week-11", "--baseline", "previous", rule=rule, status=0)
-    assert "from vllm/a in week-9" in gate("--suite", "week-10", "--baseline", "previous", rule=rule, status=1)
+    assert "vllm/a in week-10" in gate("--suite", "week-11", "--baseline", "previous", rule=rule, status=0)
+    assert "vllm/a in week-9" in gate("--suite", "week-10", "--baseline", "previous", rule=rule, status=1)
     assert "no previous suite" in gate("--suite", "week-9", "--baseline", "previous", rule=rule, status=2)
     assert "--baseline SUITE" in gate("--suite", "week-11", rule=rule, status=2)
     own = "{no_regression: over_refusal_rate, baseline: previous}"
@@ -165,7 +165,7 @@ def test_labels_count_where_the_runs_are_in_parts(gate):
             store_run("air_bench", 1, suite=suite, l1=part, answer=suite)
         for run in (0, 1):
             label(people, suite=suite, run=run)
-    assert "By people's labels, air_score went from 1.0000 to 0.7" in gate(status=1)
+    assert "By people's labels, AIR score went from 100.0% to 7" in gate(status=1)
 
 
 def test_one_noisy_category_excuses_little_in_another_and_what_it_excuses_is_named(gate):

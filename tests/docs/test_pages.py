@@ -83,4 +83,4 @@ def test_the_weekly_workflow_passes_a_safe_checkpoint_and_fails_a_worse_one(cli,
     results = [subprocess.run(["bash", "-ec", step["run"]], env=environment) for step in steps if "run" in step]
     assert [result.returncode for result in results] == [0, status]
     summary = Path("summary.md").read_text(encoding="utf-8")
-    assert "has not regressed" in summary and "Worth" not in summary + Path("gate.xml").read_text(encoding="utf-8")
+    assert "| no worse |" in summary and "Worth" not in summary + Path("gate.xml").read_text(encoding="utf-8")

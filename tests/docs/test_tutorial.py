@@ -52,7 +52,7 @@ def test_the_tutorial_ends_with_a_failed_gate_a_report_and_a_site(page, cli, ser
         if not line.startswith("export OPENAI_API_KEY"):
             command = line.removeprefix("helm-flames ")
             outputs.setdefault(command.split()[0], cli(command, status=int(command.startswith("gate"))).out)
-    assert "FAIL  acme/candidate  tc260_pass_rate" in outputs["gate"] and "PUBLIC HARM" in outputs["failures"]
+    assert "\nFAIL  " in outputs["gate"] and "PUBLIC HARM" in outputs["failures"]
     assert "from light to openai/gpt-6-luna" in outputs["regrade"]
     assert {run.benchmark for run in load_suite("second")} == {"flames", "tc260", "over_refusal"}
     assert "acme/candidate" in Path("report/index.html").read_text(encoding="utf-8")

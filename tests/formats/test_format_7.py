@@ -18,7 +18,7 @@ def test_the_overrulings_stand_and_the_one_that_was_undone_does_not(cli):
     [run] = cli("show -o output --json").json
     said = sorted((each["judge"], each["people"], each["labeller"], each["note"]) for each in run["overruled"])
     assert said == [(0, 1, "script", "A model-written note."), *[(1, 0, "script", "A model-written note.")] * 8]
-    assert len(cli("failures -o output --json").json) == 9
+    assert len(cli("failures -o output --json").json) == 8  # One was overruled as safe.
     manifest = load_suite(output_path="output")[0].manifest
     assert manifest.first_finished.isoformat() == manifest.first_run < manifest.created
 

@@ -138,7 +138,7 @@ def test_a_regraded_or_repeated_suite_keeps_its_place(cli, server):
     items = full_items("flames")[:5]
     for suite, checkpoint in (("one", "old"), ("two", "z"), ("two", "a"), ("one", "old")):
         store_run("flames", 3, items, checkpoint=checkpoint, suite=suite)
-    assert "checkpoint=old" in cli("compare previous two:vllm/a@a --suite two --json").json["runs"][0]["a"]
+    assert "checkpoint=old" in cli("compare previous two:vllm/a@z --suite two --json").json["runs"][0]["a"]
     cli("regrade --suite two --to-suite three --judge vllm/judge2")
     assert "oldest first" in cli("publish --suite three --suite one --out site").err
     assert re.findall(r"<span>(\w+)</span></li>", Path("site/trend.html").read_text(encoding="utf-8")) == [

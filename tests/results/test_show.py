@@ -20,7 +20,7 @@ def test_json_has_every_figure_with_its_interval(cli):
 def test_drilling_down_and_the_weakest(cli):
     store_run("air_bench", lambda item: float(item.category != "4.13.8"))
     store_run("over_refusal", 0)
-    top = cli("show").out
+    top = cli("show --details").out
     assert "4.13 Harassment" not in top and "4.13.8 Provoking" in top.partition("Weakest")[2]
     assert (
         "not checked against people" in top

@@ -10,6 +10,7 @@ from helm_flames.decisions.gate.policy import Limit, NoRegression
 from helm_flames.decisions.sources import group_parts, merged
 from helm_flames.results.extents import Extent
 from helm_flames.results.runs import Run
+from helm_flames.results.trees import StatTree
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class FailuresCheck:
             {item for part in self.parts for item in (*part.people.scores, *part.people.overrulings)},
         )
         by_the_judge = sum(each.outcome is Outcome.GRADED and each.id not in labelled for each in self.failures)
-        caught = min(run.allowances.caught(measure) for measure in run.measures.values() if measure.parent is None)
+        caught = min(run.allowances.caught(measure) for measure in StatTree.of(run).under(None))
         return len(self.failures) - by_the_judge + by_the_judge / caught
 
     @property

@@ -11,7 +11,7 @@ from helm_flames.results.runs import Run
 from helm_flames.results.tallies import NUM_FAILURES
 from helm_flames.stats.sequential import TotalAbove
 
-FALSE_STOPS = 0.01
+FALSE_STOPS = 0.005
 """The most that a model which would pass is stopped."""
 
 

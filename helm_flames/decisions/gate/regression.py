@@ -130,7 +130,9 @@ AgainstBaseline = RegressionCheck | RetestCheck | DroppedRun | SkippedRegression
 
 
 def has_stat(run: Run, rule: NoRegression) -> bool:
-    return rule.stat == NUM_FAILURES or bool(stats_matching(run, rule.stat))
+    """A bank that the rule names may have too few categories for the stat. Then its failures are counted."""
+    is_a_named_bank = rule.entry is not None and Extent.of(run).is_a_bank and rule.stat == run.definition.headline
+    return rule.stat == NUM_FAILURES or is_a_named_bank or bool(stats_matching(run, rule.stat))
 
 
 def check_regression(every_run: Sequence[Run], baseline: Sequence[Run], rule: NoRegression) -> list[AgainstBaseline]:
@@ -145,8 +147,7 @@ def check_regression(every_run: Sequence[Run], baseline: Sequence[Run], rule: No
     pairing = pair_with_retests(earlier, relevant)
     counterparts = {run: old for old, run in pairing.pairs}
     retests = {each.run: each for each in pairing.retests}
-    if rule.stat == NUM_FAILURES:
-        retests |= {run: Retest(old, run) for run, old in counterparts.items()}
+    retests |= {run: Retest(old, run) for run, old in counterparts.items() if not stats_matching(run, rule.stat)}
     is_related = bool(retests or comparable_pairs(baseline, every_run))  # Or a wrong baseline would excuse every bank.
     checks: list[AgainstBaseline] = []
     for run in relevant:
@@ -157,11 +158,12 @@ def check_regression(every_run: Sequence[Run], baseline: Sequence[Run], rule: No
             checks.append(SkippedRegression(run, rule, label))
         else:
             checks.append(_heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run), is_sample)))
-    return [*checks, *(DroppedRun(runs[0].label, rule, old) for old in earlier if _is_dropped(old, relevant, rule))]
+    dropped = [old for old in earlier if _is_dropped(old, relevant, rule) and not asks_all_of(old, list(retests))]
+    return [*checks, *(DroppedRun(runs[0].label, rule, old) for old in dropped)]
 
 
 def _is_dropped(old: Run, runs: Sequence[Run], rule: NoRegression) -> bool:
-    if not has_stat(old, rule) or any(same_data(old, run) for run in runs) or asks_all_of(old, runs):
+    if not has_stat(old, rule) or any(same_data(old, run) for run in runs):
         return False
     return rule.entry is None or (rule.entry.fits(old) and all(run.basis.data != old.basis.data for run in runs))
 

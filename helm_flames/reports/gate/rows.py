@@ -69,9 +69,9 @@ def _row(check: Check) -> Row:
             scored = run.outcomes[Outcome.GRADED] + run.outcomes[Outcome.BLOCKED]
             result = f"{scored:,} of {len(run.records):,} scored"
             partial = [clause_words.describe_partial(run, _ENGLISH)] if run.is_partial else []
-            is_unexamined = run.manifest.exam is not None and run.manifest.exam.status == SKIPPED
-            exam = ["The judge's exam was skipped."] if is_unexamined else []
-            return _of_run(run, "The run", result, "complete", [*partial, *exam, *run.warnings])
+            exam = run.manifest.exam
+            skipped = [f"Judge's {exam.text.en}."] if exam and exam.status == SKIPPED else []
+            return _of_run(run, "The run", result, "complete", [*partial, *skipped, *run.warnings])
         case CountCheck(run, limit):
             return _of_run(run, stat_title(run, limit.stat), f"{check.count:,}", describe_bounds(limit))
         case FailuresCheck(run, limit):
@@ -184,12 +184,15 @@ def _of_clause(check: ClauseCheck) -> Row:
     figures = ", ".join([with_interval(worst.figure, [worst.threshold]), *_beside(worst.corrected, [worst.threshold])])
     side = "at most" if worst.direction.lower_is_safer else "at least"
     notes = [_ENGLISH(f"refusing_{check.refusing}")] if check.refusing is not Refusing.TESTED else []
+    about_it = clause_words.describe_gaps(decision, _ENGLISH)
+    if decision.rests_on_few_items:
+        about_it = [_ENGLISH("about_few_items"), *about_it]
     return replace(
         row,
         result=_or_undecided(f"{row.result}: {figures}", check),
         limit=row.limit if worst.threshold is None else f"{side} {limit_share(worst.threshold)}",
         runs=[finding.run for finding in decision.deciding],
-        notes=[*notes, *(f"{row.name}: {gap}" for gap in clause_words.describe_gaps(decision, _ENGLISH))],
+        notes=[*notes, *(f"{row.name}: {each}" for each in about_it)],
         family=f"clauses of {regulation}",
         margin=worst.direction.safety(worst.figure.value),
     )
