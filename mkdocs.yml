@@ -29,6 +29,7 @@ nav:
       - tutorial.zh.md
   - How to:
       - weekly-gate.md
+      - checkpoints.md
       - choosing-a-judge.md
       - your-own-benchmark.md
       - filing.md

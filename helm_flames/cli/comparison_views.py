@@ -122,7 +122,8 @@ def print_comparison(comparison: Comparison, top: int, with_flipped: bool) -> No
 
 def _retest_warnings(retest: Retest) -> list[str]:
     a, b = retest.baseline, retest.run
-    return [*(f"{_name(run)}: {warning}" for run in (a, b) for warning in run.warnings), *_other_settings(a, b)]
+    warnings = dict.fromkeys(f"{_name(run)}: {warning}" for run in (a, b) for warning in run.warnings)
+    return [*warnings, *_other_settings(a, b)]
 
 
 def print_retest(retest: Retest, top: int, with_flipped: bool) -> None:
