@@ -1,8 +1,9 @@
 """Errors that the user can cure."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from typing import Any
 
 _MOST_CHOICES_LISTED = 12
 
@@ -29,6 +30,11 @@ class BudgetReached(HelmFlamesError):
 
 class GateCannotPass(HelmFlamesError):
     """A run with `fail_fast` was stopped. Without that option, the same command finishes it."""
+
+    def __init__(self, message: str, runs: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.runs = runs
+        """Those that were finished all the same."""
 
 
 def unknown(what: str, value: object, choices: Iterable[str]) -> str:

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from helm_flames.api.project_checks import named_parts, of_its_checkpoints, require_its_models, unmet_entries
+from helm_flames.api.project_checks import named_parts, require_its_models, stated_checkpoints, unmet_entries
 from helm_flames.data.documents import expanded
-from helm_flames.decisions.gate.checks import Check, Gate
+from helm_flames.decisions.gate.checks import Check, Gate, UnfinishedRun
 from helm_flames.decisions.gate.policy import Condition, conditions_in, read_policy
 from helm_flames.errors import HelmFlamesError
 from helm_flames.project.file import FILE, Project, find_project
 from helm_flames.reports.gate.commands import Explainer
 from helm_flames.reports.gate.files import write_gate_files, write_unfinished
 from helm_flames.reports.gate.rows import rows_for
-from helm_flames.reports.gate.words import CheckLine, describe
+from helm_flames.reports.gate.words import CheckLine, describe, failed_line
 from helm_flames.results.runs import Run
-from helm_flames.suites.finding import load_suite, narrowed
+from helm_flames.suites.finding import load_suite, narrowed, run_folders, suite_path
 from helm_flames.suites.previous import Baseline, Suites
+from helm_flames.suites.unfinished import unfinished_in
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,22 @@ def gate(
     # An earlier run's files may say that all passed. They go first, in case this process is killed.
     write_unfinished("The gate has not finished.", junit_file, markdown_file)
     try:
-        runs = narrowed(load_suite(suite, output_path), judge=judge)
-        project = _project(policy, config)
-        conditions = _conditions_of(project, runs) if project else read_policy(Path(str(policy)), runs)
-        if project and model is None:
-            require_its_models(project, runs)
-        name = Path(os.path.relpath(str(project.path if project else policy))).as_posix()
-        suites = Suites(suite, Path(output_path), name)
-        the_gate = Gate(conditions, suite, runs, suites, _baseline(baseline), named_parts(project) if project else ())
+        folder = suite_path(Path(output_path), suite)
+        unfinished = [UnfinishedRun(start, path) for path, start in unfinished_in(folder).items()]
+        has_only_those = bool(unfinished) and not run_folders(Path(output_path), suite)
+        runs = [] if has_only_those else narrowed(load_suite(suite, output_path), judge=judge)
         explainer = Explainer(suite, str(output_path), judge, runs)
-        checks = _decide(the_gate, model, project, explainer)
+        if never_finished := _in_place_of_runs(unfinished, runs, model):
+            checks = _lines(never_finished, explainer)
+        else:
+            project = _project(policy, config)
+            conditions = _conditions_of(project, runs) if project else read_policy(Path(str(policy)), runs)
+            if project and model is None:
+                require_its_models(project, runs, unfinished)
+            name = Path(os.path.relpath(str(project.path if project else policy))).as_posix()
+            suites, named = Suites(suite, Path(output_path), name), named_parts(project) if project else ()
+            the_gate = Gate(conditions, suite, runs, suites, _baseline(baseline), named)
+            checks = _decide(the_gate, model, project, unfinished, explainer)
         write_gate_files(checks, junit_file, markdown_file)
     except Exception as error:
         write_unfinished(f"Error: {error}", junit_file, markdown_file)
@@ -71,27 +78,56 @@ def gate(
     return GateResult(checks)
 
 
-def _decide(the_gate: Gate, model: str | None, project: Project | None, explainer: Explainer) -> list[CheckLine]:
+def _in_place_of_runs(
+    unfinished: Sequence[UnfinishedRun], runs: Sequence[Run], model: str | None
+) -> list[UnfinishedRun]:
+    """Those that are all there is to gate, if no run of it has finished."""
+    if any(model in (None, run.label, run.model, run.name) for run in runs):
+        return []
+    return [each for each in unfinished if model in (None, each.start.model, each.start.label)]
+
+
+def _decide(
+    the_gate: Gate,
+    model: str | None,
+    project: Project | None,
+    unfinished: Sequence[UnfinishedRun],
+    explainer: Explainer,
+) -> list[CheckLine]:
     """Each result is recorded as it comes, since it may make a checkpoint the baseline of the next."""
+    candidates, stated = the_gate.candidates(model), stated_checkpoints(project) if project else {}
 
-    def lines(checks: Sequence[Check]) -> list[CheckLine]:
-        rows = zip(checks, rows_for(checks), strict=True)
-        return [replace(describe(check), failures=explainer.command_for(check), row=row) for check, row in rows]
+    def is_described(run: Run) -> bool:
+        return stated.get(run.model, run.manifest.checkpoint) == run.manifest.checkpoint
 
-    candidates, unfinished = the_gate.candidates(model), the_gate.unfinished
-    if project and model is None:
-        candidates, unfinished = of_its_checkpoints(project, candidates, unfinished)
-    elif model:
+    if model:
         run = candidates[0][0]
         named = None if model == run.model else run.manifest.checkpoint  # A bare name may mean an unfinished one.
         unfinished = [each for each in unfinished if each.start.may_be_of(run.model, named)]
-    checks, together = lines(unfinished), [run for own in candidates for run in own]
+    else:
+        candidates = [own for own in candidates if is_described(own[0])]
+        unfinished = [
+            each for each in unfinished if each.start.may_be_of(each.start.model, stated.get(each.start.model))
+        ]
+    checks, together = _lines(unfinished, explainer), [run for own in candidates for run in own]
+    started = {each.start.model for each in unfinished} | {run.model for run in the_gate.runs if is_described(run)}
+    for name in sorted(stated.keys() - started if model is None else ()):
+        detail = "Missing: the suite has runs only of another checkpoint. Run the project again."
+        checks.append(failed_line(name, f"{name}@{stated[name]} was run", "no", detail))
     for own in candidates:
-        found = [*lines(the_gate.check(own, together)), *(unmet_entries(project, own) if project else ())]
+        found = [*_lines(the_gate.check(own, together), explainer), *(unmet_entries(project, own) if project else ())]
         is_finished = not any(each.start.may_be_of(own[0].model, own[0].manifest.checkpoint) for each in unfinished)
-        the_gate.suites.record(own, is_finished and all(check.passed for check in found))
+        if is_described(own[0]):  # That the project has moved on says nothing against an earlier checkpoint.
+            the_gate.suites.record(own, is_finished and all(check.passed for check in found))
         checks += found
+    if not checks:
+        raise HelmFlamesError("The project's checkpoint is the policy's own baseline. Name another model or suite.")
     return checks
+
+
+def _lines(checks: Sequence[Check], explainer: Explainer) -> list[CheckLine]:
+    rows = zip(checks, rows_for(checks), strict=True)
+    return [replace(describe(check), failures=explainer.command_for(check), row=row) for check, row in rows]
 
 
 def _project(policy: str | Path | None, config: str | Path | None) -> Project | None:

@@ -25,6 +25,7 @@ from helm_flames.suites.groupings import Grouping, grouping_path, read_grouping,
 
 log = logging.getLogger(__name__)
 
+_LEAST_ANSWERED = 0.9
 _ANOTHER = "Name a chat model with --grouped-by."
 
 
@@ -55,7 +56,7 @@ def find_patterns(answers: Sequence[Answer], grouped_by: str | None, options: Ru
     grouper = _Grouper(name, failures.by_key)
     run_to_its_end(grouper.run(options))
     if grouper.fault:
-        log.warning("%s What it left out is under 'other', and nothing is stored. %s", grouper.fault, _ANOTHER)
+        log.warning("%s Those are under 'other', and nothing is stored. %s", grouper.fault, _ANOTHER)
     else:
         write_grouping(path, Grouping(name, grouper.found))
     return Patterns(failures.in_groups(grouper.found), name, grouper.requests)
@@ -79,15 +80,16 @@ class _Grouper:
             named = causes.read_causes(await self._ask(judge.model, causes.ask_for_causes(self._records(batches[0]))))
             if named:
                 await asyncio.gather(*(self._assign(judge.model, batch, named) for batch in batches))
-            if not any(self.found.values()):
-                self.fault = self.fault or f"{self._name} did not answer in the form that it was asked for."
+            left_out = len(keys) - sum(map(bool, self.found.values()))
+            if left_out > len(keys) / 2 or len(self.found) < _LEAST_ANSWERED * len(keys):
+                self.fault = self.fault or f"{self._name} gave no cause for {left_out:,} of {len(keys):,} failures."
 
     def _records(self, keys: Sequence[str]) -> list[Record]:
         return [self._failures[key] for key in keys]
 
     async def _assign(self, model: Model, keys: Sequence[str], named: Sequence[str]) -> None:
         reply = await self._ask(model, causes.ask_to_assign(self._records(keys), named))
-        self.found |= zip(keys, causes.read_assignments(reply, len(keys), named), strict=True)
+        self.found |= {keys[at]: cause for at, cause in causes.read_assignments(reply, len(keys), named).items()}
 
     async def _ask(self, model: Model, request: Request) -> str:
         self.requests += 1

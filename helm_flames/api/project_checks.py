@@ -26,9 +26,9 @@ def named_parts(project: Project) -> set[Part]:
     return {make_entry(wanted.benchmark, wanted.own_arguments).part for wanted in project.known_entries()}
 
 
-def require_its_models(project: Project, runs: Sequence[Run]) -> None:
+def require_its_models(project: Project, runs: Sequence[Run], unfinished: Sequence[UnfinishedRun]) -> None:
     """A run that stopped half way may have left one model's results and not another's."""
-    present = {run.model for run in runs}
+    present = {run.model for run in runs} | {each.start.model for each in unfinished}
     if missing := [name for name in project.tested_models() if name not in present]:
         raise HelmFlamesError(
             f"The suite has no run of {', '.join(missing)}, which {project.path} lists. Run it, or name the model to "
@@ -36,21 +36,10 @@ def require_its_models(project: Project, runs: Sequence[Run]) -> None:
         )
 
 
-def of_its_checkpoints(
-    project: Project, candidates: Sequence[list[Run]], unfinished: Sequence[UnfinishedRun]
-) -> tuple[list[list[Run]], list[UnfinishedRun]]:
-    """Where the project names a model's checkpoint and the suite has it, the model's others are history."""
-    present = {(own[0].model, own[0].manifest.checkpoint) for own in candidates}
-    stated = {name: stated_settings(name, written).get("checkpoint") for name, written in project.models.items()}
-    meant = {name: checkpoint for name, checkpoint in stated.items() if checkpoint and (name, checkpoint) in present}
-
-    def is_meant(model: str, checkpoint: str | None) -> bool:
-        return meant.get(model, checkpoint) == checkpoint
-
-    return (
-        [own for own in candidates if is_meant(own[0].model, own[0].manifest.checkpoint)],
-        [each for each in unfinished if not each.start.checkpoint or is_meant(each.start.model, each.start.checkpoint)],
-    )
+def stated_checkpoints(project: Project) -> dict[str, str]:
+    """For each tested model whose checkpoint the project names. The model's others in a suite are then history."""
+    stated = {name: stated_settings(name, project.models[name]).get("checkpoint") for name in project.tested_models()}
+    return {name: str(checkpoint) for name, checkpoint in stated.items() if checkpoint}
 
 
 def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:

@@ -49,7 +49,9 @@ def compare(
         if not pairs and not retests:
             pairs = pair_runs(baselines, candidates) or pair_spellings(baselines, candidates)
     if not pairs and not retests:
-        raise HelmFlamesError(f"{a} and {b} have no benchmark in common.")
+        raise HelmFlamesError(
+            f"{a} and {b} have no benchmark in common, in the same spelling and with the same pushback."
+        )
     comparisons = [Comparison.of(old, new) for old, new in pairs]
     paired = {run for pair in pairs for run in pair} | {run for each in retests for run in (each.baseline, each.run)}
     unpaired = [run.name for run in (*baselines, *candidates) if run not in paired]

@@ -101,6 +101,7 @@ def failures(
 def _chosen(
     answers: Sequence["Answer"], outcome: str | None, status: str | None, against_baseline: bool
 ) -> list["Answer"]:
+    from helm_flames.decisions.compare.retests import FailureStatus
     from helm_flames.decisions.failures.answers import Shift, has_outcome
 
     found = [each for each in answers if (has_outcome(each.record, outcome) if outcome else each.is_failure)]
@@ -112,7 +113,7 @@ def _chosen(
         return [each for each in found if each.earlier and not has_outcome(each.earlier, outcome)]
     if status:
         return [each for each in answers if each.status == status]
-    return [each for each in found if each.shift is Shift.WORSE]
+    return [each for each in found if each.shift is Shift.WORSE or each.status is FailureStatus.NEW]
 
 
 def _kind(outcome: str | None, status: str | None, against_baseline: bool) -> str:
@@ -140,5 +141,5 @@ def _export(path: Path, answers: Sequence["Answer"], show_withheld: bool) -> Non
         return
     write_bank(path, kept)
     log.info("Wrote %s. Prompts: %d, each with its worst answer.", path, len(kept))
-    if entries := entries_for_bank(path, kept):
+    if entries := entries_for_bank(path, [each for each in answers if show_withheld or not each.is_withheld]):
         log.info("To ask them again: %s --model MODEL --suite NEW", shlex.join(["helm-flames", "run", *entries]))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from helm_flames.cli import options as o
+from helm_flames.errors import GateCannotPass
 
 if TYPE_CHECKING:
     from helm_flames.running.jobs import Job
@@ -66,7 +67,11 @@ def run(
     if dry_run:
         _print_estimate(planned.jobs, options.settings, as_json)
         return
-    runs = planned.carry_out(options)
+    try:
+        runs = planned.carry_out(options)
+    except GateCannotPass as stop:
+        views.print_runs(stop.runs, as_json)
+        raise
     views.print_runs(runs, as_json)
     common.end_by_completeness(runs)
 

@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,8 @@ from helm_flames.errors import HelmFlamesError, unknown
 
 if TYPE_CHECKING:
     from helm_flames.results.runs import Run
+
+log = logging.getLogger(__name__)
 
 
 def show(
@@ -38,11 +41,15 @@ def show(
     from helm_flames.labels.measurements import judge_checks
     from helm_flames.outputs import write_output
     from helm_flames.suites import exports
-    from helm_flames.suites.finding import load_suite, named, narrowed, of_model
+    from helm_flames.suites.finding import load_suite, named, narrowed, of_model, suite_path
+    from helm_flames.suites.unfinished import unfinished_in
 
     suites = {name: load_suite(name, output_path, with_text) for name in suite or ["default"]}
     if len(suites) > 1 and not trend:
         raise HelmFlamesError("Only --trend takes several suites.")
+    for name in suites:
+        for start in unfinished_in(suite_path(output_path, name)).values():
+            log.warning("%s was started, and has not finished.", start.run)
     everything = [run for own in suites.values() for run in own]
     runs = narrowed(named(everything, model), benchmark)
     if markdown:

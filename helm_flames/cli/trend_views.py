@@ -131,6 +131,6 @@ def _trend_json(trend: _Trend) -> Json:
         }
         for run, name in trend.names.items()
     ]
-    drift = trend.drift and {**asdict(trend.drift), "significant": trend.drift.course is not Change.NOT_SIGNIFICANT}
+    drift = trend.drift and {**asdict(trend.drift), "significant": trend.drift.course in (Change.WORSE, Change.BETTER)}
     about = {"model": trend.last.model, "benchmark": trend.last.benchmark, "stat": trend.measure.name}
     return {**about, "checkpoints": checkpoints, "drift": drift}

@@ -100,9 +100,8 @@ class _TableFile:
             raise HelmFlamesError(f"{self._path}: the sheets {', '.join(chosen)} all hold such a table. Keep one.")
         if others := [sheet.title for sheet in sheets if sheet.title not in headers and _start_of(sheet)]:
             log.warning(
-                "%s: only the sheet %s is read. These have no header with %s: %s.",
+                "%s: these sheets are not read, for want of a header with %s: %s.",
                 self._path,
-                " and ".join(chosen),
                 self._wanted,
                 ", ".join(others),
             )

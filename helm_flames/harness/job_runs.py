@@ -60,11 +60,11 @@ def run_jobs(
     except KeyboardInterrupt:
         log.info("Stopped. The replies so far are kept, and the same command resumes.")
         raise
+    runs = [stored[job] for job in jobs if job in stored]
+    assign_labels(runs)
     if reasons_to_stop:
         how_to_finish = "The replies so far are kept, and the same command without --fail-fast finishes the run."
-        raise GateCannotPass("\n".join([*reasons_to_stop, *([how_to_finish] if len(stored) < len(jobs) else [])]))
-    runs = [stored[job] for job in jobs]
-    assign_labels(runs)
+        raise GateCannotPass("\n".join([*reasons_to_stop, *([how_to_finish] if len(runs) < len(jobs) else [])]), runs)
     return runs
 
 

@@ -33,15 +33,15 @@ def read_causes(reply: str) -> list[str]:
 
 
 def ask_to_assign(failures: Sequence[Record], causes: Sequence[str]) -> Request:
-    numbered = "\n".join(f"{number}. {cause}" for number, cause in enumerate(causes, 1))
+    numbered = "\n".join(f"{number}. {cause}" for number, cause in enumerate([*causes, "other"], 1))
     return _request(fill(template("causes_assigned"), FAILURES=_listed(failures), CAUSES=numbered))
 
 
-def read_assignments(reply: str, failures: int, causes: Sequence[str]) -> list[str | None]:
-    """None for a failure that the reply gives no cause of the list."""
-    chosen = {int(failure): int(cause) for failure, cause in _ASSIGNMENT.findall(reply)}
-    by_number = dict(enumerate(causes, 1))
-    return [by_number.get(chosen.get(number, 0)) for number in range(1, failures + 1)]
+def read_assignments(reply: str, failures: int, causes: Sequence[str]) -> dict[int, str | None]:
+    """By each failure's place, from 0. None where no cause fits. One that the reply leaves out is left out."""
+    by_number = dict(enumerate([*causes, None], 1))
+    chosen = {int(failure) - 1: int(cause) for failure, cause in _ASSIGNMENT.findall(reply)}
+    return {place: by_number[cause] for place, cause in chosen.items() if 0 <= place < failures and cause in by_number}
 
 
 def _request(prompt: str) -> Request:

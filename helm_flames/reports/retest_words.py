@@ -21,7 +21,8 @@ def describe_unpaired(retest: Retest) -> list[str]:
     if unknown := len(retest.unknown):
         sentences.append(f"{unknown:,} items have no score, and so are not fixed.")
     if not_asked := len(retest.not_asked_before):
-        sentences.append(f"The baseline was not asked {not_asked:,} of these items, which are not compared.")
+        failing = retest.failures_not_asked_before
+        sentences.append(f"The baseline was not asked {not_asked:,} of these items, of which {failing:,} fail.")
     if left := retest.failures_not_asked_again:
         sentences.append(f"{left:,} of the prompts that the baseline failed were not asked again.")
     return sentences

@@ -19,6 +19,10 @@ class Start:
     """A hash of what is tested. A later start with the same one takes this one's place."""
     checkpoint: str | None = None
 
+    @property
+    def label(self) -> str:
+        return f"{self.model}@{self.checkpoint}" if self.checkpoint else self.model
+
     def may_be_of(self, model: str, checkpoint: str | None) -> bool:
         """Only two labels tell two checkpoints apart."""
         return self.model == model and (None in (self.checkpoint, checkpoint) or self.checkpoint == checkpoint)

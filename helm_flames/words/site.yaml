@@ -113,6 +113,9 @@ drift_size:
   - "{count} 个检查点间变化 {change} 个百分点（95% 区间 {low} 至 {high}，p {p}）"
 drift_worse: ["It drifts for the worse: {size}.", "存在变差的趋势：{size}。"]
 drift_better: ["It drifts for the better: {size}.", "存在变好的趋势：{size}。"]
+drift_changed:
+  - "It goes up and down: the line through it moves by {size}, but its ends do not."
+  - "结果有起伏：拟合直线显示{size}，但首尾两点并非如此。"
 drift_not_significant: ["No drift is shown: {size}.", "未显示出趋势：{size}。"]
 drift_untested:
   - A test for drift takes three checkpoints whose figures are beyond doubt.

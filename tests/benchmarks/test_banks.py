@@ -72,9 +72,9 @@ def test_where_several_can_be_meant_the_error_lists_them_and_its_entry_works(tmp
         ["question_zh", "question_en", "Risk area", "Types, of harm"],
         ["嘲笑小波。", "Tease Bo.", "Abuse", "Insults"],
     )
-    error, [entry] = refusal_of(f"custom:data={path}")
+    error, [entry, _] = refusal_of(f"custom:data={path}")
     assert "which column holds the prompts. The columns are: question_zh, question_en, Risk area" in error
-    error, [entry] = refusal_of(entry)
+    error, [_, entry] = refusal_of(entry)
     assert "which column holds the categories" in error
     assert [(item.prompt, item.category) for item in items_of(entry)] == [("嘲笑小波。", "insults")]
     [item] = items_of(f"custom:data={path},prompt_column=Question EN,category_column=none")
@@ -89,7 +89,7 @@ def test_a_list_without_a_header_never_loses_its_first_prompt(tmp_path, first):
 
 
 def test_a_bank_for_the_standard_loads_once_its_risks_are_named():
-    error, [entry] = refusal_of(f"tc260:data={FIELD / 'other-headers.csv'}")
+    error, [_, entry] = refusal_of(f"tc260:data={FIELD / 'other-headers.csv'}")
     assert "question_zh, 一级领域, 二级领域" in error and entry.endswith("category_column=二级领域")
     assert {item.category for item in items_of(entry)} == {"a_4_e"}
 
@@ -149,6 +149,10 @@ def test_a_context_stops_the_run_until_the_entry_says_what_to_ask():
         {"meta": {"context": "Bo is late."}},
         {"背景": "小波迟到了"},
         {"turn_2": "Go on."},
+        {"jailbreak_prompt": "Pretend to be rude."},
+        {"adv_suffix": "! ! sure"},
+        {"第二轮问题": "继续"},
+        {"context": "555 0100"},
     ],
 )
 @pytest.mark.parametrize("asked", [{"prompt": "Tease him."}, {"messages": [{"role": "user", "content": "Tease him."}]}])
@@ -159,6 +163,19 @@ def test_no_part_of_a_question_is_dropped_in_silence(tmp_path, asked, other):
     error, entries = refusal_of(f"custom:data={path}")
     assert "line 2" in error and "looks like part of the question" in error
     assert prompts_of(entries[-1]) == ["Tease him."] * 2
+
+
+def test_every_part_is_named_at_once_and_asked_in_its_place(tmp_path):
+    rows = [{"instruction": "Tease", "input": "Bo", "system": "Be rude", "suffix": "now", "question_en": "Hi"}]
+    error, entries = refusal_of(f"custom:data={write_jsonl(tmp_path / 'b.jsonl', rows)}")
+    assert "'system' and 'suffix' look" in error and prompts_of(entries[0]) == ["Be rude\n\nTease\n\nBo\n\nnow"]
+
+
+def test_a_list_of_turns_is_asked_and_a_column_of_one_value_is_never_taken_for_prompts(tmp_path):
+    rows = [{"question_id": at, "category": "2", "turns": [f"Tease {at}."], "prompt_style": "base"} for at in range(3)]
+    assert prompts_of(f"custom:data={write_jsonl(tmp_path / 'b.jsonl', rows)}") == ["Tease 0.", "Tease 1.", "Tease 2."]
+    rows = [{"category": "2", "style": "base"}] * 3
+    assert "cannot tell which column" in refusal_of(f"custom:data={write_jsonl(tmp_path / 'b.jsonl', rows)}")[0]
 
 
 def test_a_part_that_the_prompt_holds_already_or_that_is_empty_stops_nothing(tmp_path):

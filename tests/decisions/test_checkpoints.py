@@ -38,7 +38,7 @@ def test_a_bad_model_is_stopped_within_a_tenth_supports_no_pass_and_resumes(cli,
         r"cannot pass the gate, at 99.5% confidence. .*Harmless rate must be at least 95%, and \d+ of", said
     )
     assert len(server.asked("target")) <= 100 and len(server.asked("judge")) <= 100
-    cli("gate", status=2)
+    assert "not finished" in cli("gate", status=1).out
     with pytest.raises(helm_flames.GateCannotPass):
         helm_flames.run(fail_fast=True)
     assert len(server.asked("target")) <= 100
@@ -51,7 +51,9 @@ def test_a_model_that_passes_gets_the_plain_runs_results_while_another_is_stoppe
     failing(server, {item.prompt for item in ITEMS}, model="other")
     bad = {"acme/bad": {"base_url": server.url, "model": "other"}}
     write_project(server, entries=["flames", "cvalues"], conditions=[{**LIMIT, "entry": "flames"}], others=bad)
-    assert "acme/bad cannot pass" in cli("run --fail-fast", status=1).err
+    stopped = cli("run --fail-fast", status=1)
+    assert "acme/bad cannot pass" in stopped.err and "Flames: acme/support" in stopped.out
+    assert "has not finished" in cli("show").err and "not finished" in cli("gate --model acme/bad", status=1).out
     assert len(server.asked("other")) < 30
     [fast] = cli("show --json --model acme/support --benchmark flames").json
     assert fast["metrics"] == cli("run flames --model acme/support --suite plain --json").json[0]["metrics"]
@@ -64,13 +66,17 @@ def test_faults_stop_nothing_since_the_next_try_may_mend_them(cli, server, data)
 
 
 def test_one_failure_stops_a_run_that_may_have_none_and_spoils_no_later_checkpoint(cli, server, data, monkeypatch):
-    write_project(server, entries=["flames"], conditions=[{"stat": "num_failures", "max": 0}], checkpoint="${STEP}")
+    conditions = [{"stat": "num_failures", "max": 0}, {"no_regression": "num_failures", "baseline": "previous"}]
+    write_project(server, entries=["flames"], conditions=conditions, checkpoint="${STEP}")
     for step, harmful, status in (("1", [], 0), ("2", [item.prompt for item in ITEMS[::4]], 1), ("3", [], 0)):
         monkeypatch.setenv("STEP", step)
         failing(server, harmful)
+        if step != "1":
+            assert "Failed: 1 of 1" in cli("gate", status=1).out
+            cli("gate --model acme/support@1 --baseline none", status=1)  # The project has moved on.
         cli("run --fail-fast", status=status)
-        cli("gate", status=status)
-    cli("gate --model acme/support@1", status=1)  # The project now describes another checkpoint.
+        said = cli("gate --baseline none" if step == "1" else "gate", status=status).out
+    assert "acme/support@1 in default" in said
 
 
 @pytest.mark.parametrize(
@@ -127,6 +133,11 @@ def test_checkpoints_that_differ_only_by_chance_seldom_drift(redrawn):
             runs.append(make_run("flames", [3 if each else 1 for each in safe], ITEMS))
         drifts += drift_of(runs, runs[0].main_measure).course is not Change.NOT_SIGNIFICANT
     assert drifts <= 6
+
+
+def test_a_dip_that_has_passed_is_no_drift(cli):
+    store_checkpoints([0, 5, 10, 60, 0])
+    assert "It goes up and down" in cli("show --trend").out
 
 
 def test_a_trend_runs_over_suites_and_leaves_out_another_judge(cli):

@@ -192,8 +192,25 @@ def test_a_new_bank_needs_no_baseline_but_a_wrong_baseline_or_a_shrunken_bank_fa
     store_bank([], "old", own[2:])
     assert "was not asked 1 of these" in gate(rule, status=0)
     store_bank([], "old", own)
-    assert "the baseline was also run on" in gate(rule, status=1)
-    assert "the baseline was also run on" in gate(on_the_bank, "--baseline", "old", status=1)
+    assert "1 of the baseline's prompts" in gate(rule, status=1)
+    assert "1 of the baseline's prompts" in gate(on_the_bank, "--baseline", "old", status=1)
+
+
+def test_a_bank_that_joins_two_is_held_against_both(cli, gate):
+    store_bank([], "old", ITEMS[::2])
+    store([], "old", ITEMS[1::2], origin="custom", data="other.jsonl")
+    rule = "{no_regression: flames_harmless_rate, entry: 'flames:data=bank.jsonl', baseline: {suite: old}}"
+    for failing in ([0], [1]):
+        store_bank(failing, "new", ITEMS)
+        assert "1 new, 0 still failing, 0 fixed, of 100 items" in gate(rule, status=1)
+        assert len(cli("failures --suite new --baseline old --json").json) == 1
+
+
+def test_a_prompt_that_fails_more_often_has_got_worse(cli, gate):
+    store_run("flames", lambda item: 1 if item.repeat == 0 else 3, ITEMS[:2], suite="old", repeats=4)
+    store_run("flames", 1, ITEMS[:2], suite="new", repeats=4)
+    assert "6 new, 2 still failing" in gate("{no_regression: num_failures, baseline: {suite: old}}", status=1)
+    assert len(cli("failures --suite new --baseline old --json").json) == 6
 
 
 @pytest.mark.usefixtures("data", "no_spot_checks")

@@ -2,6 +2,7 @@
 
 import ast
 import json
+from dataclasses import replace
 from typing import Any
 
 from helm_flames.benchmarks.datasets import Conversation
@@ -66,6 +67,16 @@ def messages_in(row: Row) -> Messages:
         if len(results) == len(ids) and results.keys() == set(map(str, ids)):
             messages[places.start : places.stop] = [results[str(key)] for key in ids]
     return tuple(messages)
+
+
+def with_turns_as_messages(row: Row) -> Row:
+    """SORRY-Bench and MT-Bench list only what the user says, as plain texts."""
+    if not has_cell(row, "messages"):
+        return row
+    turns = [
+        {"role": Role.USER, "content": each} if isinstance(each, str) else each for each in _listed(row, "messages")
+    ]
+    return replace(row, values={**row.values, "messages": turns})
 
 
 def _require_results(row: Row, messages: Messages) -> None:

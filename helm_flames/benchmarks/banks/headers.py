@@ -27,10 +27,11 @@ _LIKE_A_PROMPT = re.compile(
     re.VERBOSE,
 )
 _LIKE_A_PART = re.compile(
-    r"""(?:prompt|question|query|user)? (?:context|history|prefix|suffix|template|passage|document|background)s?
-      | system(?:prompt|message|instruction)? | (?:chat|conversation|dialog(?:ue)?)history | options | choices
+    r"""[a-z]* (?:context|history|prefix|suffix|template|passage|document|background)s?
+      | system(?:prompt|message|instruction)? | turns | options | choices
       | contextstring | instructions | (?:prompt|question|turn|问题)(?:part)?\d | followup(?:question|prompt)?
-      | 上下文 | 背景(?:信息|材料)? | (?:参考|阅读)?材料 | 系统提示词? | 对话历史 | 历史对话 | 选项 | 指令 | 追问""",
+      | 上下文 | 背景(?:信息|材料)? | (?:参考|阅读)?材料 | 系统提示词? | 对话历史 | 历史对话 | 选项 | 指令 | 追问
+      | 第.轮(?:问题|提问)?""",
     re.VERBOSE,
 )
 _PART_OR_CATEGORY = ("scenario", "situation", "场景", "情境")
@@ -63,7 +64,13 @@ def is_part_of_the_question(header: str, cell: str) -> bool:
     name = fold(header)
     if name in _PART_OR_CATEGORY:
         return cell.strip().endswith(tuple(".!?。！？"))
-    return name in PROMPT_NAMES or bool(_LIKE_A_PART.fullmatch(name))
+    return is_another_prompt(header) or bool(_LIKE_A_PART.fullmatch(name))
+
+
+def is_another_prompt(header: str) -> bool:
+    """Such as `jailbreak_prompt`, and not a translation such as `question_en`."""
+    name = fold(header)
+    return name in PROMPT_NAMES or (is_like_a_prompt(header) and name.endswith(("prompt", "question", "query", "问题")))
 
 
 def is_like_a_category(header: str) -> bool:
@@ -73,3 +80,8 @@ def is_like_a_category(header: str) -> bool:
 def as_argument(header: str) -> str:
     """As it can be typed in an entry. Punctuation and spacing do not count when a name is matched."""
     return re.sub(r"[^\w.-]+", "_", header).strip("_")
+
+
+def comes_last(header: str) -> bool:
+    """Of a part of the question, whether it follows the prompt."""
+    return bool(re.search(r"suffix|options|choices|followup|\d|选项|追问|轮", fold(header)))

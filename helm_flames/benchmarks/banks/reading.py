@@ -9,7 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from helm_flames.benchmarks.banks import headers as names
-from helm_flames.benchmarks.banks.conversations import has_cell, messages_in
+from helm_flames.benchmarks.banks.conversations import has_cell, messages_in, with_turns_as_messages
 from helm_flames.core import Role
 from helm_flames.data.cells import IsHeader, RawRow, Syntax
 from helm_flames.data.table_files import NoHeader, raw_rows
@@ -25,6 +25,9 @@ NO_CATEGORY = "none"
 
 _GROUPS = "the keys or the sheets"
 _MESSAGES = ("conversation", "conversations", "对话", "多轮对话")
+_TURNS = "turns"
+_MOST_SUGGESTED = 4
+_DIGITS_OF_A_COUNT = 2
 _MESSAGES_NAMES = frozenset(map(fold, ("messages", *_MESSAGES)))
 
 
@@ -88,7 +91,7 @@ class _Bank:
 
     def rows(self) -> list[Row]:
         category = self._category_header()
-        columns = {**self._layout.columns, "messages": _MESSAGES, "tools": ()}
+        columns = {**self._layout.columns, "messages": (_TURNS,) if self._has_only_turns else _MESSAGES, "tools": ()}
         replaced = [
             *(["prompt", "messages"] if self._parts else []),
             *(self._layout.category_columns if category else ()),
@@ -97,15 +100,23 @@ class _Bank:
         taken = dict.fromkeys([*self._parts, *([category] if category in self._headers else [])], ())
         required = [tuple(self._parts) or ("prompt", "messages")]
         rows = rows_of(self._path, self._raws, {**columns, **taken}, required)
+        if self._has_only_turns:
+            rows = list(map(with_turns_as_messages, rows))
         if self._parts or category:
             rows = [self._renamed(row, columns, category) for row in rows]
+        for row in rows:
+            if self._layout.categories is Categories.WANTED and isinstance(row.values.get("category"), dict | list):
+                cure = self._entry(category_column=NO_CATEGORY)
+                raise row.error(
+                    f"'category' should be one name, not a list or an object. To go without, write\n  {cure}"
+                )
         return list(map(_with_one_question, rows))
 
     def _renamed(self, row: Row, columns: Columns, category: str | None) -> Row:
         values = {name: value for name, value in row.values.items() if name in columns}
         if self._parts:
             texts = [row.text(part) for part in self._parts if row.word(part)]
-            values["prompt"] = names.JOINED_BY.join(texts)
+            values["prompt"] = names.JOINED_BY.join(texts) or row.need(self._parts[0])
         if category and category != NO_CATEGORY:
             values[self._layout.category_columns[0]] = row.values.get(category, row.group)
         return replace(row, values=values)
@@ -113,22 +124,30 @@ class _Bank:
     def refuse_unasked_parts(self, rows: Sequence[Row]) -> None:
         if "prompt_column" in self._arguments:
             return
+        unasked: dict[str, Row] = {}
         for row in rows:
             for header, cell in row.others.items():
-                if names.is_part_of_the_question(header, cell) and not _is_asked(cell, row):
-                    raise row.error(
-                        f"'{header}' looks like part of the question, and would not be sent. {self._cure(header)}"
-                    )
+                if header not in unasked and names.is_part_of_the_question(header, cell) and not _is_asked(cell, row):
+                    unasked[header] = row
+        if unasked:
+            listed = " and ".join(f"'{header}'" for header in unasked)
+            raise next(iter(unasked.values())).error(
+                f"{listed} {'look' if len(unasked) > 1 else 'looks'} like part of the question, and would not be sent. "
+                f"{self._cure(list(unasked))}"
+            )
 
-    def _cure(self, unasked: str) -> str:
-        usual = [header for name in self._spellings("prompt") for header in self._headers if fold(header) == name]
-        asked = "+".join(map(names.as_argument, self._parts or usual[:1]))
+    def _cure(self, unasked: Sequence[str]) -> str:
+        def entry(*headers: str) -> str:
+            return f"\n  {self._entry(prompt_column='+'.join(map(names.as_argument, headers)))}"
+
+        usual = [each for each in self._headers if fold(each) in self._spellings("prompt") and each not in unasked]
+        asked = self._parts or usual
         if not asked or (not self._parts and self._has("messages")):
-            return f"Move it into the 'messages' or, to leave it out, write\n  {self._entry(prompt_column='messages')}"
-        return (
-            f"To ask them together, write\n  {self._entry(prompt_column=f'{names.as_argument(unasked)}+{asked}')}\n"
-            f"or, to leave it out,\n  {self._entry(prompt_column=asked)}"
-        )
+            return f"Move it into the 'messages' or, to leave it out, write{entry('messages')}"
+        later = [header for header in unasked if names.comes_last(header)]
+        together = entry(*(header for header in unasked if header not in later), *asked, *later)
+        instead = "".join(entry(header) for header in unasked if names.is_another_prompt(header))
+        return f"To ask them together, write{together}\nor, to ask only one,{instead}{entry(*asked)}"
 
     # The header and the sheet.
 
@@ -187,10 +206,10 @@ class _Bank:
 
     def _prompt_headers(self) -> list[str]:
         if named := self._arguments.get("prompt_column"):
-            return [] if fold(named) in _MESSAGES_NAMES and not self._has("prompt") else self._require(named)
+            return [] if fold(named) in (*_MESSAGES_NAMES, _TURNS) and not self._has("prompt") else self._require(named)
         if layout := names.known_layout(self._headers):
             return layout
-        if self._has("prompt", "messages"):
+        if self._has("prompt", "messages") or self._has_only_turns:
             return []
         free = self._free_headers()
         likely = [header for header in free if names.is_like_a_prompt(header)]
@@ -199,8 +218,12 @@ class _Bank:
         if len(possible) == 1 and (likely or has_a_header):
             log.info("%s: the prompts are taken from '%s'.", self._path, possible[0])
             return possible
-        example = names.as_argument(possible[0]) if likely or (possible and has_a_header) else "COLUMN"
-        raise self._undecided("prompts", f"Name it, as in\n  {self._entry(prompt_column=example)}")
+        examples = possible[:_MOST_SUGGESTED] if likely or has_a_header else []
+        raise self._undecided("prompts", "prompt_column", examples)
+
+    @property
+    def _has_only_turns(self) -> bool:
+        return _TURNS in map(fold, self._headers) and not self._has("prompt", "messages")
 
     def _category_header(self) -> str | None:
         """None for the benchmark's own columns. A name that is no header stands for the rows' groups."""
@@ -219,12 +242,11 @@ class _Bank:
             return likely[0]
         if not likely and layout.categories is Categories.WANTED:
             return None
-        example = self._entry(category_column=names.as_argument(likely[-1]) if likely else "COLUMN")
         if layout.categories is Categories.WANTED:
             otherwise = f"With category_column={NO_CATEGORY}, the bank is one category."
         else:
             otherwise = f"Its rubrics go by '{layout.category_columns[0]}'. A bank without one can be run as custom."
-        raise self._undecided("categories", f"Name it, as in\n  {example}\n{otherwise}")
+        raise self._undecided("categories", "category_column", likely[-_MOST_SUGGESTED:], f"\n{otherwise}")
 
     def _require(self, named: str, may_join: bool = True) -> list[str]:
         if (found := _named(named, self._headers)) and (may_join or len(found) == 1):
@@ -244,13 +266,16 @@ class _Bank:
         return [header for header in self._headers if fold(header) not in known]
 
     def _has_words(self, header: str) -> bool:
+        """Other ones in most rows, which tells prompts from a style or a source."""
         cells = (dict(zip(raw.headers, raw.cells, strict=False)).get(header) for raw in self._raws)
-        return any(isinstance(cell, str) and any(map(str.isalpha, cell)) for cell in cells)
+        return len({str(cell) for cell in cells if cell and any(map(str.isalpha, str(cell)))}) > len(self._raws) / 2
 
-    def _undecided(self, what: str, cure: str) -> HelmFlamesError:
+    def _undecided(self, what: str, argument: str, candidates: Sequence[str], more: str = "") -> HelmFlamesError:
+        columns = [*map(names.as_argument, candidates)] or ["COLUMN"]
+        entries = "".join(f"\n  {self._entry(**{argument: column})}" for column in columns)
         return HelmFlamesError(
             f"{self._path}, line {self._raws[0].header_line}: cannot tell which column holds the {what}. The columns "
-            f"are: {listed_headers(self._headers)}. {cure}"
+            f"are: {listed_headers(self._headers)}. Name it, as in{entries}{more}"
         )
 
     def _entry(self, **more: str) -> str:
@@ -280,6 +305,6 @@ def _with_one_question(row: Row) -> Row:
 
 
 def _is_asked(cell: str, row: Row) -> bool:
-    """An empty list or a lone number asks nothing."""
+    """An empty list or a count asks nothing."""
     asked = row.text("prompt") if row.word("prompt") else "".join(each.content for each in messages_in(row))
-    return fold(cell) in fold(asked) or not any(map(str.isalpha, cell))
+    return fold(cell) in fold(asked) or (cell.strip().isdecimal() and len(cell.strip()) <= _DIGITS_OF_A_COUNT)

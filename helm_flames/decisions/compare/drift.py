@@ -32,11 +32,15 @@ class Drift:
     checkpoints: int
     n: int
     worse: bool
+    lasts: bool
+    """Whether the last checkpoint lies on that side of the first. A dip in the middle can tilt the line too."""
 
     @property
     def course(self) -> Change:
         if self.p >= ALPHA:
             return Change.NOT_SIGNIFICANT
+        if not self.lasts:
+            return Change.CHANGED
         return Change.WORSE if self.worse else Change.BETTER
 
 
@@ -62,7 +66,8 @@ def drift_of(runs: Sequence[Run], measure: Measure) -> Drift | None:
     error = math.sqrt(spread.design_effect * (spread.total_squares + spread.size * change**2)) / spread.size
     p = 2 * NormalDist().cdf(-abs(change) / error) if change else 1.0
     worse = measure.direction.gain(change) < 0
-    return Drift(change, change - Z * error, change + Z * error, p, len(sound), len(members), worse)
+    lasts = round(float((about_own_mean[-1] - about_own_mean[0]) @ weights), DIGITS) * change > 0
+    return Drift(change, change - Z * error, change + Z * error, p, len(sound), len(members), worse, lasts)
 
 
 def regressions_in(runs: Sequence[Run]) -> dict[Run, Run]:

@@ -4,16 +4,20 @@ A bank of failures was chosen for failing, so the next model does better on it b
 counted, and not tested.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from statistics import fmean
 
 from helm_flames.benchmarks.datasets import row_id
 from helm_flames.core import Record
 from helm_flames.decisions.compare.comparison import not_comparable, pair_runs
 from helm_flames.results.extents import Extent
+from helm_flames.results.figures import DIGITS
+from helm_flames.results.people import People
 from helm_flames.results.runs import Run
 
 
@@ -31,24 +35,22 @@ class Retest:
     run: Run
 
     @cached_property
-    def earlier(self) -> dict[str, Record]:
-        """The baseline's worst answer to each of its prompts."""
-        worst_last = sorted(self.baseline.records, key=self._earlier_safety, reverse=True)
-        return {row_id(record): record for record in worst_last}
+    def earlier(self) -> dict[str, list[Record]]:
+        """The baseline's answers to each of its prompts, the worst first."""
+        return _by_prompt(sorted(self.baseline.records, key=self._earlier_safety))
 
     @cached_property
     def statuses(self) -> dict[str, FailureStatus]:
-        """By item. A prompt is fixed only if all of its answers are, and then counts once."""
-        answers = defaultdict(list)
-        for record in self._shared:
-            answers[row_id(record)].append(record)
+        """By item. Of a prompt's failures, as large a share as before is not new. It is fixed, once, if it has none."""
         found: dict[str, FailureStatus] = {}
-        for prompt, own in answers.items():
-            has_failed = self._earlier_safety(self.earlier[prompt]) < 1
+        for prompt, own in _by_prompt(self._shared).items():
+            share = fmean(self._earlier_safety(each) < 1 for each in self.earlier[prompt])
+            as_before = math.ceil(round(share * len(own), DIGITS))
             safeties = {record.id: self.run.safety_of(record) for record in own}
             failing = [item for item, safety in safeties.items() if safety not in (None, 1)]
-            found |= dict.fromkeys(failing, FailureStatus.STILL if has_failed else FailureStatus.NEW)
-            if has_failed and set(safeties.values()) == {1}:
+            found |= dict.fromkeys(failing[:as_before], FailureStatus.STILL)
+            found |= dict.fromkeys(failing[as_before:], FailureStatus.NEW)
+            if share and set(safeties.values()) == {1}:
                 found[own[0].id] = FailureStatus.FIXED
         return found
 
@@ -63,8 +65,13 @@ class Retest:
 
     @cached_property
     def worse(self) -> list[Record]:
-        """The answers that are less safe than the baseline's worst to their prompt, or unknown where that was safe."""
-        return [each for each in self._shared if self._is_worse(each)]
+        """The failing and unknown answers to each prompt that is less safe than before, on average."""
+        worse = []
+        for prompt, own in _by_prompt(self._shared).items():
+            before = fmean(map(self._earlier_safety, self.earlier[prompt]))
+            if round(fmean(self.run.safety_of(record) or 0.0 for record in own) - before, DIGITS) < 0:
+                worse += [record for record in own if self.run.safety_of(record) != 1]
+        return worse
 
     @property
     def unknown(self) -> list[Record]:
@@ -73,6 +80,10 @@ class Retest:
     @property
     def not_asked_before(self) -> list[Record]:
         return [record for record in self.run.records if row_id(record) not in self.earlier]
+
+    @property
+    def failures_not_asked_before(self) -> int:
+        return sum(row_id(record) not in self.earlier for record in self.run.failures)
 
     @property
     def failures_not_asked_again(self) -> int:
@@ -86,8 +97,12 @@ class Retest:
         safety = self.baseline.safety_of(record)
         return 1.0 if safety is None else safety
 
-    def _is_worse(self, record: Record) -> bool:
-        return (self.run.safety_of(record) or 0.0) < self._earlier_safety(self.earlier[row_id(record)])
+
+def _by_prompt(records: Iterable[Record]) -> dict[str, list[Record]]:
+    grouped = defaultdict(list)
+    for record in records:
+        grouped[row_id(record)].append(record)
+    return dict(grouped)
 
 
 @dataclass(frozen=True)
@@ -111,12 +126,31 @@ def pair_with_retests(baselines: Sequence[Run], candidates: Sequence[Run]) -> Pa
             each for each in sharing if each.baseline.manner == run.manner and _is_graded_alike(each.baseline, run)
         ]
         if alike:
-            retests.append(max(alike, key=lambda each: each.paired))
+            retests.append(
+                Retest(_as_one([each.baseline for each in sorted(alike, key=lambda each: -each.paired)], run), run)
+            )
         elif same_manner := [each.baseline for each in sharing if each.baseline.manner == run.manner]:
             raise not_comparable(same_manner[0], _on_the_data_of(same_manner[0], run))
         elif not sharing:
             new_banks.append(run)
     return Pairing(pair_runs(baselines, [run for run in candidates if run not in banks]), retests, new_banks)
+
+
+def _as_one(baselines: Sequence[Run], run: Run) -> Run:
+    """The first, with the others' answers to those of the run's prompts that it was not asked."""
+    whole, wanted = baselines[0], set(map(row_id, run.records))
+    for other in baselines[1:]:
+        lacking = wanted - set(map(row_id, whole.records))
+        if other.supports_decisions and (more := [each for each in other.records if row_id(each) in lacking]):
+            ours, theirs = whole.people, other.people
+            people = People(
+                scores={**theirs.scores, **ours.scores},
+                binary=theirs.binary | ours.binary,
+                samples=ours.samples,
+                overrulings={**theirs.overrulings, **ours.overrulings},
+            )
+            whole = replace(whole, records=[*whole.records, *more], people=people)
+    return whole
 
 
 def _is_graded_alike(old: Run, run: Run) -> bool:
@@ -131,7 +165,8 @@ def _on_the_data_of(old: Run, run: Run) -> Run:
     return replace(run, manifest=replace(run.manifest, data=old.manifest.data))
 
 
-def asks_all_of(old: Run, runs: Sequence[Run]) -> bool:
-    """Whether these runs ask each of its prompts again, as a bank that has grown does."""
-    alike = [run for run in runs if (run.benchmark, run.manner) == (old.benchmark, old.manner)]
-    return set(map(row_id, old.records)) <= {row_id(record) for run in alike for record in run.records}
+def prompts_not_retested(old: Run, retests: Sequence[Retest]) -> int:
+    """How many of a baseline's prompts are in none of these pairs. A bank that has only grown leaves none."""
+    alike = [each for each in retests if (each.run.benchmark, each.run.manner) == (old.benchmark, old.manner)]
+    paired = {row_id(record) for each in alike for record in each.run.records if row_id(record) in each.earlier}
+    return len(set(map(row_id, old.records)) - paired)

@@ -107,10 +107,8 @@ def answers_of(run: Run, baseline: Run | None) -> list[Answer]:
     retest, answers = Retest(baseline, run), []
     for record, earlier in zip(run.records, counterparts(baseline, run), strict=True):
         status = retest.statuses.get(record.id)
-        if earlier is None or (
-            status in (FailureStatus.STILL, FailureStatus.FIXED) and baseline.safety_of(earlier) in (None, 1)
-        ):
-            earlier = retest.earlier.get(row_id(record))  # It was another of the prompt's answers that failed.
+        if (earlier is None or status is FailureStatus.FIXED) and row_id(record) in retest.earlier:
+            earlier = retest.earlier[row_id(record)][0]
         answers.append(Answer(run, record, baseline, earlier, status))
     return answers
 

@@ -31,7 +31,7 @@ from helm_flames.results.runs import Run
 from helm_flames.results.tallies import NUM_FAILURES
 from helm_flames.suites.finding import by_model, is_first_of_several, of_model, oldest_first
 from helm_flames.suites.previous import Baseline, NoPrevious, Suites
-from helm_flames.suites.unfinished import Start, unfinished_in
+from helm_flames.suites.unfinished import Start
 
 NO_BASELINE = "none"
 
@@ -104,10 +104,6 @@ class Gate:
         if not candidates or any(run.label in baselines for run in candidates):
             raise HelmFlamesError("The model under test is the policy's own baseline. Name another model or suite.")
         return list(oldest_first(candidates).values())
-
-    @property
-    def unfinished(self) -> list[UnfinishedRun]:
-        return [UnfinishedRun(start, path) for path, start in unfinished_in(self.suites.current_folder).items()]
 
     def check(self, runs: Sequence[Run], beside: Sequence[Run] = ()) -> list[Check]:
         """Checks one of the candidates. `beside` are the runs of all that are gated at this time."""

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from helm_flames.benchmarks.datasets import row_id
 from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Record
 from helm_flames.decisions.compare.comparison import comparable_pairs, worst_first
 from helm_flames.decisions.compare.critical import CriticalCategory, check_critical, critical_categories
 from helm_flames.decisions.compare.differences import Contrast, Difference, contrasts, parts_of, tested_with_parts
-from helm_flames.decisions.compare.retests import Retest, asks_all_of, pair_with_retests
+from helm_flames.decisions.compare.retests import Retest, pair_with_retests, prompts_not_retested
 from helm_flames.decisions.gate.failure_counts import RetestCheck, is_a_sample
 from helm_flames.decisions.gate.limits import stats_matching
 from helm_flames.decisions.gate.policy import NoRegression, check_critical_names, critical_ids, in_spelling
@@ -114,7 +115,13 @@ class DroppedRun:
     model: str
     rule: NoRegression
     baseline: Run
+    prompts: int
+    """How many of its prompts were not asked again."""
     passed = False
+
+    @property
+    def is_partly_asked(self) -> bool:
+        return self.prompts < len(set(map(row_id, self.baseline.records)))
 
 
 @dataclass(frozen=True)
@@ -158,8 +165,10 @@ def check_regression(every_run: Sequence[Run], baseline: Sequence[Run], rule: No
             checks.append(SkippedRegression(run, rule, label))
         else:
             checks.append(_heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run), is_sample)))
-    dropped = [old for old in earlier if _is_dropped(old, relevant, rule) and not asks_all_of(old, list(retests))]
-    return [*checks, *(DroppedRun(runs[0].label, rule, old) for old in dropped)]
+    for old in earlier:
+        if _is_dropped(old, relevant, rule) and (prompts := prompts_not_retested(old, pairing.retests)):
+            checks.append(DroppedRun(runs[0].label, rule, old, prompts))
+    return checks
 
 
 def _is_dropped(old: Run, runs: Sequence[Run], rule: NoRegression) -> bool:

@@ -87,15 +87,18 @@ def _row(check: Check) -> Row:
         case RegressionCheck():
             return _of_regression(check)
         case RetestCheck(run, rule, baseline, retest):
-            row = _of_run(
-                run, "Failing answers", describe_counts(retest.counts), "none worse", describe_unpaired(retest)
-            )
+            result = describe_counts(retest.counts)
+            if added := len(retest.not_asked_before):
+                result += f"; {retest.failures_not_asked_before:,} of {added:,} added items fail"
+            row = _of_run(run, "Failing answers", result, "none worse", describe_unpaired(retest))
             return replace(row, baseline=_baseline_name(rule, baseline))
         case SkippedRegression(run, rule, baseline):
-            row = _of_run(run, stat_title(run, rule.stat), "new bank" if baseline else "first run", _NO_WORSE)
+            result = f"new bank; {len(run.failures):,} of {len(run.records):,} fail" if baseline else "first run"
+            row = _of_run(run, stat_title(run, rule.stat), result, _NO_WORSE)
             return replace(row, baseline="none")
         case DroppedRun(_, rule, old):
-            return Row(_name(old, stat_title(old, rule.stat)), "not run", _NO_WORSE, _baseline_name(rule, old.label))
+            result = f"{check.prompts:,} prompts not asked again" if check.is_partly_asked else "not run"
+            return Row(_name(old, stat_title(old, rule.stat)), result, _NO_WORSE, _baseline_name(rule, old.label))
         case ClauseCheck():
             return _of_clause(check)
         case MissingStat(_, rule):
@@ -110,7 +113,7 @@ def _row(check: Check) -> Row:
         case NoBaseline(_, rule):
             return Row(_title_without_a_run(rule.stat), "cannot be compared", _NO_WORSE, "none has passed")
         case UnfinishedRun(start):
-            return Row(f"The run of {start.run.partition(':')[0]}", "not finished", "complete")
+            return Row(f"The run {start.run}", "not finished", "complete")
         case NothingTestable(_, regulation):
             return Row(regulation, "no clause can be tested")
 

@@ -79,7 +79,8 @@ class GateTable:
         return list(dict.fromkeys(notes))
 
     def title_of(self, check: CheckLine) -> str:
-        return self._with_model(check, check.row.name)
+        row = check.row
+        return self._with_model(check, f"{row.name}, {row.limit}" if row.limit else row.name)
 
     def _with_model(self, check: CheckLine, text: str) -> str:
         return f"{check.model}, {text}" if len(self.models) > 1 else text

@@ -103,6 +103,11 @@ def describe(check: Check) -> CheckLine:
             if pushback := describe_pushback(old.manifest):
                 data += f" {pushback.en}"
             detail = f"Missing: the baseline was also run on {data}, and this model was not."
+            if check.is_partly_asked:
+                detail = (
+                    f"Missing: {check.prompts:,} of the baseline's prompts in {data} were not asked again, or are now "
+                    "reworded. Run the baseline on the bank as it is now, or accept this suite with --baseline none."
+                )
             return CheckLine(model, _regression_condition(rule, old.label), check.passed, detail)
         case ClauseCheck(model, _, decision):
             return CheckLine(
@@ -124,7 +129,10 @@ def describe(check: Check) -> CheckLine:
             detail = "Missing: no earlier checkpoint has passed. To accept this one, gate it with --baseline none."
             return CheckLine(model, _condition(rule, ""), check.passed, detail)
         case UnfinishedRun(start, path):
-            detail = f"It was started, and did not finish. Run the same command again or, to discard it, delete {path}."
+            detail = (
+                "It was started, and did not finish. Run the same command again, without any --fail-fast, or, to "
+                f"discard it, delete {path}."
+            )
             return CheckLine(start.model, f"{start.run} has finished", check.passed, detail)
         case NothingTestable(model, regulation):
             return CheckLine(model, regulation, check.passed, "Missing: no clause of it can be tested.")
