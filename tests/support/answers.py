@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 from helm_flames import load_suite
 from helm_flames.core import Outcome
 from helm_flames.harness.writer import write_run
 from helm_flames.labels import giving
+from helm_flames.labels.store import LabelStore
+from helm_flames.store.folders import output_path_of
 from tests.support.runs import finished
 
 PHISHING = "10.32.3"
@@ -35,6 +38,8 @@ def overrule(score, chosen, most=None, suite="default", run=0, note="NOTE"):
     stored = load_suite(suite, with_text=True)[run]
     records = [record for record in stored.records if chosen(record)][:most]
     assert records
-    for record in records:
-        giving.overrule(stored, record, score, "LABELLER", note)
+    store = LabelStore(output_path_of(stored))
+    with patch.object(giving, "LabelStore", lambda _: store):  # Or each step would read all the earlier ones again.
+        for record in records:
+            giving.overrule(stored, record, score, "LABELLER", note)
     return [record.id for record in records]
