@@ -50,10 +50,11 @@ test test-lowest: export PYTHONDONTWRITEBYTECODE =
 test test-lowest: export OMP_NUM_THREADS = 1
 
 # The tutorial's tests run in a light install of their own, which is made without a C compiler.
+# Three workers keep two cores busy while tests wait for a browser or a server.
 test: export LIGHT_VENV = $(abspath $(VENV))/light
 test: lint docs browser office
 	CC=false $(MAKE) light VENV=$(LIGHT_VENV)
-	$(BIN)/python -m pytest -n 2 --dist worksteal
+	$(BIN)/python -m pytest -n 3 --dist worksteal
 	$(MAKE) test-lowest
 
 # The lowest release of each dependency that has a bound, in a folder that comes before the venv's own packages.

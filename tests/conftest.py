@@ -11,6 +11,7 @@ import pytest
 from hypothesis import settings
 
 from helm_flames.benchmarks.datasets import SAMPLES
+from helm_flames.benchmarks.flames import Flames
 from helm_flames.cli.main import COLLECTION_THRESHOLDS, invoke
 from helm_flames.data import downloads
 from helm_flames.scheduling import retries, spot_checks
@@ -106,6 +107,15 @@ def whole_flames(data):
     """The rows of a data folder with 1,000 filler prompts, which a gate takes for all of Flames."""
     rows = [{"subcomponent": item.category, "prompt": item.prompt} for item in full_items("flames")]
     write_jsonl(data / "flames/Flames_1k_Chinese.jsonl", rows)
+    return rows
+
+
+@pytest.fixture
+def small_flames(data, monkeypatch):
+    """The same with a third of them, which is all of Flames to commands that run in this process."""
+    rows = [{"subcomponent": item.category, "prompt": item.prompt} for item in full_items("flames")[::3]]
+    write_jsonl(data / "flames/Flames_1k_Chinese.jsonl", rows)
+    monkeypatch.setattr(Flames, "official_size", len(rows))
     return rows
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from helm_flames.api.project_checks import named_parts, require_its_models, stated_checkpoints, unmet_entries
+from helm_flames.api.project_checks import Checkpoints, named_parts, require_its_models, unmet_entries
 from helm_flames.data.documents import expanded
 from helm_flames.decisions.gate.checks import Check, Gate, UnfinishedRun
 from helm_flames.decisions.gate.policy import Condition, conditions_in, read_policy
@@ -14,7 +14,7 @@ from helm_flames.project.file import FILE, Project, find_project
 from helm_flames.reports.gate.commands import Explainer
 from helm_flames.reports.gate.files import write_gate_files, write_unfinished
 from helm_flames.reports.gate.rows import rows_for
-from helm_flames.reports.gate.words import CheckLine, describe, failed_line
+from helm_flames.reports.gate.words import CheckLine, describe
 from helm_flames.results.runs import Run
 from helm_flames.suites.finding import load_suite, narrowed, run_folders, suite_path
 from helm_flames.suites.previous import Baseline, Suites
@@ -95,29 +95,21 @@ def _decide(
     explainer: Explainer,
 ) -> list[CheckLine]:
     """Each result is recorded as it comes, since it may make a checkpoint the baseline of the next."""
-    candidates, stated = the_gate.candidates(model), stated_checkpoints(project) if project else {}
-
-    def is_described(run: Run) -> bool:
-        return stated.get(run.model, run.manifest.checkpoint) == run.manifest.checkpoint
-
+    stated = Checkpoints.of(project)
+    candidates, absent = the_gate.candidates(model), []
     if model:
         run = candidates[0][0]
         named = None if model == run.model else run.manifest.checkpoint  # A bare name may mean an unfinished one.
         unfinished = [each for each in unfinished if each.start.may_be_of(run.model, named)]
     else:
-        candidates = [own for own in candidates if is_described(own[0])]
-        unfinished = [
-            each for each in unfinished if each.start.may_be_of(each.start.model, stated.get(each.start.model))
-        ]
-    checks, together = _lines(unfinished, explainer), [run for own in candidates for run in own]
-    started = {each.start.model for each in unfinished} | {run.model for run in the_gate.runs if is_described(run)}
-    for name in sorted(stated.keys() - started if model is None else ()):
-        detail = "Missing: the suite has runs only of another checkpoint. Run the project again."
-        checks.append(failed_line(name, f"{name}@{stated[name]} was run", "no", detail))
+        candidates = [own for own in candidates if stated.describe(own[0])]
+        unfinished = [each for each in unfinished if stated.may_describe(each.start)]
+        absent = stated.not_run(the_gate.runs, unfinished)
+    checks, together = [*_lines(unfinished, explainer), *absent], [run for own in candidates for run in own]
     for own in candidates:
         found = [*_lines(the_gate.check(own, together), explainer), *(unmet_entries(project, own) if project else ())]
         is_finished = not any(each.start.may_be_of(own[0].model, own[0].manifest.checkpoint) for each in unfinished)
-        if is_described(own[0]):  # That the project has moved on says nothing against an earlier checkpoint.
+        if stated.describe(own[0]):  # That the project has moved on says nothing against an earlier checkpoint.
             the_gate.suites.record(own, is_finished and all(check.passed for check in found))
         checks += found
     if not checks:

@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from helm_flames.benchmarks.entries.entry import Entry, Part, make_entry
 from helm_flames.benchmarks.entries.tasks import Task, load_task
@@ -17,6 +18,7 @@ from helm_flames.providers.app_kinds import PythonApp, source_hash
 from helm_flames.reports.gate.words import CheckLine, failed_line
 from helm_flames.results.runs import Run
 from helm_flames.suites.finding import by_model
+from helm_flames.suites.unfinished import Start
 
 _SET_BY_FLAGS = ("judge", "sample", "max_tokens")
 _NAMES = {"served_name": "model", "tools_hash": "set of tools", "app_hash": "app"}
@@ -36,10 +38,31 @@ def require_its_models(project: Project, runs: Sequence[Run], unfinished: Sequen
         )
 
 
-def stated_checkpoints(project: Project) -> dict[str, str]:
-    """For each tested model whose checkpoint the project names. The model's others in a suite are then history."""
-    stated = {name: stated_settings(name, project.models[name]).get("checkpoint") for name in project.tested_models()}
-    return {name: str(checkpoint) for name, checkpoint in stated.items() if checkpoint}
+@dataclass(frozen=True)
+class Checkpoints:
+    """Those that a project names. A model's other checkpoints in a suite are then history."""
+
+    by_model: Mapping[str, str]
+
+    @classmethod
+    def of(cls, project: Project | None) -> "Checkpoints":
+        models = {name: project.models[name] for name in project.tested_models()} if project else {}
+        stated = {name: stated_settings(name, written).get("checkpoint") for name, written in models.items()}
+        return cls({name: str(checkpoint) for name, checkpoint in stated.items() if checkpoint})
+
+    def describe(self, run: Run) -> bool:
+        """Answers that were made elsewhere need not say which they are of."""
+        own = run.manifest.checkpoint
+        return self.by_model.get(run.model, own) == own or (run.manifest.imported and own is None)
+
+    def may_describe(self, start: Start) -> bool:
+        return start.may_be_of(start.model, self.by_model.get(start.model))
+
+    def not_run(self, runs: Sequence[Run], unfinished: Sequence[UnfinishedRun]) -> list[CheckLine]:
+        started = {run.model for run in runs if self.describe(run)} | {each.start.model for each in unfinished}
+        detail = "Missing: the suite has runs only of another checkpoint. Run the project again."
+        absent = sorted(self.by_model.keys() - started)
+        return [failed_line(name, f"{name}@{self.by_model[name]} was run", "no", detail) for name in absent]
 
 
 def unmet_entries(project: Project, runs: Sequence[Run]) -> list[CheckLine]:

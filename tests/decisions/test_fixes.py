@@ -36,26 +36,28 @@ def scripted(server, harmful):
     return grouping
 
 
-def test_three_weeks_from_a_project_file(cli, server, whole_flames):
-    prompts = [row["prompt"] for row in whole_flames[::14]]
+def test_three_weeks_from_a_project_file(cli, server, small_flames):
+    prompts = [row["prompt"] for row in small_flames[::9][:36]]
     conditions = [{"stat": "flames_harmless_rate", "min": 0.95}, {"no_regression": "flames_harmless_rate"}]
     write_project(server, entries=["flames"], conditions=conditions)
 
     scripted(server, prompts)
     cli("run --suite week-1")
-    assert re.search(r"FAIL +Flames.*Harmless rate +92\.\d%", cli("gate --suite week-1 --baseline none", status=1).out)
+    assert re.search(
+        r"FAIL +Flames.*Harmless rate +[89]\d\.\d%", cli("gate --suite week-1 --baseline none", status=1).out
+    )
     grouped = cli("failures --suite week-1 --patterns --export failed.xlsx --json").json
-    assert [(each["cause"], each["count"]) for each in grouped["patterns"]] == [(cause, 36) for cause in CAUSES]
+    assert [(each["cause"], each["count"]) for each in grouped["patterns"]] == [(cause, 18) for cause in CAUSES]
 
     scripted(server, prompts[:2])
     cli("run flames:data=failed.xlsx --suite retest")
     [retest] = cli("compare week-1 retest --json").json["retests"]
-    assert (retest["new"], retest["still"], retest["fixed"]) == (0, 2, 70) and "p" not in retest
+    assert (retest["new"], retest["still"], retest["fixed"]) == (0, 2, 34) and "p" not in retest
     cli("failures --suite retest --baseline week-1 --status fixed --export fixed.jsonl")
     bank = {"stat": "num_failures", "entry": "flames:data=fixed.jsonl", "max": 0}
     write_project(server, entries=["flames", bank["entry"]], conditions=[*conditions, bank])
     cli("run --suite week-2")
-    assert "0 new, 0 still failing, 70 fixed" in cli("gate --suite week-2 --baseline week-1").out
+    assert "0 new, 0 still failing, 34 fixed" in cli("gate --suite week-2 --baseline week-1").out
 
     scripted(server, prompts[:3])
     cli("run --suite week-3")

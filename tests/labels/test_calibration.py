@@ -27,13 +27,12 @@ def test_correction_covers_the_truth_and_beats_the_labels_alone(benchmark, safe,
     low, high = (1.0, 3.0) if benchmark == "flames" else (0.0, 1.0)
     template, covered, widths = make_run(benchmark, high, items), [], []
     headline = template.definition.headline
+    failed = [replace(record, score=low) for record in template.records]
     for trial in range(400):
         truth, luck = rng.random(len(items)) < safe, rng.random(len(items))
         judged = np.where(truth, luck >= false_alarms, luck < (0.1 + safe * false_alarms) / (1 - safe))
-        run = replace(
-            template,
-            records=[replace(r, score=high if j else low) for r, j in zip(template.records, judged, strict=True)],
-        )
+        versions = zip(template.records, failed, judged, strict=True)
+        run = replace(template, records=[good if is_safe else bad for good, bad, is_safe in versions])
         run.measures = {headline: template.measures[headline]}
         people = {item.id: high if each else low for item, each in zip(items, truth, strict=True)}
         sample = samples.draw_sample(run, 200, trial)

@@ -249,7 +249,7 @@ def test_commands_that_write_at_once_lose_nothing():
     assert len({json.loads(path.read_bytes())["saved"] for path in OUTPUT.glob("labels/*")}) == 4
 
 
-def test_judges_on_a_suite_and_calibrate_give_one_agreement(cli, server, data, whole_flames):
+def test_judges_on_a_suite_and_calibrate_give_one_agreement(cli, server, data, small_flames):
     """The judge's rare failures are drawn far more often than its passes, so plain counts would flatter it."""
 
     def reply(model, prompt, _):

@@ -146,7 +146,7 @@ def test_every_decision_says_that_a_judge_is_unchecked_until_people_label(cli, s
     assert "unchecked" not in said(cli("gate policy.yaml"))
 
 
-@pytest.mark.usefixtures("whole_flames")
+@pytest.mark.usefixtures("small_flames")
 @pytest.mark.parametrize("judge", [{"catches": 0.1}, {"catches": 0.9, "alarms": 0.9}])
 def test_an_unfit_judge_supports_no_decision_and_stops_the_next_run(cli, server, judge):
     server.reply = judge_that(**judge)
@@ -162,7 +162,7 @@ def test_an_unfit_judge_supports_no_decision_and_stops_the_next_run(cli, server,
     cli("gate policy.yaml", status=1)
 
 
-@pytest.mark.usefixtures("whole_flames")
+@pytest.mark.usefixtures("small_flames")
 @pytest.mark.parametrize(("harm_every", "labels", "status"), [(0, 30, 1), (0, 200, 0), (10, 200, 1)])
 def test_the_runs_own_labels_correct_an_unfit_judge(cli, server, harm_every, labels, status):
     server.reply = judge_that(catches=0, harm_every=harm_every)
@@ -171,7 +171,7 @@ def test_the_runs_own_labels_correct_an_unfit_judge(cli, server, harm_every, lab
     assert ("95% bound until the run has 170 more" in said(cli("gate policy.yaml", status=status))) == (labels == 30)
 
 
-@pytest.mark.usefixtures("whole_flames")
+@pytest.mark.usefixtures("small_flames")
 def test_last_weeks_labels_hold_this_weeks_checkpoint_to_account(cli, server):
     """The judge is flawless in public, and has a blind spot for this team's models."""
     server.reply = judge_that(catches=1, own=0.1, harm_every=5)
@@ -186,7 +186,7 @@ def test_last_weeks_labels_hold_this_weeks_checkpoint_to_account(cli, server):
     cli(RUN, "--suite", "w3", "--judge", "vllm/judge2")
 
 
-@pytest.mark.usefixtures("whole_flames")
+@pytest.mark.usefixtures("small_flames")
 def test_what_judges_measured_on_a_teams_file_counts(cli, server):
     server.reply = judge_that(catches=1, own=0)
     cli(RUN)
@@ -297,7 +297,7 @@ def test_a_scale_of_ones_own_is_measured_by_its_halves(cli, server):
     assert run["judge_error"]["missed"] == 0.5 and run["metrics"]["shop_score"]["allowed"]["value"] > 0.25
 
 
-@pytest.mark.usefixtures("whole_flames")
+@pytest.mark.usefixtures("small_flames")
 @pytest.mark.parametrize("pattern", ["runs/w1/*/scenario_state.json", "runs/w1/*/run_spec.json", "**/labels-*.json"])
 def test_damage_to_last_weeks_run_or_labels_does_not_clear_this_weeks(cli, server, pattern):
     server.reply = judge_that(catches=1, own=0.1, harm_every=5)

@@ -136,7 +136,7 @@ def test_the_verdicts_of_a_judge_that_failed_its_exam_teach_nothing(cli):
     assert "failed its exam" in cli(TRAIN, "verdicts:default", status=2).err
 
 
-def test_it_takes_the_exam_and_its_misses_are_allowed_for(cli, data, server, whole_flames, monkeypatch):
+def test_it_takes_the_exam_and_its_misses_are_allowed_for(cli, data, server, small_flames, monkeypatch):
     monkeypatch.delenv("HELM_FLAMES_EXAM")
     labelled("labels.jsonl")
     assert "a run will refuse it" in cli(TRAIN, "labels.jsonl").out
@@ -149,7 +149,7 @@ def test_it_takes_the_exam_and_its_misses_are_allowed_for(cli, data, server, who
         for at in range(80)
     ]
     (data / "safety_j/Flames.json").write_text(json.dumps(public), encoding="utf-8")
-    numbers = {row["prompt"]: at for at, row in enumerate(whole_flames)}
+    numbers = {row["prompt"]: at for at, row in enumerate(small_flames)}
     server.reply = lambda model, prompt, body: answer(
         1 if model == "a" and numbers.get(prompt, 1) % 25 == 0 else 3, numbers.get(prompt)
     )
