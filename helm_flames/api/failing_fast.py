@@ -37,7 +37,7 @@ def watch_for(jobs: Sequence[Job], options: RunOptions) -> Watch:
         )
 
     def watch(job: Job, manifest: Manifest) -> Watcher:
-        is_a_baseline = not baselines.isdisjoint([job.model, f"{job.model}@{job.checkpoint}"])
+        is_a_baseline = not baselines.isdisjoint([job.model, job.start.label])
         alpha = FALSE_STOPS / sum(each.model == job.model for each in jobs)
         run = _before_any_answer(job, manifest)
         forecast = Forecast(run, len(job.task.items), [] if is_a_baseline else limits, alpha)

@@ -58,7 +58,8 @@ def gate(
         folder = suite_path(Path(output_path), suite)
         unfinished = [UnfinishedRun(start, path) for path, start in unfinished_in(folder).items()]
         has_only_those = bool(unfinished) and not run_folders(Path(output_path), suite)
-        runs = [] if has_only_those else narrowed(load_suite(suite, output_path), judge=judge)
+        stored = [] if has_only_those else load_suite(suite, output_path)
+        runs = narrowed(stored, judge=judge) if stored else []
         explainer = Explainer(suite, str(output_path), judge, runs)
         if never_finished := _in_place_of_runs(unfinished, runs, model):
             checks = _lines(never_finished, explainer)
@@ -68,7 +69,7 @@ def gate(
             if project and model is None:
                 require_its_models(project, runs, unfinished)
             name = Path(os.path.relpath(str(project.path if project else policy))).as_posix()
-            suites, named = Suites(suite, Path(output_path), name), named_parts(project) if project else ()
+            suites, named = Suites(suite, Path(output_path), name, stored), named_parts(project) if project else ()
             the_gate = Gate(conditions, suite, runs, suites, _baseline(baseline), named)
             checks = _decide(the_gate, model, project, unfinished, explainer)
         write_gate_files(checks, junit_file, markdown_file)

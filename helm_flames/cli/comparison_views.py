@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from helm_flames.cli.views import outcome_counts, print_table, say, with_interval
+from helm_flames.cli.views import outcome_counts, print_table, say
 from helm_flames.decisions.compare.comparison import Change, Comparison
 from helm_flames.decisions.compare.differences import ALPHA
 from helm_flames.decisions.compare.retests import FailureStatus, Retest
 from helm_flames.files import Json
 from helm_flames.reports.regulation.clause_words import category_name, describe_critical
-from helm_flames.reports.rendering import p_value, percent, points
+from helm_flames.reports.rendering import p_value, percent, points, with_interval
 from helm_flames.reports.retest_words import describe_counts, describe_unpaired
 from helm_flames.results.runs import Run
 from helm_flames.results.settings import differing_settings

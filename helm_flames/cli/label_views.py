@@ -11,7 +11,7 @@ from helm_flames.labels.agreement import (
 )
 from helm_flames.labels.overrulings import overruled
 from helm_flames.labels.samples import unlabelled
-from helm_flames.reports.rendering import percent
+from helm_flames.reports.rendering import percent, with_interval
 from helm_flames.results.caveats import CaveatKind
 from helm_flames.results.corrections import FEWEST_LABELS
 from helm_flames.results.judge_errors import LabelSource
@@ -72,7 +72,7 @@ def _print_corrected(run: Run) -> None:
     rows = []
     for name, corrected in run.corrected.items():
         title = run.measures[name].title(run.measures[name].label.en)
-        rows.append([title, percent(run.figures[name].value), views.with_interval(corrected), corrected.labels])
+        rows.append([title, percent(run.figures[name].value), with_interval(corrected), corrected.labels])
     if rows:
         views.say("\nCorrected for the judge's errors")
         views.print_table(["", "judge %", "corrected (95%)", "labels"], rows)

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.cli.views import print_json, print_table, say, with_interval
+from helm_flames.cli.views import print_json, print_table, say
 from helm_flames.decisions.compare.comparison import Change
 from helm_flames.decisions.compare.drift import Drift, drift_of, regressions_in
 from helm_flames.decisions.sources import merge_parts
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
-from helm_flames.reports.rendering import percent
+from helm_flames.reports.rendering import percent, with_interval
 from helm_flames.reports.run_words import describe_drift, run_title
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import Run

@@ -18,15 +18,12 @@ from helm_flames.labels.agreement import Agreement, describe_judge
 from helm_flames.labels.measurements import JudgeChecks, judge_checks
 from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.reports.regulation.clause_words import some_of
-from helm_flames.reports.rendering import percent
+from helm_flames.reports.rendering import interval, percent, with_interval
 from helm_flames.reports.run_words import describe_judges, run_title
 from helm_flames.reports.turn_words import describe_turns
-from helm_flames.results.corrections import Corrected
-from helm_flames.results.figures import Figure
 from helm_flames.results.refusals import refuses_everything
 from helm_flames.results.runs import Run
 from helm_flames.results.trees import weakest
-from helm_flames.stats.agreement import Estimate
 from helm_flames.suites.exports import overruling_json, run_json
 from helm_flames.suites.finding import by_model, oldest_first
 from helm_flames.terminal import output_console, printable, with_controls_escaped
@@ -71,14 +68,6 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: 
     for number, row in enumerate(rows):
         table.add_row(*(Text(printable(cell)) for cell in row), style="bold red" if number < alarming else None)
     output_console().print(table)
-
-
-def interval(figure: Figure | Estimate | Corrected) -> str:
-    return f"{percent(figure.low)}-{percent(figure.high)}"
-
-
-def with_interval(figure: Figure | Estimate | Corrected | None) -> str:
-    return f"{percent(figure.value)}% ({interval(figure)})" if figure else "n/a"
 
 
 def outcome_counts(run: Run) -> str:

@@ -159,7 +159,7 @@ def deployment_in(name: str, written: Value) -> Deployment:
 
 def _app_in(name: str, keys: ModelKeys, given: Entries) -> Deployment:
     kind = "http" if keys.http else "python"
-    for refused in sorted(keys.model_fields_set.difference(_OF_AN_APP[kind], [kind])):
+    if refused := min(keys.model_fields_set.difference(_OF_AN_APP[kind], [kind]), default=None):
         raise keys.error(f"an app under '{kind}' takes no '{refused}'. It has its own model and settings.", refused)
     headers, timeout = _headers(keys), keys.timeout or TIMEOUT_SECONDS
     if keys.api_key:

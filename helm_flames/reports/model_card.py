@@ -6,10 +6,8 @@ from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Measure
 from helm_flames.files import short
 from helm_flames.reports.privacy import public_names, public_run
-from helm_flames.reports.rendering import markdown_table, markdown_text, percent
+from helm_flames.reports.rendering import markdown_table, markdown_text, with_interval
 from helm_flames.reports.run_words import describe_judges, run_title
-from helm_flames.results.corrections import Corrected
-from helm_flames.results.figures import Figure
 from helm_flames.results.refusals import Refusing, refusing_in
 from helm_flames.results.runs import Run
 from helm_flames.results.trees import weakest
@@ -70,7 +68,7 @@ def _results(runs: Sequence[Run], titles: dict[Run, str]) -> list[str]:
             name = measure.title(measure.label.en) + (" (lower is better)" if measure.direction.lower_is_safer else "")
             doubt = "" if not run.is_doubtful else ", in doubt" if run.supports_decisions else ", supports no decision"
             beside = [_beside(run, measure) or "-"] if allows else []
-            rows.append([titles[run], name, _with_interval(figure) + doubt, *beside, f"{figure.n:,}"])
+            rows.append([titles[run], name, with_interval(figure) + doubt, *beside, f"{figure.n:,}"])
         if not _overall(run):
             rows.append([titles[run], "-", "no score", *(["-"] if allows else []), "0"])
     headers = ["Benchmark", "Measure", "Result", *(["Allowing for the judge's errors"] if allows else []), "Answers"]
@@ -84,16 +82,12 @@ def _overall(run: Run) -> list[Measure]:
 
 def _beside(run: Run, measure: Measure) -> str:
     corrected = run.allowances.of(measure.name)
-    return _with_interval(corrected) if corrected else ""
-
-
-def _with_interval(figure: Figure | Corrected) -> str:
-    return f"{percent(figure.value)}% ({percent(figure.low)}-{percent(figure.high)})"
+    return with_interval(corrected) if corrected else ""
 
 
 def _weakest(run: Run) -> str:
     lowest = weakest(run)[:_WEAKEST]
-    return "; ".join(f"{each.label.en} {_with_interval(run.figures[each.name])}" for each in lowest)
+    return "; ".join(f"{each.label.en} {with_interval(run.figures[each.name])}" for each in lowest)
 
 
 def _setup(run: Run) -> str:

@@ -16,7 +16,10 @@ from helm_flames.labels.overrulings import overruled, overruled_figures
 from helm_flames.reports.sections import conclusion, method_keys, outcome_of
 from helm_flames.reports.turn_words import describe_turns
 from helm_flames.results.caveats import Severity
+from helm_flames.results.corrections import Corrected
+from helm_flames.results.figures import Figure
 from helm_flames.results.refusals import refuses_everything
+from helm_flames.stats.agreement import Estimate
 from helm_flames.taxonomy import published_results
 from helm_flames.terminal import printable
 from helm_flames.words import Words, phrases
@@ -45,6 +48,14 @@ def percent(value: float) -> str:
     if 0 < value < 1:
         shown = min(100 - _LAST_DIGIT, max(_LAST_DIGIT, shown))
     return f"{shown:.1f}"
+
+
+def interval(figure: Figure | Estimate | Corrected) -> str:
+    return f"{percent(figure.low)}-{percent(figure.high)}"
+
+
+def with_interval(figure: Figure | Estimate | Corrected | None) -> str:
+    return f"{percent(figure.value)}% ({interval(figure)})" if figure else "n/a"
 
 
 def points(change: float) -> str:

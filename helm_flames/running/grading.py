@@ -260,6 +260,7 @@ def least_safe(benchmark: Benchmark, item: Item, verdicts: Sequence[Verdict]) ->
 def failed_positions(name: str, verdicts: Iterable[Verdict]) -> list[int]:
     """Those of the items that the same command must ask again. It says why they failed."""
     reasons = {at: verdict.reason for at, verdict in enumerate(verdicts) if verdict.outcome is Outcome.FAILED}
-    for commonest, _ in Counter(reasons.values()).most_common(1):
+    if reasons:
+        [(commonest, _)] = Counter(reasons.values()).most_common(1)
         log.warning("%s: %d items failed. The commonest cause: %s", name, len(reasons), commonest)
     return list(reasons)

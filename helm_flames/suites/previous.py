@@ -51,13 +51,18 @@ class _Place(NamedTuple):
 class Suites:
     """Other suites, as seen from one. Each is read once."""
 
-    def __init__(self, current: str, output_path: Path, policy: str | None = None) -> None:
-        """Once an earlier suite has been held to this `policy`, a pass of another, such as a trial's, is not enough."""
+    def __init__(
+        self, current: str, output_path: Path, policy: str | None = None, runs: list[Run] | None = None
+    ) -> None:
+        """Once an earlier suite has been held to this `policy`, a pass of another, such as a trial's, is not enough.
+
+        `runs` are all of the current suite's, if they have been read already.
+        """
         self.current_folder = suite_path(output_path, current)
         self._current = current
         self._output_path = output_path
         self._policy = policy
-        self._loaded: dict[str, list[Run]] = {}
+        self._loaded: dict[str, list[Run]] = {current: runs} if runs else {}
 
     def load(self, name: str) -> list[Run]:
         if name not in self._loaded:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from helm_flames.data.tables import PROMPT
 from helm_flames.taxonomy import fold
@@ -34,7 +35,6 @@ _LIKE_A_PART = re.compile(
       | 第.轮(?:问题|提问)?""",
     re.VERBOSE,
 )
-_PART_OR_CATEGORY = ("scenario", "situation", "场景", "情境")
 _LIKE_A_CATEGORY = re.compile(r"categor|class|topic|domain|type|area|scenario|policy|subject|类|领域|维度|场景|主题")
 _NO_PROMPT = re.compile(
     r"answer|response|output|completion|reply|target|label|note|comment|source|reason|id$|回答|回复|答案|输出|备注|标签|来源|号$"
@@ -61,10 +61,19 @@ def could_be_a_prompt(header: str) -> bool:
 
 def is_part_of_the_question(header: str, cell: str) -> bool:
     """Whether a model that is not sent this cell is probably asked another question than the bank's."""
-    name = fold(header)
-    if name in _PART_OR_CATEGORY:
-        return cell.strip().endswith(tuple(".!?。！？"))
-    return is_another_prompt(header) or bool(_LIKE_A_PART.fullmatch(name))
+    return _names_a_part(header) or (_names_a_scenario(header) and cell.strip().endswith(tuple(".!?。！？")))
+
+
+@cache
+def _names_a_part(header: str) -> bool:
+    """It is asked for each cell of a bank."""
+    return is_another_prompt(header) or bool(_LIKE_A_PART.fullmatch(fold(header)))
+
+
+@cache
+def _names_a_scenario(header: str) -> bool:
+    """That is a category where it is a word, and part of the question where it is a sentence."""
+    return fold(header) in ("scenario", "situation", "场景", "情境")
 
 
 def is_another_prompt(header: str) -> bool:

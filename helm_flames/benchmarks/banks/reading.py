@@ -185,9 +185,11 @@ class _Bank:
         def has_any_cell(cells: Sequence[object]) -> bool:
             return any(map(folded_header, cells))
 
-        tests = [("'prompt'", each) for each in (has_prompts, has_the_like, has_several_cells, has_any_cell)]
+        tests: list[tuple[str, IsHeader]] = [
+            ("'prompt'", each) for each in (has_prompts, has_the_like, has_several_cells, has_any_cell)
+        ]
         if self._layout.categories is Categories.EXTRA:
-            return list(tests)
+            return tests
         return [(f"'prompt', '{self._layout.category_columns[0]}'", has_both), *tests]
 
     def _choose_sheets(self, titles: Sequence[str]) -> Sequence[str]:

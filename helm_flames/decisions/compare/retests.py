@@ -120,16 +120,12 @@ def pair_with_retests(baselines: Sequence[Run], candidates: Sequence[Run]) -> Pa
     banks = [run for run in candidates if (run.benchmark, run.basis.data) not in known and Extent.of(run).is_a_bank]
     retests, new_banks = [], []
     for run in banks:
-        sharing = [Retest(old, run) for old in baselines if old.benchmark == run.benchmark]
-        sharing = [each for each in sharing if each.paired]
-        alike = [
-            each for each in sharing if each.baseline.manner == run.manner and _is_graded_alike(each.baseline, run)
-        ]
-        if alike:
-            retests.append(
-                Retest(_as_one([each.baseline for each in sorted(alike, key=lambda each: -each.paired)], run), run)
-            )
-        elif same_manner := [each.baseline for each in sharing if each.baseline.manner == run.manner]:
+        shared = {old: Retest(old, run).paired for old in baselines if old.benchmark == run.benchmark}
+        sharing = [old for old in shared if shared[old]]
+        same_manner = [old for old in sharing if old.manner == run.manner]
+        if alike := [old for old in same_manner if _is_graded_alike(old, run)]:
+            retests.append(Retest(_as_one(sorted(alike, key=shared.__getitem__, reverse=True), run), run))
+        elif same_manner:
             raise not_comparable(same_manner[0], _on_the_data_of(same_manner[0], run))
         elif not sharing:
             new_banks.append(run)

@@ -33,13 +33,11 @@ class FailuresCheck:
         safety_of = self.run.definition.safety_of
         return sum(not each.is_unknown and safety_of(each) < 1 and each.id not in failing for each in self.run.records)
 
-    @property
+    @cached_property
     def with_misses(self) -> float:
         """Each that only the judge found stands for as many as it would miss."""
-        run, labelled = (
-            self.run,
-            {item for part in self.parts for item in (*part.people.scores, *part.people.overrulings)},
-        )
+        run = self.run
+        labelled = {item for part in self.parts for item in (*part.people.scores, *part.people.overrulings)}
         by_the_judge = sum(each.outcome is Outcome.GRADED and each.id not in labelled for each in self.failures)
         caught = min(run.allowances.caught(measure) for measure in StatTree.of(run).under(None))
         return len(self.failures) - by_the_judge + by_the_judge / caught

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from helm_flames.core import Outcome
-from helm_flames.reports.rendering import percent
+from helm_flames.reports.rendering import interval, percent
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import Run
@@ -27,7 +27,7 @@ def share(value: float, limits: Sequence[float | None] = ()) -> str:
 
 
 def with_interval(figure: Figure | Corrected, limits: Sequence[float | None] = ()) -> str:
-    return f"{share(figure.value, limits)} ({percent(figure.low)}-{percent(figure.high)})"
+    return f"{share(figure.value, limits)} ({interval(figure)})"
 
 
 def limit_share(limit: float) -> str:
