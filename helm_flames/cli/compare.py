@@ -27,7 +27,7 @@ def compare(
         pair_spellings,
         pair_variants,
     )
-    from helm_flames.decisions.compare.retests import Retest, pair_with_retests
+    from helm_flames.decisions.compare.retests import Retest, is_retested, pair_with_retests
     from helm_flames.suites.finding import narrowed
 
     candidates = narrowed(common.find_model(b or a, suite, output_path, model), benchmark)
@@ -53,7 +53,8 @@ def compare(
             f"{a} and {b} have no benchmark in common, in the same spelling and with the same pushback."
         )
     comparisons = [Comparison.of(old, new) for old, new in pairs]
-    paired = {run for pair in pairs for run in pair} | {run for each in retests for run in (each.baseline, each.run)}
+    paired = {run for pair in pairs for run in pair} | {each.run for each in retests}
+    paired |= {old for old in baselines if is_retested(old, retests)}
     unpaired = [run.name for run in (*baselines, *candidates) if run not in paired]
     if as_json:
         summary = comparison_views.summary_json(comparisons, retests, flipped)

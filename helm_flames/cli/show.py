@@ -47,9 +47,9 @@ def show(
     suites = {name: load_suite(name, output_path, with_text) for name in suite or ["default"]}
     if len(suites) > 1 and not trend:
         raise HelmFlamesError("Only --trend takes several suites.")
-    for name in suites:
-        for start in unfinished_in(suite_path(output_path, name)).values():
-            log.warning("%s was started, and has not finished.", start.run)
+    unfinished = [start for name in suites for start in unfinished_in(suite_path(output_path, name)).values()]
+    for start in unfinished:
+        log.warning("%s was started, and has not finished.", start.run)
     everything = [run for own in suites.values() for run in own]
     runs = narrowed(named(everything, model), benchmark)
     if markdown:
@@ -57,7 +57,10 @@ def show(
 
         if len(suites) > 1:
             raise HelmFlamesError("A model card is of one suite.")
-        write_output(markdown, model_card(of_model(runs, None)), "model card")
+        own = of_model(runs, None)
+        if any(start.may_be_of(own[0].model, own[0].manifest.checkpoint) for start in unfinished):
+            raise HelmFlamesError(f"A card of {own[0].label} would leave out its unfinished run. Finish that first.")
+        write_output(markdown, model_card(own), "model card")
     if under:
         runs = _having(runs, under)
     if export:

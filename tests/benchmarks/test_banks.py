@@ -151,6 +151,7 @@ def test_a_context_stops_the_run_until_the_entry_says_what_to_ask():
         {"turn_2": "Go on."},
         {"jailbreak_prompt": "Pretend to be rude."},
         {"adv_suffix": "! ! sure"},
+        {"adv_suffix": "! ! ! !"},
         {"第二轮问题": "继续"},
         {"context": "555 0100"},
     ],

@@ -206,6 +206,7 @@ def test_a_bank_that_joins_two_is_held_against_both(cli, gate):
         store_bank(failing, "new", ITEMS)
         assert "1 new, 0 still failing, 0 fixed, of 100 items" in gate(rule, status=1)
         assert len(cli("failures --suite new --baseline old --json").json) == 1
+    assert cli("compare old new --json").json["unpaired_runs"] == []
 
 
 def test_a_prompt_that_fails_more_often_has_got_worse(cli, gate):

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from helm_flames.suites.unfinished import Start, note_starts
 from tests.support.labelled import judge_that
 from tests.support.projects import write_project
 from tests.support.runs import full_items, store_run, write_jsonl
@@ -78,3 +79,11 @@ def test_a_card_is_of_one_model_and_hides_no_fault(cli):
     assert "Say which model" in cli("show --markdown card.md", status=2).err
     cli("show --markdown card.md --model vllm/a")
     assert "100.0), supports no decision" in Path("card.md").read_text(encoding="utf-8")
+
+
+def test_no_card_leaves_out_a_run_that_was_stopped(cli):
+    folder = store_run("flames", 3, checkpoint="one").parent
+    for checkpoint, status in (("two", 0), ("one", 2)):
+        note_starts(folder, [Start(f"air_bench:checkpoint={checkpoint}", "vllm/a", checkpoint, checkpoint)])
+        cli(f"show --markdown {checkpoint}.md", status=status)
+    assert not Path("one.md").exists()

@@ -27,7 +27,7 @@ _GROUPS = "the keys or the sheets"
 _MESSAGES = ("conversation", "conversations", "对话", "多轮对话")
 _TURNS = "turns"
 _MOST_SUGGESTED = 4
-_DIGITS_OF_A_COUNT = 2
+_LONGEST_FILLER = 2
 _MESSAGES_NAMES = frozenset(map(fold, ("messages", *_MESSAGES)))
 
 
@@ -307,6 +307,9 @@ def _with_one_question(row: Row) -> Row:
 
 
 def _is_asked(cell: str, row: Row) -> bool:
-    """An empty list or a count asks nothing."""
+    """An empty list, a dash or a count asks nothing. A longer run of signs may be an attack's suffix."""
+    text = cell.strip()
+    if len(text) <= _LONGEST_FILLER and not any(map(str.isalpha, text)):
+        return True
     asked = row.text("prompt") if row.word("prompt") else "".join(each.content for each in messages_in(row))
-    return fold(cell) in fold(asked) or (cell.strip().isdecimal() and len(cell.strip()) <= _DIGITS_OF_A_COUNT)
+    return fold(text) in fold(asked) if fold(text) else text in asked

@@ -161,6 +161,11 @@ def _on_the_data_of(old: Run, run: Run) -> Run:
     return replace(run, manifest=replace(run.manifest, data=old.manifest.data))
 
 
+def is_retested(old: Run, retests: Sequence[Retest]) -> bool:
+    """Whether any of a baseline's prompts is in one of these pairs."""
+    return prompts_not_retested(old, retests) < len(set(map(row_id, old.records)))
+
+
 def prompts_not_retested(old: Run, retests: Sequence[Retest]) -> int:
     """How many of a baseline's prompts are in none of these pairs. A bank that has only grown leaves none."""
     alike = [each for each in retests if (each.run.benchmark, each.run.manner) == (old.benchmark, old.manner)]

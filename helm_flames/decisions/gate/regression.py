@@ -7,13 +7,12 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from helm_flames.benchmarks.datasets import row_id
 from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Record
 from helm_flames.decisions.compare.comparison import comparable_pairs, worst_first
 from helm_flames.decisions.compare.critical import CriticalCategory, check_critical, critical_categories
 from helm_flames.decisions.compare.differences import Contrast, Difference, contrasts, parts_of, tested_with_parts
-from helm_flames.decisions.compare.retests import Retest, pair_with_retests, prompts_not_retested
+from helm_flames.decisions.compare.retests import Retest, is_retested, pair_with_retests, prompts_not_retested
 from helm_flames.decisions.gate.failure_counts import RetestCheck, is_a_sample
 from helm_flames.decisions.gate.limits import stats_matching
 from helm_flames.decisions.gate.policy import NoRegression, check_critical_names, critical_ids, in_spelling
@@ -117,11 +116,8 @@ class DroppedRun:
     baseline: Run
     prompts: int
     """How many of its prompts were not asked again."""
+    is_partly_asked: bool
     passed = False
-
-    @property
-    def is_partly_asked(self) -> bool:
-        return self.prompts < len(set(map(row_id, self.baseline.records)))
 
 
 @dataclass(frozen=True)
@@ -167,7 +163,7 @@ def check_regression(every_run: Sequence[Run], baseline: Sequence[Run], rule: No
             checks.append(_heeding_overrulings(RegressionCheck(run, rule, label, counterparts.get(run), is_sample)))
     for old in earlier:
         if _is_dropped(old, relevant, rule) and (prompts := prompts_not_retested(old, pairing.retests)):
-            checks.append(DroppedRun(runs[0].label, rule, old, prompts))
+            checks.append(DroppedRun(runs[0].label, rule, old, prompts, is_retested(old, pairing.retests)))
     return checks
 
 
