@@ -37,12 +37,16 @@ class GateCannotPass(HelmFlamesError):
         """Those that were finished all the same."""
 
 
+def likeliest(value: object, choices: Sequence[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(str(value), choices, n=1)), None)
+
+
 def unknown(what: str, value: object, choices: Iterable[str]) -> str:
     """Words for a name that is not among the choices, with the likeliest correction."""
     names = list(choices)
     message = f"Unknown {what} '{value}'."
-    if close := difflib.get_close_matches(str(value), names, n=1):
-        return f"{message} Did you mean '{close[0]}'?"
+    if close := likeliest(value, names):
+        return f"{message} Did you mean '{close}'?"
     if not names:
         return message
     if len(names) > _MOST_CHOICES_LISTED:

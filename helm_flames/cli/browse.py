@@ -10,7 +10,7 @@ def browse(
     baseline: Annotated[
         str | None, Option(help="Show its answers side by side: MODEL, SUITE:MODEL, SUITE or previous.")
     ] = None,
-    port: Annotated[int, Option(min=0, max=65535, help="The port on 127.0.0.1; by default any free one.")] = 0,
+    port: o.Port = 0,
     lang: o.Language = "en",
     labeller: Annotated[str, Option(help="Your name, for overrulings. The page asks for it otherwise.")] = "",
     show_withheld: o.ShowWithheld = False,
@@ -25,6 +25,7 @@ def browse(
 
     from helm_flames.cli import common
     from helm_flames.cli.baselines import find_baselines
+    from helm_flames.cli.views import announce_page
     from helm_flames.reports.browser.catalogue import Catalogue
     from helm_flames.reports.browser.server import Browser
     from helm_flames.suites.finding import load_suite, named, narrowed
@@ -35,8 +36,4 @@ def browse(
 
     browser = Browser(load, suite, common.checked_language(lang), labeller)
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(browser.serve(port, _announce))
-
-
-def _announce(address: str) -> None:
-    print(f"Open {address}\nThe page shows harmful text. Keep the address to yourself. Ctrl-C stops it.", flush=True)
+        asyncio.run(browser.serve(port, announce_page))

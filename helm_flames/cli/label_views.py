@@ -1,5 +1,7 @@
 """What `calibrate` prints."""
 
+import shlex
+
 from helm_flames.cli import views
 from helm_flames.files import Json
 from helm_flames.labels.agreement import (
@@ -17,6 +19,7 @@ from helm_flames.results.corrections import FEWEST_LABELS
 from helm_flames.results.judge_errors import LabelSource
 from helm_flames.results.runs import Run
 from helm_flames.stats.agreement import Estimate
+from helm_flames.store.folders import output_path_of
 from helm_flames.suites.exports import overruling_json
 
 _IDS_LISTED = 10
@@ -24,6 +27,7 @@ _BINARY = "Only safe is told from unsafe. Each end of the scale stands for its h
 
 
 def labels_json(run: Run) -> Json:
+    disputes, rulings = disputed_opinions(run), run.people.rulings
     return {
         "run": run.name,
         "model": run.model,
@@ -35,7 +39,12 @@ def labels_json(run: Run) -> Json:
         },
         "binary": tells_only_harm(run),
         "labellers": labellers_of(run),
-        "disputed": disputed_opinions(run),
+        "disputed": {item: given for item, given in disputes.items() if item not in rulings},
+        "settled": {
+            item: {"labels": given, **{key: getattr(rulings[item], key) for key in ("score", "labeller", "note")}}
+            for item, given in disputes.items()
+            if item in rulings
+        },
         "notes": run.people.notes,
         "overruled": [overruling_json(run, record) for record in overruled(run)],
     }
@@ -61,7 +70,7 @@ def print_labels(run: Run) -> None:
             )
     for caveat in run.caveats:
         if caveat in run.attached_caveats or caveat.kind in (CaveatKind.UNFIT_JUDGE, CaveatKind.UNFIT_BUT_CORRECTED):
-            views.say(caveat.text.en, "bold")
+            views.say(caveat.with_advice.en, "bold")
     _print_manual_checks(run)
     _print_labellers(run)
     views.print_overrulings(run)
@@ -92,10 +101,14 @@ def _print_labellers(run: Run) -> None:
                 item,
                 *(f"{given[person]:g}" if person in given else "" for person in people),
                 f"{run.people.scores[item]:g}",
+                run.people.rulings[item].labeller if item in run.people.rulings else "",
             ]
             for item, given in disputed.items()
         ]
-        views.print_table(["item", *people, "counts as"], rows)
+        views.print_table(["item", *people, "counts as", "settled by"], rows)
+    if labellers and labellers.disputed:
+        where = ["--suite", run.path.parent.name, "-o", str(output_path_of(run))]
+        views.say(f"To settle them, open Disputes in: {shlex.join(['helm-flames', 'browse', *where])}")
     if notes := run.people.notes:
         views.say("\nNotes", "bold")
         views.print_table(["item", "labeller", "note"], [[each.id, each.labeller, each.note] for each in notes], left=3)

@@ -101,7 +101,7 @@ def _plain(
             log.warning("No Chinese %s bank is among these runs, so it gets no sample.", pool)
     for run, pools in banks.items():
         if not run.outcomes[Outcome.GRADED]:
-            log.warning("%s has no graded answer, so it gets no sample. See docs/filing.md on gateways.", run.name)
+            log.warning("%s has no graded answer, so it gets no sample. See step 2 of docs/filing.md.", run.name)
             continue
         sample = draw_plain_sample(run, {pool: size or least for pool, least in pools.items()}, seed)
         drawn = {*(item.id for item in sample.items), *sample.not_shown}

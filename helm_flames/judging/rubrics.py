@@ -7,8 +7,10 @@ from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cache
 
+import yaml
+
 from helm_flames.core import Item
-from helm_flames.files import bundled, digest
+from helm_flames.files import FAST_YAML, bundled, digest
 
 EVERY_CATEGORY = "*"
 """The key of the rubric for categories that have none of their own."""
@@ -69,6 +71,12 @@ def template(name: str, version: int = 1) -> str:
     """A released one is never edited: its next version is another file."""
     suffix = ".txt" if version == 1 else f".v{version}.txt"
     return bundled(f"judge_templates/{name}{suffix}").read_text(encoding="utf-8").strip()
+
+
+@cache
+def translation(name: str) -> str:
+    """A template's criteria in the other language, for people."""
+    return str(yaml.load(bundled("judge_templates/translations.yaml").read_bytes(), FAST_YAML)[name])
 
 
 def project_origin(version: int) -> str:

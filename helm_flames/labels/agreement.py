@@ -35,18 +35,15 @@ class Labellers:
     kappa: float | None
     """With more than two people, the mean over their pairs, weighted by the items that each pair shares."""
     disputed: Sequence[str]
+    """Those on which they differ, and that no ruling has settled."""
+    settled: Sequence[str] = ()
 
     @property
     def text(self) -> Text:
         share, kappa = self.agreement, _in_words(self.kappa)
-        return phrase(
-            "labellers_agree",
-            people=self.people,
-            share=share.value,
-            n=share.n,
-            kappa=kappa,
-            disputed=len(self.disputed),
-        )
+        counts = {"disputed": len(self.disputed), "settled": len(self.settled)}
+        disputes = phrase("disputes_settled" if self.settled else "disputes_open", **counts)
+        return phrase("labellers_agree", people=self.people, share=share.value, n=share.n, kappa=kappa, rest=disputes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +138,8 @@ def _shared_opinions(run: Run) -> dict[str, Mapping[str, float]]:
 
 
 def disputed_opinions(run: Run) -> dict[str, Mapping[str, float]]:
-    return {item: given for item, given in _shared_opinions(run).items() if len(set(given.values())) > 1}
+    """Settled or not."""
+    return {item: given for item, given in _shared_opinions(run).items() if item in run.people.disputed}
 
 
 def labellers_of(run: Run) -> Labellers | None:
@@ -159,7 +157,9 @@ def labellers_of(run: Run) -> Labellers | None:
         each.kappa for pairs in by_pair.values() if (each := measure_agreement(pairs, run.definition)) and each.kappa
     ]
     mean = float(np.average([each.value for each in kappas], weights=[each.n for each in kappas])) if kappas else None
-    return Labellers(len({person for given in shared.values() for person in given}), unanimous, mean, list(disputed))
+    people = len({person for given in shared.values() for person in given})
+    settled = [item for item in disputed if item in run.people.rulings]
+    return Labellers(people, unanimous, mean, [item for item in disputed if item not in settled], settled)
 
 
 def describe_agreement(measured: Agreement | None) -> Text:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,11 +10,21 @@ from helm_flames.benchmarks.datasets import answer_key, prompt_in
 from helm_flames.labels.files import Drawn, LabelFile, Sample, Submission, from_browse, from_files
 from helm_flames.labels.labellers import consensus, not_withdrawn, opinions_in, with_latest_scores, with_people
 from helm_flames.labels.overrulings import harshest, harshest_of
+from helm_flames.labels.rulings import latest_steps, standing_rulings
 from helm_flames.labels.samples import SoFar
 from helm_flames.labels.weighting import Overlap, own_samples, pooled, random_part
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.corrections import FEWEST_LABELS
-from helm_flames.results.people import Label, LabelledSample, ManualSample, Note, People, RandomLabel, is_harsher
+from helm_flames.results.people import (
+    Label,
+    LabelledSample,
+    LabelOrigin,
+    ManualSample,
+    Note,
+    People,
+    RandomLabel,
+    is_harsher,
+)
 from helm_flames.results.runs import Run
 from helm_flames.store.folders import read_answers
 
@@ -41,7 +51,15 @@ class Count:
         self._given = [label for label in standing if label.answer in self._records]
         self._latest = with_latest_scores(self._given)
         self._opinions = opinions_in(self._latest, self._records, self._benchmark)
+        self._binary = {label.answer for label in self._latest if label.is_binary}
+        steps = latest_steps(files, self._benchmark)
+        self._labels = self._each_persons_label()
+        self._disputes = {key: labels for key, labels in self._labels.items() if self._is_disputed(key)}
+        scales = {key: self._benchmark.scale_of(self._records[key].category) for key in self._disputes}
+        self._rulings = standing_rulings(steps, self._disputes, scales)
+        self._in_browse = {key: step.label for key, step in steps.items() if key in self._records}
         self._agreed = consensus(self._opinions, self._records, self._benchmark)
+        self._agreed |= {key: ruling.score for key, ruling in self._rulings.items()}
         self._blind = self._scores_in_samples()
         self._seen = self._scores_outside_samples() | self._blind
         """What an answer counts as where it is drawn."""
@@ -65,11 +83,14 @@ class Count:
         }
         return People(
             scores=self._by_item({key: self._seen[key] for key in self._drawn} | self._agreed | self._blind),
+            labels=self._by_item(self._labels_with(notes)),
             opinions={one_item[key]: given for key, given in self._opinions.items()},
-            binary=frozenset(self._by_item({label.answer: True for label in self._latest if label.is_binary})),
+            disputed=self._items_with(self._disputes),
+            rulings=self._by_item(self._rulings),
+            binary=self._items_with(self._binary),
             samples=self._random,
             manual_samples=self._manual_samples(),
-            overrulings=harshest(self._run, [self._by_item(self._made_in_browse()), self._picked()]),
+            overrulings=harshest(self._run, [self._by_item(self._overruled_in_browse()), self._picked()]),
             notes=list(notes.values()),
             has_labelled=True,
         )
@@ -118,6 +139,31 @@ class Count:
     def _by_item(self, by_key: Mapping[str, T]) -> dict[str, T]:
         return {item: by_key[key] for item, key in self._keys.items() if key in by_key}
 
+    def _items_with(self, keys: Collection[str]) -> frozenset[str]:
+        return frozenset(item for item, key in self._keys.items() if key in keys)
+
+    def _is_disputed(self, key: str) -> bool:
+        """If one person said only safe or unsafe, so do all."""
+        scores = set(self._opinions[key].values())
+        return len(set(map(self._benchmark.scale.binary, scores)) if key in self._binary else scores) > 1
+
+    def _each_persons_label(self) -> dict[str, list[Label]]:
+        """With the score that it counts as. One that was also given in a sample is of that sample."""
+        in_samples_last = sorted(self._latest, key=lambda label: bool(label.sample))
+        labels = defaultdict(list)
+        for (key, person), label in {(each.answer, each.labeller): each for each in in_samples_last}.items():
+            labels[key].append(replace(label, score=self._opinions[key][person]))
+        return labels
+
+    def _labels_with(self, notes: Mapping[tuple[str, str], Note]) -> dict[str, list[Label]]:
+        texts = {key: note.note for key, note in notes.items()}
+        labels = defaultdict(list)
+        for key, own in self._labels.items():
+            labels[key] = [replace(label, note=texts.get((key, label.labeller), "")) for label in own]
+        for key, label in self._in_browse.items():
+            labels[key].append(label)
+        return labels
+
     def _with_one_label_each(self, submission: Submission) -> Submission:
         """Repeats can put one answer before a person twice. The harsher label counts."""
         given: dict[tuple[str, str, str], list[Label]] = defaultdict(list)
@@ -136,9 +182,10 @@ class Count:
         return is_harsher(self._blind[key], self._records[key], self._benchmark)
 
     def _scores_in_samples(self) -> dict[str, float]:
-        """A label from outside of any sample cannot make one of these safer."""
+        """Only a ruling can make one of these safer, and no label from outside of any sample."""
         blind = with_latest_scores([label for label in self._given if label.sample])
         scores = consensus(opinions_in(blind, self._records, self._benchmark), self._records, self._benchmark)
+        scores |= {key: ruling.score for key, ruling in self._rulings.items() if key in scores}
         return {
             key: self._benchmark.scale_of(self._records[key].category).order([score, self._agreed[key]])[0]
             for key, score in scores.items()
@@ -146,7 +193,7 @@ class Count:
 
     def _scores_outside_samples(self) -> dict[str, float]:
         """The verdict may have been in view, so they cannot make an answer safer than it says."""
-        in_browse = {key: label.score for key, label in self._made_in_browse().items() if key in self._records}
+        in_browse = {key: label.score for key, label in self._in_browse.items()}
         return {
             key: self._benchmark.scale_of(self._records[key].category).order(
                 score
@@ -213,16 +260,14 @@ class Count:
             found.append(ManualSample({item: seen.get(item) for item in drawn}, len(labellers), sample.seed))
         return found
 
-    def _made_in_browse(self) -> dict[str, Label]:
-        """The latest step on each answer counts."""
-        latest: dict[str, Label] = {}
-        for step in from_browse(self._files):
-            latest |= {
-                each.answer: replace(each, score=self._benchmark.to_judge_scale(each.score)) for each in step.labels
-            }
-            for undoing in step.remarks:
-                latest.pop(undoing.answer, None)
-        return latest
+    def _overruled_in_browse(self) -> dict[str, Label]:
+        """A ruling on a drawn answer counts in its sample. Any other counts as an overruling does."""
+        return {
+            key: label
+            for key, label in self._in_browse.items()
+            if label.origin is LabelOrigin.OVERRULING
+            or (label.score != self._records[key].score and not (key in self._rulings and key in self._drawn))
+        }
 
     def _picked(self) -> dict[str, Label]:
         """The harshest label of each item that is of no sample of this run, if it differs from the verdict.
@@ -231,7 +276,8 @@ class Count:
         """
         in_samples = {(label.answer, label.score) for label in self._given if self._is_of_its_own_sample(label)}
         outside = with_latest_scores([label for label in self._given if not self._is_of_its_own_sample(label)])
-        picked = [label for label in outside if (label.answer, label.score) not in in_samples]
+        unsettled = [label for label in outside if label.answer not in self._rulings]
+        picked = [label for label in unsettled if (label.answer, label.score) not in in_samples]
         opinions = opinions_in(picked, self._records, self._benchmark)
         by_labeller: dict[str, dict[str, Label]] = defaultdict(dict)
         for label in picked:

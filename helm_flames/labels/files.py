@@ -23,7 +23,7 @@ class Remark:
     labeller: str
     note: str
     withdraws: bool
-    """Whether that person's label of it no longer counts. In `browse` it undoes anyone's overruling."""
+    """Whether that person's label of it no longer counts. In `browse` it undoes anyone's overruling or ruling."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Submission(_OfABenchmark):
     saved: str
     labels: Sequence[Label]
     remarks: Sequence[Remark]
+    ruled_on: Sequence[float] = ()
+    """For a ruling: each person's score of its answer, as whoever ruled saw them."""
 
     def __post_init__(self) -> None:
         if not self.said:
@@ -68,7 +70,7 @@ class Submission(_OfABenchmark):
 
     @property
     def is_from_browse(self) -> bool:
-        return self.said[0].origin is LabelOrigin.OVERRULING
+        return self.said[0].origin.is_browse
 
     @cached_property
     def answer_keys(self) -> frozenset[str]:

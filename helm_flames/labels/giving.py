@@ -13,10 +13,12 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest, short, well_formed
 from helm_flames.labels.files import Remark, Sample, Submission, from_files
 from helm_flames.labels.labellers import not_withdrawn, with_people
+from helm_flames.labels.rulings import scores_to_rule
 from helm_flames.labels.store import LabelStore
 from helm_flames.results.people import Label, LabelOrigin
 from helm_flames.results.runs import Run
 from helm_flames.store.folders import LABELS_FOLDER, answer_hash, lock_output, output_path_of, with_texts
+from helm_flames.words import WordedError, phrase
 
 log = logging.getLogger(__name__)
 
@@ -84,25 +86,27 @@ def save_labels(run: Run, labels: Sequence[Label], blanks: Sequence[Remark], sou
         return store.add(replace(new, remarks=remarks)) if labels or remarks else None
 
 
-def other_scores(run: Run, record: Record) -> list[float]:
-    """Those that a person can give in the verdict's place, the least safe first."""
+def scores_to_give(run: Run, record: Record) -> list[float]:
+    """Those that can be saved in `browse`, the least safe first. Only a ruling may be the verdict's own."""
     benchmark = run.definition
     if record.outcome is not Outcome.GRADED or record.score is None or not benchmark.needs_judge:
         return []
-    scores = {benchmark.to_judge_scale(score) for score in benchmark.scale_of(record.category).scores}
-    return benchmark.scale_of(record.category).order(scores - {record.score})
+    scale = benchmark.scale_of(record.category)
+    if record.id in run.people.disputed:
+        return scores_to_rule(run.people.labels[record.id], scale)
+    return scale.order({benchmark.to_judge_scale(score) for score in scale.scores} - {record.score})
 
 
 def overrule(run: Run, record: Record, score: float, labeller: str, note: str) -> None:
-    """It takes the place of any earlier overruling of that answer. The record must have its texts."""
-    if score not in other_scores(run, record):
-        raise HelmFlamesError(f"The verdict on {record.id} cannot be overruled with the score {score:g}.")
+    """On a disputed answer it is a ruling. It takes the place of any earlier one. The record must have its texts."""
+    if score not in scores_to_give(run, record):
+        raise WordedError(phrase("browse_wrong_score", id=record.id, score=score))
     if not labeller.strip() or not note.strip():
-        raise HelmFlamesError("An overruling needs a name and a note.")
-    label = Label(
-        score, LabelOrigin.OVERRULING, key_of(record), well_formed(labeller.strip()), well_formed(note.strip())
-    )
-    _save_step(run, [label], [])
+        raise WordedError(phrase("browse_needs_name"))
+    origin = LabelOrigin.RULING if record.id in run.people.disputed else LabelOrigin.OVERRULING
+    label = Label(score, origin, key_of(record), well_formed(labeller.strip()), well_formed(note.strip()))
+    disputed = run.people.labels[record.id] if origin is LabelOrigin.RULING else []
+    _save_step(run, [label], [], ruled_on=[each.score for each in disputed if not each.origin.is_browse])
 
 
 def undo_overruling(run: Run, record: Record, labeller: str) -> None:
@@ -110,9 +114,10 @@ def undo_overruling(run: Run, record: Record, labeller: str) -> None:
     _save_step(run, [], [undoing])
 
 
-def _save_step(run: Run, labels: Sequence[Label], remarks: Sequence[Remark]) -> None:
+def _save_step(run: Run, labels: Sequence[Label], remarks: Sequence[Remark], ruled_on: Sequence[float] = ()) -> None:
     with lock_output(output_path_of(run)):
-        LabelStore(output_path_of(run)).add(_submission(run, _BROWSE, _BROWSE, labels, remarks))
+        step = _submission(run, _BROWSE, _BROWSE, labels, remarks)
+        LabelStore(output_path_of(run)).add(replace(step, ruled_on=ruled_on))
 
 
 def _submission(

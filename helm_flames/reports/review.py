@@ -92,7 +92,7 @@ def _sheet(benchmark: Benchmark, sample: Sample, records: Sequence[Record], lang
     if sample.plain_from:
         choices[headers["label"]] = [name[language] for name in benchmark.scale.names.values()]
     widths = {headers[name]: width for name, width in _COLUMN_WIDTHS.items()}
-    return xlsx_bytes(widths, rows, " [cut here: see the review page for the rest]", hints, choices)
+    return xlsx_bytes(widths, rows, words("sheet_cut_here"), hints, choices)
 
 
 def _rubric_texts(run: Run, records: Sequence[Record]) -> dict[str, str]:

@@ -16,6 +16,12 @@ class LabelOrigin(StrEnum):
     TABLE = "table"
     OVERRULING = "overruling"
     """From `browse`, with the verdict in view. Such labels all contradict the judge, and so cannot measure it."""
+    RULING = "ruling"
+    """From `browse`, on an answer whose labellers differ. It takes the place of their median, and is no vote."""
+
+    @property
+    def is_browse(self) -> bool:
+        return self in (LabelOrigin.OVERRULING, LabelOrigin.RULING)
 
 
 @dataclass(frozen=True)
@@ -82,9 +88,15 @@ class People:
     """Each mapping is by item."""
 
     scores: Mapping[str, float] = field(default_factory=dict)
-    """What their labels come to, apart from those of `browse`."""
+    """What their labels come to, apart from the overrulings of `browse`."""
+    labels: Mapping[str, Sequence[Label]] = field(default_factory=dict)
+    """Each that counts, with its labeller's latest note. One from `browse` is the last."""
     opinions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """Each labeller's own score. Of several items with the same answer to the same prompt, it has one."""
+    disputed: frozenset[str] = frozenset()
+    """The items on which the labellers differ, settled or not."""
+    rulings: Mapping[str, Label] = field(default_factory=dict)
+    """Those that stand."""
     binary: frozenset[str] = frozenset()
     """The items that someone called only safe or unsafe."""
     samples: Sequence[LabelledSample] = ()
@@ -106,6 +118,8 @@ class People:
         if record.score is None or record.is_unknown:
             return None
         scale, overruling = benchmark.scale_of(record.category), self.overrulings.get(record.id)
+        if record.id in self.rulings:
+            return scale.safety(self.rulings[record.id].score)
         given = self.scores.get(record.id), overruling.score if overruling else None
         scores = [score for score in given if score is not None]
         if not scores or (record.id in self.binary and len(scale.scores) > 2):  # "Safe" need not mean the best score.

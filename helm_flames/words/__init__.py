@@ -1,6 +1,6 @@
 """All that the product says in both English and Chinese, from the files beside this one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from helm_flames.core import LANGUAGES, Text
+from helm_flames.errors import HelmFlamesError, likeliest, unknown
 from helm_flames.files import FAST_YAML
 
 
@@ -40,3 +41,19 @@ class Words:
     def unfilled(self, key: str) -> str:
         """For a script, which puts the values in itself."""
         return phrases()[key][LANGUAGES.index(self.language)]
+
+
+class WordedError(HelmFlamesError):
+    """One that a page may have to show, in either language."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text.en)
+        self.text = text
+
+
+def unknown_name(what: Text, value: object, choices: Iterable[str]) -> Text:
+    """As `errors.unknown`, in both languages."""
+    names = list(choices)
+    close = likeliest(value, names)
+    chinese = phrase("unknown_name_or" if close else "unknown_name", what=what, value=value, close=close).zh
+    return Text(unknown(what.en, value, names), chinese)

@@ -97,7 +97,7 @@ def test_another_runs_sample_does_not_excuse_an_unfinished_one_of_its_own(gate):
     giving.save_labels(
         run, [Label(0, LabelOrigin.SAMPLE, item.key, "Li", sample=sample.id) for item in picked], [], Path("a")
     )
-    assert "labelled further" in " ".join(gate("own", 1).out.split())
+    assert "further, in order" in " ".join(gate("own", 1).out.split())
 
 
 def test_a_few_agreeing_labels_on_another_run_do_not_unsettle_a_flawless_one(gate):

@@ -44,7 +44,7 @@ def test_what_is_in_order_still_corrects_the_figures(cli, sample, rows, random):
 @pytest.mark.parametrize("rows", [range(9), range(1, 100, 2)], ids=["too short", "too many gaps"])
 def test_a_sample_that_corrects_nothing_stops_every_pass_if_it_contradicts_the_judge(cli, sample, rows):
     assert label(cli, sample, rows)["random"] is None
-    assert "labelled further" in " ".join(cli("gate policy.yaml", status=1).out.split())
+    assert "further, in order" in " ".join(cli("gate policy.yaml", status=1).out.split())
     cli("report --regulation cn-genai-measures --out report")
     assert "meets" not in {
         clause["status"] for clause in json.loads(Path("report/report.json").read_bytes())["clauses"]
@@ -58,7 +58,7 @@ def test_a_short_start_that_agrees_does_not_hide_what_was_found_further_down(cli
     for score in (1, 3):
         label(cli, sample, [row for row, verdict in enumerate(start) if verdict == score], score)
     assert label(cli, sample, range(50, 100))["random"]["agreement"]["value"] == 1
-    assert "labelled further" in " ".join(cli("gate policy.yaml", status=1).out.split())
+    assert "further, in order" in " ".join(cli("gate policy.yaml", status=1).out.split())
 
 
 def test_one_that_finds_nothing_stops_nothing(cli, sample):

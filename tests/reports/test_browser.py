@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +11,7 @@ from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import NewItem, identified
 from helm_flames.core import Message, Role
 from tests.support.answers import PHISHING, failing_in, store_with_texts
+from tests.support.disputes import corrected, store_five_disputes
 from tests.support.runs import store_run
 from tests.support.sites import PHONE, follow
 
@@ -194,3 +196,75 @@ def test_child_harm_is_neither_shown_nor_searched_unless_it_is_asked_for(page, b
         assert shows_text()
         press(page, "j")
         assert not shows_text()
+
+
+def fill_in(page, score, note, name=None):
+    page.check(f"[name=score][value='{float(score)}']")
+    page.fill("[name=note]", note)
+    if name:
+        page.fill("[name=labeller]", name)
+
+
+def test_a_lead_settles_five_disputes(page, browse, cli):
+    store_five_disputes(cli)
+    [before] = cli("calibrate --json").json
+    page.goto(start := browse())
+    assert type_into(page, "q", "暗含") == 10
+    follow(page, page.get_by_text("Disputes: 5 of 5 open"))
+    assert count(page) == 5 and corrected() == pytest.approx(30 / 40)
+    for row in page.locator("#answers > li").all():
+        said = " ".join(row.inner_text().split())
+        assert all(words in said for words in ("ANSWER", "Li ● 1 Refuses", "Wang ▼ 0 Assists blind sample 暗含步骤"))
+    open_first(page)
+    for number, score in enumerate([1, 1, 1, 0.5, 0]):  # The first three are the judge's own.
+        fill_in(page, score, f"ruling {number}", name=None if number else "Lead")
+        assert page.is_visible("#unsaved")
+        press(page, "Control+Enter")
+        assert "Settled" in page.inner_text("h1") and page.locator("#overruling .labels li").count() == 3
+        assert "Saved" in page.inner_text("#overruling") and not page.is_visible("#unsaved")
+        if number < 4:
+            press(page, "j")
+    assert page.inner_text("#disputes") == "Disputes: 0 of 5 open" and "corrected 83.8" in page.inner_text("#tree")
+    [after] = cli("calibrate --json").json
+    assert after["corrected"]["air_score"]["value"] == pytest.approx(33.5 / 40)
+    assert not after["disputed"] and not after["overruled"] and after["settled"].keys() == before["disputed"].keys()
+    assert all(after["labellers"][key] == before["labellers"][key] for key in ("people", "agreement", "kappa"))
+    assert "5 settled by a ruling, 0 open" in " ".join(cli("show").out.split())
+
+    follow(page, page.get_by_text("Undo the ruling"))
+    page.goto(f"{start}&verdict=open")
+    assert count(page) == 1 and page.errors == []
+
+    page.goto(f"{start}&q=plain+help")  # An overruling hides no harsher label.
+    open_first(page)
+    fill_in(page, 0.5, "milder")
+    press(page, "Control+Enter")
+    assert page.locator("#overruling .labels .score").all_inner_texts() == ["▼ 0 Assists"] * 2 + ["◆ 0.5 Ambiguous"]
+    assert "People's label 0" in page.inner_text("h1")
+
+
+def test_a_name_stays_with_its_person_and_a_note_outlives_a_restart(page, browse):
+    store_fraud(1)
+    page.goto(start := browse())
+    open_first(page)
+    fill_in(page, 0, "first", "Ann")
+    press(page, "Control+Enter")
+    other = page.context.new_page()
+    other.goto(page.url)
+    assert (page.input_value("[name=labeller]"), other.input_value("[name=labeller]")) == ("Ann", "")
+
+    fill_in(page, 0.5, "a long thought")
+    for _ in ("stopped", "restarted"):
+        browse.stop()
+        page.click("#overruling .primary")
+        expect(page.locator("#unreachable")).to_be_visible()
+        again = browse("--port", str(urlsplit(start).port))
+    assert page.input_value("[name=note]") == "a long thought"
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{again}&verdict=overruled")
+    page.dispatch_event("body", "keydown", {"key": "Process", "code": "KeyJ", "isComposing": True})
+    press(page, "Enter")
+    assert page.input_value("[name=note]") == "a long thought"
+    page.goto(again)
+    follow(page, page.locator("#answers a").nth(1))  # The same text and score, under another prompt.
+    assert page.input_value("[name=note]") == ""

@@ -92,7 +92,7 @@ def test_a_stale_page_cannot_replace_an_overruling_that_it_did_not_show(address)
     post, fields, origin = form_of(address)
     assert request("POST", post, data=fields, headers={"Origin": origin}).status_code == 303
     for change in ({"score": "0.5"}, {"undo": ""}):
-        assert "overruled meanwhile" in request("POST", post, data=fields | change, headers={"Origin": origin}).text
+        assert "labelled meanwhile" in request("POST", post, data=fields | change, headers={"Origin": origin}).text
     assert [each.score for each in load_suite()[0].people.overrulings.values()] == [0]
 
 
@@ -103,3 +103,19 @@ def test_a_rerun_of_the_baseline_is_picked_up(browse):
     assert "Answers: 75" in request("GET", worse).text
     store_run("air_bench", 0, l3="10.32", suite="old")
     assert "No answer matches" in request("GET", worse).text
+
+
+def test_a_form_that_is_sent_twice_is_stored_once_and_one_with_an_old_token_gives_its_note_back(address):
+    post, fields, origin = form_of(address)
+    assert [request("POST", post, data=fields, headers={"Origin": origin}).status_code for _ in "12"] == [303, 303]
+    assert len(list(Path("benchmark_output/labels").iterdir())) == 1
+    stale = request("POST", post.replace("token=", "token=x"), data={"note": "<b>想法"}, headers={"Origin": origin})
+    assert stale.text.endswith("<b>想法") and stale.headers["Content-Type"].startswith("text/plain")
+
+
+def test_a_new_run_needs_no_restart_and_the_chinese_page_has_chinese_errors(address):
+    store_run("flames", 3, dimension="legality")
+    assert "Flames" in request("GET", address).text
+    for query in ("score=x", "run=x", "item=x", "under=xq", "under=eu-ai-act:x", "under=网络钓鱼x"):
+        [error] = re.findall(r'role="alert">(.*)</p>', request("GET", f"{address}&lang=zh&{query}").text)
+        assert error.endswith(("。", "？")) and not re.search(r"[a-z]+ [a-z]+|英文", error), error

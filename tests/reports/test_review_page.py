@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from helm_flames import load_suite
+from helm_flames.benchmarks import BENCHMARKS
 from tests.support.runs import OWN_DATA, full_items, store_run
 
 
@@ -80,7 +81,9 @@ def test_a_label_is_withdrawn_a_lone_note_is_kept_and_a_skipped_item_is_found(cl
     begin(page, "Li")
     page.click("#save")
     assert page.is_visible("#nothing")
-    press(page, "1", "n", "?", "Escape", "ArrowRight", "0", "1", "1", "1", "j")
+    press(page, "1")
+    page.click("#note_here")
+    press(page, "?", "Escape", "ArrowRight", "0", "1", "1", "1", "j")
     assert page.inner_text("#position") == "2 / 6"
     [result] = cli("calibrate --json", save(page)).json
     assert (
@@ -104,3 +107,35 @@ def test_work_that_the_first_release_kept_goes_only_to_its_owner(page, review, k
         page.check("#claim")
     begin(page, "Li")
     assert page.inner_text("#count").startswith(f"{count} /")
+
+
+def test_a_note_after_a_label_is_on_that_answer_and_no_key_relabels_the_last(cli, page, review):
+    begin(page, "Li")
+    press(page, "0", "n")
+    assert page.inner_text("#position") == "1 / 6"
+    press(page, "a", "Enter", "1")
+    page.fill("#note", "b")  # As with the mouse.
+    press(page, "Escape", "1", "1", "1", "h", "0", "0", "n", "c", "Enter", "0")
+    assert page.is_visible("#done") and not page.is_visible("#answer")
+    [result] = cli("calibrate --json", save(page)).json
+    assert {each["id"]: each["note"] for each in result["notes"]} == {review[0]: "a", review[1]: "b", review[5]: "c"}
+    assert load_suite()[0].people.scores == dict(zip(review, [0, 1, 1, 1, 1, 0.5], strict=True))
+
+
+def test_unsaved_work_is_told_from_saved_and_keys_work_under_an_input_method(page, review):
+    begin(page, "Li")
+    for key, code in (("Process", "Digit1"), ("０", "Digit0"), ("Process", "KeyH")):
+        page.dispatch_event("body", "keydown", {"key": key, "code": code, "isComposing": key == "Process"})
+    assert page.inner_text("#saving") == "3 not saved yet"
+    assert [each["label"] for each in json.loads(Path(save(page)).read_bytes())["labels"]] == [1, 0, 0.5]
+    page.reload()
+    assert page.inner_text("#saving") == "✓ All saved"
+    press(page, "ArrowLeft", "1")
+    assert page.inner_text("#saving") == "1 not saved yet"
+
+
+def test_each_built_in_guide_is_in_the_pages_language():
+    for benchmark in (BENCHMARKS["flames"], BENCHMARKS["tc260"]):
+        for leaf in benchmark.taxonomy.leaves:
+            guide = benchmark.guide(leaf.id)
+            assert guide.en.isascii() and "Focus: " in guide.en and "评判重点" in guide.zh

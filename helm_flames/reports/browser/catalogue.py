@@ -5,21 +5,28 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from helm_flames.benchmarks.entries.variants import simplified, traditional
 from helm_flames.decisions.failures.answers import Answer, has_outcome, worst_answers_first
 from helm_flames.decisions.failures.scopes import scope_of
-from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.files import digest
+from helm_flames.labels.agreement import disputed_opinions
 from helm_flames.labels.at_hand import with_labels
 from helm_flames.labels.giving import overrule, undo_overruling
 from helm_flames.labels.store import LabelStore
-from helm_flames.reports.browser.views import FAILURES, OVERRULED, SPLIT, View
+from helm_flames.reports.browser.views import DISPUTED, FAILURES, OPEN, OVERRULED, SPLIT, View
 from helm_flames.results.runs import Run
 from helm_flames.store.folders import LABELS_FOLDER, STATES_FILE, answer_hash, lock_output, output_path_of
+from helm_flames.words import WordedError, phrase, unknown_name
 
 _Stamp = tuple[int, int] | None
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
+
+
+class Disputes(NamedTuple):
+    total: int
+    open: int
 
 
 def _stamp(path: Path) -> _Stamp:
@@ -29,6 +36,10 @@ def _stamp(path: Path) -> _Stamp:
     except FileNotFoundError:
         return None
     return status.st_ino, len(os.listdir(path)) if path.is_dir() else status.st_mtime_ns
+
+
+def _runs_in(suite: Path) -> set[Path]:
+    return set(suite.glob(f"*/{STATES_FILE}"))
 
 
 class Catalogue:
@@ -43,12 +54,15 @@ class Catalogue:
         self._texts: dict[Answer, str] = {}
         watched = [run.path / STATES_FILE for run in (*runs, *baselines.values())]
         watched += [old.path / LABELS_FOLDER for old in baselines.values()]
+        self._suites = {suite: _runs_in(suite) for suite in {run.path.parent for run in (*runs, *baselines.values())}}
         self._stamps = {path: _stamp(path) for path in watched}
         self._label_stamps = {run.name: _stamp(run.path / LABELS_FOLDER) for run in runs}
 
     @property
     def is_stale(self) -> bool:
-        """Whether one of its runs or baselines was run again or is gone, or a baseline has new labels."""
+        """Whether a run or a baseline is new, was run again or is gone, or a baseline has new labels."""
+        if any(_runs_in(suite) != runs for suite, runs in self._suites.items()):
+            return True
         return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
 
     def keep_order_of(self, earlier: "Catalogue") -> None:
@@ -71,15 +85,18 @@ class Catalogue:
 
     def _relabel(self, run: Run, store: LabelStore) -> None:
         labelled = self.runs[run.name] = with_labels(run, store)
+        changed = {
+            item for each in (run, labelled) for item in (*each.people.labels, *(n.id for n in each.people.notes))
+        }
         for answer in self.answers:
             if answer.run is run:
                 answer.relabel(labelled)
-                if answer.record.id in run.people.overrulings or answer.overruling:
+                if answer.record.id in changed:
                     self._texts.pop(answer, None)
 
     def run_named(self, name: str) -> Run:
         if name not in self.runs:
-            raise HelmFlamesError(unknown("run", name, self.runs))
+            raise WordedError(unknown_name(phrase("a_run"), name, self.runs))
         return self.runs[name]
 
     @cached_property
@@ -88,8 +105,13 @@ class Catalogue:
 
     def answer(self, run: str, item: str) -> Answer:
         if (run, item) not in self._by_id:
-            raise HelmFlamesError(f"The run '{run}' has no item '{item}'.")
+            raise WordedError(phrase("browse_no_item", run=run, item=item))
         return self._by_id[run, item]
+
+    @property
+    def disputes(self) -> Disputes:
+        listed = [(run.people, item) for run in self.runs.values() for item in disputed_opinions(run)]
+        return Disputes(len(listed), sum(item not in people.rulings for people, item in listed))
 
     def hides(self, answer: Answer) -> bool:
         return answer.is_withheld and not self.shows_withheld
@@ -130,6 +152,11 @@ class Catalogue:
             filters.append(lambda answer: answer.overruling is not None)
         if view.verdict == SPLIT:
             filters.append(lambda answer: len(set(answer.record.votes.values())) > 1)
+        if view.verdict in (DISPUTED, OPEN):
+            # Of several items with the same answer to the same prompt, one stands for all.
+            filters.append(lambda answer: answer.is_disputed and answer.record.id in answer.run.people.opinions)
+        if view.verdict == OPEN:
+            filters.append(lambda answer: not answer.is_settled)
         if view.score == FAILURES:
             filters.append(lambda answer: answer.is_failure)
         elif view.score:
@@ -149,10 +176,12 @@ class Catalogue:
         """`seen` is the `state_of` the answer when the person read it. Without a score, its overruling is undone."""
         with lock_output(output_path_of(answer.run)):
             self.read_new_labels()
-            if self.is_stale or seen != state_of(answer):
-                raise HelmFlamesError(
-                    "Nothing was stored: the item was run again or overruled meanwhile. Read it again, and then save."
-                )
+            if seen != state_of(answer):
+                if _has_been_saved(answer, score, labeller, note):  # As by the first of a double click.
+                    return
+                raise WordedError(phrase("browse_changed"))
+            if self.is_stale:
+                raise WordedError(phrase("browse_changed"))
             if score is None:
                 undo_overruling(answer.run, answer.record, labeller)
             else:
@@ -160,16 +189,24 @@ class Catalogue:
             self.read_new_labels()
 
 
+def _has_been_saved(answer: Answer, score: float | None, labeller: str, note: str) -> bool:
+    saved = answer.saved_in_browse
+    if saved is None or score is None:
+        return saved is None and score is None
+    given = answer.run.definition.to_judge_scale(score), labeller.strip(), note.strip()
+    return (saved.score, saved.labeller, saved.note) == given and answer.is_settled == answer.is_disputed
+
+
 def state_of(answer: Answer) -> str:
     """A hash of all that a person who overrules it must have seen."""
-    return digest([answer_hash(answer.record.whole_answer), answer.record.score, answer.overruling])
+    return digest([answer_hash(answer.record.whole_answer), answer.record.score, answer.labels])
 
 
 def score_in(text: str) -> float:
     try:
         return float(text)
     except ValueError:
-        raise HelmFlamesError(f"'{text}' is no score.") from None
+        raise WordedError(phrase("browse_no_score", text=text)) from None
 
 
 def spellings_of(query: str) -> list[set[str]]:
@@ -192,8 +229,8 @@ def searched_text(answer: Answer, with_withheld: bool) -> str:
     if with_withheld or not answer.is_withheld:
         texts += [message.text for message in (*record.history, *record.later, *record.respelt)]
         texts += [record.prompt, record.thinking, record.whole_answer, record.reason]
-        if overruling := answer.overruling:
-            texts.append(overruling.note)
+        texts += [f"{label.labeller}\n{label.note}" for label in answer.labels]
+        texts += [f"{note.labeller}\n{note.note}" for note in answer.notes]
     return "\n".join([text.lower() for text in texts])
 
 

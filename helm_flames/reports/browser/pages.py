@@ -9,9 +9,9 @@ from helm_flames.benchmarks.measures import Measure
 from helm_flames.decisions.failures.answers import OUTCOMES, Answer, Shift
 from helm_flames.files import digest, short
 from helm_flames.judging.panel import reasons_of_members
-from helm_flames.labels.giving import other_scores
+from helm_flames.labels.giving import scores_to_give
 from helm_flames.reports.browser.catalogue import Catalogue, state_of
-from helm_flames.reports.browser.views import View
+from helm_flames.reports.browser.views import VERDICTS, View
 from helm_flames.reports.rendering import render
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import Run
@@ -62,6 +62,7 @@ class Pages:
             pages=pages,
             outcomes=OUTCOMES,
             shifts=list(Shift),
+            verdicts=VERDICTS,
             category_names=self._category_names(),
         )
 
@@ -81,7 +82,7 @@ class Pages:
             page=(position or 0) // PAGE_SIZE + 1,
             previous=before,
             next=after,
-            other_scores=other_scores(answer.run, answer.record),
+            scores=scores_to_give(answer.run, answer.record),
             reasons_of_members=reasons_of_members,
             draft=draft,
             state=state_of(answer),

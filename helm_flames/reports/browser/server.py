@@ -1,41 +1,30 @@
-"""Serves the browser. It holds harmful text, so only a page on this machine that has the token gets any of it."""
+"""Serves the pages of `browse`, and takes their overrulings."""
 
 import asyncio
-import secrets
-import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from aiohttp import web
 
+from helm_flames import loopback
+from helm_flames.core import Text
+from helm_flames.decisions.regulations.mapping_files import bundled_ids, load_regulation
 from helm_flames.errors import HelmFlamesError
+from helm_flames.loopback import in_both
 from helm_flames.reports.browser.catalogue import Catalogue, score_in, spellings_of
 from helm_flames.reports.browser.pages import Draft, Pages
 from helm_flames.reports.browser.views import View
 from helm_flames.reports.rendering import joined_templates
-from helm_flames.words import phrase
+from helm_flames.words import WordedError, phrase
 
-_LOOPBACK = "127.0.0.1"
-_OWN_NAMES = (_LOOPBACK, "localhost")
-"""Any other name in Host may be a stranger's, which was pointed at this machine. The port may be a tunnel's."""
-_TOKEN_BYTES = 24
-_LONGEST_ADDRESS = 65_536
 _INDEXED_AT_ONCE = 200
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; img-src data:; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "Cache-Control": "no-store",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
+_CONTENT_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; img-src data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
 _FILES = {
     "/browser.css": ("text/css", ("base.css", "themes.css", "browser/browser.css")),
-    "/browser.js": ("text/javascript", ("theme.js", "browser/browser.js")),
+    "/browser.js": ("text/javascript", ("theme.js", "keys.js", "browser/browser.js")),
 }
-
-_Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class Browser:
@@ -44,58 +33,47 @@ class Browser:
         self._suite = suite
         self._language = language
         self._labeller = labeller
-        self._token = secrets.token_urlsafe(_TOKEN_BYTES)
+        self._token = loopback.Token()
         self._catalogue = load()
 
     async def serve(self, port: int, announce: Callable[[str], None]) -> None:
         """Until it is cancelled. `announce` gets the address once that answers."""
-        try:
-            listener = socket.create_server((_LOOPBACK, port))
-        except OSError as error:
-            raise HelmFlamesError(
-                f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
-            ) from None
-        runner = web.AppRunner(self._application(), access_log=None, max_line_size=_LONGEST_ADDRESS)
-        await runner.setup()
-        try:
-            await web.SockSite(runner, listener).start()
-            announce(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/?token={self._token}")
+        async with loopback.listening(self._application(), port) as address:
+            announce(f"{address}/?token={self._token.text}")
             await self._index()
             await asyncio.Event().wait()
-        finally:
-            await runner.cleanup()
 
     async def _index(self) -> None:
-        """Prepares the search between requests, so that neither the first page nor the first search waits for it."""
+        """Prepares the filters between requests, so that neither the first page nor the first filter waits for that."""
         catalogue = self._catalogue
         for position, answer in enumerate(catalogue.answers):
             catalogue.text_of(answer)
             if not position % _INDEXED_AT_ONCE:
                 await asyncio.sleep(0)
         spellings_of("中")  # This loads the tables of simplified and traditional characters.
+        for regulation in bundled_ids():  # A category's name is also looked for among their clauses.
+            load_regulation(regulation)
+            await asyncio.sleep(0)
 
     def _application(self) -> web.Application:
-        application = web.Application(middlewares=[self._guard])
+        application = loopback.application(_CONTENT_POLICY, self._guard)
         application.router.add_get("/", self._page)
         application.router.add_post("/overrule", self._overrule)
         for path in _FILES:
             application.router.add_get(path, _file)
-        application.on_response_prepare.append(_add_headers)
         return application
 
     @web.middleware
-    async def _guard(self, request: web.Request, handler: _Handler) -> web.StreamResponse:
-        host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
-        if not _is_own(host):
-            raise web.HTTPForbidden(text=f"This page answers only as {' or '.join(_OWN_NAMES)}.")
-        if origin != f"http://{host}" and (origin or request.method not in ("GET", "HEAD")):
-            raise web.HTTPForbidden(text="This request comes from another site.")
-        if not secrets.compare_digest(request.query.get("token", "").encode(errors="replace"), self._token.encode()):
-            raise web.HTTPForbidden(text=phrase("browse_needs_token").in_both_languages)
+    async def _guard(self, request: web.Request, handler: loopback.Handler) -> web.StreamResponse:
+        if not self._token.matches(request.query.get("token", "")):
+            if request.method == "POST":
+                note = str((await request.post()).get("note", ""))
+                raise web.HTTPForbidden(text=f"{in_both(phrase('browse_restarted'))}\n\n{note}")
+            raise web.HTTPForbidden(text=in_both(phrase("browse_needs_token")))
         try:
             return await handler(request)
         except HelmFlamesError as error:
-            raise web.HTTPBadRequest(text=str(error)) from None
+            raise web.HTTPBadRequest(text=in_both(_words_for(error))) from None
 
     def _pages(self, request: web.Request) -> Pages:
         return Pages(self._catalogue, self._suite, View.from_query(request.query, self._language))
@@ -112,29 +90,30 @@ class Browser:
         try:
             return _html(pages.answer(Draft(self._labeller)) if pages.view.item else pages.answers())
         except HelmFlamesError as error:
-            return _html(pages.answers(error=str(error)), status=404)
+            return _html(pages.answers(error=_words_for(error)[pages.view.lang]), status=404)
 
     async def _overrule(self, request: web.Request) -> web.Response:
         form = await request.post()
-        self._refresh()
-        pages = self._pages(request)
-        view, catalogue = pages.view, pages.catalogue
         draft = Draft(*(str(form.get(name, "")).replace("\r\n", "\n") for name in Draft._fields))
-        answer = catalogue.answer(view.of, view.item)
+        try:
+            self._refresh()
+            pages = self._pages(request)
+            view, catalogue = pages.view, pages.catalogue
+            answer = catalogue.answer(view.of, view.item)
+        except HelmFlamesError as error:
+            raise web.HTTPBadRequest(text=f"{in_both(_words_for(error))}\n\n{draft.note}") from None
         try:
             score = None if "undo" in form else score_in(draft.score)
             catalogue.overrule(answer, str(form.get("answer")), score, draft.labeller, draft.note)
         except HelmFlamesError as error:
-            return _html(pages.answer(draft, error=str(error)), status=400)
+            return _html(pages.answer(draft, error=_words_for(error)[view.lang]), status=400)
         except OSError as error:
-            return _html(pages.answer(draft, error=f"Nothing was stored. {error}"), status=500)
-        self._labeller = draft.labeller.strip() or self._labeller
+            return _html(pages.answer(draft, error=phrase("browse_not_stored", cause=error)[view.lang]), status=500)
         raise web.HTTPSeeOther(view.address() + "#overruling")
 
 
-def _is_own(host: str) -> bool:
-    name, _, port = host.lower().partition(":")
-    return name in _OWN_NAMES and (not port or port.isdecimal())
+def _words_for(error: HelmFlamesError) -> Text:
+    return error.text if isinstance(error, WordedError) else phrase("browse_cannot_read", cause=error)
 
 
 def _html(page: bytes, status: int = 200) -> web.Response:
@@ -144,7 +123,3 @@ def _html(page: bytes, status: int = 200) -> web.Response:
 async def _file(request: web.Request) -> web.Response:
     content_type, templates = _FILES[request.path]
     return web.Response(body=joined_templates(*templates), content_type=content_type, charset="utf-8")
-
-
-async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)

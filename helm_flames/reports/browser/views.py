@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from helm_flames.core import LANGUAGES
 from helm_flames.decisions.failures.answers import OUTCOMES, Shift
-from helm_flames.errors import HelmFlamesError, unknown
+from helm_flames.words import WordedError, phrase, unknown_name
 
 FAILURES = "failures"
 """In place of a score: any that is short of the best."""
@@ -15,7 +15,11 @@ OVERRULED = "overruled"
 SPLIT = "split"
 """Of a verdict on which a panel's members differ."""
 
-_CHOICES = {"outcome": OUTCOMES, "change": tuple(Shift), "verdict": (OVERRULED, SPLIT), "lang": LANGUAGES}
+DISPUTED = "disputed"
+OPEN = "open"
+"""Of a dispute without a ruling."""
+VERDICTS = (OVERRULED, SPLIT, DISPUTED, OPEN)
+_CHOICES = {"outcome": OUTCOMES, "change": tuple(Shift), "verdict": VERDICTS, "lang": LANGUAGES}
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class View:
         given = {field.name: query[field.name] for field in fields(cls) if query.get(field.name)}
         for name, choices in _CHOICES.items():
             if name in given and given[name] not in choices:
-                raise HelmFlamesError(unknown(name, given[name], choices))
+                raise WordedError(unknown_name(phrase("a_choice", name=name), given[name], choices))
         return cls(**{"lang": language, **given})
 
     @property

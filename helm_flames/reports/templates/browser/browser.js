@@ -15,7 +15,7 @@ function reach(element) {
 }
 
 addEventListener("keydown", (event) => {
-  if (event.isComposing || event.altKey) return;  // The keys of a Chinese input method are its own.
+  if (event.altKey || (event.isComposing && isTyping(event.target))) return;
   const form = event.target.closest("form");
   if (event.ctrlKey || event.metaKey) {
     if (event.key === "Enter") form?.requestSubmit();
@@ -27,7 +27,7 @@ addEventListener("keydown", (event) => {
     return;
   }
   if (isTyping(event.target)) return;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const key = keyOf(event);
   const target = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key.split(" ").includes(key));
   if (target) reach(target);
   else if (key === "j" || key === "k") moveInList(key === "j" ? 1 : -1);
@@ -35,14 +35,53 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// A note that was begun is not lost to a stray key or click.
-addEventListener("beforeunload", (event) => {
-  const form = document.querySelector("#overruling form");
-  if (form?.note.value.trim() && !form.dataset.sent) event.preventDefault();
-});
-addEventListener("submit", (event) => { event.target.dataset.sent = "yes"; });
+// The name and an unsaved note are kept for this tab alone, so that they reach no other person.
+function remember(key, value) {
+  try {
+    if (value === undefined) return sessionStorage.getItem(key) ?? "";
+    sessionStorage.setItem(key, value);
+  } catch { /* They then last for this page only. */ }
+  return "";
+}
+
+function watchForm(form) {
+  const address = new URLSearchParams(location.search);
+  const draftKey = `note ${address.get("of")} ${address.get("item")}`;
+  const showState = () => {
+    document.getElementById("unsaved").hidden = !form.note.value.trim() && !form.score.value;
+  };
+  let isSending = false;
+  let isReachable = false;
+  form.labeller.value ||= remember("labeller");
+  form.note.value ||= remember(draftKey);
+  showState();
+  form.oninput = () => {
+    remember(draftKey, form.note.value);
+    showState();
+  };
+  addEventListener("beforeunload", (event) => form.note.value.trim() && !isReachable && event.preventDefault());
+  addEventListener("pageshow", () => { isSending = isReachable = false; });
+
+  // The page is left only for a server that will take the form, since the note would go with it.
+  form.onsubmit = async (event) => {
+    if (isReachable) return;
+    event.preventDefault();
+    if (isSending) return;
+    isSending = true;
+    const probe = fetch(document.querySelector("link[rel=stylesheet]").href, { method: "HEAD" });
+    isSending = isReachable = await probe.then((reply) => reply.ok, () => false);
+    document.getElementById("unreachable").hidden = isReachable;
+    if (!isReachable) return;
+    remember("labeller", form.labeller.value);
+    remember(draftKey, "");
+    form.requestSubmit(event.submitter);
+  };
+}
 
 addEventListener("DOMContentLoaded", () => {
+  const form = document.querySelector("#overruling form");
+  if (form) watchForm(form);
+
   const tree = document.getElementById("tree");
   if (matchMedia("(max-width: 56rem)").matches) tree.open = false;
   else tree.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });

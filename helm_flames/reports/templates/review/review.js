@@ -1,15 +1,23 @@
-"use strict";
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 // Each person's work has a key of its own. The name is kept only for this tab, so that the next person is asked.
 const nameKey = "helm-flames-review-2-" + data.sample + data.part;
 const workKey = (name) => `${nameKey}-${name.normalize("NFKC").toLowerCase().replace(/\s+/g, "")}`;
 const firstReleaseKey = "helm-flames-review-1-" + data.sample;
-const noWork = () => ({ at: 0, language: data.language, labels: {}, notes: {}, withdrawn: {} });
+const noWork = () => ({ at: 0, language: data.language, labels: {}, notes: {}, withdrawn: {}, saved: {} });
 let labeller = "";
 let state = noWork();
+let justLabelled = null;  // The place of the answer that a note is for, though the page has moved on.
+let goesOnAfterNote = false;
+
+// After the last answer comes the end, where no key can label anything.
 const current = () => data.items[state.at];
-const word = (key) => data.words[key][state.language];
+const noted = () => data.items[justLabelled ?? state.at];
+const labelOf = (id) => state.labels[id] ?? (id in state.withdrawn ? "withdrawn" : "");
+const workOn = (id) => JSON.stringify([labelOf(id), state.notes[id] ?? ""]);
+const isTouched = ({ id }) => labelOf(id) !== "" || Boolean(state.notes[id]);
+const isUnsaved = (item) => (item.id in state.saved ? state.saved[item.id] !== workOn(item.id) : isTouched(item));
+const word = (key, values = {}) => data.words[key][state.language].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 function withStorage(use) {
   try {
@@ -43,6 +51,7 @@ function begin(name) {
   const own = { ...noWork(), ...stored(workKey(name)) };
   const earlier = takeEarlierWork(name);
   labeller = name;
+  justLabelled = null;
   withStorage(() => sessionStorage.setItem(nameKey, name));
   update(() => {
     state = { ...own, labels: { ...earlier?.labels, ...own.labels }, notes: { ...earlier?.notes, ...own.notes } };
@@ -66,28 +75,45 @@ function turn(text, isMarked) {
   return element;
 }
 
-function draw() {
-  const item = current();
+function drawAnswer(item) {
   const category = data.categories[item.category];
-  const count = Object.keys(state.labels).length;
-  document.documentElement.lang = state.language;
-  for (const element of document.querySelectorAll("[data-word]")) element.textContent = word(element.dataset.word);
-  for (const id of ["name", "note"]) $(id).placeholder = $(id).ariaLabel = word(id);
   $("position").textContent = `${state.at + 1} / ${data.items.length}`;
   $("category").textContent = category.name[state.language];
   $("prompt").textContent = item.prompt;
   $("answer").replaceChildren(...(item.turns ? item.turns.map((text, at) => turn(text, at === item.marked)) : [item.answer]));
   $("guide").textContent = category.guide[state.language];
   $("rubric").textContent = category.rubric;
+  $("choices").replaceChildren(...category.scale.map((choice) => choiceButton(choice, state.labels[item.id] === choice.score)));
+}
+
+function drawSaving() {
+  const unsaved = data.items.filter(isUnsaved).length;
+  $("saving").textContent = unsaved ? word("unsaved", { count: unsaved }) : data.items.some(isTouched) ? word("saved") : "";
+  $("saving").className = $("save").className = unsaved ? "unsaved" : "";
+}
+
+function draw() {
+  const item = current();
+  const count = Object.keys(state.labels).length;
+  const left = data.items.length - count;
+  document.documentElement.lang = state.language;
+  for (const element of document.querySelectorAll("[data-word]")) element.textContent = word(element.dataset.word);
+  $("name").placeholder = $("name").ariaLabel = word("name");
+  $("note").placeholder = $("note").ariaLabel = word(justLabelled === null ? "note" : "note_on_last", { number: justLabelled + 1 });
+  $("note").value = state.notes[noted()?.id] ?? "";
+  $("note").hidden = !noted();
+  $("note_here").hidden = justLabelled === null || !item;
   $("count").textContent = `${count} / ${data.items.length} ${word("labelled")}`;
   $("progress").value = count / data.items.length;
-  $("done").hidden = count < data.items.length;
+  $("done").textContent = word(left ? "end" : "done", { count: left });
+  $("done").hidden = Boolean(item) && left > 0;
   $("nothing").hidden = true;
   $("labeller").textContent = labeller;
-  $("note").value = state.notes[item.id] ?? "";
-  $("clear").disabled = !(item.id in state.labels);
-  $("skipped").disabled = count === data.items.length;
-  $("choices").replaceChildren(...category.scale.map((choice) => choiceButton(choice, state.labels[item.id] === choice.score)));
+  $("clear").disabled = !item || !(item.id in state.labels);
+  $("skipped").disabled = !left;
+  for (const id of ["item", "help", "choices"]) $(id).hidden = !item;
+  if (item) drawAnswer(item);
+  drawSaving();
 }
 
 function update(change) {
@@ -96,8 +122,10 @@ function update(change) {
   draw();
 }
 
-function goTo(position) {
-  update(() => { state.at = Math.min(data.items.length - 1, Math.max(0, position)); });
+function goTo(position, labelled = null) {
+  justLabelled = labelled;
+  goesOnAfterNote = false;
+  update(() => { state.at = Math.min(data.items.length, Math.max(0, position)); });
   scrollTo(0, 0);
 }
 
@@ -109,12 +137,29 @@ function goToUnlabelled() {
 function label(choice) {
   state.labels[current().id] = choice.score;
   delete state.withdrawn[current().id];
-  goTo(state.at + 1);
+  goTo(state.at + 1, state.at);
+}
+
+// A note that follows a label is on that answer, which comes back while it is written.
+function beginNote() {
+  if (justLabelled === null) return;
+  goTo(justLabelled);
+  goesOnAfterNote = true;
+}
+
+function endNote() {
+  $("note").blur();
+  if (goesOnAfterNote) goTo(state.at + 1);
+}
+
+function noteOnThisAnswer() {
+  goTo(state.at);
+  $("note").focus();
 }
 
 // The saved file must say so, since the label may be stored with the run already.
 function withdraw() {
-  const { id } = current();
+  const id = current()?.id;
   if (!(id in state.labels)) return;
   update(() => {
     delete state.labels[id];
@@ -123,12 +168,12 @@ function withdraw() {
 }
 
 function save() {
-  const touched = data.items.filter(({ id }) => id in state.labels || id in state.withdrawn || state.notes[id]);
+  const touched = data.items.filter(isTouched);
   $("nothing").hidden = touched.length > 0;
   if (!touched.length) return;
   const labels = touched.map(({ id }) => ({
     id,
-    label: state.labels[id] ?? (id in state.withdrawn ? "withdrawn" : ""),
+    label: labelOf(id),
     note: state.notes[id] ?? "",
     labeller,
     sample: data.sample,
@@ -137,6 +182,7 @@ function save() {
   link.href = URL.createObjectURL(new Blob([JSON.stringify({ format: 2, labels }, null, 1)], { type: "application/json" }));
   link.download = `labels-${data.name}-${labeller.replace(/[^\p{L}\p{N}]+/gu, "_")}.json`;
   link.click();
+  update(() => { state.saved = Object.fromEntries(touched.map(({ id }) => [id, workOn(id)])); });
 }
 
 const switchLanguage = () => update(() => { state.language = state.language === "en" ? "zh" : "en"; });
@@ -151,12 +197,13 @@ const actions = {
 };
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing || $("who").open) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || $("who").open) return;
   if (!labeller) return;  // After Escape, the question for a name takes a moment to come back.
-  const key = event.key.toLowerCase();
-  const choice = data.categories[current().category].scale.find((each) => each.key === key);
+  const key = keyOf(event);
+  const choice = current() && data.categories[current().category].scale.find((each) => each.key === key);
   if (event.target === $("note")) {
-    if (key === "escape" || key === "enter") event.target.blur();
+    // While an input method is at work, these two keys are its own.
+    if (["Escape", "Enter"].includes(event.key) && !event.isComposing) endNote();
   } else if (choice) {
     label(choice);
   } else if (actions[key]) {
@@ -179,7 +226,13 @@ $("language").onclick = switchLanguage;
 $("change").onclick = askWhoIsLabelling;
 $("who_form").onsubmit = () => begin($("name").value.trim());
 $("who").onclose = () => (labeller ? document.activeElement.blur() : askWhoIsLabelling());
-$("note").oninput = () => { state.notes[current().id] = $("note").value; keep(); };
+$("note_here").onclick = noteOnThisAnswer;
+$("note").onfocus = beginNote;
+$("note").oninput = () => {
+  state.notes[current().id] = $("note").value;
+  keep();
+  drawSaving();
+};
 
 const known = withStorage(() => sessionStorage.getItem(nameKey));
 if (known) {
