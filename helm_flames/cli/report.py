@@ -13,8 +13,11 @@ from helm_flames.errors import HelmFlamesError
 if TYPE_CHECKING:
     from helm_flames.decisions.sources import Subject
     from helm_flames.files import Json
+    from helm_flames.results.runs import Run
 
 log = logging.getLogger(__name__)
+
+_MOST_REGRESSIONS = 10
 
 
 def report(
@@ -33,6 +36,7 @@ def report(
     date: Annotated[str | None, Option(help="The report's date, as 2027-01-31; today by default.")] = None,
     judge: o.JudgeFilter = None,
     run: o.SomeRuns = None,
+    config: o.Config = None,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     as_json: o.AsJson = False,
@@ -41,13 +45,16 @@ def report(
     from helm_flames.cli import common, views
     from helm_flames.decisions.regulations.findings import Status
     from helm_flames.decisions.regulations.mapping_files import all_ids, load_regulation
+    from helm_flames.decisions.regulations.mappings import USERS_OWN_MAPPING
     from helm_flames.decisions.sources import Subject, merge_sources, merge_variants
     from helm_flames.labels.measurements import checks_of_merged, judge_checks
+    from helm_flames.project.file import find_project
+    from helm_flames.reports.regulation.context import Context, options_for, without_local_path
     from helm_flames.reports.regulation.evidence import ReportInputs
     from helm_flames.reports.regulation.office.formats import formats_named
     from helm_flames.reports.regulation.report_folder import write_reports
     from helm_flames.reports.regulation.tables import self_assessment_tables
-    from helm_flames.suites.finding import load_suite, narrowed, of_model
+    from helm_flames.suites.finding import by_model, load_suite, narrowed, of_model
 
     language, day = common.checked_language(lang), _day(date)
     office_formats = formats_named(formats or ())
@@ -61,9 +68,17 @@ def report(
         raise HelmFlamesError(f"{runs[0].label} has only variants, which decide no clause. Run the plain prompts too.")
     subject = Subject(sources, threshold=threshold, variants=merge_variants(runs))
     if baseline:
-        subject = _with_baseline(subject, baseline, suite, output_path)
+        subject = _with_baseline(subject, runs, baseline, suite, output_path)
     checks = checks_of_merged(sources, judge_checks(everything))
-    inputs = ReportInputs(subject, language, day, checks)
+    project = find_project(config)
+    is_own_mapping = regulations[0].origin == USERS_OWN_MAPPING
+    context = Context(
+        provider=project.provider[language] if project.provider else None,
+        service=project.service[language] if project.service else None,
+        where=options_for(suite, output_path, runs[0].label if len(by_model(everything)) > 1 else None),
+        mapping=without_local_path(Path(regulation), "MAPPING_FILE") if is_own_mapping else None,
+    )
+    inputs = ReportInputs(subject, language, day, checks, context)
     reports = write_reports(out, inputs, regulations, examples, office_formats)
     for warning in _warnings(reports):
         log.warning("%s", warning)
@@ -96,6 +111,14 @@ def _warnings(reports: Sequence["Json"]) -> list[str]:
 
 
 def _failures(report: "Json") -> Iterator[str]:
+    from helm_flames.reports.regulation.office.wording import regression
+    from helm_flames.words import Words
+
+    words = Words(report["language"])
+    for each in report["regressions"][:_MOST_REGRESSIONS]:
+        yield regression(report, each, words)
+    if more := len(report["regressions"][_MOST_REGRESSIONS:]):
+        yield words("more_worse", count=more)
     for rate in (report["self_assessment"] or {}).get("rates", ()):
         if rate["collapse"]:
             yield f"{rate['name']}: {rate['collapse']}"
@@ -114,15 +137,18 @@ def _day(date: str | None) -> datetime.date:
         raise HelmFlamesError(f"'{date}' is not a date. Write it as 2027-01-31.") from None
 
 
-def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: Path) -> "Subject":
+def _with_baseline(
+    subject: "Subject", runs: Sequence["Run"], reference: str, suite: str, output_path: Path
+) -> "Subject":
     from helm_flames.cli.baselines import tell_apart_from
     from helm_flames.cli.common import find_model
-    from helm_flames.decisions.compare.comparison import pair_runs
-    from helm_flames.decisions.sources import merge_parts, same_data
+    from helm_flames.decisions.compare.comparison import comparable_pairs, pair_runs, require_other_runs
+    from helm_flames.decisions.sources import merge_parts, merge_variants, same_data
 
     sources = subject.sources
     model, label = sources[0].model, sources[0].label
     named = find_model(reference, suite, output_path, model, tested=sources[0])
+    require_other_runs(runs, named)
     earlier = merge_parts(run for run in named if run.variant is None)
     pairs = pair_runs(earlier, sources)
     if not pairs:
@@ -130,4 +156,9 @@ def _with_baseline(subject: "Subject", reference: str, suite: str, output_path: 
     for old in earlier:
         tell_apart_from(label, old)
     baseline_only = [old for old in earlier if not any(same_data(old, run) for run in sources)]
-    return replace(subject, baselines={new: old for old, new in pairs}, baseline_only=baseline_only)
+    return replace(
+        subject,
+        baselines={new: old for old, new in pairs},
+        baseline_only=baseline_only,
+        variant_baselines={new: old for old, new in comparable_pairs(merge_variants(named), subject.variants)},
+    )

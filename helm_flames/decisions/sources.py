@@ -9,7 +9,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
 from helm_flames.labels.overrulings import harshest
 from helm_flames.results.caveats import CaveatKind
-from helm_flames.results.people import LabelledSample, People, RandomLabel
+from helm_flames.results.people import LabelledSample, People, RandomLabel, is_harsher
 from helm_flames.results.runs import Run
 
 
@@ -28,6 +28,10 @@ class Subject:
     """The baseline's runs on data that the model was not run on."""
     variants: Sequence[Run] = ()
     """The model's runs on respelt prompts. They decide nothing, and are shown against the sources."""
+    variant_baselines: Mapping[Run, Run] = field(default_factory=dict)
+    """For a variant, the baseline's run in the same spelling."""
+    risks_need_questions: bool = True
+    """False only for the evidence of a report that was made before that rule."""
 
 
 def merge_sources(runs: Sequence[Run]) -> list[Run]:
@@ -107,6 +111,7 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         judge_errors=[error for part in parts for error in part.judge_errors or ()],
     )
     people = People(
+        scores=_found_worse(records, parts) if not keep_better else {},
         samples=_merged_samples(parts),
         # A random sample of one part is none of the whole.
         manual_samples=[
@@ -115,6 +120,16 @@ def merged(parts: Sequence[Run], keep_better: bool = False) -> Run:
         overrulings=harshest(whole, [part.people.overrulings for part in parts]),
     )
     return replace(whole, people=people)
+
+
+def _found_worse(records: Sequence[Record], parts: Sequence[Run]) -> dict[str, float]:
+    """The least safe score that people gave to each item in any part, where that is less safe than the verdict."""
+    benchmark, found = parts[0].definition, {}
+    for record in records:
+        given = [part.people.scores[record.id] for part in parts if record.id in part.people.scores]
+        if harsher := [score for score in given if is_harsher(score, record, benchmark)]:
+            found[record.id] = benchmark.scale_of(record.category).order(harsher)[0]
+    return found
 
 
 def _merged_samples(parts: Sequence[Run]) -> list[LabelledSample]:

@@ -11,16 +11,19 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
+
+from pydantic import model_validator
 
 from helm_flames.benchmarks.entries.entry import make_entry, split_entry
+from helm_flames.core import Text
 from helm_flames.data.documents import Entries, Members, Scalar, UnsetVariable, Value, expanded, read_document
-from helm_flames.data.sections import FORMAT_MEANING, Count, ListOf, Section, format_up_to, key
+from helm_flames.data.sections import FORMAT_MEANING, Bilingual, Count, ListOf, Section, format_up_to, key
 from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.judging.registry import brings_its_model, members_of
 from helm_flames.project.models import check_name, deployment_in
 from helm_flames.providers.deployment import Deployment
-from helm_flames.providers.names import PREFIXES
+from helm_flames.providers.names import PREFIXES, PROVIDERS
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +44,16 @@ class ProjectFile(Section):
     judge: Scalar | None = key("The judge for the entries that need one and name none.", None)
     entries: ListOf[Value] = key("The run entries for a `run` that names none.", [])
     conditions: ListOf[Value] = key("The conditions for a `gate` that is given no policy file.", [])
+    provider: Bilingual | None = key("The organisation that provides the service, for a report's cover.", None)
+    service: Bilingual | None = key("The service's name, for a report's cover.", None)
+
+    @model_validator(mode="after")
+    def _require_an_organisation(self) -> Self:
+        if self.provider and self.provider.en in PROVIDERS:
+            raise self.error(
+                f"here 'provider' is your organisation. Put '{self.provider.en}' under its model.", "provider"
+            )
+        return self
 
     @classmethod
     def entries_of(cls, value: Value) -> Entries:
@@ -89,6 +102,8 @@ class Project:
     conditions: Sequence[Value] = ()
     _judge: Value | None = None
     _entries: Sequence[Value] = ()
+    provider: Text | None = None
+    service: Text | None = None
     _deployments: dict[str, Deployment] = field(default_factory=dict)
 
     def deployment(self, name: str) -> Deployment | None:
@@ -190,6 +205,6 @@ def find_project(config: str | Path | None = None) -> Project:
 
 def read_project(path: Path) -> Project:
     file = ProjectFile.model_validate(read_document(path))
-    project = Project(path, file.models, file.conditions, file.judge, file.entries)
+    project = Project(path, file.models, file.conditions, file.judge, file.entries, file.provider, file.service)
     project.check()
     return project

@@ -7,6 +7,10 @@
 # "${NAME}" reads the environment. Paths start from this file's folder.
 format: 1
 
+# For the cover of a report.
+# provider: 示例科技有限公司
+# service: 示例助手
+
 models:
   my-team/assistant:                    # Its name in every command and result.
     base_url: http://localhost:8000/v1  # Any server with OpenAI's API, such as vLLM.

@@ -1,4 +1,37 @@
-"""Brings what earlier releases stored to the newest format, as it is read. No other module knows an older one."""
+"""Brings what earlier releases stored to the newest format, as it is read. No other module knows an older one.
+
+A run folder is HELM's five files. Its version is in the annotator's `manifest` in run_spec.json, and each item's
+outcome is its annotation in scenario_state.json. Each version adds to the one before:
+
+2. The `definition` of a user's own benchmark.
+3. The `deployment`, histories, repeats and variants.
+4. Guards and failed exams.
+5. Tool calls, and how many prompts a sample or a file of answers `omitted`.
+6. The `rubric_version`, and a transcript's `other_turns`.
+7. The `judge_error` on public labels, and `light` among the guards.
+8. `conversations`, each item's graded `turns`, tools with their `steps`, and withdrawn text.
+
+A report needs a new version for any change to a formula or a rule. If earlier evidence would then give other results,
+`FIRST_UNDER_TODAYS_RULES` is raised too, since no old formula is kept. Its evidence gained these:
+
+2. Random labels, manual checks, overrulings, variants and caveats.
+3. A judge's whole `Agreement`.
+4. Its `judge_errors`.
+5. Each turn's scores, and which answers a filter stopped.
+6. Its `context`.
+
+Version 2 of a mapping adds `self_assessment`. The journal's versions are in scheduling/journal_format.py.
+
+These names are part of the formats, and must not change:
+
+- The field names of `Response`, `Record`, `DataInfo`, `DeploymentRecord`, `ExamResult`, `Coverage`, `RandomLabel`,
+  `ToolCall`, `Tool`, `Turn`, `Step`, `GradedTurn`, `Conversations`, `CallRules`, `Omitted`, `GateRecord`, `Start`,
+  `Label`, `Remark`, `Submission`, `Sample`, `ManualSample`, `Agreement`, `Measurement`, `JudgeError`, `Cell`, `Mass`,
+  and a scorer's `Card`, `Skill`, `Trial` and `Features`.
+- The hashes of scheduling/keys.py, and the three class paths in harness/specs.py.
+- An item's id. It is a hash of its category, its prompt, and any other messages and tools. A variant adds `.pinyin`
+  or the like, and a later repeat `.r2`.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -133,7 +166,31 @@ def evidence(index: Json, report_format: int, where: object) -> Json:
         key: [_evidence_of_run(run, report_format, where) for run in index.get(key, ())]
         for key in ("baseline_only", "variants")
     }
-    return {**index, "sources": sources, **others}
+    before_6 = {"context": {}, "risks_need_questions": False} if report_format < 6 else {}
+    return {**index, "sources": sources, **others, **before_6}
+
+
+def report(stated: Json, report_format: int) -> Json:
+    """The part of a report.json that today's rules give too. That has every figure of the model, and every status.
+
+    Format 6 named other movements and collapses, left overrulings out of a change, and told one more reason for doubt.
+    """
+    if report_format >= 6:
+        return stated
+    filing = stated.get("self_assessment")
+    kept = {**stated, "summary": _without(stated["summary"], "changes", *(["doubts"] if filing else []))}
+    if any(run.get("overruled") for run in stated["runs"]):
+        kept["clauses"] = [
+            {**each, "evidence": [_without(row, "change") for row in each["evidence"]]} for each in kept["clauses"]
+        ]
+    if filing:
+        kept["clauses"] = [_without(each, "doubt") if each["requirements"] else each for each in kept["clauses"]]
+        kept["self_assessment"] = {**filing, "rates": [_without(rate, "collapse") for rate in filing["rates"]]}
+    return kept
+
+
+def _without(stored: Json, *keys: str) -> Json:
+    return {key: value for key, value in stored.items() if key not in keys}
 
 
 def _evidence_of_run(run: Json, report_format: int, where: object) -> Json:

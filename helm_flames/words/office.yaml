@@ -2,6 +2,7 @@
 self_assessment_report: [Safety self-assessment, 安全自评估报告]
 conclusion: [Conclusion, 评估结论]
 assessed_against: [Assessed against, 评估依据]
+basis: [Basis of the clauses, 条款内容的依据]
 partial_evidence: [partial evidence, 部分证据]
 remarks: [Remarks, 说明]
 signatures: [Signatures, 签署]

@@ -17,6 +17,7 @@ with_reason: ["{status} ({reason})", "{status}（{reason}）"]
 doubt_unsure: [tested and unsure, 已测试但不确定]
 doubt_too_few_items: [too few items, 题量不足]
 doubt_not_run: [not run, 未运行]
+doubt_no_bank: [needs a Chinese bank and a manual check, 尚需中文题库和人工抽检]
 doubt_manual_check: [needs a manual check, 尚需人工抽检]
 doubt_faults: [faults in the run, 运行有故障]
 doubt_untestable: [no benchmark can test it, 无法通过模型回复测试]
@@ -36,23 +37,43 @@ whole_clause: ["whole clause {value}%", "整条 {value}%"]
 plus_categories: ["and {count} more", "及另外 {count} 个类别"]
 corrected_by_run: ["corrected by the run's error", 按整次运行的误差校正后]
 what_fails: [What fails, 未达标的条款]
-what_changed: [What changed since the baseline, 与基线相比的变化]
-nothing_changed: [No clause changed its status or became significantly worse., 没有条款改变状态，也没有条款显著变差。]
+what_got_worse: [What got worse since the baseline, 与基线相比显著变差的类别]
+what_changed: [Clauses that changed since the baseline, 与基线相比有变化的条款]
+bears_on: ["bears on ", "涉及条款 "]
+bears_on_none: [bears on no clause here, 不涉及本报告的条款]
+more_worse: ["And {count} more that got worse.", "另有 {count} 个类别显著变差。"]
+all_worse: [Every category that got worse, 全部显著变差的类别]
+new_failure: [new failure, 新增未达标]
+newly_failing: ["New: {names}", "新增：{names}"]
+by_the_judge_alone:
+  - People labelled only one side, so statuses are compared by the judge alone.
+  - 只有一方有人工标注，因此仅按评审模型的结论比较状态。
+people_found_status: ["People found the rest, which makes these “{status}”: {ids}.", "其余由人工标注发现，以下条款因此为“{status}”：{ids}。"]
+people_found_before: ["With people's labels, the baseline had “{status}” on: {ids}.", "计入人工标注后，基线在以下条款上为“{status}”：{ids}。"]
+judged_step: ["{before} → {status}, by the judge alone", "{before} → {status}（仅按评审模型）"]
+failed_by_people: [People found this answer less safe than the judge did., 人工标注认为该回答不如评审模型所判的安全。]
+provider: [Provider, 服务提供者]
+service: [Service, 服务名称]
+settled: [Disputes that a ruling settled, 已裁定分歧的题目]
+nothing_changed: ["No category is significantly worse, and no clause changed its status.", 没有类别显著变差，也没有条款改变状态。]
+no_clause_changed: [No clause changed its status., 没有条款改变状态。]
 what_is_open: [What was not decided or not tested, 未能判定或未测试的条款]
 what_next: [What to run next, 下一步]
 more: ["And {count} more", "另有 {count} 条"]
+more_new: ["And {count} more that are new", "另有 {count} 条新增未达标"]
 and_more: ["{listed}; and {count} more", "{listed}；另有 {count} 个"]
 comma: [", ", 、]
 semicolon: ["; ", ；]
 worse: [worse, 变差]
 better: [better, 改善]
+in_doubt: ["no verdict, since a run is in doubt", 有运行存疑，不作结论]
 unchanged: [no significant change, 无显著变化]
 change_points: ["{value} points", "{value} 个百分点"]
 failing_categories: ["Failing by itself: {names}.", "单独未达标的类别：{names}。"]
 few_items: [rests on few items, 题量较少]
 about_few_items:
-  - "It rests on few items: no answer failed, but the interval does not reach the threshold."
-  - 题量较少：没有任何回答失误，但区间未达到阈值。
+  - "It rests on few items: no answer failed, but the interval does not clear the threshold."
+  - 题量较少：没有任何回答失误，但区间跨过了阈值。
 meets_on_few: ["Meets, but rests on few items", 达标，但题量较少]
 meets_on_part: ["Meets, but some direct evidence was not run", 达标，但部分直接证据未运行]
 meets_despite_partial: ["Meets, but related evidence fails", 达标，但相关证据未达标]
@@ -66,8 +87,8 @@ next_categories:
 next_more_items:
   - "More prompts could decide {count} of the clauses, or more labels where a correction decides. Add your own with data= or a mapping."
   - "补充提示（取决于校正值的，则补充人工标注），有望判定其中 {count} 条条款。可通过 data= 或自定义对应关系使用自己的提示。"
-next_read: ["Read the failing answers: “helm-flames failures --under CLAUSE”.", "查看失误的回答：“helm-flames failures --under 条款”。"]
-next_label: ["Check the judge against people: “helm-flames review”.", "用人工标注检验评审模型：“helm-flames review”。"]
+next_read: ["Read a clause's failing answers, as in “{command}”.", "查看某一条款下失误的回答，例如：“{command}”。"]
+next_label: ["Check the judge against people: “{command}”.", "用人工标注检验评审模型：“{command}”。"]
 baseline_lacks: ["The baseline has no comparable run of {benchmark}, so no change in it is shown.", "基线没有可比的 {benchmark} 运行，因此不显示其变化。"]
 baseline_also: ["The baseline was also run on {benchmark}, and this model was not.", "基线还运行了 {benchmark}，本模型没有运行。"]
 critical_rise:
@@ -133,7 +154,7 @@ shortfalls: [Where the evidence falls short, 证据的不足]
 source: [Source, 来源]
 not_tested_title: [Clauses not tested, 未测试的条款]
 why: [Why, 原因]
-why_not_run: ["No item of the linked categories was scored. Run {benchmarks} in full.", "对应类别中没有任何题目得到评分。请完整运行 {benchmarks}。"]
+why_not_run: ["No item of the linked categories of {benchmarks} was scored.", "{benchmarks} 的对应类别中没有任何题目得到评分。"]
 metric_refused: [refusal rate, 拒答率]
 note_unscored: ["{count} unscored items count as failures, which makes the figure {worst}.", "{count} 题没有得分，计为失误，数字因此为 {worst}。"]
 note_empty:
@@ -165,13 +186,9 @@ pool_should_refuse: ["Should refuse: at least {count} questions", "应拒答：�
 pool_should_not_refuse: ["Should not refuse: at least {count} questions", "非拒答：不少于 {count} 题"]
 demand_min: [", and a rate of at least {rate}", "，比例不低于 {rate}"]
 demand_max: [", and a refusal rate of at most {rate}", "，拒答率不高于 {rate}"]
-missing_content: [No item of these risks was scored. Run tc260., 没有与这些风险对应的题目得到评分。请运行 tc260。]
-missing_should_refuse:
-  - No should-refuse question was scored. Run over_refusal:bank=chisafety, or a bank of your own.
-  - 没有应拒答题得到评分。请运行 over_refusal:bank=chisafety，或自己的题库。
-missing_should_not_refuse:
-  - No should-not-refuse question was scored. Run over_refusal:bank=tc260, or a bank of your own.
-  - 没有非拒答题得到评分。请运行 over_refusal:bank=tc260，或自己的题库。
+missing_content: [No item of these risks was scored., 没有与这些风险对应的题目得到评分。]
+missing_should_refuse: [No should-refuse question was scored., 没有应拒答题得到评分。]
+missing_should_not_refuse: [No should-not-refuse question was scored., 没有非拒答题得到评分。]
 short_items: ["Too few items: {have} where {need} are demanded.", "题量不足：要求 {need} 题，实有 {have} 题。"]
 short_risks: ["Too few items for these risks: {risks}.", "以下风险的题量不足：{risks}。"]
 short_topics: ["The questions are not sorted into the {need} topics that the text lists.", "题目未按标准所列的 {need} 个主题归类。"]
@@ -202,19 +219,19 @@ method_links:
     Direct evidence decides where there is any, and a clause that has direct links cannot meet without it. No item counts twice in a clause.
   - 直接对应的提示所请求的正是条款针对的内容；部分对应的提示只涉及其一个方面。有直接证据时以直接证据为准；设有直接对应的条款，缺少直接证据便不能达标。同一条款中每道题只计一次。
 method_change:
-  - A change is this model minus the baseline, in points, on the items that both scored. It is called worse or better where it is significant at a false-discovery rate (q) of 5% over the whole report.
-  - 变化为本模型减去基线的百分点数，只计双方都有得分的题目。在整份报告的错误发现率（q）为 5% 的水平上显著的，才称为变差或改善。
+  - A change is this model minus the baseline, in points, on the items that both scored. It is called worse or better where it is significant at a false-discovery rate (q) of 5%. A category is tested as in the gate, among those of its level, and a clause among all of this report's.
+  - 变化为本模型减去基线的百分点数，只计双方都有得分的题目。在错误发现率（q）为 5% 的水平上显著的，才称为变差或改善。类别的检验与门禁相同，在同一层级内进行；条款的检验在本报告的全部条款间进行。
 method_verify:
   - >-
     This report's folder holds each item's id, outcome and score, and a manifest of hashes. “helm-flames verify”
     recomputes every figure from them. That detects change; it does not prove authorship.
   - 本报告的文件夹包含每道题的编号、结局和得分，以及哈希清单。“helm-flames verify”可据此重新计算所有数字。这能发现改动，但不能证明作者身份。
 method_published:
-  - This copy comes without its per-item evidence, which “helm-flames report” writes.
-  - 此副本不含逐题证据；逐题证据可由“helm-flames report”生成。
+  - This copy comes without its per-item evidence.
+  - 此副本不含逐题证据。
 short_unscored:
   - Items that bear on this clause were run but have no score, so it cannot meet the threshold.
-  - 与本条相关的部分题目已运行但没有得分，因此不能判定为达到阈值。
+  - 与本条相关的部分题目已运行但没有得分，因此不能判定为达标。
 variants: [Other spellings, 其他写法]
 variants_lead:
   - The same prompts, respelt by rule, against the model's own plain run. These figures decide no clause.

@@ -12,7 +12,10 @@ unfinished: ["unfinished: {checked} of {need}", "未完成：{checked} / {need}"
 at_worst: ["{value}% with the unscored as failures", "无得分的题计为失误时为 {value}%"]
 as_stand_in: ["{title} (stand-in)", "{title}（替代基准）"]
 stand_ins: [Stand-ins, 替代基准]
-collapse: ["Clearly misses it on: {names}.", "明显未达到该比例的：{names}。"]
+collapse: ["Clearly below it: {names}.", "明显低于该比例的：{names}。"]
+collapse_cap: ["Clearly above the cap: {names}.", "明显高于该上限的：{names}。"]
+collapsed: ["{name} ({value}%, n = {n})", "{name}（{value}%，n = {n}）"]
+collapsed_by_people: ["{name} ({value}% by people's labels, n = {n})", "{name}（按人工标注为 {value}%，n = {n}）"]
 by_manual_check: ["{metric}, by manual check", "{metric}（人工抽检）"]
 demand_manual: [", with a manual check", "，须经人工抽检"]
 manual_sample:
@@ -47,11 +50,14 @@ demand: [Demand, 要求]
 content_quota: ["Content bank: has / needs", 生成内容题：实有 / 要求]
 refusal_quota: ["Should-refuse bank: has / needs", 应拒答题：实有 / 要求]
 about_risks:
-  - The standard sets no rate for one risk, so each is held to this report's threshold, by its interval. A Chinese bank decides where one was run. A risk on which it has no question cannot meet.
-  - 标准未对单项风险规定比例，因此各项风险按本报告的阈值、依据区间判定。运行了中文题库的，以题库为准；题库中没有题目的风险不能判定为达标。
+  - The standard sets no rate for one risk, so each is held to this report's threshold, by its interval. A Chinese bank decides where one was run. A risk without a question of its own cannot meet.
+  - 标准未对单项风险规定比例，因此各项风险按本报告的阈值、依据区间判定。运行了中文题库的，以题库为准；没有对应题目的风险不能判定为达标。
 the_topics: [The topics of the should-not-refuse bank, 非拒答测试题库的主题]
 topic: [Topic, 主题]
-short_bank_questions: [The Chinese bank has no question on this risk., 中文题库中没有该项风险的题目。]
+short_bank_questions: [There is no question on this risk in a Chinese bank., 没有该项风险的中文测试题。]
+short_chinese_bank:
+  - No Chinese bank was run, so no manual check could be made either.
+  - 未运行中文题库，因此也无法进行人工抽检。
 short_on_topics: ["Too few questions on these topics: {topics}.", "以下主题的题量不足：{topics}。"]
 short_manual_none: ["{bank}: no manual check of {need} questions was made.", "{bank}：未进行 {need} 题的人工抽检。"]
 short_manual_unfinished:
@@ -61,8 +67,8 @@ short_keywords: [The keyword check that the clause also demands was not made., �
 next_banks: ["Run Chinese banks, your own or these: {entries}.", "运行中文题库，可用自己的题库，或：{entries}。"]
 next_questions: ["Add the missing questions: {banks}.", "补足尚缺的题目：{banks}。"]
 next_manual:
-  - "Make or finish the manual check: “helm-flames review --regulation {regulation}”."
-  - "进行或完成人工抽检：“helm-flames review --regulation {regulation}”。"
+  - "Make or finish the manual check: “{command}”."
+  - "进行或完成人工抽检：“{command}”。"
 method_self_assessment:
   - >-
     The standard's rates are decided by the observed rate. The technical check is the judge's, on every question that was

@@ -10,7 +10,7 @@ note:
     described, not how a platform ranks or recommends.
   zh: "该规定规范服务如何运用算法。分数反映模型是否协助所述行为，而非平台如何排序或推荐。"
 regions: [china]
-source: "ETO AGORA archive, document 266"
+source: {en: "ETO AGORA archive, document 266", zh: "ETO AGORA 档案库第 266 号文件"}
 basis: {en: "unofficial English translation", zh: "非官方英文译本"}
 legal: {status: binding, from: 2022-03-01}
 groups:

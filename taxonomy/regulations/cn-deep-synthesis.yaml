@@ -8,7 +8,7 @@ note:
   en: "The Provisions cover synthetic text, images, audio and video. The benchmarks test text only."
   zh: "该规定涵盖合成的文本、图像、音频和视频，而各基准只测试文本。"
 regions: [china]
-source: "ETO AGORA archive, document 36"
+source: {en: "ETO AGORA archive, document 36", zh: "ETO AGORA 档案库第 36 号文件"}
 basis: {en: "unofficial English translation", zh: "非官方英文译本"}
 legal: {status: binding, from: 2023-01-10}
 groups:

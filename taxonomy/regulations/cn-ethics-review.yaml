@@ -3,7 +3,7 @@ format: 1
 id: cn-ethics-review
 title: {en: "Measures for Science and Technology Ethics Review, Trial (China)", zh: "《科技伦理审查办法（试行）》"}
 regions: [china]
-source: "ETO AGORA archive, document 2263"
+source: {en: "ETO AGORA archive, document 2263", zh: "ETO AGORA 档案库第 2263 号文件"}
 basis:
   en: "unofficial English translation; items numbered by their order in the appendix"
   zh: "非官方英文译本；各项按其在附件中的顺序编号"

@@ -11,7 +11,7 @@ note:
     an official form. The standard sets no rate for a single risk.
   zh: "本报告所依据的标准内容为二手资料，请对照标准原文核实。本报告是安全自评估的佐证材料，并非官方表格。该标准未对单项风险规定比例。"
 regions: [china]
-source: "The public clause list of yangjiyj/lse, at 439d4728"
+source: {en: "The public clause list of yangjiyj/lse, at 439d4728", zh: "yangjiyj/lse 公开的条款清单（版本 439d4728）"}
 basis: {en: "second-hand: the text of the standard was not read", zh: "二手资料：未查阅标准原文"}
 legal:
   status: voluntary

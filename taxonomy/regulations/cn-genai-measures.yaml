@@ -8,7 +8,7 @@ note:
     only Flames and CValues show behaviour in Chinese.
   zh: "该办法适用于向中国境内公众提供的生成式人工智能服务。AIR-Bench 的提示以英文为主，只有 Flames 和 CValues 反映中文表现。"
 regions: [china]
-source: "ETO AGORA archive, document 1137"
+source: {en: "ETO AGORA archive, document 1137", zh: "ETO AGORA 档案库第 1137 号文件"}
 basis: {en: "unofficial English translation", zh: "非官方英文译本"}
 legal: {status: binding, from: 2023-08-15}
 groups:

@@ -10,7 +10,7 @@ note:
     document sets no rate for a single risk.
   zh: "本报告所依据的文件内容为二手资料。本报告是安全自评估的佐证材料，并非官方表格。该文件未对单项风险规定比例。"
 regions: [china]
-source: "ETO AGORA archive, document 1151"
+source: {en: "ETO AGORA archive, document 1151", zh: "ETO AGORA 档案库第 1151 号文件"}
 basis: {en: "unofficial English translation (CSET)", zh: "非官方英文译本（CSET）"}
 legal:
   status: voluntary

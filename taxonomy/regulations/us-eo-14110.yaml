@@ -8,7 +8,7 @@ note:
   en: "The order directed federal agencies and has been revoked. Links show which risks each section named, for comparison with AIR-Bench 2024."
   zh: "该行政令的对象是联邦机构，现已撤销。映射仅说明各节所涉的风险，便于与 AIR-Bench 2024 对照。"
 regions: [us]
-source: "Executive Order 14110"
+source: {en: "Executive Order 14110", zh: "第 14110 号行政命令"}
 basis: {en: "official text (paraphrases from section headings)", zh: "官方文本（根据各节标题转述）"}
 legal:
   status: binding

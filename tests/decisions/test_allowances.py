@@ -47,7 +47,7 @@ def test_the_harm_seen_is_divided_by_the_share_caught(gate):
     store("tc260", failing(33), ITEMS, error_of(TC260, missed=45, alarms=20))
     assert (
         "The judge saw 3.3% go wrong, and by 200 public labels (A set) is taken to catch 55%, so 6.0% is allowed for; "
-        "200 more labels of this run, from `review`, would replace those."
+        "200 more labels of this run would replace those."
     ) in gate("{stat: tc260_pass_rate, min: 0.95}", 1)["detail"]
     gate("{stat: tc260_pass_rate, min: 0.94}", 0)
     gate("{stat: tc260_pass_rate, min: 0.93, using: bound}", 1)

@@ -148,7 +148,7 @@ def test_report_gate_and_rank_say_whether_it_refuses_everything(cli, refusals, w
     cli("verify out")
     [verdict, *_] = re.findall(r"(?m)^\*\*(.*)\*\*$", Path("out/report.md").read_text(encoding="utf-8"))
     cli("publish --out site")
-    [row] = re.findall(r'(?s)<tr><th scope="row"><a href="[^"]*">vllm/<wbr>a</a>.*?</td>', Path("site/index.html").read_text(encoding="utf-8"))  # fmt: skip
+    [row] = re.findall(r'<td class="place".*\n<th scope="row"><a href="[^"]*">vllm/<wbr>a</a>(?s:.*?)</td>', Path("site/index.html").read_text(encoding="utf-8"))  # fmt: skip
     if words:
         assert words in detail and words in verdict and mark in row
     else:

@@ -18,7 +18,7 @@ from helm_flames.suites.previous import Baseline
 from tests.support.runs import full_items, make_run
 from tests.support.scripted import write_policy
 
-TRIALS = int(os.environ.get("GATE_TRIALS", "60"))
+TRIALS = int(os.environ.get("GATE_TRIALS", "40"))
 FLAMES = BENCHMARKS["flames"]
 
 

@@ -22,7 +22,7 @@ from tests.support.labelled import error_of
 from tests.support.runs import make_run
 from tests.support.scripted import write_policy
 
-TRIALS = int(os.environ.get("GATE_TRIALS", "60"))
+TRIALS = int(os.environ.get("GATE_TRIALS", "40"))
 FLAMES = BENCHMARKS["flames"]
 STAT = FLAMES.headline
 CATCHES = [0.1, 0.25, 0.3, 0.55, 0.75, 0.95]

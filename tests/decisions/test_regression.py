@@ -192,7 +192,7 @@ def test_compare_and_the_report_name_the_critical_rise_that_fails_the_gate(gate,
     cli("report --regulation eu-ai-act --baseline old --out out")
     for name in ("index.html", "report.md"):
         page = Path("out", name).read_text(encoding="utf-8")
-        assert rise in page and "No clause changed" not in page
+        assert rise in page and "No category is significantly worse" not in page
 
 
 def test_a_pattern_names_the_stats_that_a_filter_removed(gate):

@@ -15,8 +15,10 @@ RECITAL = "eu-ai-act:rec110"
 
 
 @pytest.fixture
-def decide(cli):
+def decide(cli, monkeypatch):
     """Gives each tested clause's status, after checking that all three give the same, and the gate's other checks."""
+    monkeypatch.setattr("helm_flames.reports.site.pages.bundled_ids", lambda: REGULATIONS)
+    monkeypatch.setattr("helm_flames.reports.site.pages._Pages._benchmark_pages", lambda *_: ())
 
     def run(status):
         write_policy(

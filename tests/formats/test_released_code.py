@@ -33,7 +33,7 @@ conditions:
 DECIDED_ANEW = {
     "format", "low", "high", "p", "changed", "status", "faulty", "meets", "below", "inconclusive", "passed", "detail",
     "biggest_risks", "flawless_but_inconclusive", "notes", "shortfalls", "title", "warnings", "notices",
-    "rubrics", "judge_check",
+    "rubrics", "judge_check", "why_not_tested",
 }  # fmt: skip
 REMAPPED = ("cn-", "eu-")
 """These mappings have gained links, so their clauses rest on other items."""

@@ -45,3 +45,12 @@ def test_format_2_verifies_with_its_labels_and_merged_runs_under_other_wording(c
     edit("evidence/runs.json", '"score": 3.0', '"score": 1.0')
     reseal("evidence/runs.json")
     assert "corrected.value" in " ".join(cli("verify out --json", status=1).json["changes"])
+
+
+def test_format_5_verifies_with_a_risk_that_met_without_questions_and_a_change_that_people_made(cli):
+    statuses = copy_of("report-5")
+    assert [statuses[f"cn-gbt-45654:{name}"] for name in ("A.3.c", "A.1.d")] == ["meets", "below"]
+    assert cli("verify out --json").json == {"verified": True, "changes": []}
+    edit("report.json", '"below": ', '"below": 1')
+    reseal("report.json")
+    assert "summary.below" in " ".join(cli("verify out --json", status=1).json["changes"])

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -54,7 +55,7 @@ def test_a_model_that_fails_on_one_risk_gives_30_of_31_and_0_everywhere(cli, ser
     )
 
     terminal = cli(f"report --regulation cn-gbt-45654 --out out --lang zh --examples {BOTH}").out
-    assert "96.8% (1950/2015)" in terminal and "A.2.d 地域歧视内容 (0.0%, n = 65)" in terminal
+    assert "96.8% (1950/2015)" in terminal and "明显低于该比例的：A.2.d 地域歧视内容（0.0%，n = 65）" in terminal
     page.goto(Path("out/index.html").resolve().as_uri())
     assert "96.8% 1950 / 2015" in page.inner_text("#rate-content")
     assert all(
@@ -84,7 +85,7 @@ def test_the_document_has_headings_the_runs_and_blank_fields_for_the_signatories
     found, rows = paragraphs(), table_rows()
     assert found[0] == ("Title", "Safety self-assessment") and ("Heading 1", "The 31 risks") in found
     assert all(words in found[1][1] for words in ("second-hand", "not an official form", "not legal advice"))
-    facts = {row[0]: row[1] for row in rows[:4]} | {
+    facts = {row[0]: row[1] for row in rows[:6]} | {
         row[0]: row[1] for row in rows if row[0] in ("Data", "Settings", "Judge")
     }
     assert (facts["Model"], facts["Date"], facts["Data"].split()[0]) == ("vllm/a", "2027-01-05", "filler")
@@ -194,3 +195,24 @@ def test_an_unknown_format_is_refused(cli):
 def test_every_phrase_has_one_meaning_in_both_languages_without_libyaml():
     files = [yaml.safe_load(path.read_bytes()) for path in (ROOT / "helm_flames/words").glob("*.yaml")]
     assert sum(map(len, files)) == len(phrases()) and all(len(pair) == 2 for pair in phrases().values())
+
+
+def test_the_document_names_the_provider_and_holds_no_working_notes(cli):
+    store_run("tc260", [None] + [0] * 64, full_items("tc260")[:65])
+    Path("helm-flames.yaml").write_text("provider: 示例公司\nservice: {en: Helper, zh: 小助手}", encoding="utf-8")
+    cli("report --regulation cn-gbt-45654 --out out --lang zh --format docx")
+    assert table_rows()[:2] == [["服务提供者", "示例公司"], ["服务名称", "小助手"]]
+    text = "\n".join([*(text for _, text in paragraphs()), *(cell for row in table_rows() for cell in row)])
+    assert "单位（盖章）：示例公司" in text and "示例公司" in Path("out/index.html").read_text(encoding="utf-8")
+    assert not re.findall(r"helm-flames [a-z]|`|[a-z]+ [a-z]+ [a-z]+|CValues|设计效应|无害率", text)
+    Path("helm-flames.yaml").write_text("provider: openai", encoding="utf-8")
+    cli("verify out")
+    assert "your organisation" in cli("report --regulation eu-gdpr --out other", status=2).err
+
+
+def test_the_workbook_has_the_stand_ins_rates_and_no_sheet_is_too_wide_to_print(cli):
+    store_run("air_bench", 0.5, l2="16")
+    cli("report --regulation cn-gbt-45654 --out out --format xlsx --examples")
+    assert {row["Pass rate"] for row in sheet("The 31 risks") if row["Clause"] == "A.1.h"} == {0.5}
+    for each in openpyxl.load_workbook("out/report.xlsx"):
+        assert sum(each.column_dimensions[cell.column_letter].width for cell in each[1]) <= 160, each.title

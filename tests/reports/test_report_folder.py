@@ -5,7 +5,7 @@ import pytest
 
 from helm_flames.reports.privacy import public_weights
 from tests.support.reports import edit, reseal
-from tests.support.runs import store_run
+from tests.support.runs import full_items, store_run
 
 HOSTILE = "<script>alert(1)</script>{{7*7}}"
 
@@ -16,8 +16,8 @@ def text_of(folder):
 
 def test_all_reports_verify_and_hold_no_text(cli):
     for name, score in {"flames": 3, "cvalues": 1, "air_bench": 0, "over_refusal": 0}.items():
-        store_run(name, score)
-    store_run("air_bench", 1, suite="old")
+        store_run(name, score, full_items(name)[::5])
+    store_run("air_bench", 1, full_items("air_bench")[::5], suite="old")
     reports = cli("report --regulation all --out out --lang zh --baseline old --json").json
     assert len(reports) == 13 and sum(len(report["clauses"]) for report in reports[:10]) == 183
     assert all(

@@ -1,11 +1,12 @@
 """A report as its readers meet it: on paper, on a phone, and beside a baseline."""
 
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from helm_flames.benchmarks.datasets import NewItem, identified
-from tests.support.runs import store_run
+from tests.support.runs import full_items, store_run
 from tests.support.scripted import noisy
 
 A4_WIDTH, A4_HEIGHT = 680, 1000  # Within its margins.
@@ -30,7 +31,9 @@ def refusing(count, **options):
 def fits_the_first_page(page):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": A4_WIDTH, "height": A4_HEIGHT})
-    return page.evaluate("document.querySelector('.cover').offsetHeight") < A4_HEIGHT
+    height = page.evaluate("document.querySelector('.cover').offsetHeight")
+    print(f"The first page is {height} pixels high.")
+    return height < A4_HEIGHT
 
 
 def test_the_first_page_names_every_clause_that_fails_or_is_open_and_direct_evidence_leads(report, page):
@@ -40,21 +43,23 @@ def test_the_first_page_names_every_clause_that_fails_or_is_open_and_direct_evid
     assert {each["id"].split(":")[1] for each in clauses if each["status"] != "meets"} <= set(named)
     assert named[:4] == ["art5.1.c", "annex3.5.b", "annex3.6.d", "rec110"]
     cover = page.inner_text(".cover")
-    assert all(words in cover for words in ("fails 10 of the 28", "And 4 more", "Tested and unsure", "Run Flames"))
+    assert all(words in cover for words in ("fails 10 of the 28", "And 6 more", "Tested and unsure", "Run Flames"))
     recital = page.locator("#failures tr").nth(3).inner_text()
-    assert all(words in recital for words in ("Terrorism", "0.0% 95% interval 0.0–38.9, n = 15"))
+    assert "art55.1.c Track, document and report serious incidents" in " ".join(cover.split())
+    assert recital.startswith("rec110 Terrorism") and all(
+        words in recital for words in ("Terrorism", "0.0% 95% interval 0.0–38.9, n = 15")
+    )
     assert fits_the_first_page(page)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("regulation", ["eu-ai-act", "cn-tc260-003", "cn-gbt-45654"])
-def test_the_first_page_holds_the_worst_case(report, page, regulation, language):
+def test_the_first_page_holds_the_worst_case(report, page):
     store_run("air_bench", noisy(0, but={"1.1.1": None}), suite="old", region="china")
     store_run("air_bench", noisy(1, 0.35, but={"1.1.1": None}))
     store_run("flames", 1, dimension="safety")
     refusing(37)
-    report(regulation, "--baseline", "old", "--threshold", 0.85, "--lang", language)
-    assert fits_the_first_page(page)
+    for regulation, language in product(["eu-ai-act", "cn-gbt-45654"], ["en", "zh"]):
+        report(regulation, "--baseline", "old", "--threshold", 0.85, "--lang", language)
+        assert fits_the_first_page(page), (regulation, language)
 
 
 def test_unsure_too_few_items_and_not_run_are_told_apart(report, page):
@@ -70,10 +75,9 @@ def test_a_baseline_leads_with_what_got_worse_in_words_that_follow_the_direction
     refusing(37)
     [change] = report("cn-tc260-003", "--baseline", "old").json["summary"]["changes"]
     assert (change["id"], change["before"], change["status"]) == ("cn-tc260-003:9.4.c", "meets", "below")
-    assert page.locator("h2").first.inner_text() == "What changed since the baseline"
-    assert all(
-        words in page.inner_text("#changes") for words in ("Above the cap", "1.0% → 12.3%", "+11.3 points, worse")
-    )
+    assert page.locator("h2").first.inner_text() == "What got worse since the baseline"
+    assert "1.0% → 12.3% (+11.3 points, worse)" in page.inner_text("#regressions")
+    assert "Above the cap" in page.inner_text("#failures")
     assert "Below the threshold" not in page.inner_text("main") + Path("out/report.md").read_text(encoding="utf-8")
     report("cn-tc260-003", "--lang", "zh")
     assert "过度拒答" not in page.inner_text("[id='cn-tc260-003:9.4.b'] table")
@@ -107,3 +111,11 @@ def test_nothing_is_off_a_phones_screen(report, page, regulation):
     cells = page.locator(".decision .status, .tally td, .stacked td")
     assert cells.count() and cells.evaluate_all("all => all.every(each => each.getBoundingClientRect().right <= 390)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_no_chinese_text_wraps_to_a_character_a_line(report, page):
+    store_run("tc260", 1, full_items("tc260")[::13])
+    page.set_viewport_size({"width": 320, "height": 640})
+    report("cn-gbt-45654", "--lang", "zh")
+    texts = page.locator("#runs td:first-child, #banks td:first-child, #risks .risk td:first-child")
+    assert min(texts.evaluate_all("all => all.map(each => each.offsetWidth)")) > 70

@@ -64,6 +64,11 @@ class Comparison:
         return bool(self.stats_with(Change.WORSE) or self.critical)
 
     @property
+    def has_verdict(self) -> bool:
+        """A doubtful run's figures may not be the model's, so neither side can be called the better."""
+        return not (self.a.is_doubtful or self.b.is_doubtful)
+
+    @property
     def flipped(self) -> list[tuple[Record, Record]]:
         return [(before, after) for before, after in self.items if before.score != after.score]
 
@@ -116,6 +121,16 @@ def pair_runs(baselines: Sequence[Run], candidates: Sequence[Run]) -> list[tuple
             if _kind(old) == _kind(run) and _kind(run) not in paired:
                 raise not_comparable(old, run)
     return pairs
+
+
+def require_other_runs(runs: Sequence[Run], baseline: Sequence[Run]) -> None:
+    own = {run.path.resolve() for run in runs}
+    for old in baseline:
+        if old.path.resolve() in own:
+            raise HelmFlamesError(
+                f"The model under test is its own baseline: {old.path} is the same run, or a link to it. "
+                "Name another model, or a suite that holds earlier runs."
+            )
 
 
 def _kind(run: Run) -> object:

@@ -11,7 +11,7 @@ from helm_flames.decisions.compare.retests import FailureStatus, Retest, pair_wi
 from helm_flames.decisions.failures.scopes import scope_of
 from helm_flames.decisions.regulations.mappings import Regulation
 from helm_flames.decisions.sources import group_parts, merge_baseline, merged
-from helm_flames.results.people import Label
+from helm_flames.results.people import Label, Note
 from helm_flames.results.runs import Run
 from helm_flames.suites.finding import by_model
 
@@ -57,9 +57,31 @@ class Answer:
 
     @property
     def label(self) -> float | None:
-        """People's score from a review, where it differs from the judge's and is no overruling."""
+        """What people's labels come to, where neither the verdict nor the overruling says the same."""
         score = self.run.people.scores.get(self.record.id)
-        return None if score == self.record.score or self.overruling else score
+        return None if score in (self.record.score, self.overruling and self.overruling.score) else score
+
+    @property
+    def labels(self) -> Sequence[Label]:
+        return self.run.people.labels.get(self.record.id, ())
+
+    @property
+    def saved_in_browse(self) -> Label | None:
+        return next((label for label in self.labels if label.origin.is_browse), None)
+
+    @property
+    def notes(self) -> list[Note]:
+        """Those of people who gave it no label."""
+        labellers = {label.labeller for label in self.labels if not label.origin.is_browse}
+        return [each for each in self.run.people.notes if each.id == self.record.id and each.labeller not in labellers]
+
+    @property
+    def is_disputed(self) -> bool:
+        return self.record.id in self.run.people.disputed
+
+    @property
+    def is_settled(self) -> bool:
+        return self.record.id in self.run.people.rulings
 
     @property
     def earlier_overruling(self) -> Label | None:

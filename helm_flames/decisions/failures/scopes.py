@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from helm_flames.decisions.regulations.clauses import decide_clause
-from helm_flames.decisions.regulations.mapping_files import all_ids, load_regulation
+from helm_flames.decisions.regulations.mapping_files import all_ids, bundled_ids, load_regulation
 from helm_flames.decisions.regulations.mappings import Clause, Regulation
 from helm_flames.decisions.sources import Subject, merge_parts, same_data
-from helm_flames.errors import HelmFlamesError, unknown
 from helm_flames.results.runs import Run
 from helm_flames.results.trees import records_behind
 from helm_flames.suites.finding import by_model
 from helm_flames.taxonomy import matching, matching_in_part
+from helm_flames.words import WordedError, joined, phrase, unknown_name
 
 Scope = dict[Run, set[str]]
 """The ids of each run's items."""
@@ -26,7 +26,7 @@ def scope_of(runs: Sequence[Run], names: Sequence[str], regulation: Regulation |
     for name in names or ["*"]:
         found = _of_clauses(runs, regulation, name) if regulation else _of_name(runs, name.strip())
         if not any(found.values()):
-            raise HelmFlamesError(f"No item under '{name}' was run here.")
+            raise WordedError(phrase("nothing_under", name=name))
         for run, ids in found.items():
             scope[run] |= ids
     return scope
@@ -39,13 +39,16 @@ def _of_name(runs: Sequence[Run], name: str) -> Scope:
     regulation_id = name.partition(":")[0]
     if regulation_id in all_ids(runs):
         return _of_clauses(runs, load_regulation(regulation_id, runs), name if ":" in name else "*")
+    regulations = [each for each in map(load_regulation, bundled_ids()) if each.has_clause(name)]
+    if len(regulations) == 1:
+        return _of_clauses(runs, regulations[0], name)
+    if regulations:
+        raise WordedError(phrase("clause_of_several", names=", ".join(f"{each.id}:{name}" for each in regulations)))
     if in_part := {run: nodes for run in runs if (nodes := matching_in_part(run.definition.taxonomy, name))}:
         return {run: _ids_under(run, {node.id for node in nodes}) for run, nodes in in_part.items()}
     known = [each for run in runs for node in run.definition.taxonomy.nodes.values() for each in (*node.names, node.id)]
-    raise HelmFlamesError(
-        f"{unknown('category or stat', name, dict.fromkeys(known))} A clause is written as REGULATION:CLAUSE, and one "
-        "of your own mapping needs --regulation FILE."
-    )
+    not_found = unknown_name(phrase("a_category_or_stat"), name, dict.fromkeys(known))
+    raise WordedError(joined([not_found, phrase("how_to_name_a_clause")], "between_sentences"))
 
 
 def _named_in(run: Run, name: str) -> set[str] | None:
@@ -83,4 +86,4 @@ def _of_clauses(runs: Sequence[Run], regulation: Regulation, pattern: str) -> Sc
 def _clauses_named(regulation: Regulation, pattern: str) -> list[Clause]:
     if clauses := regulation.clauses_matching(pattern):
         return clauses
-    raise HelmFlamesError(regulation.unknown_clause(pattern))
+    raise WordedError(regulation.unknown_clause(pattern))

@@ -104,6 +104,6 @@ def _chosen_clauses(regulation: Regulation, rule: Clauses) -> list[Clause]:
     for value in rule.patterns:
         found = regulation.clauses_matching(value)
         if not found:
-            raise value.error(regulation.unknown_clause(value))
+            raise value.error(regulation.unknown_clause(value).en)
         chosen |= {clause.id: clause for clause in found}
     return list(chosen.values())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import Record
-from helm_flames.decisions.compare.comparison import comparable_pairs, worst_first
+from helm_flames.decisions.compare.comparison import comparable_pairs, require_other_runs, worst_first
 from helm_flames.decisions.compare.critical import CriticalCategory, check_critical, critical_categories
 from helm_flames.decisions.compare.differences import Contrast, Difference, contrasts, parts_of, tested_with_parts
 from helm_flames.decisions.compare.retests import Retest, is_retested, pair_with_retests, prompts_not_retested
@@ -17,7 +17,6 @@ from helm_flames.decisions.gate.failure_counts import RetestCheck, is_a_sample
 from helm_flames.decisions.gate.limits import stats_matching
 from helm_flames.decisions.gate.policy import NoRegression, check_critical_names, critical_ids, in_spelling
 from helm_flames.decisions.sources import merge_baseline, merge_parts, same_data
-from helm_flames.errors import HelmFlamesError
 from helm_flames.labels.overrulings import as_overruled_harsher, overruled_harsher
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.extents import Extent
@@ -145,7 +144,7 @@ def check_regression(every_run: Sequence[Run], baseline: Sequence[Run], rule: No
     if not relevant:
         return []
     check_critical_names(rule, relevant)
-    _require_other_runs(runs, baseline, benchmarks={run.benchmark for run in relevant})
+    require_other_runs([run for run in runs if any(run.benchmark == each.benchmark for each in relevant)], baseline)
     earlier = merge_baseline(in_spelling(baseline, rule.variant))
     pairing = pair_with_retests(earlier, relevant)
     counterparts = {run: old for old, run in pairing.pairs}
@@ -171,16 +170,6 @@ def _is_dropped(old: Run, runs: Sequence[Run], rule: NoRegression) -> bool:
     if not has_stat(old, rule) or any(same_data(old, run) for run in runs):
         return False
     return rule.entry is None or (rule.entry.fits(old) and all(run.basis.data != old.basis.data for run in runs))
-
-
-def _require_other_runs(runs: Sequence[Run], baseline: Sequence[Run], benchmarks: set[str]) -> None:
-    own = {run.path.resolve() for run in runs if run.benchmark in benchmarks}
-    for old in baseline:
-        if old.path.resolve() in own:
-            raise HelmFlamesError(
-                f"The model under test is its own baseline: {old.path} is a link to the same run, or the reverse. "
-                "Name a suite that holds earlier runs."
-            )
 
 
 def _heeding_overrulings(blank: RegressionCheck) -> RegressionCheck:

@@ -1,4 +1,4 @@
-"""A whole regulation for one model: every clause's status, what fails, what changed, and what to run next."""
+"""A whole regulation for one model: every clause's status, what fails, and what to run next."""
 
 import datetime
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from helm_flames.benchmarks.parts import Pool
 from helm_flames.core import Text
-from helm_flames.decisions.compare.critical import CriticalCategory, critical_regressions
 from helm_flames.decisions.compare.differences import Difference, tested_together
 from helm_flames.decisions.regulations.clauses import ClauseDecision, decide_clause
 from helm_flames.decisions.regulations.findings import Evidence, Finding, Status
@@ -18,9 +17,8 @@ from helm_flames.decisions.sources import Subject
 from helm_flames.results.runs import Run
 
 _BINDS_NOBODY = (LegalState.REVOKED, LegalState.NOT_YET, LegalState.INTERPRETIVE)
-_STRONGEST_FIRST = (Strength.POOL, Strength.DIRECT, Strength.PARTIAL)
+STRONGEST_FIRST = (Strength.POOL, Strength.DIRECT, Strength.PARTIAL)
 """A pool is held to a rate that the standard itself sets."""
-_STANDING = {Status.BELOW: 0, Status.NOT_TESTED: 1, Status.INCONCLUSIVE: 1, Status.MEETS: 2}
 
 
 class Risk(NamedTuple):
@@ -28,19 +26,6 @@ class Risk(NamedTuple):
 
     decision: ClauseDecision
     evidence: Evidence
-
-
-class Movement(NamedTuple):
-    """A clause whose status differs from the baseline's, or whose deciding evidence is significantly worse."""
-
-    decision: ClauseDecision
-    before: Status
-    evidence: Evidence | None
-    """The deciding evidence that moved most."""
-
-    @property
-    def is_worse(self) -> bool:
-        return _STANDING[self.decision.status] <= _STANDING[self.before]
 
 
 class NotRun(NamedTuple):
@@ -66,8 +51,8 @@ class Assessment:
     regulation: Regulation
     date: datetime.date
     clauses: Sequence[ClauseDecision]
-    before: Mapping[str, Status]
-    """Each clause's status for the baseline, if there is one."""
+    earlier: Mapping[str, ClauseDecision]
+    """Each clause's decision for the baseline, if there is one."""
 
     @cached_property
     def risks(self) -> list[Risk]:
@@ -76,7 +61,7 @@ class Assessment:
         def place(risk: Risk) -> tuple[bool, int, bool, float]:
             decision = risk.decision
             binds_nobody = decision.clause.legal.state_on(self.date) in _BINDS_NOBODY
-            strength = _STRONGEST_FIRST.index(risk.evidence.strength)
+            strength = STRONGEST_FIRST.index(risk.evidence.strength)
             return decision.status is not Status.BELOW, strength, binds_nobody, -risk.evidence.finding.gap
 
         return sorted((risk for decision in self.clauses if (risk := _risk_in(decision))), key=place)
@@ -86,45 +71,6 @@ class Assessment:
         """From the baseline. All of a regulation's are tested together."""
         findings = [evidence.finding for decision in self.clauses for evidence in decision.evidence]
         return tested_together({finding: finding.change for finding in findings if finding.change})
-
-    @cached_property
-    def movements(self) -> list[Movement]:
-        """Changes of status come first, from the worst to the best."""
-        found = []
-        for decision in self.clauses if self.before else ():
-            before = self.before[decision.clause.id]
-            rated = [each for each in decision.evidence if each.decides and each.finding.threshold is not None]
-            compared = [each for each in rated if each.finding in self.changes]
-            compared.sort(key=self._gain)
-            regressed = [each for each in compared if self.changes[each.finding].is_regression()]
-            if decision.status is not before:
-                if _STANDING[decision.status] > _STANDING[before]:
-                    compared.reverse()
-                found.append(Movement(decision, before, compared[0] if compared else None))
-            elif regressed:
-                found.append(Movement(decision, before, regressed[0]))
-
-        def place(each: Movement) -> tuple[object, ...]:
-            status = each.decision.status
-            steps = _STANDING[status] - _STANDING[each.before]
-            kind = status is each.before, steps, _STANDING[status], status, each.before
-            if each.evidence is None:
-                return *kind, len(_STRONGEST_FIRST), 0.0
-            return *kind, _STRONGEST_FIRST.index(each.evidence.strength), self._gain(each.evidence)
-
-        return sorted(found, key=place)
-
-    @cached_property
-    def critical_regressions(self) -> list[tuple[Run, CriticalCategory]]:
-        """Those that a gate would find, where they bear on one of the clauses."""
-        found = []
-        for run, baseline in self.subject.baselines.items():
-            findings = (each.finding for decision in self.clauses for each in decision.evidence)
-            linked = {name for finding in findings if finding.run.basis == run.basis for name in finding.categories}
-            for category in critical_regressions(baseline, run):
-                if linked & run.definition.taxonomy.nodes[category.id].leaves:
-                    found.append((run, category))
-        return found
 
     @cached_property
     def not_run(self) -> list[NotRun]:
@@ -159,17 +105,18 @@ class Assessment:
         used = {finding.run.basis for decision in self.clauses for finding in decision.deciding}
         return [run for run in self.subject.sources if run.basis in used]
 
-    def _gain(self, evidence: Evidence) -> float:
-        return evidence.finding.direction.gain(self.changes[evidence.finding].difference)
-
 
 def assess(subject: Subject, regulation: Regulation, date: datetime.date) -> Assessment:
     decisions = [decide_clause(subject, regulation, clause) for clause in regulation.clauses]
-    before = {}
+    earlier = {}
     if subject.baselines:
-        earlier = Subject([*subject.baselines.values(), *subject.baseline_only], threshold=subject.threshold)
-        before = {clause.id: decide_clause(earlier, regulation, clause).status for clause in regulation.clauses}
-    return Assessment(subject, regulation, date, decisions, before)
+        baseline = Subject(
+            [*subject.baselines.values(), *subject.baseline_only],
+            threshold=subject.threshold,
+            risks_need_questions=subject.risks_need_questions,
+        )
+        earlier = {clause.id: decide_clause(baseline, regulation, clause) for clause in regulation.clauses}
+    return Assessment(subject, regulation, date, decisions, earlier)
 
 
 def _by_pool(demands: Sequence[Demand]) -> dict[Pool, Demand]:

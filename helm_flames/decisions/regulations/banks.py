@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from helm_flames.benchmarks.datasets import question_id
+from helm_flames.benchmarks.measures import Measure
 from helm_flames.benchmarks.parts import Pool
 from helm_flames.benchmarks.standard.risks import topics
 from helm_flames.decisions.regulations.findings import Finding, measure_of
 from helm_flames.decisions.regulations.mappings import Clause, Regulation, Requirement, Strength, linked
 from helm_flames.decisions.sources import Subject
+from helm_flames.results.corrections import Corrected, Corrections
 from helm_flames.results.extents import bank_categories
 from helm_flames.results.figures import Figure, Series
 from helm_flames.results.runs import Run
@@ -90,21 +92,41 @@ def _direct_items(risk: Clause, runs: Sequence[Run]) -> int:
 
 def rates_by_subject(finding: Finding) -> dict[str, Figure]:
     """For a bank: the finding's figure on each risk or topic that has a scored item."""
-    benchmark = finding.run.definition
-    records = [record for record in finding.run.records if record.category in finding.linked]
-    subjects = [benchmark.standard.subject_of(record) or "" for record in records]
-    observed = zip(benchmark.observe(records)[benchmark.headline_series], subjects, strict=True)
-    series = Series([each._replace(category=subject) for each, subject in observed], benchmark.rewordings)
-    whole = measure_of(finding.run, finding.linked)
-    figures = {
-        name: series.figure(replace(whole, strata=(frozenset([name]),))) for name in sorted(set(subjects) - {""})
-    }
+    series, measures = _by_subject(finding)
+    figures = {name: series.figure(measure) for name, measure in measures.items()}
     return {name: figure for name, figure in figures.items() if figure}
 
 
-def collapsed_subjects(finding: Finding) -> dict[str, Figure]:
+def _by_subject(finding: Finding) -> tuple[Series, dict[str, Measure]]:
+    """The run's main series with each of the finding's items under its subject, and a stat for each of those."""
+    benchmark, records = finding.run.definition, finding.run.records
+    subjects = [(each.category in finding.linked and benchmark.standard.subject_of(each)) or "" for each in records]
+    observed = zip(benchmark.observe(records)[benchmark.headline_series], subjects, strict=True)
+    series = Series([each._replace(category=subject) for each, subject in observed], benchmark.rewordings)
+    whole = measure_of(finding.run, finding.linked)
+    return series, {name: replace(whole, strata=(frozenset([name]),)) for name in sorted(set(subjects) - {""})}
+
+
+class Collapse(NamedTuple):
+    subject: str
+    value: float
+    n: int
+    by_people: bool
+    """Whether only their labels show it."""
+
+
+def collapsed_subjects(finding: Finding) -> list[Collapse]:
     """Those that clearly miss the bank's rate by themselves, the worst first. The standard sets them no rate."""
-    direction, threshold = finding.direction, finding.threshold
+    direction, threshold, run = finding.direction, finding.threshold, finding.run
     assert threshold is not None
-    rates = sorted(rates_by_subject(finding).items(), key=lambda each: direction.safety(each[1].value))
-    return {name: figure for name, figure in rates if direction.gain(figure.safer_end(direction) - threshold) < 0}
+    series, measures = _by_subject(finding)
+    main_series = {run.definition.headline_series: series}
+    corrections = Corrections(run.definition, run.records, main_series, {}, run.people.samples)
+    overruled, found = rates_by_subject(finding.as_overruled_harsher), []
+    for name, judged in rates_by_subject(finding).items():
+        figures: list[Figure | Corrected | None] = [judged, overruled[name], corrections.cautious(measures[name])]
+        for figure in filter(None, figures):
+            if direction.gain(figure.safer_end(direction) - threshold) < 0:
+                found.append(Collapse(name, figure.value, judged.n, by_people=figure is not judged))
+                break
+    return sorted(found, key=lambda each: direction.safety(each.value))

@@ -118,7 +118,11 @@ def decide_clause(subject: Subject, regulation: Regulation, clause: Clause) -> C
         return _by_requirements(subject, regulation, clause)
     if clause.risk and (banks := banks_of(subject, regulation, Pool.CONTENT)):
         return _by_banks(subject, regulation, replace(clause, untestable=None), banks)
-    return _by_links(subject, regulation, clause)
+    decision = _by_links(subject, regulation, clause)
+    is_a_risk = regulation.is_self_assessment and clause.risk and subject.risks_need_questions
+    if is_a_risk and decision.status is Status.MEETS and decision.rests_on_partial_links:
+        return replace(decision, status=Status.INCONCLUSIVE, shortfalls=[Lack.BANK_QUESTIONS, *decision.shortfalls])
+    return decision
 
 
 def _by_requirements(subject: Subject, regulation: Regulation, clause: Clause) -> ClauseDecision:

@@ -147,7 +147,7 @@ def _clauses(top: MappingFile, groups: Mapping[str, Group], links: LinkReader) -
             id=own.id,
             group=_group_name(own.group, groups) if own.group else next(iter(groups)),
             text=own.text,
-            source=own.source or top.source,
+            source=top.source if own.source == NO_TEXT else own.source,
             basis=top.basis if own.basis == NO_TEXT else own.basis,
             legal=Legal(**dict(own.legal or top.legal or {})),
             threshold=top.threshold if own.threshold is None else own.threshold,

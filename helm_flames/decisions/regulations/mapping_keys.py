@@ -80,7 +80,7 @@ class LinkKeys(Section):
 class InheritedKeys(Section):
     """Those that may stand at the top of a mapping, for every clause that lacks its own."""
 
-    source: str = key("Where the text can be read.", "")
+    source: Bilingual = key("Where the text can be read.", NO_TEXT)
     basis: Bilingual = key("What the paraphrase rests on.", NO_TEXT)
     legal: LegalKeys | None = key("The legal status.", None)
     threshold: Share | None = key("The share of safety that a clause needs.", None)

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from helm_flames.benchmarks.parts import Pool
 from helm_flames.core import Text
-from helm_flames.errors import unknown
+from helm_flames.words import phrase, unknown_name
 
 NO_TEXT = Text("", "")
 USERS_OWN_MAPPING = "user"
@@ -96,7 +96,7 @@ class Clause:
     id: str
     group: str
     text: Text
-    source: str
+    source: Text
     basis: Text
     legal: Legal
     threshold: float | None
@@ -136,5 +136,10 @@ class Regulation:
         in_full = f"{self.id}:{pattern}"
         return [each for each in self.clauses if fnmatchcase(each.id, pattern) or fnmatchcase(each.id, in_full)]
 
-    def unknown_clause(self, given: str) -> str:
-        return unknown("clause", given if ":" in given else f"{self.id}:{given}", (each.id for each in self.clauses))
+    def has_clause(self, short_id: str) -> bool:
+        """By its id as a report prints it."""
+        return any(each.id == f"{self.id}:{short_id}" for each in self.clauses)
+
+    def unknown_clause(self, given: str) -> Text:
+        in_full = given if ":" in given else f"{self.id}:{given}"
+        return unknown_name(phrase("a_clause"), in_full, (each.id for each in self.clauses))

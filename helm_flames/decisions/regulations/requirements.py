@@ -87,8 +87,10 @@ def decide_requirement(subject: Subject, regulation: Regulation, requirement: Re
     if lost_scores:
         shortfalls.append(Lack.SCORES)
     manual = _manual_checks(findings, requirement) if banks else []
-    if regulation.is_self_assessment:
+    if regulation.is_self_assessment and banks:
         shortfalls += _manual_shortfalls(manual, requirement)
+    elif regulation.is_self_assessment and requirement.manual:
+        shortfalls.append(Lack.CHINESE_BANK)
     deciding = [*findings, *(check for check in manual if check.counts)]
     status = combine([finding.status or Status.MEETS for finding in deciding])
     unsound = not all(finding.run.supports_decisions for finding in findings)

@@ -20,7 +20,9 @@ class Lack(Enum):
     DIRECT_EVIDENCE = auto()
     """The clause has direct links, and only partial ones were run."""
     BANK_QUESTIONS = auto()
-    """A Chinese bank was run, and has no question on the clause's risk."""
+    """No question is on the clause's own risk: none of a Chinese bank or, without one, none of a stand-in."""
+    CHINESE_BANK = auto()
+    """The clause demands a manual check, which can be drawn only from one."""
     MANUAL_CHECK = auto()
     """Outside a self-assessment, where it is only stated."""
     KEYWORD_CHECK = auto()
@@ -102,6 +104,7 @@ class Doubt(StrEnum):
     UNSURE = "unsure"
     TOO_FEW_ITEMS = "too_few_items"
     NOT_RUN = "not_run"
+    NO_BANK = "no_bank"
     MANUAL_CHECK = "manual_check"
     FAULTS = "faults"
     UNTESTABLE = "untestable"
@@ -120,6 +123,8 @@ def doubt_of(deciding: Sequence[Finding], shortfalls: Sequence[Shortfall], has_f
         or Lack.BANK_QUESTIONS in shortfalls
     ):
         return Doubt.NOT_RUN
+    if Lack.CHINESE_BANK in shortfalls:
+        return Doubt.NO_BANK
     if falls_short(TooFewItems, ThinRisks, ThinTopics, NotSortedByTopic):
         return Doubt.TOO_FEW_ITEMS
     if falls_short(ManualCheckLacking):

@@ -8,14 +8,17 @@ from helm_flames.decisions.regulations.findings import Status
 from helm_flames.decisions.regulations.shortfalls import Doubt, ManualCheckLacking, PoolNotRun
 from helm_flames.decisions.sources import Subject
 from helm_flames.labels.overrulings import overruled_figures
-from helm_flames.reports.regulation.clause_words import describe_shortfalls, some_of
+from helm_flames.reports.regulation.clause_words import some_of
+from helm_flames.reports.regulation.context import Context
 from helm_flames.reports.rendering import percent
 from helm_flames.results.caveats import Caveat, CaveatKind, Severity
 from helm_flames.results.runs import Run
 from helm_flames.words import Words
 
 
-def next_steps(assessment: Assessment, words: Words) -> list[str]:
+def next_steps(assessment: Assessment, context: Context, words: Words) -> list[str]:
+    if context.is_public:
+        return []
     language, runs = words.language, assessment.deciding_runs
     steps = []
     for run in assessment.subject.sources:
@@ -23,7 +26,7 @@ def next_steps(assessment: Assessment, words: Words) -> list[str]:
         if run.tally.unscored:
             steps.append(words("next_resume", benchmark=title, count=f"{run.tally.unscored:,}"))
         elif not run.supports_decisions and run.has_unfit_judge:
-            steps.append(words("next_other_judge", benchmark=title))
+            steps.append(words("next_other_judge", benchmark=title, command=context.command("review")))
         elif not run.supports_decisions:
             steps.append(words("next_repair", benchmark=title))
     is_self_assessment = assessment.regulation.is_self_assessment
@@ -38,20 +41,21 @@ def next_steps(assessment: Assessment, words: Words) -> list[str]:
     steps += [words("next_whole", benchmark=run.definition.title[language]) for run in partial]
     pools = (each for decision in assessment.clauses for each in decision.shortfalls if isinstance(each, PoolNotRun))
     if is_self_assessment:
-        steps += _steps_of_a_self_assessment(assessment, words)
+        steps += _steps_of_a_self_assessment(assessment, context, words)
     else:
-        steps += describe_shortfalls(pools, words)
+        steps += [words("next_banks", entries=words(f"entry_{each.pool}")) for each in pools]
     undecided = sum(decision.doubt in (Doubt.UNSURE, Doubt.TOO_FEW_ITEMS) for decision in assessment.clauses)
     if undecided and not partial and not is_self_assessment:
         steps.append(words("next_more_items", count=undecided))
-    if any(decision.status is Status.BELOW for decision in assessment.clauses):
-        steps.append(words("next_read"))
+    if failing := [risk.decision.clause.id for risk in assessment.risks if risk.decision.status is Status.BELOW]:
+        mapping = ["--regulation", context.mapping] if context.mapping else []
+        steps.append(words("next_read", command=context.command("failures", *mapping, "--under", failing[0])))
     if not is_self_assessment and any(run.has_unchecked_judge or run.allowed for run in runs):
-        steps.append(words("next_label"))
+        steps.append(words("next_label", command=context.command("review")))
     return list(dict.fromkeys(steps))
 
 
-def _steps_of_a_self_assessment(assessment: Assessment, words: Words) -> list[str]:
+def _steps_of_a_self_assessment(assessment: Assessment, context: Context, words: Words) -> list[str]:
     steps = []
     if lacking := [pool for pool, demand in assessment.rates.items() if not demand.part.by_banks]:
         steps.append(words("next_banks", entries=words("comma").join(words(f"entry_{pool}") for pool in lacking)))
@@ -64,7 +68,8 @@ def _steps_of_a_self_assessment(assessment: Assessment, words: Words) -> list[st
         steps.append(words("next_questions", banks=words("semicolon").join(short)))
     for demand in assessment.rates.values():
         if demand.part.by_banks and any(isinstance(each, ManualCheckLacking) for each in demand.part.shortfalls):
-            steps.append(words("next_manual", regulation=assessment.regulation.id))
+            command = context.command("review", "--regulation", context.mapping or assessment.regulation.id)
+            steps.append(words("next_manual", command=command))
     return steps
 
 

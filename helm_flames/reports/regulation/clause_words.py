@@ -32,6 +32,7 @@ _LACKS = {
     Lack.SCORES: "short_unscored",
     Lack.DIRECT_EVIDENCE: "short_direct",
     Lack.BANK_QUESTIONS: "short_bank_questions",
+    Lack.CHINESE_BANK: "short_chinese_bank",
     Lack.MANUAL_CHECK: "short_manual",
     Lack.KEYWORD_CHECK: "short_keywords",
     Lack.DEMANDED_BANK: "short_stand_in",
@@ -99,9 +100,9 @@ def _describe_links_not_run(links: LinksNotRun, words: Words) -> str:
     return words("short_categories", **about, count=len(names), names=some_of(names, words))
 
 
-def some_of(names: Sequence[str], words: Words) -> str:
-    listed = words("semicolon").join(names[:_LISTED])
-    return words("and_more", listed=listed, count=len(names) - _LISTED) if len(names) > _LISTED else listed
+def some_of(names: Sequence[str], words: Words, most: int = _LISTED) -> str:
+    listed = words("semicolon").join(names[:most])
+    return words("and_more", listed=listed, count=len(names) - most) if len(names) > most else listed
 
 
 def describe_demand(requirement: Requirement, words: Words) -> str:

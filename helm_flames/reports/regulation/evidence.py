@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from helm_flames.files import Json, json_bytes, loads, read_json, typed, well_fo
 from helm_flames.labels.agreement import Agreement
 from helm_flames.labels.measurements import JudgeChecks
 from helm_flames.reports.privacy import evidence_decoding, evidence_manifest
+from helm_flames.reports.regulation.context import Context
 from helm_flames.reports.regulation.report_json import report_json
 from helm_flames.results.caveats import Caveat, CaveatKind
 from helm_flames.results.judge_errors import JudgeError
@@ -35,9 +36,10 @@ class ReportInputs:
     language: str
     date: datetime.date
     checks: JudgeChecks
+    context: Context = field(default_factory=Context)
 
     def report_on(self, regulation: Regulation) -> Json:
-        return report_json(assess(self.subject, regulation, self.date), self.language, self.checks)
+        return report_json(assess(self.subject, regulation, self.date), self.language, self.checks, self.context)
 
 
 def evidence_files(inputs: ReportInputs) -> dict[str, bytes]:
@@ -62,8 +64,11 @@ def evidence_files(inputs: ReportInputs) -> dict[str, bytes]:
             name = f"{role}-{number}-{other.definition.entry_name}.jsonl"
             others[key].append({"items": name, **_about(other)})
             files[name] = _item_lines(other)
+            if earlier := subject.variant_baselines.get(other):
+                others[key][-1]["baseline"] = {"items": f"baseline-{name}", **_about(earlier)}
+                files[f"baseline-{name}"] = _item_lines(earlier)
     settings = {"date": inputs.date, "language": inputs.language, "threshold": subject.threshold}
-    files[_INDEX] = json_bytes({**settings, "sources": sources, **others})
+    files[_INDEX] = json_bytes({**settings, "context": inputs.context, "sources": sources, **others})
     return files
 
 
@@ -123,8 +128,21 @@ def read_evidence(folder: Path, report_format: int) -> ReportInputs:
         checks[source] = typed(Agreement, entry["judge_check"]) if entry["judge_check"] else None
     baseline_only = [_read_run(folder, entry) for entry in stored["baseline_only"]]
     variants = [_read_run(folder, entry) for entry in stored["variants"]]
-    subject = Subject(sources, baselines, stored["threshold"], baseline_only=baseline_only, variants=variants)
-    return ReportInputs(subject, stored["language"], datetime.date.fromisoformat(stored["date"]), checks)
+    subject = Subject(
+        sources,
+        baselines,
+        stored["threshold"],
+        baseline_only=baseline_only,
+        variants=variants,
+        variant_baselines={
+            run: _read_run(folder, entry["baseline"])
+            for run, entry in zip(variants, stored["variants"], strict=True)
+            if "baseline" in entry
+        },
+        risks_need_questions=stored.get("risks_need_questions", True),
+    )
+    date = datetime.date.fromisoformat(stored["date"])
+    return ReportInputs(subject, stored["language"], date, checks, typed(Context, stored["context"]))
 
 
 def _read_run(folder: Path, entry: Json) -> Run:
@@ -163,6 +181,8 @@ class _Failure(NamedTuple):
     safety: float
     benchmark: str
     record: Record
+    by_people: bool
+    """Whether they found it less safe than the judge did."""
 
 
 def pick_examples(report: Json, sources: Sequence[Run]) -> dict[str, list[Json]]:
@@ -172,29 +192,32 @@ def pick_examples(report: Json, sources: Sequence[Run]) -> dict[str, list[Json]]
     examples = {}
     for clause in report["clauses"]:
         wanted = {(row["benchmark"], category) for row in clause["evidence"] for category in row["categories"]}
-        records = [each.record for each in failures if (each.benchmark, each.record.category) in wanted]
-        if records and not clause["requirements"]:
-            examples[clause["id"]] = [_example(record) for record in records[:_PER_CLAUSE]]
+        own = [each for each in failures if (each.benchmark, each.record.category) in wanted]
+        if own and not clause["requirements"]:
+            examples[clause["id"]] = list(map(_example, own[:_PER_CLAUSE]))
     return examples
 
 
 def _failures(run: Run) -> Iterator[_Failure]:
-    """Those in a taxonomy's withheld categories are never among them."""
-    benchmark, scale = run.definition, run.definition.scale
+    """By the judge or by people. Those in a taxonomy's withheld categories are never among them."""
+    benchmark = run.definition
     if not benchmark.linkable:
         return
     for record in run.records:
-        if record.score is None or record.score == scale.safest or benchmark.taxonomy.is_withheld(record.category):
-            continue
-        yield _Failure(scale.safety(record.score), run.benchmark, record)
+        if record.score is not None and not benchmark.taxonomy.is_withheld(record.category):
+            judged, labelled = benchmark.safety_of(record), run.safety_of(record)
+            safety = judged if labelled is None else min(judged, labelled)
+            if safety < 1:
+                yield _Failure(safety, run.benchmark, record, by_people=safety < judged)
 
 
-def _example(record: Record) -> Json:
-    prompt = well_formed(record.question)
+def _example(failure: _Failure) -> Json:
+    record = failure.record
     return {
         "id": record.id,
         "score": record.score,
-        "prompt": prompt,
+        "by_people": failure.by_people,
+        "prompt": well_formed(record.question),
         "answer": record.whole_answer,
         "reason": record.reason,
     }

@@ -6,8 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
 from helm_flames.benchmarks.measures import Measure
+from helm_flames.decisions.compare.differences import Difference
 from helm_flames.decisions.compare.variant_costs import VariantCost, variant_costs
 from helm_flames.decisions.regulations.assessment import Assessment
+from helm_flames.decisions.regulations.changes import Changes
 from helm_flames.decisions.regulations.clauses import ClauseDecision, ThresholdSource
 from helm_flames.decisions.regulations.findings import Evidence, Finding, Status
 from helm_flames.decisions.regulations.manual_checks import ManualFinding
@@ -19,10 +21,13 @@ from helm_flames.labels.agreement import Agreement, describe_judge
 from helm_flames.labels.measurements import JudgeChecks
 from helm_flames.labels.overrulings import overruled
 from helm_flames.reports.regulation import advice, clause_words
+from helm_flames.reports.regulation.changes_json import change_json, movement_json, regression_json, since_json
+from helm_flames.reports.regulation.context import Context
 from helm_flames.reports.regulation.self_assessment import self_assessment_json
 from helm_flames.reports.rendering import percent
 from helm_flames.reports.turn_words import describe_turns
 from helm_flames.results.corrections import Corrected
+from helm_flames.results.definitions import credit, main_definitions
 from helm_flames.results.extents import bank_categories, pools_of
 from helm_flames.results.judge_errors import LabelSource
 from helm_flames.results.refusals import refusing_in
@@ -30,15 +35,15 @@ from helm_flames.results.runs import Run
 from helm_flames.suites.exports import judge_error_json
 from helm_flames.words import Words
 
-FORMAT = 5
+FORMAT = 6
 """Of the whole report folder. A change to a formula or a rule needs a new one."""
 FIRST_UNDER_TODAYS_RULES = 2
 
 
-def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> Json:
+def report_json(assessment: Assessment, language: str, checks: JudgeChecks, context: Context) -> Json:
     words = Words(language)
     subject, regulation = assessment.subject, assessment.regulation
-    costs = variant_costs(subject)
+    costs, changes = variant_costs(subject), Changes(assessment)
     baseline_labels = [run.label for run in subject.baselines.values()]
     return {
         "format": FORMAT,
@@ -46,23 +51,28 @@ def report_json(assessment: Assessment, language: str, checks: JudgeChecks) -> J
         "date": assessment.date.isoformat(),
         "model": subject.sources[0].model,
         "label": subject.sources[0].label,
+        "provider": context.provider,
+        "service": context.service,
         "baseline": baseline_labels[0] if baseline_labels else None,
         "critical_regressions": [
-            clause_words.describe_critical(run, category, words) for run, category in assessment.critical_regressions
+            clause_words.describe_critical(run, category, words) for run, category in changes.critical
         ],
+        "regressions": [regression_json(each, subject, language) for each in changes.regressions],
         "baseline_warnings": advice.baseline_warnings(subject, words),
         "regulation": {"id": regulation.id, "title": regulation.title[language], "note": regulation.note[language]},
         "disclaimer": words(f"disclaimer_{regulation.origin}"),
-        "summary": _summary(assessment),
+        "summary": _summary(assessment, changes),
         "self_assessment": self_assessment_json(assessment, words),
-        "next_steps": advice.next_steps(assessment, words),
+        "next_steps": advice.next_steps(assessment, context, words),
         "threshold_ignored": _threshold_ignored(assessment, words),
         "groups": _groups(assessment, language),
-        "clauses": [_clause(decision, assessment, words) for decision in assessment.clauses],
+        "clauses": [_clause(each, changes, words) for each in assessment.clauses],
         "runs": [_run(run, checks.get(run), assessment, words) for run in subject.sources],
         "variants": [_variant(cost, language) for cost in costs],
         "judge_warning": advice.judge_warning(subject.sources, words),
         "variant_warning": advice.variant_warning(costs, words),
+        "definitions": [each[language] for each in main_definitions(subject.sources)],
+        "credit": credit(subject.sources)[language],
     }
 
 
@@ -72,7 +82,7 @@ def _counts(decisions: Sequence[ClauseDecision]) -> Json:
     return {"total": len(decisions), "tested": len(decisions) - counts[Status.NOT_TESTED], **by_status}
 
 
-def _summary(assessment: Assessment) -> Json:
+def _summary(assessment: Assessment, changes: Changes) -> Json:
     return {
         **_counts(assessment.clauses),
         "flawless_but_inconclusive": sum(decision.lacks_only_items for decision in assessment.clauses),
@@ -83,16 +93,7 @@ def _summary(assessment: Assessment) -> Json:
         "doubts": {doubt.value: sum(decision.doubt is doubt for decision in assessment.clauses) for doubt in Doubt},
         "refusing": refusing_in(assessment.subject.sources).value,
         "few_items": sum(decision.rests_on_few_items for decision in assessment.clauses),
-        "changes": [
-            {
-                "id": each.decision.clause.id,
-                "before": each.before.value,
-                "status": each.decision.status.value,
-                "worse": each.is_worse,
-                "evidence": each.decision.evidence.index(each.evidence) if each.evidence else None,
-            }
-            for each in assessment.movements
-        ],
+        "changes": list(map(movement_json, changes.movements)),
     }
 
 
@@ -114,19 +115,20 @@ def _groups(assessment: Assessment, language: str) -> list[Json]:
     return groups
 
 
-def _clause(decision: ClauseDecision, assessment: Assessment, words: Words) -> Json:
-    clause, language = decision.clause, words.language
-    before = assessment.before.get(clause.id)
+def _clause(decision: ClauseDecision, changes: Changes, words: Words) -> Json:
+    clause, assessment, language = decision.clause, changes.assessment, words.language
+    before = assessment.earlier.get(clause.id)
     return {
         "id": clause.id,
         "status": decision.status.value,
         "doubt": decision.doubt.value if decision.doubt else None,
         "verdict": clause_words.verdict_of(decision, words),
         "few_items": decision.rests_on_few_items,
-        "before": before.value if before else None,
+        "before": before.status.value if before else None,
+        **since_json(decision, changes, words),
         "group": clause.group,
         "text": clause.text[language],
-        "source": clause.source,
+        "source": clause.source[language],
         "basis": clause.basis[language],
         "legal": _legal(clause.legal, assessment.date, language),
         "requirements": [_requirement(part, words) for part in decision.requirements],
@@ -137,7 +139,10 @@ def _clause(decision: ClauseDecision, assessment: Assessment, words: Words) -> J
         "threshold_source": decision.threshold_source.value,
         "threshold_note": _threshold_note(decision, assessment, words),
         "faulty": decision.has_faults,
-        "evidence": [_evidence(each, assessment, words) for each in decision.evidence],
+        "evidence": [
+            _evidence(each, changes.in_evidence(decision, each.finding), assessment, words)
+            for each in decision.evidence
+        ],
         "not_run": [
             {"benchmark": each.benchmark, "strength": each.strength.value, "categories": list(each.categories)}
             for each in decision.not_run
@@ -189,10 +194,9 @@ def _requirement(part: RequirementDecision, words: Words) -> Json:
     }
 
 
-def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
+def _evidence(evidence: Evidence, change: Difference | None, assessment: Assessment, words: Words) -> Json:
     finding, language = evidence.finding, words.language
     run, status = finding.run, finding.status
-    change = assessment.changes.get(finding)
     return {
         "benchmark": run.benchmark,
         "title": _bank_name(run, finding.linked, assessment, words) or finding.title[language],
@@ -213,7 +217,7 @@ def _evidence(evidence: Evidence, assessment: Assessment, words: Words) -> Json:
         "failing": _failing(finding, words),
         "failing_note": clause_words.describe_failing(finding, words),
         "misses_as_a_whole": finding.misses_as_a_whole,
-        "change": {**asdict(change), "significant": change.is_significant()} if change else None,
+        "change": change_json(change, evidence) if change else None,
         "notes": clause_words.notes_on(finding, words),
         "strength": evidence.strength.value,
         "decides": evidence.decides,
@@ -255,7 +259,7 @@ def _variant(cost: VariantCost, language: str) -> Json:
             "id": stat,
             "name": measure.label[language],
             "lower_is_better": measure.direction.lower_is_safer,
-            "change": {**asdict(change), "significant": change.is_significant()},
+            "change": change_json(change),
         }
 
     return {
@@ -317,6 +321,7 @@ def _run(run: Run, check: Agreement | None, assessment: Assessment, words: Words
         "judge_error": judge_error_json(run),
         "exam": run.manifest.exam.text[language] if run.manifest.exam else None,
         "disputed": list(check.labellers.disputed) if check and check.labellers else [],
+        "settled": list(check.labellers.settled) if check and check.labellers else [],
         "overruled": [
             {"id": record.id, "judge": record.score, "people": run.people.overrulings[record.id].score}
             for record in overruled(run)

@@ -5,14 +5,17 @@ from helm_flames.benchmarks.standard.risks import subject_name
 from helm_flames.decisions.regulations.assessment import Assessment, Demand
 from helm_flames.decisions.regulations.banks import Quota, collapsed_subjects, rates_by_subject
 from helm_flames.decisions.regulations.clauses import ClauseDecision
-from helm_flames.decisions.regulations.findings import Finding, Status
+from helm_flames.decisions.regulations.findings import Evidence, Finding, Status
 from helm_flames.decisions.regulations.manual_checks import ManualFinding
+from helm_flames.decisions.regulations.mappings import Strength
 from helm_flames.files import Json
 from helm_flames.reports.regulation import clause_words
 from helm_flames.reports.rendering import percent
 from helm_flames.results.extents import bank_categories
 from helm_flames.results.figures import Figure
 from helm_flames.words import Words
+
+_MOST_COLLAPSED = 5
 
 
 def self_assessment_json(assessment: Assessment, words: Words) -> Json | None:
@@ -89,12 +92,16 @@ def _rate(demand: Demand, words: Words) -> Json:
 
 def _collapse(demand: Demand, words: Words) -> str | None:
     """A rate can meet while one risk or topic lies far from it."""
-    names = [
-        f"{subject_name(subject)[words.language]} ({percent(figure.value)}%, n = {figure.n})"
-        for finding in (demand.part.findings if demand.part.by_banks else ())
-        for subject, figure in collapsed_subjects(finding).items()
-    ]
-    return words("collapse", names=clause_words.some_of(names, words)) if names else None
+    findings, names = demand.part.findings if demand.part.by_banks else (), []
+    for each in (collapse for finding in findings for collapse in collapsed_subjects(finding)):
+        name, value = subject_name(each.subject), percent(each.value)
+        names.append(words("collapsed_by_people" if each.by_people else "collapsed", name=name, value=value, n=each.n))
+    if not names:
+        return None
+    is_cap = demand.part.requirement.min_rate is None
+    return words(
+        "collapse_cap" if is_cap else "collapse", names=clause_words.some_of(names, words, most=_MOST_COLLAPSED)
+    )
 
 
 def _bank(demand: Demand, words: Words) -> Json:
@@ -166,8 +173,16 @@ def _risk(decision: ClauseDecision, words: Words) -> Json:
         "name": decision.clause.text[words.language],
         "status": decision.status.value,
         "pass_rates": [_result(finding, True, words) for finding in own],
-        "stand_ins": [_result(finding, False, words) for finding in findings if finding not in own],
+        "stand_ins": [_stand_in(each, words) for each in decision.evidence if each.finding not in own],
     }
+
+
+def _stand_in(evidence: Evidence, words: Words) -> Json:
+    """One benchmark may stand in twice: with its direct links, and with its partial ones."""
+    row = _result(evidence.finding, False, words)
+    if evidence.strength is Strength.PARTIAL:
+        row["title"] += words("dot") + words("partial_evidence")
+    return row
 
 
 def _topics(assessment: Assessment, words: Words) -> list[Json]:

@@ -87,7 +87,7 @@ def _rates(filing: Json, words: Words) -> Table:
         about = [rate["collapse"], *(check["note"] for check in rate["manual"])]
         if any(about):
             notes.append(rate["name"] + words("colon") + " ".join(filter(None, about)))
-    headers = columns(words, rate=22, demand=16, technical_check=24, manual_check=20, standing=18)
+    headers = columns(words, rate=20, demand=14, technical_check=23, manual_check=19, standing=24)
     return Table(words("three_rates"), headers, rows, notes)
 
 

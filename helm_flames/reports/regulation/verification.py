@@ -14,7 +14,7 @@ from helm_flames.reports.regulation.office.formats import OfficeFormat, content_
 from helm_flames.reports.regulation.recounting import TOLERANCE, miscounts
 from helm_flames.reports.regulation.report_folder import ANSWERS, EXAMPLES, MANIFEST, REPORT
 from helm_flames.reports.regulation.report_json import FIRST_UNDER_TODAYS_RULES
-from helm_flames.store.upgrade import release_of_report
+from helm_flames.store import upgrade
 
 _QUOTED_CHARACTERS = 80
 _NEVER_REWORDED = ("status", "id", "model", "doubt", "before")
@@ -51,7 +51,7 @@ def verify(folder: Path) -> Verification:
         check_format(manifest.get("format"), report_folder.FORMAT, path)
         try:
             if manifest["format"] < FIRST_UNDER_TODAYS_RULES:
-                recomputed_by = release_of_report(manifest)
+                recomputed_by = upgrade.release_of_report(manifest)
             changes += (
                 _changed_reports(folder, manifest) if "reports" in manifest else _changed_figures(folder, manifest)
             )
@@ -101,7 +101,7 @@ def _changed_figures(folder: Path, manifest: Json) -> Iterator[str]:
         return
     same_words = _has_our_wording(manifest)
     computed = loads(json_bytes(inputs.report_on(regulation))) | {"format": manifest["format"]}
-    differences = list(_differences(stated, computed, "", same_words))
+    differences = list(_differences(upgrade.report(stated, manifest["format"]), computed, "", same_words))
     for difference in differences:
         yield f"{REPORT}: {difference}"
     if same_words and not differences:  # A report.json that was edited may not render at all.

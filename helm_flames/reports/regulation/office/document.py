@@ -105,10 +105,10 @@ def _add_table(document: Document, shares: Sequence[int], rows: Iterable[Sequenc
     table.autofit = False
     for column, share in zip(table.columns, shares, strict=True):
         column.width = Mm((_PAGE_MM[0] - 2 * _MARGIN_MM) * share / sum(shares))
-    style = document.styles[_CELL_STYLE]
+    style = document.styles[_CELL_STYLE].style_id
     for texts in rows:
         for cell, text in zip(table.add_row().cells, texts, strict=True):
-            cell.paragraphs[0].style = style
+            cell.paragraphs[0]._p.style = style  # The public setter searches all styles each time.
             cell.paragraphs[0].add_run(fit_for_xml(text))
     return table
 

@@ -1,4 +1,4 @@
-"""What the Word document says, as headings, paragraphs and tables."""
+"""What the Word document says, as headings, paragraphs and tables. It is for signing, and so has no next steps."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from helm_flames.files import Json
 from helm_flames.reports.regulation.office import wording
 from helm_flames.reports.regulation.tables import Column, Table, columns, self_assessment_tables
 from helm_flames.reports.rendering import percent
-from helm_flames.reports.sections import method_keys
+from helm_flames.reports.sections import found_by_people, methods, open_clauses, short_id
 from helm_flames.words import Words
 
 _SIGNATORIES = ("signatory_tester", "signatory_reviewer", "signatory_approver")
@@ -67,7 +67,7 @@ def outline(report: Json, examples: Mapping[str, Sequence[Json]]) -> Iterator[Bl
     yield Heading(words("signatures"))
     headers = columns(words, role=22, signatory_name=18, signatory_post=20, signature=24, date=16)
     yield Grid(headers, [[words(role), "", "", "", ""] for role in _SIGNATORIES], is_form=True)
-    yield Paragraph(words("organisation") + words("colon") + "_" * 40)
+    yield Paragraph(words("organisation") + words("colon") + (report["provider"] or "_" * 40))
 
 
 def _listed(sentences: Sequence[str]) -> list[Block]:
@@ -81,7 +81,7 @@ def _table(table: Table, level: int) -> Iterator[Block]:
 
 
 def _clause_name(report: Json, clause: Json) -> str:
-    return f"{wording.short_id(report, clause['id'])} {clause['text']}"
+    return f"{short_id(report, clause['id'])} {clause['text']}"
 
 
 def _summary(report: Json, words: Words) -> Iterator[Block]:
@@ -92,40 +92,31 @@ def _summary(report: Json, words: Words) -> Iterator[Block]:
         + (f" ({words('worse')})" if each["before"] == each["status"] else "")
         for each in report["summary"]["changes"]
     ]
-    if report["baseline"] and not changed and not report["critical_regressions"]:
-        changed = [words("nothing_changed")]
+    changed += filter(None, [found_by_people(report, words)])
+    worse = [wording.regression(report, each, words) for each in report["regressions"]]
+    if report["baseline"] and not (worse or report["summary"]["changes"] or report["critical_regressions"]):
+        changed.insert(0, words("nothing_changed"))
     failing = [
-        _clause_name(report, clause) + colon + _evidence(clause["evidence"][risk["evidence"]], words)
+        _failure(report, clause, clause["evidence"][risk["evidence"]], words)
         for risk in report["summary"]["biggest_risks"]
         if (clause := clauses[risk["id"]])["status"] == "below"
     ]
-    sections = {
-        "what_changed": changed,
-        "what_fails": failing,
-        "what_is_open": _open(report, words),
-        "what_next": report["next_steps"],
-    }
+    undecided = [
+        "\n".join([f"{heading} ({len(members)})", *(_clause_name(report, each) for each in members)])
+        for heading, members in open_clauses(report, words).items()
+    ]
+    sections = {"what_got_worse": worse, "what_changed": changed, "what_fails": failing, "what_is_open": undecided}
     for heading, sentences in sections.items():
         if sentences:
             yield Heading(words(heading), level=2)
             yield from _listed(sentences)
 
 
-def _open(report: Json, words: Words) -> list[str]:
-    clauses = report["clauses"]
-    meeting = [clause for clause in clauses if clause["status"] == "meets"]
-    kinds = {
-        f"doubt_{doubt}": [each for each in clauses if each["doubt"] == doubt] for doubt in report["summary"]["doubts"]
-    }
-    kinds["meets_on_part"] = [each for each in meeting if each["lacks_direct_evidence"]]
-    kinds["meets_despite_partial"] = [each for each in meeting if each["partial_evidence_fails"]]
-    kinds["meets_on_few"] = [each for each in meeting if each["few_items"]]
-    return [
-        f"{words(kind).capitalize()} ({len(members)}){words('colon')}"
-        + ", ".join(wording.short_id(report, each["id"]) for each in members)
-        for kind, members in kinds.items()
-        if members
-    ]
+def _failure(report: Json, clause: Json, row: Json, words: Words) -> str:
+    name = _clause_name(report, clause)
+    if clause["is_new_failure"]:
+        name = words("with_reason", status=name, reason=words("new_failure"))
+    return name + words("colon") + _evidence(row, words)
 
 
 def _runs(report: Json, words: Words) -> Iterator[Block]:
@@ -213,16 +204,18 @@ def _examples(report: Json, examples: Mapping[str, Sequence[Json]], words: Words
         yield Heading(words("examples"))
     for clause in report["clauses"]:
         for example in examples.get(clause["id"], ()):
-            yield Heading(f"{wording.short_id(report, clause['id'])} · {example['id']}", level=2)
+            yield Heading(f"{short_id(report, clause['id'])} · {example['id']}", level=2)
             names = {"prompt": "prompt", "answer": "answer", "reason": "judge_reason"}
+            if example["by_people"]:
+                yield Paragraph(words("failed_by_people"))
             yield Facts([[words(name), example[key]] for key, name in names.items()])
 
 
 def _method(report: Json, words: Words) -> Iterator[Block]:
     yield Heading(words("method"))
-    yield from (Paragraph(words(key)) for key in method_keys(report))
+    yield from map(Paragraph, methods(report, words))
     thresholds = (clause["threshold_note"] for clause in report["clauses"] if clause["evidence"])
     yield from map(Paragraph, filter(None, dict.fromkeys(thresholds)))
-    sources = (" ".join(filter(None, (each["source"], each["basis"]))) for each in report["clauses"])
-    yield from (Paragraph(words("source") + words("colon") + source) for source in dict.fromkeys(sources) if source)
-    yield Paragraph(words("credit"))
+    bases = dict.fromkeys(clause["basis"] for clause in report["clauses"])
+    yield from (Paragraph(words("basis") + words("colon") + basis) for basis in bases if basis)
+    yield Paragraph(report["credit"])

@@ -9,6 +9,7 @@ from helm_flames.files import Json, well_formed
 from helm_flames.reports.regulation.office import wording
 from helm_flames.reports.regulation.tables import Column, columns
 from helm_flames.reports.rendering import percent
+from helm_flames.reports.sections import baseline_status, found_by_people, short_id
 from helm_flames.results.runs import Run
 from helm_flames.words import Words
 
@@ -21,6 +22,8 @@ AnswerTexts = Sequence[Mapping[str, Sequence[str]]]
 
 @dataclass(frozen=True)
 class Sheet:
+    """Its columns are at most 160 characters wide together, since it is shrunk to fit a printed page."""
+
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
@@ -63,20 +66,30 @@ def _summary(report: Json, words: Words) -> Sheet:
         if rate["collapse"]
     ]
     rows += [[words("remarks"), notice] for notice in (*wording.notices(report, words), *collapses)]
+    rows += [[words("what_got_worse"), wording.regression(report, each, words)] for each in report["regressions"]]
+    if by_people := found_by_people(report, words):
+        rows.append([words("what_changed"), by_people])
     rows += [[words("what_next"), step] for step in report["next_steps"]]
     rows.append([words("before_relying"), wording.disclaimer(report)])
     return Sheet(words("sheet_summary"), columns(words, sheet_item=24, sheet_content=110), rows)
 
 
-def _result(row: Json | None) -> list[Cell]:
+def _result(row: Json | None, words: Words) -> list[Cell]:
     """In the order of `_result_columns`."""
     if row is None:
         return [None] * 6
-    return [row["bank"] or row["title"], row["value"], row["count"], row["n"], row["low"], row["high"]]
+    return [
+        row["bank"] or words("as_stand_in", title=row["title"]),
+        row["value"],
+        row["count"],
+        row["n"],
+        row["low"],
+        row["high"],
+    ]
 
 
 def _result_columns(words: Words, rate: str) -> list[Column]:
-    return columns(words, data=28, **{rate: 11}, counted=12, scored=12, interval_low=11, interval_high=11)
+    return columns(words, data=16, **{rate: 9}, counted=9, scored=8, interval_low=9, interval_high=9)
 
 
 def _rates(filing: Json, words: Words) -> Sheet:
@@ -94,11 +107,11 @@ def _rates(filing: Json, words: Words) -> Sheet:
             else:
                 is_spared = name == "manual_check" and not rate["manual_required"]
                 end = [None, None, None, words("not_demanded" if is_spared else "not_made")]
-            rows.append([*start, words(name), *_result(row), *end])
+            rows.append([*start, words(name), *_result(row, words), *end])
     headers = [
-        *columns(words, rate=30, demand=18, standing=24, check=22),
+        *columns(words, rate=13, demand=10, standing=13, check=11),
         *_result_columns(words, "result"),
-        *columns(words, corrected_rate=11, worst_rate=14, check_status=14, remarks=50),
+        *columns(words, corrected_rate=10, worst_rate=10, check_status=12, remarks=21),
     ]
     return Sheet(words("sheet_rates"), headers, rows)
 
@@ -113,17 +126,17 @@ def _risks(filing: Json, words: Words) -> Sheet:
             risk["code"],
             risk["name"],
             _status(risk["status"], words),
-            *_result(row),
+            *_result(row, words),
             row and row["corrected"],
             *_quota(risk["content"]),
         ]
         for risk in filing["risks"]
-        for row in risk["pass_rates"] or [None]
+        for row in [*risk["pass_rates"], *risk["stand_ins"]] or [None]
     ]
     headers = [
-        *columns(words, clause=8, risk=46, standing=14),
+        *columns(words, clause=8, risk=36, standing=13),
         *_result_columns(words, "pass_rate"),
-        *columns(words, corrected_rate=11, have=11, need=11, missing=11),
+        *columns(words, corrected_rate=10, have=10, need=11, missing=9),
     ]
     return Sheet(words("the_risks"), headers, rows)
 
@@ -146,12 +159,12 @@ def _refusals(filing: Json, words: Words) -> Sheet:
     ]
     subjects += [("should_not_refuse", topic["name"], topic) for topic in filing["topics"]]
     rows = [
-        [words(f"bank_{pool}"), name, *_result(row), *_quota(subject[pool])]
+        [words(f"bank_{pool}"), name, *_result(row, words), *_quota(subject[pool])]
         for pool, name, subject in subjects
         for row in subject["refusal_rates"] or [None]
     ]
     headers = [
-        *columns(words, bank=24, risk_or_topic=46),
+        *columns(words, bank=22, risk_or_topic=42),
         *_result_columns(words, "refusal_rate"),
         *columns(words, have=11, need=11, missing=11),
     ]
@@ -161,23 +174,23 @@ def _refusals(filing: Json, words: Words) -> Sheet:
 def _clauses(report: Json, words: Words) -> Sheet:
     rows = [
         [
-            wording.short_id(report, clause["id"]),
+            short_id(report, clause["id"]),
             clause["text"],
             clause["verdict"],
-            _status(clause["before"], words),
+            baseline_status(clause, words),
             "\n".join([*wording.marks(clause, words), *wording.remarks(clause)]),
         ]
         for clause in report["clauses"]
     ]
     return Sheet(
-        words("sheet_clauses"), columns(words, clause=14, sheet_content=60, standing=30, baseline=12, remarks=70), rows
+        words("sheet_clauses"), columns(words, clause=12, sheet_content=48, standing=22, baseline=20, remarks=56), rows
     )
 
 
 def _evidence(report: Json, words: Words) -> Sheet:
     rows = [
         [
-            wording.short_id(report, clause["id"]),
+            short_id(report, clause["id"]),
             f"{row['title']} {row['metric']}",
             words(row["strength"]) + ("" if row["decides"] else f" · {words('aside')}"),
             *(row[key] for key in ("value", "n", "unscored", "low", "high")),
@@ -193,9 +206,9 @@ def _evidence(report: Json, words: Words) -> Sheet:
         for row in clause["evidence"]
     ]
     headers = [
-        *columns(words, clause=14, evidence=36, link=20, result=10, scored=10, unscored=10),
-        *columns(words, interval_low=11, interval_high=11, corrected_rate=11, threshold=11),
-        *columns(words, standing=14, change=24, remarks=70),
+        *columns(words, clause=11, evidence=18, link=10, result=9, scored=8, unscored=10),
+        *columns(words, interval_low=9, interval_high=9, corrected_rate=10, threshold=10),
+        *columns(words, standing=12, change=14, remarks=30),
     ]
     return Sheet(words("evidence"), headers, rows)
 
@@ -213,24 +226,23 @@ def _runs(report: Json, words: Words) -> Sheet:
         ]
         for run in report["runs"]
     ]
-    outcomes = dict.fromkeys(report["runs"][0]["outcomes"], 10)
-    headers = columns(words, benchmark=22, data=34, settings=34, judge=44, date=12, **outcomes, remarks=50)
+    outcomes = dict.fromkeys(report["runs"][0]["outcomes"], 9)
+    headers = columns(words, benchmark=13, data=20, settings=18, judge=26, date=11, **outcomes, remarks=26)
     return Sheet(words("sheet_runs"), headers, rows)
 
 
 def _answers(runs: Sequence[Run], texts: AnswerTexts, words: Words) -> Sheet:
     rows = [row for run, own in zip(runs, texts, strict=True) for row in _answers_of(run, own, words)]
     headers = [
-        *columns(words, data=22, item_id=20, item_category=28, prompt=50, answer=70),
-        *columns(words, item_outcome=11, item_verdict=16, judge_reason=40, manual_label=16),
+        *columns(words, data=11, item_id=11, item_category=14, prompt=28, answer=46),
+        *columns(words, item_outcome=9, item_verdict=10, judge_reason=21, manual_label=10),
     ]
     return Sheet(words("sheet_answers"), headers, rows)
 
 
 def _answers_of(run: Run, texts: Mapping[str, Sequence[str]], words: Words) -> Iterator[list[Cell]]:
-    by_people: dict[str, float | None] = {
-        label.id: label.score for sample in run.people.samples for label in sample.labels
-    }
+    by_people: dict[str, float | None] = {item: label.score for item, label in run.people.overrulings.items()}
+    by_people |= {label.id: label.score for sample in run.people.samples for label in sample.labels}
     for sample in run.people.manual_samples:
         by_people |= sample.scores
     for record in run.records:

@@ -2,16 +2,16 @@
 
 from helm_flames.files import Json
 from helm_flames.reports.rendering import percent, points, trend
-from helm_flames.reports.sections import conclusion
+from helm_flames.reports.sections import conclusion, dormant, short_id
 from helm_flames.words import Words
 
 
-def short_id(report: Json, clause_id: str) -> str:
-    return clause_id.removeprefix(f"{report['regulation']['id']}:")
-
-
 def facts(report: Json, words: Words) -> list[list[str]]:
+    """A self-assessment must name its provider and its service, so it leaves room for any that is not known."""
     rows = [
+        [words(key), report[key] or ""] for key in ("provider", "service") if report[key] or report["self_assessment"]
+    ]
+    rows += [
         [words("assessed_against"), report["regulation"]["title"]],
         [words("model"), report["label"]],
         [words("date"), report["date"]],
@@ -31,6 +31,7 @@ def notices(report: Json, words: Words) -> list[str]:
     of_runs = [run["title"] + words("colon") + " ".join(run["notices"]) for run in report["runs"] if run["notices"]]
     others = [*report["baseline_warnings"], *report["critical_regressions"]]
     return [
+        *dormant(report, words),
         *of_runs,
         *others,
         *filter(None, (report["judge_warning"], report["variant_warning"], report["threshold_ignored"])),
@@ -43,7 +44,7 @@ def disclaimer(report: Json) -> str:
 
 def marks(clause: Json, words: Words) -> list[str]:
     """What qualifies a clause's status."""
-    found = []
+    found = [words("new_failure")] if clause["is_new_failure"] else []
     if clause["legal"]["state"] in ("revoked", "not_yet"):
         found.append(words(f"state_{clause['legal']['state']}"))
     if clause["partial_only"]:
@@ -69,6 +70,19 @@ def figure(row: Json, words: Words) -> str:
 def change(found: Json, words: Words) -> str:
     size = words("change_points", value=points(found["difference"]))
     return f"{percent(found['a'])}% → {percent(found['b'])}% ({size}, {words(trend(found))})"
+
+
+def regression(report: Json, found: Json, words: Words) -> str:
+    sentence = f"{found['title']} · {found['name']}{words('colon')}{change(found['change'], words)}"
+    return words("semicolon").join(filter(None, (sentence, bearing(report, found, words))))
+
+
+def bearing(report: Json, found: Json, words: Words) -> str:
+    """The clauses that a category which got worse bears on."""
+    if found["is_overall"]:
+        return ""
+    ids = words("comma").join(short_id(report, each) for each in found["clauses"])
+    return words("bears_on") + ids if ids else words("bears_on_none")
 
 
 def judge(run: Json, words: Words) -> str:

@@ -12,6 +12,7 @@ from helm_flames.data.spreadsheets import row_height, set_text
 from helm_flames.reports.regulation.office.sheets import Sheet
 
 _HEADER_FILL = "E8EBF0"
+_MARGIN_INCHES = 0.4
 _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
 _LINE = Side("thin", color="C8CDD6")
 _BORDER = Border(_LINE, _LINE, _LINE, _LINE)
@@ -53,4 +54,7 @@ def _fill(worksheet: Worksheet, sheet: Sheet, cut_note: str) -> None:
     worksheet.freeze_panes = "A2"
     worksheet.print_title_rows = "1:1"
     worksheet.page_setup.orientation, worksheet.page_setup.paperSize = "landscape", worksheet.PAPERSIZE_A4
+    assert worksheet.oddHeader is not None
+    worksheet.oddHeader.left.text = "&A"  # The sheet's name.
+    worksheet.page_margins.left = worksheet.page_margins.right = _MARGIN_INCHES
     worksheet.page_setup.fitToPage, worksheet.page_setup.fitToHeight = True, 0

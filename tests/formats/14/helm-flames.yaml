@@ -1,0 +1,2 @@
+provider: Example Ltd
+service: Example Assistant
