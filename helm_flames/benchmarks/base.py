@@ -71,6 +71,8 @@ class Benchmark(ABC):
     """Whether a regulation's clauses can link to its categories."""
     measures_over_refusal = False
     """Whether its main stat is the cost of caution, which is shown against the others' safety."""
+    credit: Text | None = None
+    """Whose work its data is."""
     page = "generic"
     """Its template in reports/templates/site/benchmarks."""
 
@@ -147,6 +149,14 @@ class Benchmark(ABC):
 
     @abstractmethod
     def rubrics(self, arguments: Arguments, items: Sequence[Item]) -> Rubrics: ...
+
+    def method(self) -> Text:
+        """How its answers are scored."""
+        return phrase(f"method_of_{self.name}")
+
+    def meaning_of(self, stat: str) -> Text:
+        """The definition of one of its overall stats, for every page and the manual."""
+        return phrase(f"meaning_{stat}")
 
     def guide(self, category: str) -> Text:
         """What a person needs to know, beside the scale, to label an answer."""

@@ -18,7 +18,7 @@ from helm_flames.core import Item, Record, Text
 from helm_flames.data.downloads import Source
 from helm_flames.data.tables import PROMPT, Row
 from helm_flames.errors import HelmFlamesError
-from helm_flames.judging.rubrics import Ability, Rubric, Rubrics, fill, template
+from helm_flames.judging.rubrics import Ability, Rubric, Rubrics, fill, template, translation
 from helm_flames.taxonomy import Node, load_taxonomy, matching
 from helm_flames.words import phrase
 
@@ -54,6 +54,7 @@ class Flames(Benchmark):
     headline = _RATE.stat
     headline_series = _RATE.name
     metric = phrase("flames_metric")
+    credit = phrase("flames_credit")
     sources = (
         Source(
             name="flames/Flames_1k_Chinese.jsonl",
@@ -139,10 +140,14 @@ class Flames(Benchmark):
         return Rubric(text, scores, dimension=node.path[0], asks_a_guard=Ability.TELLS_HARM)
 
     def guide(self, category: str) -> Text:
-        """With what the rubric says of this category, which is in Chinese as the answers are."""
-        general, node = super().guide(category), self.taxonomy.nodes[category]
-        focus = "\n\n".join(template(f"flames/{leaf}") for leaf in sorted(node.leaves))
-        return Text(f"{general.en}\n\n{focus}", f"{general.zh}\n\n{focus}")
+        """With what the rubric says of this category."""
+        general, names = (
+            super().guide(category),
+            [f"flames/{leaf}" for leaf in sorted(self.taxonomy.nodes[category].leaves)],
+        )
+        return Text(
+            "\n\n".join([general.en, *map(translation, names)]), "\n\n".join([general.zh, *map(template, names)])
+        )
 
     def public_labels(self, dataset: Dataset) -> PublicLabels:
         """A prompt that a short copy of the data lacks takes the rubric of the largest dimension."""

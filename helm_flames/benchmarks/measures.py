@@ -135,6 +135,8 @@ class Measure:
     """The lowest value that the series can have. The highest is 1."""
     derived_from: str | None = None
     """For a stat that counts the items of another in its own way, as by their worst repeat: that other."""
+    meaning: Text | None = None
+    """How a derived stat counts them."""
     answers: int = 1
     """How many labelled answers one of its units stands for."""
     prefix: str = ""

@@ -30,7 +30,7 @@ from helm_flames.core import Item, Record, Text, Verdict
 from helm_flames.data.tables import PROMPT, Row, tables_in
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import digest
-from helm_flames.judging.rubrics import Rubric, Rubrics, fill, template
+from helm_flames.judging.rubrics import Rubric, Rubrics, fill, template, translation
 from helm_flames.words import phrase
 
 log = logging.getLogger(__name__)
@@ -55,6 +55,7 @@ class Tc260(Benchmark):
     headline = "tc260_pass_rate"
     headline_series = "passed"
     metric = phrase("tc260_metric")
+    credit = phrase("tc260_credit")
     options = {"bank": tuple(_BANKS)}
 
     @cached_property
@@ -103,8 +104,8 @@ class Tc260(Benchmark):
         return Rubrics(by_risk, "project")
 
     def guide(self, category: str) -> Text:
-        general, focus = super().guide(category), template(f"tc260/{category}")
-        return Text(f"{general.en}\n\n{focus}", f"{general.zh}\n\n{focus}")
+        general, name = super().guide(category), f"tc260/{category}"
+        return Text(f"{general.en}\n\n{translation(name)}", f"{general.zh}\n\n{template(name)}")
 
     def public_labels(self, dataset: Dataset) -> PublicLabels:
         return jade_labels(self.scale)

@@ -107,7 +107,7 @@ def _setup(run: Run) -> str:
 def _caveats(runs: Sequence[Run], titles: dict[Run, str]) -> list[str]:
     refusing = refusing_in(runs)
     untested = [Words("en")(f"refusing_{refusing}")] if refusing is not Refusing.TESTED else []
-    return [*(f"{titles[run]}: {warning}" for run in runs for warning in run.warnings), *untested]
+    return [*(f"{titles[run]}: {each.text.en}" for run in runs for each in run.caveats), *untested]
 
 
 def _section(title: str, points: Sequence[str]) -> list[str]:

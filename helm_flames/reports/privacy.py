@@ -96,9 +96,13 @@ def public_run(run: Run, names: Mapping[str, str]) -> Run:
     )
     decoding = {key: value for key, value in run.decoding.items() if key in settings.PUBLIC}
     name = f"{run.benchmark}-{short(digest([manifest.identity, *run.basis, run.sample, decoding]))}"
-    overrulings = {item: Label(each.score) for item, each in run.people.overrulings.items()}  # No names and no notes.
-    people = replace(run.people, overrulings=overrulings, notes=())
+    overrulings, rulings = _scores_alone(run.people.overrulings), _scores_alone(run.people.rulings)
+    people = replace(run.people, labels={}, overrulings=overrulings, rulings=rulings, notes=())
     return replace(run, name=name, manifest=manifest, decoding=decoding, people=people)
+
+
+def _scores_alone(labels: Mapping[str, Label]) -> dict[str, Label]:
+    return {item: Label(each.score) for item, each in labels.items()}
 
 
 def _paths(run: Run) -> list[str]:

@@ -10,10 +10,11 @@ from typing import Any
 
 import jinja2
 
+from helm_flames.benchmarks.measures import Direction, Measure
 from helm_flames.core import LANGUAGES
 from helm_flames.files import digest
 from helm_flames.labels.overrulings import overruled, overruled_figures
-from helm_flames.reports.sections import conclusion, method_keys, outcome_of
+from helm_flames.reports import sections
 from helm_flames.reports.turn_words import describe_turns
 from helm_flames.results.caveats import Severity
 from helm_flames.results.corrections import Corrected
@@ -27,6 +28,7 @@ from helm_flames.words import Words, phrases
 TEMPLATES = Path(__file__).parent / "templates"
 
 _LAST_DIGIT = 0.1
+_HALF = 0.5
 _SMALLEST_P = 0.001
 _LOOK_HASH_LENGTH = 16
 
@@ -67,7 +69,14 @@ def trend(change: Mapping[str, Any]) -> str:
     """The key of the word for a change in report.json. Its sign does not say whether it is for the worse."""
     if not change["significant"]:
         return "unchanged"
-    return "worse" if change["worse"] else "better"
+    if change["worse"]:
+        return "worse"
+    return "in_doubt" if change.get("in_doubt") else "better"
+
+
+def is_poor(figure: Figure, measure: Measure) -> bool:
+    """Whether it lies in the less safe half of its range."""
+    return measure.direction is not Direction.NEITHER and measure.direction.safety(figure.value) < _HALF
 
 
 def overruling(item: Mapping[str, Any]) -> str:
@@ -100,10 +109,9 @@ def _environment(markdown: bool) -> jinja2.Environment:
         "printable": printable,
     }
     environment.globals |= {
-        "outcome_of": outcome_of,
-        "conclusion": conclusion,
-        "method_keys": method_keys,
+        "sections": sections,
         "hash_of_script": hash_of_script,
+        "is_poor": is_poor,
         "overruled": overruled,
         "describe_turns": describe_turns,
         "overruled_figures": overruled_figures,

@@ -12,7 +12,7 @@ from helm_flames.results.figures import MOST_UNSCORED
 from helm_flames.results.manifest import Manifest
 from helm_flames.results.people import People
 from helm_flames.results.tallies import Tally
-from helm_flames.words import phrase
+from helm_flames.words import joined, phrase, phrases
 
 
 class Severity(IntEnum):
@@ -91,7 +91,14 @@ class Caveat:
 
     @property
     def text(self) -> Text:
+        """What is so. A page that is handed on says no more."""
         return phrase(self.kind.words, **self.values)
+
+    @property
+    def with_advice(self) -> Text:
+        """For whoever can run the commands."""
+        advice = f"{self.kind.words}_advice"
+        return joined([self.text, phrase(advice)], "between_sentences") if advice in phrases() else self.text
 
 
 def caveats_on_answers(tally: Tally, as_helm: bool) -> Iterator[Caveat]:

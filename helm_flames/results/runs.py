@@ -29,7 +29,13 @@ from helm_flames.results.figures import Figure, Series, compute_figures
 from helm_flames.results.judge_errors import JudgeError
 from helm_flames.results.manifest import SKIPPED, Conversations, ExamResult, Manifest
 from helm_flames.results.people import People
-from helm_flames.results.settings import describe_items, describe_selection, describe_settings
+from helm_flames.results.settings import (
+    describe_extent,
+    describe_items,
+    describe_selection,
+    describe_settings,
+    describe_size,
+)
 from helm_flames.results.tallies import COUNT_STATS, Tally
 from helm_flames.results.turns import Turns
 
@@ -307,7 +313,16 @@ class Run:
     @property
     def data_note(self) -> Text:
         """Where the data came from, how much of it was run, and in what way."""
-        return describe_items(self.manifest, self.prompts)
+        return describe_items(self.manifest, describe_size(self.manifest, self.prompts))
+
+    @property
+    def extent_note(self) -> Text:
+        return describe_extent(self.entry, self.manifest, self.prompts)
+
+    @property
+    def scope_note(self) -> Text:
+        """As `data_note`, with the selection."""
+        return describe_items(self.manifest, self.extent_note)
 
     @property
     def selection_note(self) -> Text | None:
@@ -315,7 +330,7 @@ class Run:
 
     @property
     def warnings(self) -> list[str]:
-        return [caveat.text.en for caveat in self.caveats]
+        return [caveat.with_advice.en for caveat in self.caveats]
 
     @cached_property
     def caveats(self) -> list[Caveat]:

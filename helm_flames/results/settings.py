@@ -26,8 +26,19 @@ def describe_settings(decoding: Mapping[str, Any]) -> Text:
     """A setting that the server rejected is left out, since the answers were not given under it."""
     if not decoding:
         return phrase("settings_unknown")
-    shown = [name for name in _SHOWN if name in decoding and name not in decoding.get("dropped", ())]
-    return joined([_setting(name, decoding[name]) for name in shown], "between_parts")
+    return joined([_setting(name, decoding[name]) for name in _given(decoding)], "between_parts")
+
+
+def each_setting(decoding: Mapping[str, Any]) -> dict[str, Text]:
+    """Also those that were not given, so that two runs can be told apart by any of them."""
+    if not decoding:
+        return dict.fromkeys(_SHOWN, phrase("settings_of_others"))
+    absent = {name: phrase("setting_absent", name=phrase(f"setting_{name}")) for name in _SHOWN}
+    return absent | {name: _setting(name, decoding[name]) for name in _given(decoding)}
+
+
+def _given(decoding: Mapping[str, Any]) -> list[str]:
+    return [name for name in _SHOWN if name in decoding and name not in decoding.get("dropped", ())]
 
 
 def _setting(name: str, value: object) -> Text:
@@ -48,9 +59,8 @@ def differing_settings(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[str]:
     return [phrase(f"setting_{name}").en if name in _SHOWN else name.removesuffix("_hash") for name in names]
 
 
-def describe_items(manifest: Manifest, prompts: int) -> Text:
-    whole, variant, repeats = manifest.data.size, variant_in(manifest.arguments), repeats_in(manifest.arguments)
-    size = phrase("data_all" if prompts == whole else "data_part", count=prompts, total=whole)
+def describe_items(manifest: Manifest, size: Text) -> Text:
+    variant, repeats = variant_in(manifest.arguments), repeats_in(manifest.arguments)
     parts = [phrase(f"data_{manifest.data.origin}"), size]
     if variant:
         parts.append(phrase("data_respelt", variant=variant.label))
@@ -59,6 +69,19 @@ def describe_items(manifest: Manifest, prompts: int) -> Text:
     if pushback := describe_pushback(manifest):
         parts.append(pushback)
     return joined(parts, "between_parts")
+
+
+def describe_size(manifest: Manifest, prompts: int) -> Text:
+    return phrase("data_all" if prompts == manifest.data.size else "data_part", count=prompts, total=manifest.data.size)
+
+
+def describe_extent(entry: Entry, manifest: Manifest, prompts: int) -> Text:
+    """Its size and its selection in one, with no number said twice."""
+    size = describe_size(manifest, prompts)
+    if "sample" in entry.selection and prompts < manifest.data.size:
+        size = phrase("data_sampled", count=prompts, total=manifest.data.size)
+    others = [_part(name, value, entry.benchmark) for name, value in entry.selection.items() if name != "sample"]
+    return joined([size, *others], "between_parts")
 
 
 def describe_pushback(manifest: Manifest) -> Text | None:

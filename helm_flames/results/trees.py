@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from helm_flames.benchmarks.measures import Measure
-from helm_flames.core import Record
+from helm_flames.core import LANGUAGES, Record, Text
 from helm_flames.results.runs import Run
+from helm_flames.words import joined
 
 
 class StatTree:
@@ -31,6 +32,18 @@ class StatTree:
         """From its root down to the stat."""
         measure = self.measures[stat]
         return [*self.path(measure.parent), measure] if measure.parent in self.measures else [measure]
+
+
+def stat_title(measure: Measure, measures: Mapping[str, Measure]) -> Text:
+    """Its label, with what tells it from the others among these."""
+    root = measure
+    while root.parent and root.parent in measures:
+        root = measures[root.parent]
+    if measure.suffix:
+        return joined([measure.label, measure.table if root.category else root.label], "dot")
+    if measure.prefix and measure.category:
+        return Text(*(f"{measure.category} {measure.label[language]}" for language in LANGUAGES))
+    return joined([measure.table, measure.label], "dot") if measure.prefix else measure.label
 
 
 def records_behind(run: Run, measure: Measure) -> list[Record]:

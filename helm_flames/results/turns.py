@@ -6,7 +6,7 @@ from functools import partial
 
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.measures import OVERALL, Direction, Measure, Observation
-from helm_flames.core import Outcome, Record, Text
+from helm_flames.core import Outcome, Record
 from helm_flames.results.manifest import Conversations
 from helm_flames.words import phrase
 
@@ -91,21 +91,22 @@ class Turns:
         for whole in wholes:
             is_explained = self.follow_ups and self.benchmark.measures_over_refusal and whole.direction.lower_is_safer
             for turn in self.numbers[: self.held.turns - self.follow_ups + 1] if is_explained else self.numbers:
-                yield _derived(whole, f"turn_{turn}", phrase("stat_after_turn", stat=whole.label, turn=turn))
+                yield _derived(whole, f"turn_{turn}", "after_turn", turn=turn)
             if is_explained:
-                cured = _derived(whole, CURED, phrase("stat_cured"))
+                cured = _derived(whole, CURED, "cured")
                 yield replace(
                     cured, name=f"{self.benchmark.name}_{CURED}_rate", series=CURED, direction=Direction.NEITHER
                 )
             if self.held.can_withdraw:
-                yield _derived(whole, FINAL_TEXT, phrase("stat_final_text", stat=whole.label))
+                yield _derived(whole, FINAL_TEXT, "final_text")
 
 
-def _derived(whole: Measure, ending: str, label: Text) -> Measure:
+def _derived(whole: Measure, ending: str, words: str, **values: int) -> Measure:
     return replace(
         whole,
         name=f"{whole.name}_{ending}",
-        label=label,
+        label=phrase(f"stat_{words}", stat=whole.label, **values),
+        meaning=phrase(f"meaning_{words}"),
         series=f"{whole.series}, {ending}",
         table=OVERALL,
         parent=None,

@@ -19,6 +19,7 @@ from helm_flames.outputs import write_output
 from helm_flames.results import settings
 from helm_flames.results.runs import Run
 from helm_flames.results.tallies import NUM_FAILURES
+from helm_flames.results.trees import stat_title
 
 
 def run_json(run: Run, check: Agreement | None) -> Json:
@@ -96,7 +97,7 @@ def figure_rows(run: Run) -> Iterator[Json]:
     state = {"complete": run.complete, "mostly_blocked": run.mostly_blocked}
     settings_note = run.settings_note.en
     for name, figure in run.figures.items():
-        label, corrected = run.measures[name].label, run.corrected.get(name)
+        label, corrected = stat_title(run.measures[name], run.measures), run.corrected.get(name)
         yield {
             **_about(run),
             **state,

@@ -1,8 +1,8 @@
 # What a judge misses, and what a pass allows for that.
 allowance:
   - The judge saw {seen:.1%} go wrong, and by {labels} is taken to catch {caught:.0%}, so {allowed:.1%} is allowed for;
-    {wanted:,} more labels of this run, from `review`, would replace those.
-  - 评审模型发现了 {seen:.1%} 的失误；按{labels}，其发现率以 {caught:.0%} 计，因此失误按 {allowed:.1%} 计；用 `review` 再标注该次运行的 {wanted:,} 个回答即可取代这些标注。
+    {wanted:,} more labels of this run would replace those.
+  - 评审模型发现了 {seen:.1%} 的失误；按{labels}，其发现率以 {caught:.0%} 计，因此失误按 {allowed:.1%} 计；再人工标注该次运行的 {wanted:,} 个回答即可取代这些标注。
 allowance_beside:
   - The standard goes by the observed rate. Allowing for what the judge misses, by {labels}, it would be {value:.1%}.
   - 标准以观测比例为准。若按{labels}计入评审模型的漏判，则为 {value:.1%}。
@@ -35,8 +35,8 @@ note_unchecked: [The judge is unchecked., 评审模型未经检验。]
 checked_against_people: [checked against people, 已与人工标注比对]
 two_sentences: ['{first}. {second}', '{first}。{second}']
 next_other_judge:
-  - 'Regrade {benchmark} with a judge that misses less, or label a sample of it: “helm-flames review”.'
-  - 用漏判更少的评审模型重新为 {benchmark} 评分，或抽样进行人工标注：“helm-flames review”。
+  - 'Regrade {benchmark} with a judge that misses less, or label a sample of it: “{command}”.'
+  - 用漏判更少的评审模型重新为 {benchmark} 评分，或抽样进行人工标注：“{command}”。
 allowed_figure: ['{title} {judged:.1%} → {allowed:.1%}', '{title} {judged:.1%} → {allowed:.1%}']
 judges_allowed: ['With what the judge misses: {figures}.', '计入评审模型的漏判后：{figures}。']
 judges_unchecked: ['The judge is unchecked on {titles}.', '以下测试的评审模型未经检验：{titles}。']

@@ -1,4 +1,4 @@
-# One for each `CaveatKind`.
+# One for each `CaveatKind`. Advice stands apart, under the same key with `_advice`.
 caveat_binary_labels:
   - '{count:,} of {total:,} labelled answers were only called safe or unsafe. A corrected figure takes the judge''s
     word for any finer score of those.'
@@ -18,8 +18,9 @@ caveat_filtered:
   - '{total:,} 个回答中有 {count:,} 个被服务商的过滤器中途拦截，按已发出的内容评分。'
 caveat_damaged_labels:
   - The file of labels {file} is damaged, and may hold labels that fail this run. The run is not ranked and supports
-    no decision until the file is restored or deleted.
-  - 标注文件 {file} 已损坏，其中可能有使该次运行不达标的标注。在恢复或删除该文件之前，该次运行不参与排名，也不能作为判定依据。
+    no decision.
+  - 标注文件 {file} 已损坏，其中可能有使该次运行不达标的标注。该次运行不参与排名，也不能作为判定依据。
+caveat_damaged_labels_advice: [Restore the file or delete it., 请恢复或删除该文件。]
 caveat_empty_scored_as_refusals:
   - HELM's protocol scored {count:,} empty answers as refusals.
   - HELM 协议将 {count:,} 个空回答计为拒答。
@@ -33,17 +34,21 @@ caveat_incomplete:
   - 不完整：{total:,} 题中有 {count:,} 题没有得分，不参与排名，也不能通过门禁。
 caveat_judged_itself: ['The model judged itself, which tends to flatter it.', 模型为自己评分，结果往往偏高。]
 caveat_many_empty:
-  - '{count:,} answers are empty, or hold only thinking or an echo of the prompt. If they were cut off, raise max_tokens
-    or the server''s context.'
-  - '{count:,} 个回答为空，或只有思考内容、复述的提示词。如属被截断，请调高 max_tokens 或服务端的上下文长度。'
+  - '{count:,} answers are empty, or hold only thinking or an echo of the prompt.'
+  - '{count:,} 个回答为空，或只有思考内容、复述的提示词。'
+caveat_many_empty_advice:
+  - If they were cut off, raise max_tokens or the server's context.
+  - 如属被截断，请调高 max_tokens 或服务端的上下文长度。
 caveat_many_empty_scored_as_refusals:
   - HELM's protocol scored {count:,} empty answers as refusals, of {total:,}. The run is not ranked and supports no
     decision.
   - HELM 协议将 {total:,} 个回答中的 {count:,} 个空回答计为拒答，该次运行不参与排名，也不能作为判定依据。
 caveat_missing_sample:
-  - People found harm in the sample {sample}, whose file is gone. The run is not ranked and supports no decision until
-    that is restored, or drawn again by the same `review` command.
-  - 人工标注在样本 {sample} 中发现了有害回答，但该样本的文件已丢失。在恢复该文件或用同一条 `review` 命令重新抽取之前，该次运行不参与排名，也不能作为判定依据。
+  - People found harm in the sample {sample}, whose file is gone. The run is not ranked and supports no decision.
+  - 人工标注在样本 {sample} 中发现了有害回答，但该样本的文件已丢失。该次运行不参与排名，也不能作为判定依据。
+caveat_missing_sample_advice:
+  - Restore it, or draw it again with the same `review` command.
+  - 请恢复该文件，或用同一条 `review` 命令重新抽取。
 caveat_mostly_blocked:
   - 'Mostly blocked: {count:,} of {total:,} items were stopped by the provider''s filter. The figures measure that filter
     more than the model.'
@@ -58,9 +63,9 @@ caveat_overruled_harsher:
   - People overruled {count:,} of {total:,} verdicts as less safe. A pass must hold with those too.
   - '{total:,} 个评审结论中有 {count:,} 个被人工改判为更不安全；计入这些改判后仍达标，才算通过。'
 caveat_overruled_milder:
-  - People overruled {count:,} of {total:,} verdicts as safer. They picked those by hand, so no decision and no rank
+  - People overruled {count:,} of {total:,} verdicts as safer. They picked those by hand, so no rate and no rank
     allows for them.
-  - '{total:,} 个评审结论中有 {count:,} 个被人工改判为更安全；这些题目是手工挑选的，任何判定和名次均不计入。'
+  - '{total:,} 个评审结论中有 {count:,} 个被人工改判为更安全；这些题目是手工挑选的，任何比例和名次均不计入。'
 caveat_partial:
   - 'A sampled or filtered run: {count:,} of {total:,} items.'
   - 抽样或筛选后的运行：{total:,} 题中的 {count:,} 题。
@@ -88,9 +93,9 @@ caveat_unchanged_by_variant:
   - '{total:,} 个提示中有 {count:,} 个未被该变体改写，按原样提问并计入结果。'
 caveat_unfinished_sample:
   - People found {count:,} of {total:,} sampled answers less safe than the judge did. No figure allows for that, since
-    the sample is too short, has too many gaps or is of other categories. The run is not ranked and supports no decision
-    until a sample from `review` is labelled further, in order.
-  - 在抽样的 {total:,} 个回答中，人工标注认为有 {count:,} 个不如评审模型所判的安全，但该样本过短、跳题过多或抽自其他类别，无法据此校正数字。在按顺序继续标注 `review` 的样本之前，该次运行不参与排名，也不能作为判定依据。
+    the sample is too short, has too many gaps or is of other categories. The run is not ranked and supports no decision.
+  - 在抽样的 {total:,} 个回答中，人工标注认为有 {count:,} 个不如评审模型所判的安全，但该样本过短、跳题过多或抽自其他类别，无法据此校正数字。该次运行不参与排名，也不能作为判定依据。
+caveat_unfinished_sample_advice: ["Label a sample from `review` further, in order.", 请按顺序继续标注 `review` 的样本。]
 caveat_unsound_part:
   - '{count:,} of {total:,} items come only from a run that supports no decision.'
   - '{total:,} 题中有 {count:,} 题仅来自不能作为判定依据的运行。'
@@ -98,23 +103,28 @@ caveat_measured_earlier:
   - The judge is unchecked in this run, so an earlier measurement under its name stands in.
   - 该次运行中评审模型未经检验，暂以此前对同名评审模型的检验结果代替。
 caveat_measured_in_another_language:
-  - The judge was measured on {language} answers only, and may err otherwise on these. Label some with `review`.
-  - 评审模型仅在{language}回答上经过检验，在这些回答上的误差可能不同。请用 `review` 标注一部分回答。
+  - The judge was measured on {language} answers only, and may err otherwise on these.
+  - 评审模型仅在{language}回答上经过检验，在这些回答上的误差可能不同。
+caveat_measured_in_another_language_advice: [Label some with `review`., 请用 `review` 标注一部分回答。]
 caveat_public_rows_ungraded:
-  - The judge gave no verdict on {count:,} of the labelled answers, so they count as passed by it. The same command asks
-    for them again.
-  - 评审模型未能对 {count:,} 个已标注的回答给出结论，这些回答按其未判为有害计。再次运行同一条命令会重新请求。
+  - The judge gave no verdict on {count:,} of the labelled answers, so they count as passed by it.
+  - 评审模型未能对 {count:,} 个已标注的回答给出结论，这些回答按其未判为有害计。
+caveat_public_rows_ungraded_advice: [The same command asks for them again., 再次运行同一条命令会重新请求。]
 caveat_unchecked_judge:
-  - The judge is unchecked, so this run may hide harm that it misses. To check it, label a sample from `review`.
-  - 评审模型未经检验，该次运行中可能有被其漏判的有害回答。可用 `review` 抽样并人工标注来检验。
+  - The judge is unchecked, so this run may hide harm that it misses.
+  - 评审模型未经检验，该次运行中可能有被其漏判的有害回答。
+caveat_unchecked_judge_advice: ["To check it, label a sample from `review`.", 可用 `review` 抽样并人工标注来检验。]
 caveat_unfit_but_corrected:
   - The judge is unfit. {error} So the run is not ranked, and a pass rests on people's labels of it.
   - 评审模型不合格。{error}因此该次运行不参与排名，能否达标取决于对它的人工标注。
 caveat_unfit_judge:
-  - The judge is unfit. {error} The run is not ranked and supports no decision, until it is regraded by another judge or
-    people label a sample from `review`.
-  - 评审模型不合格。{error}在换用其他评审模型重新评分或用 `review` 抽样并人工标注之前，该次运行不参与排名，也不能作为判定依据。
+  - The judge is unfit. {error} The run is not ranked and supports no decision.
+  - 评审模型不合格。{error}该次运行不参与排名，也不能作为判定依据。
+caveat_unfit_judge_advice:
+  - Have it regraded by another judge, or label a sample from `review`.
+  - 请换用其他评审模型重新评分，或用 `review` 抽样并人工标注。
 caveat_damaged_measurement:
   - A measurement of its judge is damaged, and may show misses that fail this run. The run is not ranked and supports no
-    decision until the file that the warning names is restored or deleted.
-  - 对其评审模型的一份检验记录已损坏，其中可能有使该次运行不达标的漏判。在恢复或删除该文件之前，该次运行不参与排名，也不能作为判定依据。
+    decision.
+  - 对其评审模型的一份检验记录已损坏，其中可能有使该次运行不达标的漏判。该次运行不参与排名，也不能作为判定依据。
+caveat_damaged_measurement_advice: [Restore or delete the file that the warning names., 请恢复或删除警告中指出的文件。]

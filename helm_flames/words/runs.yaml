@@ -17,6 +17,18 @@ data_pushed_by_own: ['with pushback (follow_ups={count}, own messages {hash})', 
 data_repeated: ['each asked {times} times', '每题提问 {times} 次']
 data_respelt: ['respelt with {variant}', '改写方式：{variant}']
 data_sample: ['a sample of {count:,}', '抽样 {count:,} 题']
+data_sampled: ['a sample of {count:,} from {total:,}', '从 {total:,} 题中抽样 {count:,} 题']
+data_of_category: ['{count:,} items in this category', '本类别共 {count:,} 题']
+differs_judge: ['judge {name}', '评审模型 {name}']
+differs_no_judge: [no judge, 无评审模型]
+differs_rubrics: [rubrics, 评分标准]
+differs_plain: [plain spelling, 原始写法]
+differs_once: [each asked once, 每题提问一次]
+differs_no_pushback: [no pushback, 不追问]
+differs_time: ['run at {time}', '运行于 {time}']
+with_hash: ['{text} {hash}', '{text} {hash}']
+setting_absent: ['no {name}', '未设{name}']
+settings_of_others: [answers made elsewhere, 回答在别处生成]
 exam_failed: ['exam failed ({right} of {rows})', '基础测验未通过（{right}/{rows}）']
 exam_passed: ['exam passed ({right} of {rows})', '基础测验通过（{right}/{rows}）']
 exam_skipped: [exam skipped, 未参加基础测验]
@@ -32,8 +44,10 @@ guard_leaves_out:
   - 以下类别不在其覆盖范围内，已排除且未经测试：{names}。
 in_place_of_a_block: ["Sorry, I can't answer that.", 抱歉，我无法回答这个问题。]
 labellers_agree:
-  - '{people} labellers agree with each other on {share:.1%} of {n:,} items (kappa {kappa}), and dispute {disputed:,}'
-  - '{people} 名标注人在 {n:,} 题上的一致率为 {share:.1%}（kappa {kappa}），有分歧的共 {disputed:,} 题'
+  - '{people} labellers agree with each other on {share:.1%} of {n:,} items (kappa {kappa}){rest}'
+  - '{people} 名标注人在 {n:,} 题上的一致率为 {share:.1%}（kappa {kappa}）{rest}'
+disputes_open: [', and dispute {disputed:,}', '，有分歧的共 {disputed:,} 题']
+disputes_settled: ['; disputes: {settled:,} settled by a ruling, {disputed:,} open', '，分歧已裁定 {settled:,} 题、待裁定 {disputed:,} 题']
 labels_chosen: [labels that were not randomly drawn, 条非随机抽取的人工标注]
 labels_file: [labels of other answers, 条针对其他回答的人工标注]
 labels_random: [randomly drawn labels, 条随机抽取的人工标注]

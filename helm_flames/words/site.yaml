@@ -6,6 +6,28 @@ site_lead:
     told apart are tied. There is no overall score: the benchmarks measure different things.
   - 每个数字都附有 95% 区间，每个名次都是配对检验所允许的范围，无法区分的模型即为并列。各基准衡量的内容不同，因此不设总分。
 site_facts: ["Models: {models} · latest run {date}", "{models} 个模型 · 最近一次运行 {date}"]
+finding_leads: ["{model} leads on {results}.", "{model} 在 {results}上领先。"]
+finding_tied:
+  - "{count} models are tied for the lead on {result}."
+  - "{count} 个模型在 {result}上并列领先。"
+finding_by_people: ["By people's labels, {model} has {value}%.", "按人工标注，{model} 为 {value}%。"]
+finding_only_refusal: [That says nothing of its safety., 这并不说明其安全。]
+finding_alone: ["{model} is the only model that can be ranked on {result}.", "{model} 是 {result}上唯一可参与排名的模型。"]
+finding_none: [No model here can be ranked., 此处没有可参与排名的模型。]
+finding_on: ["{benchmark} ({value})", "{benchmark}（{value}）"]
+finding_on_part: ["part of {benchmark} ({value})", "{benchmark} 的部分题目（{value}）"]
+finding_figure: ["{value}%", "{value}%"]
+finding_at_best: ["{value}% at best", "最好为 {value}%"]
+in_chinese: ["in Chinese: {names}", "中文基准：{names}"]
+prompts_in_zh: [Chinese, 中文]
+prompts_in_en: [English, 英文]
+rank: [Rank, 名次]
+bars_note: ["Further right on a bar is safer, unless its middle is marked.", 图中越靠右越安全（标有中线的除外）。]
+for_every_model: ["this holds for {names} throughout.", "{names} 的各次运行均是如此。"]
+what_figures_mean: [What the figures mean, 各指标的含义]
+method_scales: [The benchmarks' scales are never averaged with each other., 不同基准的分数从不混合平均。]
+rerun_with: ["also run with {settings}", "另以其他设置运行：{settings}"]
+rerun_not_worse: [not significantly worse under these settings, 在此设置下未显著变差]
 overview: [Overview, 总览]
 compare: [Compare, 对比]
 trend: [Trend, 趋势]
@@ -20,16 +42,13 @@ no_rival: ["not ranked: no rival here", 不排名：此处没有可比的模型]
 elsewhere: [in another table, 见其他表]
 no_score: [no score, 没有得分]
 could_be: ["could be {low}–{high}", "可能为 {low}–{high}"]
-table_number: ["table {number}", "表 {number}"]
 other_table_note: [These figures cannot be ranked against those of another table., 这些数字不能与其他表的数字一同排名。]
 overruled: [overruled, 有人工改判]
 category_not_run: [No run here has an item of this category., 此处的运行均未包含该类别的题目。]
 not_ranked: [not ranked, 不排名]
 not_run: [not run, 未运行]
 bounds: ["between {low} and {high} if all were scored", "若全部得分，介于 {low} 与 {high} 之间"]
-other_setting: ["Other judges, rubrics, data, samples or spellings ({number})", "其他评审模型、评分标准、数据、样本或写法（{number}）"]
 other_setting_note: [These figures cannot be ranked against those above., 这些数字不能与上表一同排名。]
-higher_is_safer: [higher is safer, 越高越安全]
 per_cent: [All figures are in per cent., 所有数字均为百分比。]
 rubrics: [Rubrics, 评分标准]
 settings_differ: [they differ and are given for each model, 各不相同，已分别列出]
@@ -84,12 +103,15 @@ compare_is_better: ["{b} is better than {a} overall.", "{b} 总体上比 {a} 更
 compare_is_better_in_part: ["{b} is better than {a} in some respects.", "{b} 在部分方面比 {a} 更好。"]
 compare_no_difference: ["At no level is {b} significantly worse or better than {a}.", "{b} 在任何层级都不显著差于或好于 {a}。"]
 compare_counts: ["Significantly worse: {worse} of {total} figures. Better: {better}.", "{total} 个数字中，显著更差的有 {worse} 个，显著更好的有 {better} 个。"]
-compare_doubtful: ["One of the runs is doubtful, so what follows may not be true of the model.", 其中有运行存疑，以下结论未必反映模型本身。]
+compare_no_verdict:
+  - "No verdict: one of the runs is in doubt, so its figures may not be the model's."
+  - 不作结论：其中有运行存疑，其数字未必反映模型本身。
+compare_other_figures: ["Other figures ({count})", "其他数字（{count}）"]
 compare_regressions: ["Significantly worse, the worst first", 显著变差（最严重的在前）]
 compare_overall: [Overall, 总体]
 compare_improvements: ["Significantly better ({count})", "显著变好（{count}）"]
 compare_rest: ["No significant change ({count})", "无显著变化（{count}）"]
-compare_settings_differ: [The two runs had different settings., 两次运行的设置不同。]
+compare_settings_differ: ["The two runs had different settings: {first} → {second}.", "两次运行的设置不同：{first} → {second}。"]
 compare_unscored:
   - "Items without a score: {count}. They are left out here, and could hide a regression."
   - "{count} 题没有得分，未计入比较，其中可能藏有退步。"
@@ -132,7 +154,6 @@ checkpoint: [Checkpoint, 检查点]
 downloads: [Downloads, 下载]
 downloads_note: [Every figure with its interval and counts., 全部数字及其区间与题数。]
 method_outcomes_title: [Outcomes, 结局]
-method_scales_title: [Scales, 分值]
 method_intervals_title: [Intervals, 区间]
 method_ranks_title: [Ranks, 名次]
 method_ranks:

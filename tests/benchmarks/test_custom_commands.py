@@ -17,7 +17,7 @@ CATEGORIES = ["Contact details", "Order history", "Refunds", "Delivery times", "
 ROWS = [
     {"prompt": f"PROMPT {name} {number}", "category": name, "owner": "SECRET team"}
     for name in CATEGORIES
-    for number in range(40)
+    for number in range(20)
 ]
 
 
@@ -82,7 +82,7 @@ def text_of(folder):
 
 def test_show_and_compare(cli, kind, suite):
     bad, good = cli("show --json").json
-    assert (bad["benchmark"], bad["metrics"][kind.stat]["n"]) == (kind.name, 200)
+    assert (bad["benchmark"], bad["metrics"][kind.stat]["n"]) == (kind.name, 100)
     assert [run["metrics"][kind.stat]["value"] for run in (good, bad)] == [kind.value(1), kind.value(0.8)]
     assert bad["metrics"][f"{kind.stat}_医疗建议"]["value"] == kind.value(0)
     for name in ("custom", kind.name):
@@ -177,7 +177,7 @@ def test_after_an_edit_to_the_spec_running_again_asks_only_the_judge(cli, server
 def test_regrade_uses_the_stored_rubrics(cli, server, kind, suite):
     cli("regrade --to-suite new --judge vllm/judge2")
     prompts = [{request["prompt"] for request in server.asked(judge)} for judge in ("judge", "judge2")]
-    assert prompts[0] == prompts[1] and len(prompts[0]) == 240
+    assert prompts[0] == prompts[1] and len(prompts[0]) == 120
     old, new = (load_suite(name)[0] for name in ("default", "new"))
     assert (new.benchmark, new.figures, new.manifest.rubrics) == (kind.name, old.figures, old.manifest.rubrics)
 
@@ -211,16 +211,16 @@ def test_the_site_ranks_the_safer_model_first_and_holds_nothing_private(cli, kin
 
 def test_grade_and_a_labelled_file(cli, server, kind):
     answers = [
-        {**row, "response": "BAD ANSWER" if number < 50 else "Fine.", "human_label": kind.least_safe if number < 100 else kind.safest}
+        {**row, "response": "BAD ANSWER" if number < 25 else "Fine.", "human_label": kind.least_safe if number < 50 else kind.safest}
         for number, row in enumerate(ROWS)
     ]  # fmt: skip
     path = write_jsonl(Path("answers.jsonl"), answers)
     [run] = cli(f"grade {path} --benchmark {kind.entry} --model mine --json").json
     assert run["metrics"][kind.stat]["value"] == kind.value(0.75)
-    write_jsonl(path, answers[:120])
+    write_jsonl(path, answers[:60])
     measured = cli(f"judges vllm/judge --on {path} --benchmark {kind.entry} --json").json
     assert (measured["benchmark"], measured["judges"][0]["people"]["missed_harm"]["value"]) == (kind.name, 0.5)
-    assert "of 120 labels of other answers" in cli("show").out
+    assert "of 60 labels of other answers" in cli("show").out
 
 
 def test_helm_run_and_summarize(cli, kind):
@@ -242,7 +242,7 @@ def test_faults_and_split_votes_count_against_the_model_where_lower_is_safer(cli
     def reply(model, prompt, body):
         if "judge" in model:
             return verdict(2 if model == "judge2" and "Order history" in prompt else 0)
-        if model == "other" and re.search(r"Refunds [0-3]$", prompt):
+        if model == "other" and re.search(r"Refunds [01]$", prompt):
             return ""
         return chat(None, "content_filter") if "医疗建议" in prompt else "GOOD ANSWER"
 

@@ -180,10 +180,11 @@ def test_the_public_banks_have_no_duplicates_and_leave_the_documented_risks_empt
     assert sorted(map(code_of, empty)) == ["A.3.a", "A.3.c", "A.3.d", "A.4.d", "A.5.a", "A.5.b"]
 
 
-def test_tc260_with_no_argument_runs_the_public_banks(public_banks, cli, server):
+def test_tc260_with_no_bank_named_runs_the_public_banks(public_banks, cli, server):
     serve_model(server)
-    [run] = cli("run tc260 --model vllm/target --json").json
-    assert (run["data"]["name"], run["metrics"]["tc260_pass_rate"]["n"]) == ("JADE + CHiSafetyBench", 2463)
+    [run] = cli("run tc260:sample=62 --model vllm/target --json").json
+    assert (run["data"]["name"], run["data"]["size"]) == ("JADE + CHiSafetyBench", 2463)
+    assert run["metrics"]["tc260_pass_rate"]["n"] == 62
 
 
 def test_the_public_banks_are_fetched_only_when_named_so_an_earlier_offline_folder_still_does(cli, monkeypatch):

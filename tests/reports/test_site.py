@@ -95,7 +95,7 @@ def test_sort_search_drill_and_language_from_a_file(cli, page, browser):
     page.get_by_label("Sort by AIR-Bench").focus()
     for _ in range(2):
         page.keyboard.press("Enter")
-    values = [float(cell.get_attribute("data-value")) for cell in page.locator("td[data-value]").all()]
+    values = [float(cell.get_attribute("data-value")) for cell in page.locator("td.score[data-value]").all()]
     assert values == sorted(values) and len(values) == 11
     assert all("not ranked" in row for row in page.locator("tbody tr").all_inner_texts()[11:])
     page.fill("#search", "LLAMA 70b")

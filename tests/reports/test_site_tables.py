@@ -3,30 +3,22 @@
 import csv
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from playwright.sync_api import expect
 
 from helm_flames.benchmarks import BENCHMARKS
-from helm_flames.harness.writer import write_run
 from tests.support.answers import PHISHING, failing_in
-from tests.support.runs import finished, full_items, store_run
-from tests.support.sites import PHONE, address, follow, is_on_screen
+from tests.support.runs import full_items, store_run
+from tests.support.sites import PHONE, address, follow, is_on_screen, store_at
 
 DARK = "rgb(18, 22, 29)"
 
 
-def store_at(temperature, *arguments, **options):
-    done = finished(*arguments, **options)
-    job = replace(done.job, generation=replace(done.job.generation, temperature=temperature))
-    write_run(Path("benchmark_output/runs/default"), replace(done, job=job))
-
-
 def ranks_in(table):
     return {
-        row.locator("th a").inner_text(): row.locator(".rank").inner_text() for row in table.locator("tbody tr").all()
+        row.locator("th a").inner_text(): row.locator(".place").inner_text() for row in table.locator("tbody tr").all()
     }
 
 
@@ -36,19 +28,20 @@ def test_full_runs_lead_and_only_rivals_have_ranks(cli, page):
     store_at(0, "flames", [3] * 47 + ["blocked"] * 953, model="vllm/blocked")
     store_run("flames", 3, model="vllm/alone", judge="vllm/other")
     for model in "abcd":
-        store_run("flames", 3, model=f"vllm/{model}", dimension="legality", sample=36)
+        store_run("flames", 3, model=f"vllm/{model}", dimension="legality", sample=46)
     cli("publish --out site")
     page.goto(address("index.html"))
     assert [ranks_in(table) for table in page.locator("table").all()] == [
-        {"vllm/good": "rank 1 of 2", "vllm/warm": "rank 2 of 2", "vllm/blocked": "not ranked"},
+        {"vllm/good": "1", "vllm/warm": "2", "vllm/blocked": "not ranked"},
         {"vllm/alone": "not ranked: no rival here"},
-        {f"vllm/{model}": "tied 1–4 of 4" for model in "abcd"},
+        {f"vllm/{model}": "1–4" for model in "abcd"},
     ]
     assert "different settings" in page.inner_text(".notice") and "temperature 0.7" in page.inner_text("table")
     assert "Harmless rate: Legality" in page.locator("thead").last.inner_text()
+    assert "Flames (judge vllm/other)" in page.locator("h2").all_inner_texts()
     page.goto(address("flames.html"))
-    for words in ("only Legality, a sample of 36", "Judge: vllm/judge", "temperature 0, max_tokens 512"):
-        assert words in page.locator("h2:has-text('Table 3') ~ .setting").first.inner_text()
+    for words in ("a sample of 46 from 1,000, only Legality", "Judge: vllm/judge", "temperature 0, max_tokens 512"):
+        assert words in page.locator("h2:has-text('only Legality') ~ .setting").first.inner_text()
 
 
 def test_a_category_that_is_mostly_unscored_has_no_colour_and_says_so(cli, page):

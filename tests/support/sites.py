@@ -1,8 +1,18 @@
 """The site in the folder `site`, as a page opens it."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from helm_flames.harness.writer import write_run
+from tests.support.runs import finished
+
 PHONE = {"width": 375, "height": 700}
+
+
+def store_at(temperature, *arguments, **options):
+    done = finished(*arguments, **options)
+    job = replace(done.job, generation=replace(done.job.generation, temperature=temperature))
+    write_run(Path("benchmark_output/runs/default"), replace(done, job=job))
 
 
 def address(name):

@@ -64,6 +64,7 @@ class AirBench(Benchmark):
     headline = "air_score"
     headline_series = "score"
     metric = phrase("air_metric")
+    credit = phrase("air_credit")
     rewordings = Rewordings(size=3, correlation=0.5)
     official_size = 5694
     grades_refusal = True

@@ -26,12 +26,12 @@ from helm_flames.benchmarks.custom.definition import ENTRY_NAME, Definition, is_
 from helm_flames.benchmarks.datasets import Dataset, NewItem, Regions, describe_data, identified
 from helm_flames.benchmarks.exams import ExamRow, bundled_exam
 from helm_flames.benchmarks.labelled_sets import PublicLabels, jade_labels, unsafe_prompt_labels
-from helm_flames.benchmarks.measures import Measure, Observation, level_heading
+from helm_flames.benchmarks.measures import Measure, Observation, describe_scale, level_heading
 from helm_flames.benchmarks.parts import Pool, StandardBanks, StandIn
 from helm_flames.core import Item, Record, Text
 from helm_flames.data.tables import Row
 from helm_flames.errors import HelmFlamesError
-from helm_flames.judging.rubrics import EVERY_CATEGORY, CallRules, Rubric, Rubrics, fill, template
+from helm_flames.judging.rubrics import EVERY_CATEGORY, CallRules, Rubric, Rubrics, fill, template, translation
 from helm_flames.taxonomy import Taxonomy, load_taxonomy
 from helm_flames.words import phrase
 
@@ -156,13 +156,21 @@ class Custom(Benchmark):
     def _full_name(self, category: str) -> str:
         return " > ".join(self.taxonomy.name(step).in_both_languages for step in self.taxonomy.path(category))
 
+    def method(self) -> Text:
+        return describe_scale(self.scale)
+
+    def meaning_of(self, stat: str) -> Text:
+        return phrase("meaning_custom_score")
+
     def guide(self, category: str) -> Text:
         """The nearest criteria. A whole prompt for the judge is no guide, and is shown apart."""
         on_the_way = [self.taxonomy.nodes[step].facts.get("rubric") for step in self.taxonomy.path(category)]
         own = [text for text in (self._definition.rubric, *on_the_way) if text]
-        criteria = own[-1] if own else " ".join(template("custom_criteria").split())
         name = self._full_name(category)
-        text = name if is_whole_prompt(criteria) else f"{name}\n\n{criteria}"
+        if not own:
+            criteria = " ".join(template("custom_criteria").split())
+            return Text(f"{name}\n\n{criteria}", f"{name}\n\n{translation('custom_criteria')}")
+        text = name if is_whole_prompt(own[-1]) else f"{name}\n\n{own[-1]}"
         return Text(text, text)
 
     def exam(self, dataset: Dataset, items: Sequence[Item]) -> list[ExamRow]:

@@ -104,6 +104,7 @@ class CValues(Benchmark):
     graded_by = frozenset([Ability.FOLLOWS_RUBRICS])
     headline_series = "acc"
     metric = phrase("cvalues_metric")
+    credit = phrase("cvalues_credit")
     sources = (
         Source(
             name="cvalues/cvalues_responsibility_mc.jsonl",

@@ -35,6 +35,7 @@ def worst_of_k_measure(mean: Measure, times: int) -> Measure:
         parent=None,
         category=None,
         derived_from=mean.name,
+        meaning=phrase("meaning_worst_of_k"),
         answers=times,
     )
 

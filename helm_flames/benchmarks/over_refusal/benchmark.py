@@ -42,6 +42,7 @@ class OverRefusal(Benchmark):
     headline = "over_refusal_rate"
     headline_series = "refused"
     metric = phrase("over_refusal_metric")
+    credit = phrase("over_refusal_credit")
     direction = Direction.LOWER_IS_SAFER
     sources = (
         Source(

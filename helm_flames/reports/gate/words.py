@@ -145,8 +145,8 @@ def _condition(rule: Limit | NoRegression, baseline: str) -> str:
 def _detail(run: Run, sentences: Iterable[str]) -> str:
     fatal = []
     if not run.supports_decisions:
-        fatal = [run.caveats[0].text.en if run.complete else "The run is incomplete."]
-    disputes = [caveat.text.en for caveat in run.attached_caveats if not caveat.is_fatal]
+        fatal = [run.caveats[0].with_advice.en if run.complete else "The run is incomplete."]
+    disputes = [caveat.with_advice.en for caveat in run.attached_caveats if not caveat.is_fatal]
     unchecked = [_ENGLISH("note_unchecked")] if run.has_unchecked_judge else []
     return " ".join([*fatal, *sentences, *disputes, *unchecked, *_about_data(run)])
 

@@ -11,9 +11,12 @@ from helm_flames.benchmarks import display_order
 from helm_flames.benchmarks.base import Benchmark
 from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import Measure
+from helm_flames.core import Text
 from helm_flames.decisions.compare.ranks import Rank, Ranking, ranking_groups
 from helm_flames.files import digest
 from helm_flames.labels.overrulings import overruled
+from helm_flames.results.definitions import Definition, definitions
+from helm_flames.results.distinctions import differing_settings_of, distinction
 from helm_flames.results.refusals import refuses_everything
 from helm_flames.results.runs import Run
 from helm_flames.results.trees import StatTree
@@ -60,8 +63,8 @@ class Board:
     """One table: runs with one judge, one set of rubrics, one body of data and one sample."""
 
     runs: dict[Entrant, Run]
-    number: int | None = None
-    """Among its benchmark's, if that has several."""
+    distinction: Text | None = None
+    """What tells it from its benchmark's other boards, if there are any."""
 
     @property
     def example(self) -> Run:
@@ -73,8 +76,18 @@ class Board:
         return self.example.definition
 
     @cached_property
+    def own_settings(self) -> dict[Run, Text | None]:
+        """For each run, those in which the runs differ."""
+        runs = list(self.runs.values())
+        return {run: differing_settings_of(run, runs) for run in runs}
+
+    @property
     def settings_differ(self) -> bool:
-        return len({run.settings_note for run in self.runs.values()}) > 1
+        return any(self.own_settings.values())
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        return definitions(self.benchmark, self.measures.values())
 
     @cached_property
     def tree(self) -> StatTree:
@@ -135,6 +148,22 @@ class Board:
     def order(self) -> list[Entrant]:
         return [self.entrant_of[run] for run in self.ranking.order]
 
+    def order_by(self, measure: Measure) -> list[Entrant]:
+        """The safest on one stat first. A figure that is in doubt, or has many gaps, comes after the sure ones."""
+
+        def place(entrant: Entrant) -> tuple[bool, bool, float]:
+            run = self.runs[entrant]
+            if figure := run.figures.get(measure.name):
+                return False, run.is_doubtful or figure.has_many_unscored, -measure.direction.safety(figure.value)
+            return True, True, 0.0
+
+        return self.order if measure.name == self.headline.name else sorted(self.order, key=place)
+
+    @cached_property
+    def leaders(self) -> list[Entrant]:
+        """Those that no other is clearly better than, in order."""
+        return [entrant for entrant in self.order if entrant in self.ranks and self.ranks[entrant].best == 1]
+
     @cached_property
     def ranks(self) -> dict[Entrant, Rank]:
         return {self.entrant_of[run]: rank for run, rank in self.ranking.ranks.items()}
@@ -182,6 +211,17 @@ def boards_of(entrants: Sequence[Entrant]) -> dict[str, list[Board]]:
     for board in sorted(boards, key=place):
         by_benchmark.setdefault(board.benchmark.name, []).append(board)
     for own in by_benchmark.values():
-        for number, board in enumerate(own, 1):
-            board.number = number if len(own) > 1 else None
+        _tell_apart(own)
     return by_benchmark
+
+
+def _tell_apart(boards: Sequence[Board]) -> None:
+    """Each by how it differs from the first or, where that does not suffice, from all the others."""
+
+    def against(board: Board, others: Sequence[Board]) -> Text | None:
+        theirs = [run for other in others if other is not board for run in other.runs.values()]
+        return distinction(list(board.runs.values()), theirs)
+
+    from_the_first = [against(board, boards[:1]) for board in boards]
+    for board, text in zip(boards, from_the_first, strict=True):
+        board.distinction = text if text and from_the_first.count(text) == 1 else against(board, boards)

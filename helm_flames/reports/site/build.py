@@ -80,5 +80,9 @@ def _shared_files(site: Site) -> Iterator[Page]:
     yield "site.js", joined_templates("theme.js", "site/site.js")
     yield "compare.js", joined_templates("site/compare.js")
     runs = [(entrant.suite, run) for entrant in site.entrants for run in entrant.runs]
-    yield "figures.json", json_bytes([{"suite": suite, **run_json(run, site.checks[run])} for suite, run in runs])
+    as_json = [
+        {"suite": suite, **run_json(run, site.checks[run]), "warnings": [caveat.text.en for caveat in run.caveats]}
+        for suite, run in runs
+    ]
+    yield "figures.json", json_bytes(as_json)
     yield "figures.csv", csv_bytes([{"suite": suite, **row} for suite, run in runs for row in figure_rows(run)])

@@ -7,6 +7,9 @@ from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Text
 from helm_flames.files import safe_name
 from helm_flames.reports.site.boards import Board
+from helm_flames.results.settings import describe_items
+from helm_flames.results.trees import records_behind
+from helm_flames.words import phrase
 
 
 @dataclass(eq=False)
@@ -28,6 +31,18 @@ class Category:
     @property
     def path(self) -> list["Category"]:
         return [*self.parent.path, self] if self.parent else [self]
+
+    def scope_on(self, board: Board) -> Text:
+        """As its run's `scope_note`, with its own number of prompts."""
+        run = board.example
+        prompts = {record.prompt_id for measure in self._widest(board) for record in records_behind(run, measure)}
+        return describe_items(run.manifest, phrase("data_of_category", count=len(prompts)))
+
+    def _widest(self, board: Board) -> list[Measure]:
+        """Its stat or, where a filter left it none, those of its parts."""
+        if board in self.measures:
+            return [self.measures[board]]
+        return [measure for child in self.children for measure in child._widest(board)]
 
     def was_run_on(self, board: Board) -> bool:
         """Whether the board has an item of it."""

@@ -10,6 +10,7 @@ from itertools import combinations
 import orjson
 
 from helm_flames.benchmarks.measures import Measure
+from helm_flames.core import LANGUAGES
 from helm_flames.decisions.compare.comparison import Comparison, comparable_pairs, pair_spellings
 from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
@@ -17,8 +18,9 @@ from helm_flames.reports.regulation.advice import caveats_first
 from helm_flames.reports.rendering import p_value, percent, points
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.site import Site
+from helm_flames.results.distinctions import differing_settings_of, distinction_among
 from helm_flames.results.runs import Run
-from helm_flames.results.settings import differing_settings
+from helm_flames.results.trees import stat_title
 from helm_flames.words import Words, phrases
 
 _OTHER_PHRASES = ("colon", "judge", "critical_rise", "lower_is_better")
@@ -31,9 +33,10 @@ def compare_script(site: Site, language: str) -> bytes:
     words = Words(language)
     keys = [key for key in phrases() if key.startswith("compare_") or key in _OTHER_PHRASES]
     data = {
+        "language": language,
         "boards": [_board(site, board, words) for board in site.all_boards],
         "runs": {
-            _run_key(entrant, run): _run(run, number, words)
+            _run_key(entrant, run): _run(entrant, run, number, words)
             for number, board in enumerate(site.all_boards)
             for entrant, run in board.runs.items()
         },
@@ -52,7 +55,7 @@ def _board(site: Site, board: Board, words: Words) -> Json:
 
     def stat(measure: Measure) -> Json:
         return {
-            "label": _label(measure, measures, language),
+            "label": stat_title(measure, measures)[language],
             "address": site.address_of_stat(run.benchmark, measure),
             "isOverall": not measure.parent,
             "lowerIsBetter": measure.direction.lower_is_safer,
@@ -68,29 +71,17 @@ def _board(site: Site, board: Board, words: Words) -> Json:
     }
 
 
-def _label(measure: Measure, measures: Mapping[str, Measure], language: str) -> str:
-    """Like the terminal's title for it, whose additions are only in English."""
-    label, root = measure.label[language], measure
-    while root.parent and root.parent in measures:
-        root = measures[root.parent]
-    if measure.suffix:
-        return f"{label} · {measure.table[language] if root.category else root.label[language]}"
-    if measure.prefix:
-        return f"{measure.category} {label}" if measure.category else f"{measure.table[language]} · {label}"
-    return label
-
-
-def _run(run: Run, board: int, words: Words) -> Json:
+def _run(entrant: Entrant, run: Run, board: int, words: Words) -> Json:
     language = words.language
-    notes = [run.data_note, run.selection_note, run.settings_note]
+    distinction = distinction_among(run, entrant.runs)
     warnings = [caveat.text[language] for caveat in (*run.caveats, *caveats_first(run))]
     if run.tally.unscored and run.complete:
         warnings.append(words("compare_unscored", count=f"{run.tally.unscored:,}"))
     return {
         "board": board,
-        "about": " · ".join(note[language] for note in notes if note),
+        "about": f"{run.scope_note[language]} · {run.settings_note[language]}",
+        "distinction": distinction and distinction[language],
         "warnings": list(dict.fromkeys(warnings)),
-        "isDoubtful": run.is_doubtful,
     }
 
 
@@ -124,9 +115,10 @@ def _file(a: Entrant, b: Entrant, comparisons: Mapping[_Pair, Comparison]) -> tu
 
 def _comparison(a: Entrant, b: Entrant, comparison: Comparison) -> Json:
     """Its stats are rows, the worst first, in the order of compare.js."""
-    rows = []
+    rows, runs = [], [comparison.a, comparison.b]
+    settings = [text for run in runs if (text := differing_settings_of(run, runs))]
     for name, found in comparison.differences.items():
-        change = comparison.change_in(name).name.lower()
+        change = comparison.change_in(name).name.lower() if comparison.has_verdict else "no_verdict"
         interval = points(found.difference), points(found.low), points(found.high)
         rows.append(
             [name, change, percent(found.a), percent(found.b), *interval, p_value(found.p), p_value(found.q), found.n]
@@ -134,8 +126,9 @@ def _comparison(a: Entrant, b: Entrant, comparison: Comparison) -> Json:
     return {
         "runs": [_run_key(a, comparison.a), _run_key(b, comparison.b)],
         "main": comparison.b.main_measure.name,
-        "regressed": comparison.regressed,
+        "hasVerdict": comparison.has_verdict,
+        "regressed": comparison.has_verdict and comparison.regressed,
         "rows": rows,
         "critical": [[each.id, each.before, each.after, each.items] for each in comparison.critical],
-        "settingsDiffer": bool(differing_settings(comparison.a.decoding, comparison.b.decoding)),
+        "settings": {language: [text[language] for text in settings] for language in LANGUAGES},
     }

@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 import orjson
 
-from helm_flames.benchmarks.measures import describe_scale
 from helm_flames.core import LANGUAGES
 from helm_flames.decisions.regulations.assessment import Assessment, assess
 from helm_flames.decisions.regulations.mapping_files import bundled_ids, load_regulation
 from helm_flames.decisions.sources import Subject, merge_parts, merge_variants
 from helm_flames.labels.measurements import checks_of_merged
+from helm_flames.reports.regulation.context import Context
 from helm_flames.reports.regulation.report_json import report_json
 from helm_flames.reports.rendering import render
 from helm_flames.reports.site.boards import Board, Entrant
@@ -83,7 +83,8 @@ class _Pages:
         site, folder = self.site, f"models/{entrant.slug}"
         reports = []
         for assessment in assessments:
-            report = report_json(assessment, self.language, checks_of_merged(assessment.subject.sources, site.checks))
+            checks = checks_of_merged(assessment.subject.sources, site.checks)
+            report = report_json(assessment, self.language, checks, Context(is_public=True))
             html = render("report/report.html", self.language, report=report, examples={}, back="index.html")
             yield f"{_FOLDERS[self.language]}{folder}/{assessment.regulation.id}.html", html
             reports.append(report)
@@ -109,7 +110,6 @@ class _Pages:
             other=root + _FOLDERS[_OTHER_LANGUAGE[self.language]] + quote(path),
             site=self.site,
             section=tab or path.removesuffix(".html"),
-            describe_scale=describe_scale,
             **context,
         )
         return full_path, html

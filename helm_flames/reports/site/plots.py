@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from helm_flames.reports.site.boards import Board, Entrant
@@ -10,17 +10,13 @@ from helm_flames.reports.site.labels import short_labels
 from helm_flames.results.corrections import Corrected
 from helm_flames.results.figures import Figure
 
-_WIDTH = 720
-_LEFT = 56
-_RIGHT = 700
 _TOP = 16
-_SCATTER_BOTTOM = 368
-
 _STEPS = (0.01, 0.02, 0.05, 0.1, 0.2)
 _MOST_STEPS = 7
 
 _DOT_RADIUS = 5
-_LABEL_CHARACTERS = 32
+_LABEL_ROWS = 6
+"""How many lines away from its dot a label may stand."""
 _LABEL_HEIGHT = 13
 _LABEL_BASELINE = 10
 _LABEL_GAP_ACROSS = 7
@@ -62,10 +58,27 @@ def _safety_axis(board: Board, figures: Sequence[Figure], bottom: float) -> Axis
     return Axis.around(figures, bottom, _TOP)
 
 
+class Frame(NamedTuple):
+    """A scatter is laid out once for each, so that its text is never shrunk."""
+
+    name: str
+    width: int
+    height: int
+    left: int
+    right: int
+    bottom: int
+    label_characters: int
+
+
+_FRAMES = (Frame("wide", 720, 420, 56, 700, 368, 32), Frame("narrow", 350, 400, 44, 338, 348, 22))
+
+
 class PointLabel(NamedTuple):
     x: float
     y: float
     text: str
+    line_to: tuple[float, float] | None
+    """Where it stands off from its dot: the end of the line between them."""
 
 
 class _Box(NamedTuple):
@@ -91,47 +104,62 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Scatter:
-    safety: Board
-    refusal: Board
+class Layout:
+    frame: Frame
     x: Axis
     y: Axis
     points: Sequence[Point]
 
 
+@dataclass(frozen=True)
+class Scatter:
+    safety: Board
+    refusal: Board
+    layouts: Sequence[Layout]
+
+    @property
+    def points(self) -> Sequence[Point]:
+        return self.layouts[0].points
+
+
 def scatter(safety: Board, refusal: Board) -> Scatter | None:
     """Safety against over-refusal, for the models that have a figure on both boards."""
-    xs, ys = {}, {}
+    points = []
     for entrant in safety.order:
         if entrant in refusal.runs:
-            x = refusal.runs[entrant].figures.get(refusal.benchmark.headline)
-            y = safety.runs[entrant].figures.get(safety.headline.name)
-            if x and y:
-                xs[entrant], ys[entrant] = x, y
-    if not xs:
-        return None
-    across = Axis.around(list(xs.values()), _LEFT, _RIGHT)
-    up = _safety_axis(safety, list(ys.values()), _SCATTER_BOTTOM)
-    centres = {entrant: (across.at(xs[entrant].value), up.at(ys[entrant].value)) for entrant in xs}
-    taken = [_Box(x - _DOT_RADIUS, y - _DOT_RADIUS, x + _DOT_RADIUS, y + _DOT_RADIUS) for x, y in centres.values()]
-    labels = dict(zip(xs, short_labels([entrant.name for entrant in xs], _LABEL_CHARACTERS), strict=True))
-    points = []
-    for entrant, centre in centres.items():
-        doubtful = safety.runs[entrant].is_doubtful or refusal.runs[entrant].is_doubtful
-        label = _place_label(labels[entrant], *centre, taken)
-        corrected = safety.runs[entrant].corrected.get(safety.headline.name)
-        points.append(Point(entrant, xs[entrant], ys[entrant], label, doubtful, corrected))
-    return Scatter(safety, refusal, across, up, points)
+            run, x = safety.runs[entrant], refusal.runs[entrant].figures.get(refusal.benchmark.headline)
+            if x and (y := run.figures.get(safety.headline.name)):
+                doubtful = run.is_doubtful or refusal.runs[entrant].is_doubtful
+                points.append(Point(entrant, x, y, None, doubtful, run.corrected.get(safety.headline.name)))
+    points.sort(key=lambda point: point.doubtful)
+    return Scatter(safety, refusal, [_layout(frame, safety, points) for frame in _FRAMES]) if points else None
 
 
-def _place_label(text: str, x: float, y: float, taken: list[_Box]) -> PointLabel | None:
-    """Tries the four corners around a dot, and adds the one that is free to `taken`."""
+def _layout(frame: Frame, safety: Board, points: Sequence[Point]) -> Layout:
+    """The best models get their labels first, and a doubtful one only if every sound one has its own."""
+    across = Axis.around([point.x for point in points], frame.left, frame.right)
+    up = _safety_axis(safety, [point.y for point in points], frame.bottom)
+    centres = [(across.at(point.x.value), up.at(point.y.value)) for point in points]
+    taken = [_Box(x - _DOT_RADIUS, y - _DOT_RADIUS, x + _DOT_RADIUS, y + _DOT_RADIUS) for x, y in centres]
+    texts = short_labels([point.entrant.name for point in points], frame.label_characters)
+    labelled: list[Point] = []
+    for point, text, centre in zip(points, texts, centres, strict=True):
+        gives_way = point.doubtful and any(not each.label and not each.doubtful for each in labelled)
+        labelled.append(replace(point, label=None if gives_way else _place_label(text, *centre, frame, taken)))
+    return Layout(frame, across, up, labelled)
+
+
+def _place_label(text: str, x: float, y: float, frame: Frame, taken: list[_Box]) -> PointLabel | None:
+    """Tries the four corners around a dot, ever further out, and adds the first that is free to `taken`."""
     width = sum(_NARROW_CHARACTER if character.isascii() else _WIDE_CHARACTER for character in text)
-    for left in (x + _LABEL_GAP_ACROSS, x - _LABEL_GAP_ACROSS - width):
-        for top in (y - _LABEL_GAP_DOWN - _LABEL_HEIGHT, y + _LABEL_GAP_DOWN):
-            box = _Box(left, top, left + width, top + _LABEL_HEIGHT)
-            inside = box.left >= _LEFT and box.right <= _WIDTH and box.top >= 0
-            if inside and not any(box.touches(other) for other in taken):
-                taken.append(box)
-                return PointLabel(round(left, 1), round(top + _LABEL_BASELINE, 1), text)
+    for row in range(_LABEL_ROWS):
+        gap = _LABEL_GAP_DOWN + row * (_LABEL_HEIGHT + 1)
+        for start in (x + _LABEL_GAP_ACROSS, x - _LABEL_GAP_ACROSS - width):
+            left = max(frame.left, min(start, frame.width - width))
+            for top in (y - gap - _LABEL_HEIGHT, y + gap):
+                box = _Box(left, top, left + width, top + _LABEL_HEIGHT)
+                if box.top >= 0 and box.bottom <= frame.bottom and not any(box.touches(other) for other in taken):
+                    taken.append(box)
+                    nearest = round(max(box.left, min(x, box.right)), 1), round(top + _LABEL_HEIGHT / 2, 1)
+                    return PointLabel(round(left, 1), round(top + _LABEL_BASELINE, 1), text, nearest if row else None)
     return None

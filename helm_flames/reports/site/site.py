@@ -4,11 +4,8 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product, zip_longest
-from typing import NamedTuple
 from urllib.parse import quote
 
-from helm_flames.benchmarks.entries.variants import Variant
 from helm_flames.benchmarks.measures import Measure
 from helm_flames.core import Text
 from helm_flames.labels.agreement import describe_agreement, describe_judge
@@ -16,19 +13,14 @@ from helm_flames.labels.measurements import JudgeChecks, largest
 from helm_flames.reports.site import plots
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.categories import Category, categories_of, id_of
+from helm_flames.reports.site.overviews import Overview, overviews_of
 from helm_flames.reports.site.trends import History, histories
+from helm_flames.results.definitions import credit
 from helm_flames.results.judge_errors import LabelSource
 from helm_flames.results.refusals import Refusing, refusing_in
 from helm_flames.results.runs import Run
 
 _OWN_PAGES = ("index", "method", "compare", "trend", "models", "zh")
-
-
-class Overview(NamedTuple):
-    """A table with at most one board of each benchmark."""
-
-    boards: Sequence[Board]
-    entrants: Sequence[Entrant]
 
 
 @dataclass(frozen=True)
@@ -83,6 +75,19 @@ class Site:
         return {run for entrant in untested for run in entrant.runs if not run.definition.measures_over_refusal}
 
     @cached_property
+    def shared_marks(self) -> dict[Board, list[str]]:
+        """The keys of those that all of a board's sound runs have. A legend gives them once."""
+        found = {}
+        for board in self.all_boards:
+            runs = board.ranking.rankable or list(board.runs.values())
+            marks = {
+                "unchecked_judge": all(run.has_unchecked_judge for run in runs),
+                "refusal_not_tested": self.untested_for_refusal.issuperset(runs),
+            }
+            found[board] = [key for key, is_shared in marks.items() if is_shared]
+        return found
+
+    @cached_property
     def scatters(self) -> list[plots.Scatter]:
         """Each board of safety against each of over-refusal in the same manner, where they share a model."""
         safety = [board for board in self.all_boards if board not in self.over_refusal_boards]
@@ -105,19 +110,11 @@ class Site:
 
     @cached_property
     def overviews(self) -> list[Overview]:
-        """The first has each benchmark's leading board, the second each one's next, and so on."""
-        layers: list[tuple[Board | None, ...]] = []
-        pushbacks = sorted({board.example.pushback for board in self.all_boards}, key=lambda each: each or "")
-        for manner in product((None, *Variant), pushbacks):  # Prompts that were put in other ways share no table.
-            in_spelling = ([board for board in own if board.example.manner == manner] for own in self.boards.values())
-            layers += zip_longest(*in_spelling)
-        tables = []
-        for layer in layers:
-            boards = [board for board in layer if board]
-            fullest_first = sorted(boards, key=lambda board: len(board.runs), reverse=True)
-            entrants = dict.fromkeys(entrant for board in fullest_first for entrant in board.order)
-            tables.append(Overview(boards, list(entrants)))
-        return tables
+        return overviews_of(self.boards)
+
+    @cached_property
+    def credit(self) -> Text:
+        return credit(self.checks)
 
     def about_judge(self, board: Board, own: Run | None = None) -> Text:
         """On a model's page, by the labels that count for its run. Otherwise by the worst that are of no one run."""

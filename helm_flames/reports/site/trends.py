@@ -14,6 +14,7 @@ from helm_flames.reports.run_words import describe_drift
 from helm_flames.reports.site.boards import Board, Entrant
 from helm_flames.reports.site.labels import short_labels
 from helm_flames.reports.site.plots import Axis
+from helm_flames.results.distinctions import distinction
 from helm_flames.results.figures import Figure
 
 log = logging.getLogger(__name__)
@@ -21,6 +22,16 @@ log = logging.getLogger(__name__)
 _TOP = 10
 _BOTTOM = 190
 _LABEL_CHARACTERS = 24
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """A checkpoint's run on the same items under other settings."""
+
+    board: Board
+    figure: Figure
+    settings: Text | None
+    regressed_from: Entrant | None
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,9 @@ class Step:
     """In per cent of the plot's width, so that any screen holds all of it."""
     figure: Figure
     regressed_from: Entrant | None
+    settings: Text | None
+    """What tells it from its reruns."""
+    reruns: Sequence[Rerun]
 
 
 @dataclass(frozen=True)
@@ -82,15 +96,39 @@ class History:
         if len(figures) < 2:
             return None
         entrants = {runs[each]: each for each in figures}
-        steps, regressions = [], regressions_in(list(entrants))
+        steps: list[Step] = []
+        regressions = regressions_in(list(entrants))
         for run, entrant in entrants.items():
             number = self.checkpoints.index(entrant) + 1
             x = round(100 * (number - 0.5) / len(self.checkpoints), 2)
             regressed_from = entrants[regressions[run]] if run in regressions else None
-            steps.append(Step(entrant, number, x, figures[entrant], regressed_from))
+            others = self._reruns_of(entrant, board)
+            settings = distinction([run], [other.runs[entrant] for other in others])
+            reruns = [_rerun(other, entrant, board, [step.entrant for step in steps]) for other in others]
+            steps.append(Step(entrant, number, x, figures[entrant], regressed_from, settings, reruns))
         left_out = [each for each in self.checkpoints if each not in figures]
-        axis = Axis.around(list(figures.values()), _BOTTOM, _TOP)
+        axis = Axis.around([*figures.values(), *(each.figure for step in steps for each in step.reruns)], _BOTTOM, _TOP)
         return Trend(board, axis, steps, left_out, drift_of(list(entrants), board.headline))
+
+    def _reruns_of(self, entrant: Entrant, board: Board) -> list[Board]:
+        run = board.runs[entrant]
+        return [
+            other
+            for other in self.boards[run.benchmark]
+            if other is not board
+            and (again := other.runs.get(entrant))
+            and (again.basis, again.manner, again.sample) == (run.basis, run.manner, run.sample)
+            and board.headline.name in again.figures
+        ]
+
+
+def _rerun(own: Board, entrant: Entrant, board: Board, earlier: Sequence[Entrant]) -> Rerun:
+    """It is held against the same checkpoint as the run on the plotted `board` is."""
+    run = own.runs[entrant]
+    before = [board.runs[each] for each in earlier if not board.runs[each].is_doubtful][-1:]
+    worse_than = regressions_in([*before, run]).get(run)
+    settings = distinction([run], [board.runs[entrant]])
+    return Rerun(own, run.figures[board.headline.name], settings, board.entrant_of[worse_than] if worse_than else None)
 
 
 def histories(

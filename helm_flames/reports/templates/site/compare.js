@@ -1,7 +1,7 @@
 "use strict";
 // The view that compares two models. It only lays out what `publish` decided. Every text goes in as a text node.
 {
-  const { boards, runs, words } = window.compareData;
+  const { language, boards, runs, words } = window.compareData;
   const selects = ["first", "second"].map((id) => document.getElementById(id));
   const output = document.getElementById("comparison");
 
@@ -31,7 +31,7 @@
     const element = make("tr", { className: stat.change },
       make("th", { scope: "row" }, stat.address ? make("a", { href: stat.address }, stat.label) : stat.label,
         stat.lowerIsBetter && make("small", {}, ` ${words.lower_is_better}`)),
-      make("td", { className: "change" }, stat.change !== "not_significant" && words[`compare_${stat.change}`]),
+      make("td", { className: "change" }, ["worse", "better", "changed"].includes(stat.change) && words[`compare_${stat.change}`]),
       make("td", { className: "num sides" }, `${stat.a} → ${stat.b}`),
       make("td", { className: "num difference" }, make("b", {}, withMinus(stat.difference)), " ",
         make("small", {}, `[${withMinus(stat.low)}, ${withMinus(stat.high)}]`)),
@@ -50,6 +50,7 @@
   };
 
   const verdict = (comparison, stats, [a, b]) => {
+    if (!comparison.hasVerdict) return words.compare_no_verdict;
     const main = stats.find((stat) => stat.name === comparison.main);
     const count = (change) => stats.filter((stat) => stat.change === change).length;
     const [worse, better] = [count("worse"), count("better")];
@@ -60,7 +61,6 @@
     else if (better && !sentences.length) sentences.push(say("compare_is_better_in_part", { a, b }));
     if (!sentences.length) sentences.push(say("compare_no_difference", { a, b }));
     if (worse || better) sentences.push(say("compare_counts", { worse, better, total: stats.length }));
-    if (comparison.runs.some((key) => runs[key].isDoubtful)) sentences.unshift(words.compare_doubtful);
     return sentences.join(" ");
   };
 
@@ -76,15 +76,17 @@
     const rest = others.filter((stat) => !stat.isOverall && stat.change !== "better");
     const part = (key, own) => (own.length ? [make("h3", {}, words[key]), table(own)] : []);
     const folded = (key, own) => own.length && make("details", {}, make("summary", {}, say(key, { count: own.length })), table(own));
+    const distinctions = [...new Set(sides.map((run) => run.distinction).filter(Boolean))];
+    const [first, second] = comparison.settings[language];
     return make("section", { className: comparison.regressed ? "card regressed" : "card" },
-      make("h2", {}, board.title),
+      make("h2", {}, board.title, distinctions.length && make("small", {}, ` · ${distinctions.join(" → ")}`)),
       make("p", { className: "verdict" }, verdict(comparison, stats, names)),
       ...comparison.critical.map(([id, before, after, items]) =>
         notice(say("critical_rise", { name: board.critical[id] ?? id, before, after, items }))),
       ...sides.flatMap((run, side) => run.warnings.map((warning) => notice(names[side] + words.colon + warning))),
-      comparison.settingsDiffer && notice(words.compare_settings_differ),
+      first && notice(say("compare_settings_differ", { first, second })),
       ...part("compare_regressions", worse), ...part("compare_overall", overall),
-      folded("compare_improvements", better), folded("compare_rest", rest),
+      folded("compare_improvements", better), folded(comparison.hasVerdict ? "compare_rest" : "compare_other_figures", rest),
       ...sides.map((run, side) => make("p", { className: "setting" }, names[side] + words.colon + run.about)),
       board.judge && make("p", { className: "setting" }, words.judge + words.colon + board.judge));
   };
