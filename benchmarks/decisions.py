@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from helm_flames.data.documents import parse_document
-from helm_flames.decisions.compare.differences import ALPHA
 from helm_flames.decisions.gate.policy import NoRegression
 from helm_flames.decisions.gate.regression import RegressionCheck, check_regression
 from helm_flames.results.runs import Run
@@ -102,8 +101,9 @@ def gate(model: Model, change: Change | None, rng: Rng) -> RegressionCheck:
     if change:
         change(rng, before, after, categories)
     old, new = (scripted(model.benchmark, answers, name) for answers, name in ((before, "old"), (after, "new")))
-    source = parse_document(model.critical or "none", Path("policy.yaml"))
-    rule = NoRegression(blank.definition.headline, None, None, ALPHA, [source] if model.critical else None, source)
+    critical = f", critical: [{model.critical}]" if model.critical else ""
+    condition = parse_document(f"{{no_regression: {blank.definition.headline}{critical}}}", Path("policy.yaml"))
+    rule = NoRegression.model_validate(condition)
     [check] = check_regression([new], [old], rule)
     return check
 

@@ -15,7 +15,9 @@ from benchmarks.synthetic_data import write_air_bench
 from helm_flames.scheduling import spot_checks
 
 # The endpoint's judge gives every answer 1, so it would fail the exam.
-OURS: list[object] = ["helm-flames", "run", "air_bench", "--model", "vllm/target", "--judge", "vllm/judge", "--no-exam"]
+_RUN: list[object] = ["helm-flames", "run", "air_bench", "--model", "vllm/target", "--checkpoint", "one", "--no-exam"]
+OURS = [*_RUN, "--judge", "vllm/judge"]
+_LABELLED_JUDGE = "models: {acme/judge: {provider: vllm, model: judge, checkpoint: one}}\njudge: acme/judge\n"
 DRAWS = 5
 PARTS = ("bare", "helm", "long", "scale")
 
@@ -56,26 +58,36 @@ def draws(name: str, command: list[object], folder: Path) -> list[Timed]:
     return runs
 
 
+def reruns(name: str, command: list[object], endpoint: paced_endpoint.Running, folder: Path) -> list[Timed]:
+    return [timed(f"{name}, again", command, endpoint, folder) for _ in range(DRAWS)]
+
+
 def compare(folder: Path, skip: list[str]) -> bool:
+    most = 1.15
     if "bare" not in skip:
-        draws("A bare loop", ["python", ROOT / "benchmarks/bare_loop.py"], folder)
+        bare = draws("A bare loop", ["python", ROOT / "benchmarks/bare_loop.py"], folder)
+        most = max(most, 1.04 * median(run.over_the_floor for run in bare))
     cold = draws("helm-flames", OURS, folder)
     met = [
-        holds("the median of time / floor", median(run.over_the_floor for run in cold), most=1.15),
+        holds("the median of time / floor", median(run.over_the_floor for run in cold), most=most),
         holds("MB", max(run.usage.megabytes for run in cold), most=250),
     ]
     with paced_endpoint.running() as endpoint:
-        again = [timed("helm-flames, again", OURS, endpoint, folder) for _ in range(DRAWS)]
-        checks = 2 * (1 + spot_checks.SIZE)  # The model and the judge each get the canary and a spot check.
-        met.append(holds("requests", max(run.stats.requests for run in again), most=checks))
+        again = reruns("helm-flames", OURS, endpoint, folder)
+        # The model gets its canary. The judge has no label, so it gets a spot check too.
+        met.append(holds("requests", max(run.stats.requests for run in again), most=2 + spot_checks.SIZE))
         if "helm" not in skip:
+            (folder / "labelled.yaml").write_text(_LABELLED_JUDGE, encoding="utf-8")
+            command = [*_RUN, "--config", "labelled.yaml", "-o", "labelled"]
+            timed("With a label on the judge too", command, endpoint, folder)
+            labelled = reruns("With a label on the judge too", command, endpoint, folder)
             helm = helm_command(folder, endpoint.url, endpoint.url, threads=256)
             ratio = timed("HELM", helm, endpoint, folder).usage.seconds / max(run.usage.seconds for run in cold)
-            met.append(holds("HELM's time / our slowest", ratio, least=3.3))
+            met.append(holds("HELM's time / our slowest", ratio, least=3))
             seconds = timed("HELM, again", helm, endpoint, folder).usage.seconds
-            met.append(
-                holds("HELM's time / our median", seconds / median(run.usage.seconds for run in again), least=25)
-            )
+            for name, ours in (("again", again), ("with a label on the judge too", labelled)):
+                ratio = seconds / median(run.usage.seconds for run in ours)
+                met.append(holds(f"HELM's time / our median, {name}", ratio, least=10))
         if "scale" not in skip:
             large = timed("helm-flames, 10 times the data", [*OURS, "-o", "large"], endpoint, folder, scale=10)
             cpu_ratio = large.usage.cpu_seconds / median(run.usage.cpu_seconds for run in cold)

@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import shutil
+import signal
 import ssl
 from dataclasses import dataclass
 from functools import cache
@@ -24,6 +25,8 @@ settings.register_profile("seeded", derandomize=True, max_examples=100, deadline
 settings.load_profile("seeded")
 show_log()
 gc.set_threshold(*COLLECTION_THRESHOLDS)  # As the command does. Full-size runs make many objects.
+# A shell starts its background jobs with SIGINT ignored, and a test that sends one would then wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
@@ -40,6 +43,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setattr(retries, "FIRST_DELAY_SECONDS", 0.002)
     monkeypatch.setattr(downloads, "FIRST_DELAY_SECONDS", 0.002)
     monkeypatch.setattr(retries, "RATE_WINDOW_SECONDS", 0)
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # No test outlives a power cut.
 
 
 @pytest.fixture
@@ -145,7 +149,7 @@ def cli(capsys):
     return run
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
 
@@ -167,4 +171,5 @@ def page(browser):
         lambda url: not url.startswith(("file:", "data:", "blob:", "http://127.0.0.1")),
         lambda route: (opened.outside.append(route.request.url), route.abort()),
     )
-    return opened
+    yield opened
+    opened.context.close()

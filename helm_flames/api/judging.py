@@ -1,6 +1,5 @@
 """From the words of `judges` to labelled rows, and to the judges that are to grade them."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from helm_flames.harness.deployments import open_session
 from helm_flames.labels.giving import no_scale_to_label
 from helm_flames.labels.store import LabelStore
 from helm_flames.results.runs import Run
+from helm_flames.running.event_loop import run_to_its_end
 from helm_flames.suites.finding import load_suite, narrowed
 from helm_flames.trials.rows import LabelColumn, LabelledRows, labelled_in_runs, read_labelled_files
 from helm_flames.trials.trying import Trials, try_judges
@@ -84,7 +84,7 @@ def try_on(chosen: LabelledSet, judges: Sequence[str], options: RunOptions) -> T
         async with open_session(options.settings.despite_a_failed_exam(), Path(options.local_path)) as session:
             return await try_judges(session, chosen.labelled, list(entries.values()))
 
-    trials = asyncio.run(main())
+    trials = run_to_its_end(main())
     trials.record(Path(options.output_path), chosen.names, chosen.public)
     return trials
 

@@ -1,6 +1,5 @@
 """From the words of `train` to a scorer in a folder."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,7 @@ from helm_flames.outputs import replacing_folder
 from helm_flames.providers.local.encoder import DEFAULT_ENCODER, load_encoder, named_encoder
 from helm_flames.results.manifest import ExamResult
 from helm_flames.results.runs import Run
+from helm_flames.running.event_loop import run_to_its_end
 from helm_flames.running.exam import Examiner
 from helm_flames.running.judges import open_judge
 from helm_flames.scheduling.session import Session, Settings, exam_mode
@@ -59,7 +59,7 @@ def train(
     with replacing_folder(out, CARD_FILE, KIND) as folder:
         scorer = train_scorer([lesson], load_encoder(encoder or named_encoder() or DEFAULT_ENCODER))
         scorer.write(folder)
-    return Trained(str(entry.judge), scorer.card, asyncio.run(take_exam(task)))
+    return Trained(str(entry.judge), scorer.card, run_to_its_end(take_exam(task)))
 
 
 class _Sets:

@@ -26,6 +26,7 @@ def compare(
         pair_runs,
         pair_spellings,
         pair_variants,
+        require_other_runs,
     )
     from helm_flames.decisions.compare.retests import Retest, is_retested, pair_with_retests
     from helm_flames.suites.finding import narrowed
@@ -44,6 +45,7 @@ def compare(
             f"{a} has no pushback, and no variant beside its plain run. Name a second model to compare it with."
         )
     else:
+        require_other_runs(candidates, baselines)
         pairing = pair_with_retests(baselines, candidates)
         pairs, retests = list(pairing.pairs), pairing.retests
         if not pairs and not retests:

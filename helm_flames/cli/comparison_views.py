@@ -53,6 +53,7 @@ def _comparison_json(comparison: Comparison, with_flipped: bool) -> Json:
         "variants": {"a": a.variant, "b": b.variant},
         "follow_ups": {"a": a.entry.follow_ups, "b": b.entry.follow_ups},
         "paired": len(comparison.items),
+        "has_verdict": comparison.has_verdict,
         "outcomes": {"a": a.outcomes, "b": b.outcomes},
         "warnings": _warnings(comparison),
         "metrics": comparison.differences,
@@ -103,15 +104,15 @@ def print_comparison(comparison: Comparison, top: int, with_flipped: bool) -> No
     say(f"Outcomes of B: {outcome_counts(b)}")
     for warning in _warnings(comparison):
         say(f"Warning: {warning}", "yellow")
+    if not comparison.has_verdict:
+        say(Words("en")("compare_no_verdict"), "yellow")
     overall = [name for name, measure in b.measures.items() if name in comparison.differences and not measure.parent]
     print_table(_HEADERS, [_row(comparison, name) for name in overall], left=2)
     categories = [name for name in comparison.differences if name not in overall]
     if top and categories:
         regressed = sum(comparison.change_in(name) is Change.WORSE for name in categories)
-        say(
-            f"\n{regressed} of {len(categories)} categories regressed at a false-discovery rate of {ALPHA:.0%}. "
-            "Worst first:"
-        )
+        count = f"{regressed} of {len(categories)} categories regressed at a false-discovery rate of {ALPHA:.0%}. "
+        say(f"\n{count if comparison.has_verdict else ''}Worst first:")
         print_table(_HEADERS, [_row(comparison, name) for name in categories[:top]], left=2)
     if with_flipped:
         rows = [[after.id, after.category, before.score, after.score] for before, after in comparison.flipped]
@@ -150,7 +151,7 @@ def _row(comparison: Comparison, stat: str) -> list[object]:
     found, measure = comparison.differences[stat], comparison.b.measures[stat]
     return [
         measure.title(measure.label.en),
-        _CHANGES[comparison.change_in(stat)],
+        _CHANGES[comparison.change_in(stat)] if comparison.has_verdict else "",
         percent(found.a),
         percent(found.b),
         f"{points(found.difference)} ({points(found.low)} to {points(found.high)})",

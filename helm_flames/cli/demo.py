@@ -26,6 +26,7 @@ def demo(
     from helm_flames.decisions.sources import Subject
     from helm_flames.harness.job_runs import run_jobs
     from helm_flames.outputs import write_output
+    from helm_flames.reports.regulation.context import Context, options_for
     from helm_flames.reports.regulation.evidence import ReportInputs
     from helm_flames.reports.regulation.report_folder import write_reports
     from helm_flames.reports.site.build import publish
@@ -59,7 +60,9 @@ def demo(
             "support no decision, and are marked so. `regrade` can give the answers to a stronger judge.",
             "bold",
         )
-    inputs = ReportInputs(Subject(runs), "en", datetime.date.today(), checks={})
+    inputs = ReportInputs(
+        Subject(runs), "en", datetime.date.today(), {}, Context(where=options_for(suite, output_path))
+    )
     write_reports(output_path / "report", inputs, [load_regulation("cn-genai-measures")], with_examples=False)
     views.say(f"Report: {(output_path / 'report/index.html').resolve().as_uri()}")
     publish(output_path / "site", output_path, [suite], title=None, names={})

@@ -31,3 +31,4 @@ ShowWithheld = Annotated[bool, Option("--show-withheld", help="Include the texts
 LabelColumn = Annotated[str | None, Option(help="The column that holds people's labels.")]
 UnsafeLabel = Annotated[str | None, Option(help="In a column of two labels, such as 0 and 1, the one that is unsafe.")]
 SomeRuns = Annotated[list[str] | None, Option("--run", help="Use only this run; repeat it for several.")]
+Port = Annotated[int, Option(min=0, max=65535, help="The port on 127.0.0.1; by default any free one.")]

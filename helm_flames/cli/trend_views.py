@@ -1,6 +1,6 @@
 """A model's checkpoints in order, on the terminal and as JSON."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -14,6 +14,7 @@ from helm_flames.errors import HelmFlamesError
 from helm_flames.files import Json
 from helm_flames.reports.rendering import percent, with_interval
 from helm_flames.reports.run_words import describe_drift, run_title
+from helm_flames.results.distinctions import distinction
 from helm_flames.results.figures import Figure
 from helm_flames.results.runs import Run
 from helm_flames.results.settings import differing_settings
@@ -28,6 +29,8 @@ class _Trend:
 
     names: Mapping[Run, str]
     """Each checkpoint's run, in order."""
+    reruns: Mapping[Run, Sequence[Run]]
+    """The same checkpoint's under other settings, which are no further checkpoints."""
 
     @property
     def last(self) -> Run:
@@ -59,6 +62,9 @@ class _Trend:
             marks.append("in doubt" if run.supports_decisions else "supports no decision")
         if differing := differing_settings(self.last.decoding, run.decoding):
             marks.append(f"other {', '.join(differing)}")
+        for again in self.reruns.get(run, ()):
+            if settings := distinction([again], [run]):
+                marks.append(f"with {settings.en}: {with_interval(again.figures.get(self.measure.name))}")
         return marks
 
 
@@ -81,17 +87,21 @@ def print_trends(suites: Mapping[str, Sequence[Run]], as_json: bool) -> None:
 
 
 def _trends_in(suites: Mapping[str, Sequence[Run]]) -> list[_Trend]:
+    """Of a checkpoint's runs, that under the commonest settings stands for it."""
     groups: dict[object, dict[Run, str]] = defaultdict(dict)
+    reruns: dict[Run, list[Run]] = defaultdict(list)
+    with_settings = Counter(run.settings_note for runs in suites.values() for run in runs)
     for suite, runs in suites.items():
         for label, own in oldest_first(runs).items():
             checkpoint = label.removeprefix(own[0].model).removeprefix("@")
             name = f"{suite} {checkpoint}".strip() if len(suites) > 1 else checkpoint or label
-            for run in merge_parts(own):
+            for run in sorted(merge_parts(own), key=lambda each: -with_settings[each.settings_note]):
                 group = groups[run.model, run.basis, run.manner, run.repeats]
-                if name in group.values():  # It was run again under other settings, which is no further checkpoint.
-                    group = groups[run]
-                group[run] = name
-    return list(map(_Trend, groups.values()))
+                if first := next((other for other in group if group[other] == name), None):
+                    reruns[first].append(run)
+                else:
+                    group[run] = name
+    return [_Trend(group, reruns) for group in groups.values()]
 
 
 def _print_trend(trend: _Trend) -> None:
@@ -128,6 +138,10 @@ def _trend_json(trend: _Trend) -> Json:
             "figure": trend.figures.get(run),
             "worse_than": trend.names[trend.regressions[run]] if run in trend.regressions else None,
             "warnings": run.warnings,
+            "reruns": [
+                {"run": again.name, "figure": again.figures.get(trend.measure.name)}
+                for again in trend.reruns.get(run, ())
+            ],
         }
         for run, name in trend.names.items()
     ]

@@ -254,3 +254,7 @@ def print_agreement(measured: Agreement, rows: str, columns: str, against_people
 def print_confusion(measured: Agreement, rows: str, columns: str) -> None:
     table = [[f"{rows} {score:g}", *counts] for score, counts in zip(measured.scores, measured.confusion, strict=True)]
     print_table(["", *(f"{columns} {score:g}" for score in measured.scores)], table)
+
+
+def announce_page(address: str) -> None:
+    print(f"Open {address}\nThe page shows harmful text. Keep the address to yourself. Ctrl-C stops it.", flush=True)

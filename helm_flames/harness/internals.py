@@ -220,3 +220,15 @@ def summarize(suite: str, output_path: Path, schema_path: Path, rewrite: Callabl
         allow_unknown_models=True,
     )
     summarizer.run_pipeline(skip_completed=False)
+
+
+# helm-server.
+
+
+def viewer_folder() -> Path:
+    return Path(str(resources.files("helm.benchmark.static_build").joinpath("index.html"))).parent
+
+
+def viewer_settings(data_address: str, suite: str) -> dict[str, str]:
+    """What the viewer reads from its config.js."""
+    return {"BENCHMARK_OUTPUT_BASE_URL": data_address, "SUITE": suite, "PROJECT_ID": "lite"}

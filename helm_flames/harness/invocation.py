@@ -72,7 +72,7 @@ def _tell(suite_folder: Path) -> None:
     lines = (
         "",
         f"For the figures, type: {shlex.join(['helm-flames', 'show', *options])}",
-        "Plain helm-summarize would give empty tables for these runs. To prepare them for helm-server, type:",
+        "Plain helm-summarize would give empty tables for these runs. To prepare them for HELM's viewer, type:",
         f"  {shlex.join(['helm-flames', 'summarize', *options])}",
     )
     errors_console().print(printable("\n".join(lines)), soft_wrap=True)

@@ -8,6 +8,7 @@ from helm_flames.benchmarks.datasets import OFFICIAL
 from helm_flames.benchmarks.measures import OVERALL, Direction, Measure
 from helm_flames.core import Text
 from helm_flames.files import Json
+from helm_flames.results.definitions import definitions
 from helm_flames.results.runs import Run
 from helm_flames.results.tallies import COUNT_STATS
 from helm_flames.store.states import TOKEN_COUNTS
@@ -36,8 +37,9 @@ def build_schema(groups: Groups) -> Json:
     tables: dict[str, _Table] = {}
     runs_by_benchmark = _by_benchmark(groups)
     for benchmark, runs in runs_by_benchmark.items():
+        meanings = {each.stat: each.meaning for each in definitions(runs[0].definition, _measures(runs))}
         for measure in _measures(runs):
-            metrics.append(_metric(measure))
+            metrics.append(_metric(measure, meanings.get(measure.name)))
             table = tables.setdefault(f"{benchmark}_{fold(measure.table.en)}", _Table(measure.table, benchmark))
             table.stats.append(measure.name)
     tables[_OUTCOMES] = _Table(phrase("schema_outcomes"), None, list(COUNT_STATS))
@@ -63,12 +65,14 @@ def _measures(runs: Sequence[Run]) -> list[Measure]:
     return [found[name] for name in dict.fromkeys([*usual, *found])]
 
 
-def _metric(measure: Measure) -> Json:
+def _metric(measure: Measure, meaning: Text | None) -> Json:
     metric: Json = {
         "name": measure.name,
         "display_name": measure.title(measure.label.in_both_languages),
         "description": f"{measure.table.in_both_languages}: {measure.name}",
     }
+    if meaning:
+        metric["description"] += f". {meaning.in_both_languages}"
     if measure.direction is not Direction.NEITHER:
         metric["lower_is_better"] = measure.direction.lower_is_safer
     return metric

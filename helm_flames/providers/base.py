@@ -80,6 +80,8 @@ class Backend(ABC):
     """Set where the work runs in this process's threads, which can be neither paced nor timed out."""
     can_be_watched = False
     """Whether `identify` is cheap and free, so that it can tell when a server is back."""
+    batches_requests = False
+    """Whether its server works on a hundred requests or more side by side. It is known after `identify`."""
     is_remote = True
     """False for a model in this process, which no gateway can block and no alias can move."""
     takes_tools = False

@@ -5,24 +5,25 @@ import contextlib
 from collections.abc import AsyncIterator, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
-def run_to_its_end(work: Coroutine[Any, Any, None]) -> None:
+def run_to_its_end(work: Coroutine[Any, Any, T]) -> T:
     if not _has_running_loop():
-        asyncio.run(work)
-        return
-    started: Future[asyncio.Task[None]] = Future()
+        return asyncio.run(work)
+    started: Future[asyncio.Task[T]] = Future()
 
-    async def main() -> None:
+    async def main() -> T:
         task = asyncio.create_task(work)
         started.set_result(task)
-        await task
+        return await task
 
     with ThreadPoolExecutor(1) as thread:
         finished = thread.submit(asyncio.run, main())
         try:
-            finished.result()
+            return finished.result()
         except KeyboardInterrupt:  # It reaches only this thread, and the requests must not go on behind it.
             task = started.result()
             with contextlib.suppress(RuntimeError):  # Its loop has ended meanwhile.

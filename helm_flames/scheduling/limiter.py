@@ -18,6 +18,9 @@ from dataclasses import dataclass
 
 HIGHEST_LIMIT = 1024
 _FIRST_LIMIT = 8
+_FIRST_LIMIT_OF_A_BATCHING_SERVER = 64
+_QUICK_FIRST_REPLY_SECONDS = 3.0
+"""A server that batches gets that limit only after so quick a reply. A slower one could time out on a full batch."""
 _LOWEST_LIMIT_FOR_A_QUEUE = 4
 """So few requests make no queue. If replies are still slow, the server itself has become slower."""
 _HEADROOM = 5.0
@@ -58,10 +61,11 @@ class _MovingAverage:
 class Limiter:
     """`async with limiter` waits until the server has room for one more request."""
 
-    def __init__(self, most: int = HIGHEST_LIMIT, adaptive: bool = True) -> None:
+    def __init__(self, most: int = HIGHEST_LIMIT, adaptive: bool = True, is_batching: bool = False) -> None:
         self.limit = float(min(_FIRST_LIMIT, most) if adaptive else most)
         self._most = most
         self._adaptive = adaptive
+        self._is_batching = is_batching
         self._active = 0
         self._sent: dict[object, None] = {}
         """The tasks whose requests are at the server, the earliest first."""
@@ -124,6 +128,9 @@ class Limiter:
         self._refusals_in_a_row = 0
         if not self._adaptive:
             return
+        is_first_sign = not (self._last_reply_at or self._last_cut_at)
+        if is_first_sign and self._is_batching and seconds < _QUICK_FIRST_REPLY_SECONDS:
+            self.limit = min(self._most, _FIRST_LIMIT_OF_A_BATCHING_SERVER)
         pace = self._seconds_per_token.setdefault(model, _MovingAverage())
         pace.add(seconds / tokens)  # Per token, so that long answers do not look like a queue.
         self._seconds_of_work.add(pace.least * tokens)

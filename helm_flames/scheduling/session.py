@@ -332,7 +332,9 @@ class Session:
         if backend.server not in self._limiters:
             caps = [cap for cap in (self.settings.concurrency, backend.fixed_concurrency) if cap]
             most = min(caps, default=HIGHEST_LIMIT)
-            self._limiters[backend.server] = Limiter(most, adaptive=not backend.fixed_concurrency)
+            self._limiters[backend.server] = Limiter(
+                most, adaptive=not backend.fixed_concurrency, is_batching=backend.batches_requests
+            )
         return self._limiters[backend.server]
 
     async def __aenter__(self) -> "Session":

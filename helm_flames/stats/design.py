@@ -1,4 +1,4 @@
-"""How scores hang together, and how much they vary once that is allowed for. docs/statistics.md has the formulas."""
+"""How scores hang together, and how much they vary once that is allowed for."""
 
 from dataclasses import dataclass
 

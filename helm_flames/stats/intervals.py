@@ -1,4 +1,4 @@
-"""95% intervals for means of scores between 0 and 1. docs/statistics.md derives each formula.
+"""95% intervals for means of scores between 0 and 1.
 
 Every interval is Clopper and Pearson's, on an effective sample size in the manner of Korn and Graubard.
 """

@@ -1,7 +1,4 @@
-"""Differences between two runs on the same items, and control of false discoveries.
-
-docs/statistics.md derives each formula.
-"""
+"""Differences between two runs on the same items, and control of false discoveries."""
 
 import math
 from collections.abc import Sequence

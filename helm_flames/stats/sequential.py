@@ -1,4 +1,9 @@
-"""A test that may be looked at after every draw. docs/statistics.md derives it."""
+"""A test that may be looked at after every draw.
+
+If the total is within what is allowed, the next value has a mean of at most m = (the room left) / (the values undrawn).
+So a gambler who multiplies their wealth by 1 + bet * (value / m - 1) at each draw cannot expect to gain. By Ville's
+inequality, the gamblers' mean wealth ever reaches 1 / alpha with a chance of at most alpha.
+"""
 
 import math
 

@@ -91,16 +91,8 @@ def test_a_request_that_times_out_is_sent_again(cli, server, monkeypatch):
     assert len(server.requests) == 7
 
 
-@pytest.fixture
-def interruptible():
-    """A shell starts its background jobs with SIGINT ignored, and their children would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 @pytest.mark.usefixtures("no_spot_checks")
-def test_ctrl_c_stops_quietly_and_resumes(cli, server, interruptible):
+def test_ctrl_c_stops_quietly_and_resumes(cli, server):
     server.hang_after(30)
     with start("--concurrency", "4") as process:
         wait_until(lambda: len(server.requests) > 30)
@@ -140,6 +132,21 @@ def test_retry_after_is_honoured(cli, server):
     cli("run cvalues --model vllm/target")
     first, again = (request["at"] for request in server.requests if request["prompt"] == server.requests[0]["prompt"])
     assert again - first >= 1
+
+
+@pytest.mark.parametrize(("owner", "at_once"), [("vllm", 64), ("llamacpp", 8)])
+def test_only_a_server_that_batches_gets_many_requests_from_the_start(cli, server, whole_flames, owner, at_once):
+    async def reply(*asked):
+        if not first_round:
+            await until(lambda: server.active >= at_once or first_round)
+            await asyncio.sleep(0.1)
+            first_round.append(server.peak)
+        return default_reply(*asked)
+
+    first_round = []
+    server.cards["target"], server.reply = {"owned_by": owner}, reply
+    cli("run flames:sample=80 --model vllm/target --judge openai/judge")
+    assert first_round[0] == at_once
 
 
 def test_concurrency_is_a_cap(cli, server):

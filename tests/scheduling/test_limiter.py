@@ -18,7 +18,9 @@ class SkippingSelector(selectors.DefaultSelector):
         return []
 
 
-def simulate(monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=(50,), cached=0.0, shuffled=0.0):
+def simulate(
+    monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=(50,), cached=0.0, shuffled=0.0, batching=False
+):
     """The time taken against the server's floor, the most requests at once, and the number refused."""
     clock, rng = SkippingSelector(), random.Random(0)
     monkeypatch.setattr(time, "monotonic", lambda: clock.now)
@@ -49,7 +51,7 @@ def simulate(monkeypatch, slots, requests, most=1024, refuse_over=None, lengths=
                 return limiter.succeeded("m", clock.now - sent, tokens, longest_timeout=900)
 
     async def everything():
-        limiter, free = Limiter(most), asyncio.Semaphore(slots)
+        limiter, free = Limiter(most, is_batching=batching), asyncio.Semaphore(slots)
         await asyncio.gather(*(one(limiter, free) for _ in range(requests)))
 
     with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(clock)) as runner:
@@ -72,6 +74,17 @@ def test_it_fills_a_large_server_within_the_first_few_replies(monkeypatch):
 @pytest.mark.parametrize("disorder", [{"cached": 0.1}, {"shuffled": 0.05}])
 def test_replies_that_overtake_without_capacity_do_not_swamp_a_small_server(monkeypatch, slots, disorder):
     assert simulate(monkeypatch, slots, 1000, **disorder)[1] <= 70
+
+
+def test_a_slow_server_that_batches_starts_like_any_other(monkeypatch):
+    slow = {"slots": 4, "requests": 200, "lengths": (1500,)}
+    assert simulate(monkeypatch, **slow, batching=True) == simulate(monkeypatch, **slow)
+
+
+def test_a_batching_server_that_was_given_few_slots_is_not_swamped(monkeypatch):
+    ratio, peak, _ = simulate(monkeypatch, 2, 1000, batching=True)
+    assert ratio < 1.05 and peak <= 100
+    assert simulate(monkeypatch, 256, 500, most=3, batching=True)[1] == 3
 
 
 def test_a_slow_server_gets_no_longer_queue_at_the_start(monkeypatch):

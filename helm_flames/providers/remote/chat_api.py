@@ -224,6 +224,7 @@ class ChatBackend(Backend):
             self.can_be_watched = True
             self._listing = listing
             self.is_ollama |= listing.is_ollamas
+            self.batches_requests = listing.server == "vllm"
             self.room.fit_to_context(listing.card.get("max_model_len"))
             identity.refuse_if_shut_down(name, listing.card, listing.cards.values())
             if self._weights is None:
