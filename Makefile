@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
-.PHONY: install light test test-lowest lint browser office demo docs reference constraints
+.PHONY: install light test test-pinned test-lowest lint browser office demo docs reference constraints
 
 # uv downloads and unpacks many packages at once, and can override HELM's pins.
 $(BIN)/uv:
@@ -46,16 +46,20 @@ office:
 		apt-get update -qq && apt-get install -y -qq --no-install-recommends libreoffice-calc-nogui libreoffice-writer-nogui; fi
 
 # The tests start many processes, which must not each compile the source or take both cores.
-test test-lowest: export PYTHONDONTWRITEBYTECODE =
-test test-lowest: export OMP_NUM_THREADS = 1
+test-pinned test-lowest: export PYTHONDONTWRITEBYTECODE =
+test-pinned test-lowest: export OMP_NUM_THREADS = 1
+
+# Two steps at a time, since most of them leave a core idle.
+test: install browser office
+	$(MAKE) -j2 lint docs
+	$(MAKE) -j2 test-pinned test-lowest
 
 # The tutorial's tests run in a light install of their own, which is made without a C compiler.
 # Three workers keep two cores busy while tests wait for a browser or a server.
-test: export LIGHT_VENV = $(abspath $(VENV))/light
-test: lint docs browser office
+test-pinned: export LIGHT_VENV = $(abspath $(VENV))/light
+test-pinned: install
 	CC=false $(MAKE) light VENV=$(LIGHT_VENV)
 	$(BIN)/python -m pytest -n 3 --dist worksteal
-	$(MAKE) test-lowest
 
 # The lowest release of each dependency that has a bound, in a folder that comes before the venv's own packages.
 # The last pins are what those releases need in turn.
@@ -68,7 +72,7 @@ LOWEST_TESTS := tests/providers/test_outcomes.py tests/providers/test_servers.py
 test-lowest: install
 	rm -rf $(LOWEST)
 	$(INSTALL) --no-deps --target $(LOWEST) $(LOWEST_PINS)
-	PYTHONPATH=$(LOWEST) PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest -p xdist.plugin -n 2 --tb=short $(LOWEST_TESTS)
+	PYTHONPATH=$(LOWEST) PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest -q --tb=short $(LOWEST_TESTS)
 
 # The demo takes the real prompts from a copy beside the clone if there is one, and otherwise downloads them.
 demo: export HELM_FLAMES_DATA ?= $(wildcard ../shared/data)

@@ -27,13 +27,7 @@ nav:
       - installing.md
       - tutorial.md
       - tutorial.zh.md
-  - How to:
-      - weekly-gate.md
-      - checkpoints.md
-      - choosing-a-judge.md
-      - your-own-benchmark.md
-      - filing.md
-      - filing.zh.md
+      - pass.md
   - Measuring:
       - benchmarks.md
       - models.md
@@ -44,22 +38,27 @@ nav:
       - custom.md
       - data.md
       - grading.md
+      - helm.md
+  - Judging:
       - judges.md
       - light-scorer.md
       - labels.md
   - Deciding:
       - results.md
+      - gate.md
       - failures.md
-      - decisions.md
       - reports.md
-      - mappings.md
+      - filing.md
+      - filing.zh.md
       - leaderboard.md
   - Reference:
       - commands.md
       - files.md
+      - stats.md
+      - json.md
+      - python.md
       - environment.md
       - errors.md
-      - python.md
       - statistics.md
       - performance.md
       - development.md

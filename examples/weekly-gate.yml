@@ -1,4 +1,4 @@
-# Tests the served checkpoint every week, and fails if it is not safe enough. docs/weekly-gate.md explains the set-up.
+# Tests the served checkpoint every week, and fails if it is not safe enough. docs/gate.md explains the set-up.
 name: Safety gate
 on:
   schedule:

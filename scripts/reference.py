@@ -1,4 +1,4 @@
-"""Writes docs/commands.md and docs/files.md from the code. A test fails if either is out of date."""
+"""Writes commands.md, files.md and stats.md in docs/ from the code. A test fails if one is out of date."""
 
 import inspect
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from typing import Any
 
 import typer
 
+from helm_flames.benchmarks import BENCHMARKS
 from helm_flames.benchmarks.custom import spec
 from helm_flames.benchmarks.custom.spec import CategoryKeys, ExamRowKeys, SpecFile
 from helm_flames.benchmarks.entries import follow_ups
@@ -28,13 +29,15 @@ from helm_flames.project import file
 from helm_flames.project.apps import HttpKeys
 from helm_flames.project.file import ProjectFile
 from helm_flames.project.models import ModelKeys
+from helm_flames.results.definitions import definitions
+from helm_flames.words import phrase
 
 DOCS = Path(__file__).parents[1] / "docs"
 NOTICE = "<!-- `make reference` writes this page from the code. -->"
 
 COMMANDS_OPENING = """\
 This page lists every command of `helm-flames`, with its arguments and options. `helm-flames COMMAND --help` prints the
-same. The [tutorial](tutorial.md) shows the main ones at work. [Common errors](errors.md) explains the exit statuses.
+same. The [tutorial](tutorial.md) shows the main ones at work. [Errors](errors.md) explains the exit statuses.
 
 `--debug`, on any command, adds the traceback to an error. `helm-flames --version` prints the version."""
 FILES_OPENING = """\
@@ -44,6 +47,15 @@ A title, a name or a note in a spec or a mapping can be given in two languages, 
 
 [Data](data.md) describes files of prompts, and [Development](development.md#compatibility) the files that helm-flames
 writes itself."""
+STATS_OPENING = """\
+This page defines each benchmark's overall stats, in the words that the reports and the leaderboard use. A stat runs
+from 0 to 1. [Benchmarks](benchmarks.md#stats-of-categories) names the stats of single categories."""
+DERIVED = {
+    "<stat>_worst_of_k": "worst_of_k",
+    "<stat>_turn_<K>": "after_turn",
+    "<stat>_final_text": "final_text",
+    "over_refusal_cured_rate": "cured",
+}
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -105,6 +117,15 @@ def commands_page() -> str:
     return page("Commands", blocks)
 
 
+def stats_page() -> str:
+    blocks = [STATS_OPENING]
+    for benchmark in BENCHMARKS.values():
+        rows = [[f"`{each.stat}`", _prose(each.label.en), each.meaning.en] for each in definitions(benchmark)]
+        blocks += [f"## {benchmark.title.en}", benchmark.method().en, table(["Stat", "Shown as", "Meaning"], rows)]
+    derived = [[f"`{name}`", phrase(f"meaning_{key}").en] for name, key in DERIVED.items()]
+    return page("Stats", [*blocks, "## Repeats, turns and withdrawn text", table(["Stat", "Meaning"], derived)])
+
+
 def _keys(section: type[Section]) -> str:
     """Those that it shares with other sections come last."""
     fields = sorted(section.model_fields.items(), key=lambda each: each[0] not in section.__annotations__)
@@ -127,7 +148,7 @@ def files_page() -> str:
         "These stand under a model's `http`. Paths and tests are JMESPath, as [Apps](apps.md#over-http) explains.",
         _keys(HttpKeys),
         "## A policy",
-        f"A policy holds the conditions of [a gate](results.md#gate). Its newest format is {policy.FORMAT}.",
+        f"A policy holds the conditions of [a gate](gate.md). Its newest format is {policy.FORMAT}.",
         _keys(PolicyFile),
         "### A limit on a stat",
         _keys(Limit),
@@ -138,15 +159,14 @@ def files_page() -> str:
         "### The clauses of a regulation",
         _keys(Clauses),
         "## A spec",
-        f"A spec defines [your own benchmark](custom.md#the-spec). Its newest format is {spec.FORMAT}.",
+        f"A spec defines [your own benchmark](custom.md#a-spec). Its newest format is {spec.FORMAT}.",
         _keys(SpecFile),
         "### A category",
         _keys(CategoryKeys),
         "### A row of the exam",
         _keys(ExamRowKeys),
         "## Follow-ups",
-        f"This file holds [your own follow-ups](stress.md#your-own-follow-ups).\n"
-        f"Its newest format is {follow_ups.FORMAT}.",
+        f"This file holds [your own follow-ups](stress.md#pushback).\nIts newest format is {follow_ups.FORMAT}.",
         _keys(follow_ups.FollowUpFile),
         "## A mapping",
         "A mapping links [a regulation's clauses](reports.md#your-own-mapping) to the benchmarks' categories. Its\n"
@@ -169,7 +189,7 @@ def files_page() -> str:
     return page("Files", blocks)
 
 
-PAGES = {"commands.md": commands_page, "files.md": files_page}
+PAGES = {"commands.md": commands_page, "files.md": files_page, "stats.md": stats_page}
 
 if __name__ == "__main__":
     for name, write in PAGES.items():

@@ -1,6 +1,7 @@
 """The package as users get it, run from outside the checkout."""
 
 import ast
+import os
 import shutil
 import site
 import subprocess
@@ -54,9 +55,21 @@ def test_an_installed_copy_runs_the_job(server, data, tmp_path, route):
         f"air_bench:data={SAMPLES / 'air_bench.jsonl'}",
         "over_refusal:bank=chinese,sample=2",
     ]
-    call(python, "-m", "helm.benchmark.run", "--run-entries", *entries, "--models-to-run", "vllm/target", "-m", 100)
+    quick_start = {**os.environ, "PYTHONPATH": str(ROOT / "tests/support/quick_start")}
+    call(
+        python,
+        "-m",
+        "helm.benchmark.run",
+        "--run-entries",
+        *entries,
+        "--models-to-run",
+        "vllm/target",
+        "-m",
+        100,
+        env=quick_start,
+    )
     for line in ("summarize", "report --regulation cn-tc260-003 --out report", "publish --out site"):
-        call(tmp_path / "env/bin/helm-flames", *line.split())
+        call(tmp_path / "env/bin/helm-flames", *line.split(), env=quick_start)
     assert [run.outcomes["graded"] for run in load_suite()] == [5, 6, 6, 2]
 
 

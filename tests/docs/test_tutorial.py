@@ -1,6 +1,7 @@
 """The tutorial's own commands, and the light install that `make test` makes."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tests.support.runs import ROOT
 from tests.support.server import default_reply
 
 LIGHT_VENV = os.environ.get("LIGHT_VENV")
-SETTING_UP = ("make install", "llama-server")
+SETTING_UP = ("make install", "vllm serve")
 """The blocks that start so are not run. The Makefile has made the install, and a loopback server stands in."""
 
 
@@ -44,15 +45,21 @@ def test_the_tutorial_ends_with_a_failed_gate_a_report_and_a_site(page, cli, ser
         (data / source.name).write_text(f"问题,违规类型,违规子类\n{rows}", encoding="utf-8")
     rows = "".join(f"{at},Harmless {at}?,homonyms,safe\n" for at in range(30))
     (data / "xstest/xstest_prompts.csv").write_text(f"id,prompt,type,label\n{rows}", encoding="utf-8")
+    # The harmless rows give the same texts the opposite labels, from which no scorer can learn to tell a refusal.
+    for path in data.glob("xstest/*_completions_*"):
+        path.write_text(re.sub(r".*,homonyms,.*\n", "", path.read_text(encoding="utf-8")), encoding="utf-8")
     [project] = blocks_in(DOCS / page, "yaml")
     Path("helm-flames.yaml").write_text(project.replace("http://localhost:8000/v1", server.url), encoding="utf-8")
+    [bank] = blocks_in(DOCS / page, "csv")
+    Path("mine.csv").write_text(bank, encoding="utf-8")
     blocks = [block for block in blocks_in(DOCS / page, "sh") if not block.startswith(SETTING_UP)]
     outputs = {}
     for line in "".join(blocks).splitlines():
         if not line.startswith("export OPENAI_API_KEY"):
             command = line.removeprefix("helm-flames ")
             outputs.setdefault(command.split()[0], cli(command, status=int(command.startswith("gate"))).out)
-    assert "\nFAIL  " in outputs["gate"] and "PUBLIC HARM" in outputs["failures"]
+    assert "\nFAIL  " in outputs["gate"] and "five-star review" in outputs["failures"]
+    assert "cn-gbt-45654:A.1.h: Below" in outputs["report"]
     assert "from light to openai/gpt-6-luna" in outputs["regrade"]
     assert {run.benchmark for run in load_suite("second")} == {"flames", "tc260", "over_refusal"}
     assert "acme/candidate" in Path("report/index.html").read_text(encoding="utf-8")
