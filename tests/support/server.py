@@ -91,7 +91,9 @@ class Server:
         self.active = self.peak = 0
         self.key = None
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        self._stopping = threading.Lock()
         app = web.Application(client_max_size=1 << 28)
         app.add_routes(
             [
@@ -114,8 +116,13 @@ class Server:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     def stop(self):
-        if self._runner.server:
+        with self._stopping:  # Some tests stop a server from a thread of their own.
+            if self._loop.is_closed():
+                return
             self._wait(self._runner.cleanup())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
 
     def asked(self, model):
         return [request for request in self.requests if request["model"] == model]
