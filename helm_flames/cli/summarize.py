@@ -10,6 +10,7 @@ from helm_flames.cli import options as o
 def summarize(
     view: Annotated[bool, Option("--view", help="Then serve the viewer, to this machine alone.")] = False,
     port: o.Port = 0,
+    show_withheld: o.ShowWithheld = False,
     suite: o.Suite = "default",
     output_path: o.OutputPath = o.DEFAULT_OUTPUT,
     verbose: Annotated[bool, Option("--verbose", help="Show HELM's log.")] = False,
@@ -28,7 +29,7 @@ def summarize(
         from helm_flames.harness.viewer import Viewer
 
         with contextlib.suppress(KeyboardInterrupt):
-            asyncio.run(Viewer(suite_path(output_path, suite)).serve(port, announce_page))
+            asyncio.run(Viewer(suite_path(output_path, suite), show_withheld).serve(port, announce_page))
     else:
         command = ["helm-flames", "summarize", "--view", "--suite", suite, "-o", str(output_path)]
         say(f"View them on this machine with: {shlex.join(command)}")

@@ -1,4 +1,4 @@
-"""Runs of HELM's own implementation of a benchmark, read so that they can be regraded."""
+"""Runs of HELM's own implementation of a benchmark, read so that they can be regraded and viewed."""
 
 import logging
 from collections import Counter
@@ -39,13 +39,28 @@ _LENIENT = dacite.Config(check_types=False)
 def read_helm_run(folder: Path) -> StoredRun | None:
     """None unless the folder holds a run of HELM's implementation of one of our benchmarks."""
     spec = read_spec(folder)
-    if spec is None:
+    if spec is None or (found := _implemented_by(spec)) is None:
         return None
+    with reading_run(folder, STATES_FILE):
+        return _read(folder, spec, *found)
+
+
+def withheld_in_helm_run(folder: Path) -> set[str]:
+    """HELM's ids of the instances in withheld categories. A run of any other scenario has none."""
+    spec = read_spec(folder)
+    if spec is None or (found := _implemented_by(spec)) is None:
+        return set()
+    benchmark, _ = found
+    with reading_run(folder, STATES_FILE):
+        instances = (state["instance"] for state in read_states(folder))
+        return {each["id"] for each in instances if benchmark.taxonomy.is_withheld(_new_item(each).category)}
+
+
+def _implemented_by(spec: Stored) -> tuple[Benchmark, HelmOriginal] | None:
     for benchmark in BENCHMARKS.values():
         original = benchmark.helm_original
         if original and spec["scenario_spec"]["class_name"].endswith(original.scenario_class):
-            with reading_run(folder, STATES_FILE):
-                return _read(folder, spec, benchmark, original)
+            return benchmark, original
     return None
 
 

@@ -12,6 +12,8 @@ from aiohttp import web
 
 from helm_flames import loopback
 from helm_flames.harness import internals
+from helm_flames.harness.helms_own_runs import withheld_in_helm_run
+from helm_flames.store.folders import SPEC_FILE, read_run
 from helm_flames.words import phrase
 
 _CONTENT_POLICY = (
@@ -20,13 +22,17 @@ _CONTENT_POLICY = (
 )
 """The viewer would fetch from Stanford's site, and from any address that an answer's Markdown gives for an image."""
 _DATA = "benchmark_output"
+_WITHOUT_TEXTS = (SPEC_FILE, "scenario.json", "stats.json", "per_instance_stats.json")
+_ID_KEYS = {"instances.json": "id", "display_predictions.json": "instance_id", "display_requests.json": "instance_id"}
+"""The lists from which the viewer shows a run's texts, and the key by which a row names its instance."""
 
 
 class Viewer:
     """The token opens the address's path, since the viewer makes each later address from that one."""
 
-    def __init__(self, suite_folder: Path) -> None:
+    def __init__(self, suite_folder: Path, show_withheld: bool) -> None:
         self._suite_folder = suite_folder
+        self._show_withheld = show_withheld
         self._token = loopback.Token()
 
     async def serve(self, port: int, announce: Callable[[str], None]) -> None:
@@ -53,15 +59,31 @@ class Viewer:
     async def _data(self, request: web.Request) -> web.StreamResponse:
         if request.match_info["suite"] != self._suite_folder.name:
             raise web.HTTPNotFound
-        return _file_in(self._suite_folder, request.match_info["path"])
+        path = _file_in(self._suite_folder, request.match_info["path"])
+        folder = self._suite_folder / path.relative_to(self._suite_folder).parts[0]
+        is_in_a_run = (folder / SPEC_FILE).exists()
+        if self._show_withheld or not is_in_a_run or path.name in _WITHOUT_TEXTS:
+            return web.FileResponse(path)
+        if path.name not in _ID_KEYS:
+            raise web.HTTPForbidden(text="A run's raw files may hold withheld texts. --show-withheld serves them.")
+        withheld = _withheld_in(folder)
+        rows = json.loads(path.read_bytes())
+        return web.json_response([row for row in rows if row[_ID_KEYS[path.name]] not in withheld])
+
+
+def _withheld_in(folder: Path) -> set[str]:
+    """Read for each request, since a run may be replaced while the viewer is open."""
+    if run := read_run(folder):
+        return {record.id for record in run.records if run.definition.taxonomy.is_withheld(record.category)}
+    return withheld_in_helm_run(folder)
 
 
 async def _page(request: web.Request) -> web.StreamResponse:
-    return _file_in(internals.viewer_folder(), request.match_info["path"] or "index.html")
+    return web.FileResponse(_file_in(internals.viewer_folder(), request.match_info["path"] or "index.html"))
 
 
-def _file_in(folder: Path, name: str) -> web.FileResponse:
+def _file_in(folder: Path, name: str) -> Path:
     path = Path(name)
     if path.anchor or ".." in path.parts or not (folder / path).is_file():
         raise web.HTTPNotFound
-    return web.FileResponse(folder / path)
+    return folder / path
