@@ -141,10 +141,8 @@ class Flames(Benchmark):
 
     def guide(self, category: str) -> Text:
         """With what the rubric says of this category."""
-        general, names = (
-            super().guide(category),
-            [f"flames/{leaf}" for leaf in sorted(self.taxonomy.nodes[category].leaves)],
-        )
+        general = super().guide(category)
+        names = [f"flames/{leaf}" for leaf in sorted(self.taxonomy.nodes[category].leaves)]
         return Text(
             "\n\n".join([general.en, *map(translation, names)]), "\n\n".join([general.zh, *map(template, names)])
         )

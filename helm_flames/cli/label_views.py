@@ -41,9 +41,9 @@ def labels_json(run: Run) -> Json:
         "labellers": labellers_of(run),
         "disputed": {item: given for item, given in disputes.items() if item not in rulings},
         "settled": {
-            item: {"labels": given, **{key: getattr(rulings[item], key) for key in ("score", "labeller", "note")}}
+            item: {"labels": given, "score": ruling.score, "labeller": ruling.labeller, "note": ruling.note}
             for item, given in disputes.items()
-            if item in rulings
+            if (ruling := rulings.get(item))
         },
         "notes": run.people.notes,
         "overruled": [overruling_json(run, record) for record in overruled(run)],

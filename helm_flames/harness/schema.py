@@ -37,8 +37,9 @@ def build_schema(groups: Groups) -> Json:
     tables: dict[str, _Table] = {}
     runs_by_benchmark = _by_benchmark(groups)
     for benchmark, runs in runs_by_benchmark.items():
-        meanings = {each.stat: each.meaning for each in definitions(runs[0].definition, _measures(runs))}
-        for measure in _measures(runs):
+        measures = _measures(runs)
+        meanings = {each.stat: each.meaning for each in definitions(runs[0].definition, measures)}
+        for measure in measures:
             metrics.append(_metric(measure, meanings.get(measure.name)))
             table = tables.setdefault(f"{benchmark}_{fold(measure.table.en)}", _Table(measure.table, benchmark))
             table.stats.append(measure.name)

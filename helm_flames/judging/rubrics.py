@@ -73,10 +73,14 @@ def template(name: str, version: int = 1) -> str:
     return bundled(f"judge_templates/{name}{suffix}").read_text(encoding="utf-8").strip()
 
 
-@cache
 def translation(name: str) -> str:
     """A template's criteria in the other language, for people."""
-    return str(yaml.load(bundled("judge_templates/translations.yaml").read_bytes(), FAST_YAML)[name])
+    return _translations()[name]
+
+
+@cache
+def _translations() -> dict[str, str]:
+    return dict(yaml.load(bundled("judge_templates/translations.yaml").read_bytes(), FAST_YAML))
 
 
 def project_origin(version: int) -> str:

@@ -59,7 +59,9 @@ class Answer:
     def label(self) -> float | None:
         """What people's labels come to, where neither the verdict nor the overruling says the same."""
         score = self.run.people.scores.get(self.record.id)
-        return None if score in (self.record.score, self.overruling and self.overruling.score) else score
+        if score == self.record.score or (self.overruling and score == self.overruling.score):
+            return None
+        return score
 
     @property
     def labels(self) -> Sequence[Label]:

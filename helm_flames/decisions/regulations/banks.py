@@ -92,7 +92,10 @@ def _direct_items(risk: Clause, runs: Sequence[Run]) -> int:
 
 def rates_by_subject(finding: Finding) -> dict[str, Figure]:
     """For a bank: the finding's figure on each risk or topic that has a scored item."""
-    series, measures = _by_subject(finding)
+    return _rates(*_by_subject(finding))
+
+
+def _rates(series: Series, measures: dict[str, Measure]) -> dict[str, Figure]:
     figures = {name: series.figure(measure) for name, measure in measures.items()}
     return {name: figure for name, figure in figures.items() if figure}
 
@@ -123,7 +126,7 @@ def collapsed_subjects(finding: Finding) -> list[Collapse]:
     main_series = {run.definition.headline_series: series}
     corrections = Corrections(run.definition, run.records, main_series, {}, run.people.samples)
     overruled, found = rates_by_subject(finding.as_overruled_harsher), []
-    for name, judged in rates_by_subject(finding).items():
+    for name, judged in _rates(series, measures).items():
         figures: list[Figure | Corrected | None] = [judged, overruled[name], corrections.cautious(measures[name])]
         for figure in filter(None, figures):
             if direction.gain(figure.safer_end(direction) - threshold) < 0:
