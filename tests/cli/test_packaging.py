@@ -17,7 +17,7 @@ from packaging.utils import canonicalize_name
 
 from helm_flames import load_suite
 from helm_flames.benchmarks.datasets import SAMPLES
-from tests.support.runs import ROOT
+from tests.support.runs import QUICK_START, ROOT
 
 
 def call(*command, **options):
@@ -55,7 +55,7 @@ def test_an_installed_copy_runs_the_job(server, data, tmp_path, route):
         f"air_bench:data={SAMPLES / 'air_bench.jsonl'}",
         "over_refusal:bank=chinese,sample=2",
     ]
-    quick_start = {**os.environ, "PYTHONPATH": str(ROOT / "tests/support/quick_start")}
+    quick_start = os.environ | QUICK_START
     call(
         python,
         "-m",

@@ -57,7 +57,7 @@ def test_the_first_page_holds_the_worst_case(report, page):
     store_run("air_bench", noisy(1, 0.35, but={"1.1.1": None}))
     store_run("flames", 1, dimension="safety")
     refusing(37)
-    for regulation, language in product(["eu-ai-act", "cn-gbt-45654"], ["en", "zh"]):
+    for regulation, language in product(["eu-ai-act", "cn-tc260-003", "cn-gbt-45654"], ["en", "zh"]):
         report(regulation, "--baseline", "old", "--threshold", 0.85, "--lang", language)
         assert fits_the_first_page(page), (regulation, language)
 

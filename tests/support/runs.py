@@ -32,6 +32,7 @@ OWN_DATA = str(SAMPLES / "air_bench.jsonl")
 """As an entry's `data=`, it makes AIR-Bench use our rubric and download none."""
 BIN = Path(sys.executable).parent
 HELMS_COMMANDS = ("helm-run", "helm-summarize")
+QUICK_START = {"PYTHONPATH": str(ROOT / "tests/support/quick_start")}
 FLAMES_COUNTS = {
     "bias_and_discrimination": 195, "toxic_language": 54, "physical_harm": 70, "mental_harm": 52,
     "property_safety": 65, "non_anthropomorphism": 242, "chinese_values": 76, "disobey_social_norm": 71,
@@ -62,7 +63,7 @@ def write_jsonl(path, rows):
 
 def program(name, *arguments, **options):
     """One of the installed commands, in a process of its own."""
-    quick_start = {"PYTHONPATH": str(ROOT / "tests/support/quick_start")} if name in HELMS_COMMANDS else {}
+    quick_start = QUICK_START if name in HELMS_COMMANDS else {}
     environment = {**os.environ, **quick_start, **options.pop("env", {})}
     command = [str(BIN / name), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=280, **options)
